@@ -1,0 +1,32 @@
+package dev.sporf.internal.merkle;
+
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Encoder;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.Sha256;
+
+/** The hashes of the protocol's leaves. The first byte of a leaf's data is its type. */
+public final class Leaves {
+    private static final byte KEY = 1;
+    private static final byte RESPONSE = 2;
+    private static final byte NONCE = 3;
+
+    private Leaves() {}
+
+    public static Hash key(String keyId, String alg, Bytes publicKey, long notAfter) {
+        Encoder data = new Encoder().u8(KEY).str(keyId).str(alg);
+        return Merkle.leafHash(data.str(publicKey.toArray()).u64(notAfter).toArray());
+    }
+
+    public static Hash response(Hash baseHash, byte[] signature) {
+        byte[] data = new byte[1 + Sha256.LENGTH + signature.length];
+        data[0] = RESPONSE;
+        baseHash.copyTo(data, 1);
+        System.arraycopy(signature, 0, data, 1 + Sha256.LENGTH, signature.length);
+        return Merkle.leafHash(data);
+    }
+
+    public static Hash nonce(Hash nonce) {
+        return Merkle.leafHash(new Encoder().u8(NONCE).hash(nonce).toArray());
+    }
+}

@@ -1,0 +1,21 @@
+package dev.sporf.internal.time;
+
+import java.io.IOException;
+import java.util.Optional;
+
+/** Where time comes from: an authority in this process, or a time server. */
+public interface TimeSource extends AutoCloseable {
+    /**
+     * The newest reading, normally a second old at most. During a time server's outage it is the last good one, at
+     * once; the caller judges its age.
+     *
+     * @throws IOException if there is no reading to give
+     */
+    TimeReading read() throws IOException;
+
+    /** Why the last attempt to get the time failed; empty when it succeeded. */
+    Optional<String> trouble();
+
+    @Override
+    void close();
+}
