@@ -1,0 +1,135 @@
+package dev.sporf.internal.key;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+/** The threads that fill the pool, and then sleep until a quarter of it has been spent. */
+final class Workers {
+    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
+
+    private final Engine engine;
+    private final int capacity;
+    private final int lowWater;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition wanted = lock.newCondition();
+    private final List<Thread> threads = new ArrayList<>();
+    private final AtomicBoolean asleep = new AtomicBoolean();
+    private final CountDownLatch stopping = new CountDownLatch(1);
+
+    Workers(Engine engine, int capacity) {
+        this.engine = engine;
+        this.capacity = capacity;
+        this.lowWater = capacity * 3 / 4;
+    }
+
+    void start(int count) {
+        for (int i = 1; i <= count; i++) {
+            spawn("sporf-keys-" + i);
+        }
+    }
+
+    /** Called after every signature. Of all the signers, one takes the lock, once for each sleep. */
+    void wakeIfLow(int available) {
+        if (available <= lowWater && asleep.get() && asleep.compareAndSet(true, false)) {
+            wakeAll();
+        }
+    }
+
+    /** Returns when every worker has ended, even if interrupted: the pool is about to be freed. */
+    void stop() {
+        stopping.countDown();
+        wakeAll();
+        // No thread is added once wakeAll has held the lock.
+        threads.forEach(Workers::joinUninterruptibly);
+    }
+
+    private void spawn(String name) {
+        lock.lock();
+        try {
+            if (running()) {
+                Thread thread = new Thread(null, () -> work(name), name, 0, false);
+                thread.setDaemon(true);
+                thread.start();
+                threads.removeIf(earlier -> !earlier.isAlive());
+                threads.add(thread);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void work(String name) {
+        try (Engine.Filler filler = engine.newFiller()) {
+            while (running()) {
+                if (engine.available() < capacity) {
+                    filler.addBatch();
+                } else {
+                    sleepUntilLow();
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            LOG.error("The key worker {} died and will be replaced. Signing goes on, in line if need be.", name, e);
+            pause();
+            spawn(name);
+        }
+    }
+
+    private void sleepUntilLow() {
+        lock.lock();
+        try {
+            // The flag goes up before the look at the pool, so a signer sees the flag or this thread sees the level.
+            asleep.set(true);
+            while (running() && engine.available() > lowWater) {
+                wanted.awaitUninterruptibly();
+                asleep.set(true);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void wakeAll() {
+        lock.lock();
+        try {
+            wanted.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Keeps a lasting fault from flooding the log. */
+    private void pause() {
+        try {
+            stopping.await(PAUSE_AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean running() {
+        return stopping.getCount() > 0;
+    }
+
+    private static void joinUninterruptibly(Thread thread) {
+        boolean interrupted = false;
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
