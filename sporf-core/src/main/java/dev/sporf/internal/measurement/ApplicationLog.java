@@ -1,0 +1,76 @@
+package dev.sporf.internal.measurement;
+
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.Sha256;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+/** What a process says about its own code. Append-only, and safe for any number of threads. */
+public final class ApplicationLog {
+    private final ServedLog served = new ServedLog();
+    private final Set<LogEntry> entries = new HashSet<>();
+    private volatile Snapshot snapshot = new Snapshot(0, Hash.ZERO);
+
+    /** The first {@code count} entries replay to {@code head}. */
+    public record Snapshot(int count, Hash head) {}
+
+    /** An empty log. */
+    public ApplicationLog() {}
+
+    /** Measures what this JVM was started with, and what the calling thread's class loader adds. */
+    public static ApplicationLog ofThisProcess() throws IOException {
+        ClassLoader context = Thread.currentThread().getContextClassLoader();
+        return ofThisProcess(context == null ? ClassLoader.getSystemClassLoader() : context);
+    }
+
+    /**
+     * Measures what this JVM was started with, and what a class loader and its parents add.
+     *
+     * @throws IOException if some of that cannot be read
+     */
+    public static ApplicationLog ofThisProcess(ClassLoader loader) throws IOException {
+        ApplicationLog log = new ApplicationLog();
+        for (LogEntry entry : ProcessCode.measure(loader)) {
+            log.append(entry);
+        }
+        return log;
+    }
+
+    /** Logs a file or a whole directory. Call it before any of that code runs. */
+    public void measure(String name, Path code) throws IOException {
+        append(LogEntry.of(name, CodeDigest.of(code)));
+    }
+
+    /**
+     * Logs code that is in memory. Call it before the code runs.
+     *
+     * @throws UncheckedIOException if the log is full; the code must then not run
+     */
+    public void measure(String name, byte[] code) {
+        try {
+            append(LogEntry.of(name, Sha256.of(code)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    public ServedLog served() {
+        return served;
+    }
+
+    private synchronized void append(LogEntry entry) throws IOException {
+        if (entries.contains(entry)) {
+            return;
+        }
+        // Served first, so that no snapshot counts an entry that cannot be fetched yet.
+        served.append(entry.bytes());
+        entries.add(entry);
+        snapshot = new Snapshot(served.count(), entry.extend(snapshot.head()));
+    }
+}
