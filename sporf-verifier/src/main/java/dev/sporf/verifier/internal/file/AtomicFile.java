@@ -1,0 +1,113 @@
+package dev.sporf.verifier.internal.file;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.util.UUID;
+
+/** Replaces a file so that readers, and a crash, see all of the old content or all of the new. */
+public final class AtomicFile {
+    private static final int MAX_LINKS = 40;
+
+    private AtomicFile() {}
+
+    /** Keeps the file's permissions and group, and writes through a symbolic link. */
+    public static void write(Path file, byte[] content) throws IOException {
+        checkWritable(file);
+        if (isDevice(file)) {
+            Files.write(file, content, WRITE);
+            return;
+        }
+        Path target = resolve(file);
+        Path temporary = target.resolveSibling(".sporf-" + UUID.randomUUID() + ".tmp");
+        try {
+            try (FileChannel channel = FileChannel.open(temporary, CREATE_NEW, WRITE)) {
+                copyAccess(target, temporary);
+                ByteBuffer buffer = ByteBuffer.wrap(content);
+                while (buffer.hasRemaining()) {
+                    channel.write(buffer);
+                }
+                channel.force(true);
+            }
+            Files.move(temporary, target, ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(temporary);
+        }
+        syncDirectory(directoryOf(target));
+    }
+
+    /** Finds the usual reasons for a write to fail, before work is done that cannot be repeated. */
+    public static void checkWritable(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new FileSystemException(file.toString(), null, "it is a directory");
+        }
+        if (Files.exists(file) && !Files.isWritable(file)) {
+            throw new AccessDeniedException(file.toString());
+        }
+        if (!isDevice(file)) {
+            Path directory = directoryOf(resolve(file));
+            if (!Files.isDirectory(directory)) {
+                throw new FileSystemException(file.toString(), null, "there is no directory " + directory);
+            }
+            if (!Files.isWritable(directory)) {
+                throw new AccessDeniedException(directory.toString());
+            }
+        }
+    }
+
+    /** Where symbolic links lead, even to a file that is yet to be made. */
+    static Path resolve(Path file) throws IOException {
+        Path path = file.toAbsolutePath();
+        for (int links = 0; Files.isSymbolicLink(path); links++) {
+            if (links == MAX_LINKS) {
+                throw new FileSystemException(file.toString(), null, "too many levels of symbolic links");
+            }
+            path = path.resolveSibling(Files.readSymbolicLink(path));
+        }
+        return path;
+    }
+
+    // Such as /dev/null or a pipe, which a move would destroy.
+    private static boolean isDevice(Path file) {
+        return Files.exists(file) && !Files.isRegularFile(file);
+    }
+
+    private static Path directoryOf(Path absolute) {
+        return Objects.requireNonNullElse(absolute.getParent(), absolute);
+    }
+
+    private static void copyAccess(Path from, Path to) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
+        if (view == null || !Files.exists(from)) {
+            return;
+        }
+        PosixFileAttributes old = Files.readAttributes(from, PosixFileAttributes.class);
+        view.setPermissions(old.permissions());
+        try {
+            view.setGroup(old.group());
+            view.setOwner(old.owner());
+        } catch (FileSystemException expected) {
+            // Only root may give a file away.
+        }
+    }
+
+    private static void syncDirectory(Path directory) {
+        try (FileChannel channel = FileChannel.open(directory, READ)) {
+            channel.force(true);
+        } catch (IOException expected) {
+            // Windows opens no directory. The move is done either way.
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sporf.verifier.internal.policy;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.wire.MalformedException;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+/** Reads one of a policy's baselines. */
+final class BaselineReader {
+    private static final Pattern PCR_INDEX = Pattern.compile("0|[1-9][0-9]{0,3}");
+
+    // tpm2_pcrread prints the prefix.
+    private static final Pattern PCR_VALUE = Pattern.compile("(?:0x)?([0-9a-f]{64})");
+
+    // The kernel may put a type first, as in verity:sha256.
+    private static final Pattern DIGEST = Pattern.compile("([a-z][a-z0-9:_-]{0,63}):([0-9a-f]{0,256})");
+    private static final Map<String, Integer> DIGITS =
+            Map.of("md5", 32, "sha1", 40, "sha224", 56, "sha256", 64, "sha384", 96, "sha512", 128);
+
+    private BaselineReader() {}
+
+    static Baseline read(JsonValue json) {
+        Spelling.refuseUnknownFields(json, "pcrs", "ima", "application");
+        Map<LogName, LogBaseline> logs = new EnumMap<>(LogName.class);
+        for (LogName name : LogName.values()) {
+            json.find(name.toString()).ifPresent(log -> logs.put(name, readLog(log)));
+        }
+        return new Baseline(json.find("pcrs").map(BaselineReader::readPcrs).orElse(Map.of()), logs);
+    }
+
+    private static Map<Integer, Set<Hash>> readPcrs(JsonValue json) {
+        Map<Integer, Set<Hash>> pcrs = new HashMap<>();
+        json.fields().forEach((index, values) -> {
+            if (!PCR_INDEX.matcher(index).matches()) {
+                throw values.malformed("expected a PCR's number as the name, such as \"7\"");
+            }
+            pcrs.put(Integer.parseInt(index), readSet(values, BaselineReader::parsePcrValue));
+        });
+        return pcrs;
+    }
+
+    private static LogBaseline readLog(JsonValue json) {
+        Spelling.refuseUnknownFields(json, "digests", "required", "excludes", "allowViolations");
+        Map<String, Set<String>> digests = new LinkedHashMap<>();
+        json.find("digests")
+                .map(JsonValue::fields)
+                .orElse(Map.of())
+                .forEach((name, values) -> digests.put(name, readSet(values, BaselineReader::parseDigest)));
+        return new LogBaseline(
+                digests,
+                readTexts(json, "required"),
+                readTexts(json, "excludes").stream().map(Exclude::new).toList(),
+                json.find("allowViolations").map(JsonValue::bool).orElse(false));
+    }
+
+    private static List<String> readTexts(JsonValue object, String field) {
+        return object.find(field).map(array -> array.list(JsonValue::text)).orElse(List.of());
+    }
+
+    private static <T> Set<T> readSet(JsonValue array, Function<String, T> parser) {
+        return new LinkedHashSet<>(array.list(item -> item.text(parser)));
+    }
+
+    private static Hash parsePcrValue(String text) {
+        Matcher value = PCR_VALUE.matcher(text.strip().toLowerCase(Locale.ROOT));
+        if (!value.matches()) {
+            throw new MalformedException("expected a PCR's value in the SHA-256 bank, which is 64 hex digits");
+        }
+        return Hash.parse(value.group(1));
+    }
+
+    private static String parseDigest(String text) {
+        Matcher digest = DIGEST.matcher(text.strip().toLowerCase(Locale.ROOT));
+        if (!digest.matches()) {
+            throw new MalformedException("expected a digest with its algorithm, such as \"sha256:<64 hex digits>\"");
+        }
+        int digits = digest.group(2).length();
+        int expected = DIGITS.getOrDefault(digest.group(1), digits);
+        if (digits != expected) {
+            throw new MalformedException(
+                    "a " + digest.group(1) + " digest has " + expected + " hex digits, not " + digits);
+        }
+        return digest.group();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sporf.verifier.internal.policy;
+
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.file.AtomicFile;
+import dev.sporf.verifier.internal.file.EditLock;
+import dev.sporf.verifier.internal.file.UserFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.NoSuchFileException;
+import java.util.function.UnaryOperator;
+
+/** A policy on disk. One that cannot be read is never overwritten. */
+public record PolicyFile(Path path) {
+    /** An absent or empty file, as {@code mktemp} leaves one, is a policy with no machine yet. */
+    public PolicyDocument readOrEmpty() throws IOException {
+        try {
+            byte[] saved = UserFiles.read(path, PolicyReader.MAX_BYTES);
+            return saved.length == 0 ? PolicyDocument.EMPTY : PolicyReader.read(saved);
+        } catch (NoSuchFileException e) {
+            return PolicyDocument.EMPTY;
+        }
+    }
+
+    /**
+     * Changes the policy as it is now, keeping other writers out meanwhile.
+     *
+     * @return whether it changed; if not, the file keeps its bytes
+     */
+    public boolean update(UnaryOperator<PolicyDocument> change) throws IOException {
+        try (EditLock lock = EditLock.acquire(path)) {
+            PolicyDocument before = readOrEmpty();
+            PolicyDocument after = change.apply(before);
+            if (after.equals(before)) {
+                return false;
+            }
+            AtomicFile.write(path, readable(after));
+            return true;
+        }
+    }
+
+    // Much of a policy comes from a server, which must not be able to make the rest unreadable.
+    private static byte[] readable(PolicyDocument policy) throws IOException {
+        byte[] content = PolicyWriter.write(policy);
+        try {
+            PolicyReader.read(content);
+            return content;
+        } catch (MalformedException e) {
+            throw new IOException("the result would not be a valid policy: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sporf.verifier.internal.policy;
+
+import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.Text;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import dev.sporf.internal.quote.AttestationKey;
+import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.wire.SavedText;
+
+/** Reads a policy as people save one. Every complaint is a {@link MalformedException} that gives the line. */
+public final class PolicyReader {
+    public static final int MAX_BYTES = 128 << 20;
+
+    /** About thirty years, which still fits a long as nanoseconds. */
+    private static final long MAX_AGE_LIMIT = 1_000_000_000;
+
+    private PolicyReader() {}
+
+    public static PolicyDocument read(byte[] saved) {
+        if (saved.length > MAX_BYTES) {
+            throw new MalformedException("the policy is larger than " + (MAX_BYTES >> 20) + " MB");
+        }
+        return read(SavedText.decode(saved));
+    }
+
+    public static PolicyDocument read(String text) {
+        JsonValue json = Json.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        // The version comes first, since a newer one explains its unknown fields.
+        json.find("version").ifPresent(PolicyReader::checkVersion);
+        Spelling.refuseUnknownFields(json, "version", "maxAgeSeconds", "schemes", "machines", "baselines");
+        checkVersion(json.get("version"));
+        Map<String, Baseline> baselines = new LinkedHashMap<>();
+        json.get("baselines").fields().forEach((name, value) -> baselines.put(name, BaselineReader.read(value)));
+        return new PolicyDocument(
+                json.find("maxAgeSeconds").map(PolicyReader::readMaxAge).orElse(PolicyDocument.EMPTY.maxAgeSeconds()),
+                json.find("schemes").map(array -> array.list(JsonValue::text)).orElse(PolicyDocument.EMPTY.schemes()),
+                readMachines(json.get("machines"), baselines.keySet()),
+                baselines);
+    }
+
+    private static void checkVersion(JsonValue json) {
+        long version = json.number();
+        if (version > PolicyDocument.VERSION) {
+            throw json.malformed("version " + version + " is newer than this verifier, which reads version "
+                    + PolicyDocument.VERSION + "; upgrade the verifier");
+        }
+        if (version != PolicyDocument.VERSION) {
+            throw json.malformed("expected " + PolicyDocument.VERSION);
+        }
+    }
+
+    private static long readMaxAge(JsonValue json) {
+        long seconds = json.number();
+        if (seconds < 1 || seconds > MAX_AGE_LIMIT) {
+            throw json.malformed("expected from 1 to " + MAX_AGE_LIMIT + " seconds");
+        }
+        return seconds;
+    }
+
+    private static List<Machine> readMachines(JsonValue json, Set<String> baselines) {
+        record KeyInRole(AttestationKey key, Role role) {}
+        Map<KeyInRole, Machine> machines = new LinkedHashMap<>();
+        for (JsonValue item : json.items()) {
+            Machine machine = readMachine(item, baselines);
+            Machine earlier = machines.putIfAbsent(new KeyInRole(machine.key(), machine.role()), machine);
+            if (earlier != null) {
+                throw item.get("attestationKey")
+                        .malformed("this key is already listed in the role " + machine.role() + ", as \""
+                                + Text.printable(earlier.name()) + "\"; keep one of the two");
+            }
+        }
+        return List.copyOf(machines.values());
+    }
+
+    private static Machine readMachine(JsonValue json, Set<String> baselines) {
+        Spelling.refuseUnknownFields(json, "name", "role", "attestationKey", "root", "baseline", "origins");
+        JsonValue baseline = json.get("baseline");
+        if (!baselines.contains(baseline.text())) {
+            throw baseline.malformed(Spelling.unknown("baseline", baseline.text(), baselines));
+        }
+        return new Machine(
+                json.get("name").text(),
+                Spelling.oneOf(json.get("role"), "role", Role.values()),
+                json.get("attestationKey").text(KeyText::parse),
+                Spelling.oneOf(json.get("root"), "root", RootKind.values()),
+                baseline.text(),
+                json.find("origins").map(array -> array.list(origin -> origin.text(Origins::parse))));
+    }
+}

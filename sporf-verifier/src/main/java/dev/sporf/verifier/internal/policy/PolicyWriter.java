@@ -1,0 +1,54 @@
+package dev.sporf.verifier.internal.policy;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.wire.JsonObject;
+import java.util.TreeMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Writes a policy for people to read and diff: fields in a fixed order, and one measured name a line, sorted. */
+public final class PolicyWriter {
+    private PolicyWriter() {}
+
+    public static byte[] write(PolicyDocument policy) {
+        JsonObject baselines = new JsonObject();
+        policy.baselines().forEach((name, baseline) -> baselines.put(name, toJson(baseline)));
+        JsonObject json = new JsonObject()
+                .put("version", PolicyDocument.VERSION)
+                .put("maxAgeSeconds", policy.maxAgeSeconds())
+                .put("schemes", policy.schemes())
+                .put("machines", policy.machines().stream().map(PolicyWriter::toJson).toList())
+                .put("baselines", baselines);
+        return (new String(Json.writeIndented(json), UTF_8) + "\n").getBytes(UTF_8);
+    }
+
+    private static JsonObject toJson(Machine machine) {
+        return new JsonObject()
+                .put("name", machine.name())
+                .put("role", machine.role().toString())
+                .put("attestationKey", machine.key().encoded())
+                .put("root", machine.root().toString())
+                .put("baseline", machine.baseline())
+                .putIfPresent("origins", machine.origins().orElse(null));
+    }
+
+    private static JsonObject toJson(Baseline baseline) {
+        JsonObject json = new JsonObject();
+        if (!baseline.pcrs().isEmpty()) {
+            json.put("pcrs", baseline.pcrs());
+        }
+        for (LogName name : LogName.values()) {
+            baseline.log(name).ifPresent(log -> json.put(name.toString(), toJson(log)));
+        }
+        return json;
+    }
+
+    // The short fields come first and always, so that a reviewer sees them above thousands of digests.
+    private static JsonObject toJson(LogBaseline log) {
+        return new JsonObject()
+                .put("required", log.required())
+                .put("excludes", log.excludes().stream().map(Exclude::pattern).toList())
+                .put("allowViolations", log.allowViolations())
+                .put("digests", new TreeMap<>(log.digests()));
+    }
+}
