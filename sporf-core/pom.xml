@@ -13,6 +13,10 @@
   <name>Sporf core</name>
   <description>The protocol, the signing machinery and the plain servlet filter.</description>
 
+  <properties>
+    <native.strict>false</native.strict>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -79,4 +83,56 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Elsewhere the jar has no native library, and Bouncy Castle signs. -->
+      <id>native-library</id>
+      <activation>
+        <os>
+          <name>Linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>compile-c</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>${project.basedir}/src/main/c/build.sh</argument>
+                    <argument>${project.build.outputDirectory}/dev/sporf/internal/key/native/linux-${os.arch}</argument>
+                    <argument>${project.build.directory}/native</argument>
+                    <argument>${java.home}</argument>
+                    <argument>${native.strict}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The C must build, and without a warning. -->
+      <id>lint</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <native.strict>true</native.strict>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -2,6 +2,7 @@ package dev.sporf.internal.key;
 
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
+
 /**
  * The arithmetic of ECDSA P-256 and the memory that holds its secrets. Any number of threads may use an engine, but
  * nothing here guards against use after {@code close}: {@link P256Scheme} and {@link P256Key} do that.

@@ -2,6 +2,7 @@ package dev.sporf.internal.key;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+
 /** Lends something to any number of threads without a lock, and lets its owner wait until they have all left. */
 final class Gate {
     private static final long SHUT = Long.MIN_VALUE;

@@ -1,12 +1,13 @@
 package dev.sporf.internal.key;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import java.math.BigInteger;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** The engine for where the C cannot run. Its secrets are on the heap, where they can be dropped but not erased. */
 final class JavaEngine implements Engine {

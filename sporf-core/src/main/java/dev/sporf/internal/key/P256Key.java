@@ -3,6 +3,7 @@ package dev.sporf.internal.key;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import org.jspecify.annotations.Nullable;
+
 /** A signing key whose secret is erased only when no thread is signing with it. */
 final class P256Key implements SigningKey {
     private final Gate gate = new Gate();

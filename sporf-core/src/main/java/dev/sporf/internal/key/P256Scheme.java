@@ -4,6 +4,7 @@ import dev.sporf.internal.wire.Hash;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+
 /**
  * ECDSA P-256, split in two. Off-line, workers make one-time keys {@code (r, 1/k)}, which suit any signing key. On-line,
  * {@code s = (z + r·d)/k}.

@@ -1,7 +1,16 @@
 package dev.sporf.internal.key;
 
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** The signature schemes, by name. */
 public final class Schemes {
+    /** The system property that forces the Java engine when it is {@code false}. */
+    static final String NATIVE_ENABLED = "sporf.native.enabled";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Schemes.class);
+
     private Schemes() {}
 
     /**
@@ -18,6 +27,13 @@ public final class Schemes {
     }
 
     private static Engine engine(int capacity) {
+        Optional<String> obstacle = "false".equalsIgnoreCase(System.getProperty(NATIVE_ENABLED))
+                ? Optional.of("-D" + NATIVE_ENABLED + "=false turns it off")
+                : NativeLibrary.failure();
+        if (obstacle.isEmpty()) {
+            return new NativeEngine(capacity);
+        }
+        LOG.warn("Signing with Bouncy Castle, which is slower, and not with the native library: {}", obstacle.get());
         return new JavaEngine(capacity);
     }
 }

@@ -10,6 +10,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** The threads that fill the pool, and then sleep until a quarter of it has been spent. */
 final class Workers {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);

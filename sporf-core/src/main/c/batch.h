@@ -1,0 +1,17 @@
+/* Makes one-time keys many at a time, so that they share one call for randomness and two inversions. */
+#ifndef SPORF_BATCH_H
+#define SPORF_BATCH_H
+
+#include "pool.h"
+
+/* One worker's working memory. It is all zero between calls. */
+struct batch;
+
+/* NULL on failure. */
+struct batch *batch_new(void);
+void batch_free(struct batch *batch);
+
+/* Adds one batch to the pool, or as many keys as there is room for. False if the kernel or libcrypto fails. */
+bool batch_fill(struct batch *batch, struct pool *pool);
+
+#endif

@@ -1,0 +1,38 @@
+#define _DEFAULT_SOURCE
+
+#include "secret.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+
+void *secret_allocate(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+    /* All three may be refused, by a sandbox or by RLIMIT_MEMLOCK, and signing is right without them. */
+    (void)madvise(memory, size, MADV_DONTDUMP);
+    (void)madvise(memory, size, MADV_DONTFORK);
+    (void)mlock(memory, size);
+    return memory;
+}
+
+void secret_free(void *memory, size_t size) {
+    secret_erase(memory, size);
+    (void)munmap(memory, size);
+}
+
+bool secret_random(void *memory, size_t size) {
+    unsigned char *next = memory;
+    while (size > 0) {
+        ssize_t got = getrandom(next, size, 0);
+        if (got > 0) {
+            next += got;
+            size -= (size_t)got;
+        } else if (got == 0 || errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,86 @@
+package dev.sporf.internal.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Loads and tests the native library, once for each class loader, and remembers why that failed. */
+final class NativeLibrary {
+    /** The system property that names where to unpack the library, for when the temporary directory is noexec. */
+    static final String DIRECTORY = "sporf.native.dir";
+
+    private static final String FILE = "libsporf.so";
+    private static final String PLATFORM = platform();
+    private static final String FOLDER = "native/" + PLATFORM + "/";
+    private static final Optional<String> FAILURE = load();
+
+    private NativeLibrary() {}
+
+    /** Why {@link NativeEngine} cannot be used, or empty if it can. */
+    static Optional<String> failure() {
+        return FAILURE;
+    }
+
+    private static String platform() {
+        String system = System.getProperty("os.name").toLowerCase(Locale.ROOT).replace(" ", "");
+        return system + "-" + System.getProperty("os.arch");
+    }
+
+    private static Optional<String> load() {
+        try (InputStream library = NativeLibrary.class.getResourceAsStream(FOLDER + FILE)) {
+            if (library == null) {
+                return Optional.of(whyAbsent());
+            }
+            unpackAndLoad(library);
+            try (Engine engine = new NativeEngine(SelfTest.POOL_SIZE)) {
+                return SelfTest.passes(engine) ? Optional.empty() : Optional.of("it failed its self-test");
+            }
+        } catch (IOException e) {
+            return Optional.of("it could not be unpacked (" + e + "); set -D" + DIRECTORY + " to a writable directory");
+        } catch (LinkageError | RuntimeException e) {
+            return Optional.of("it could not be loaded (" + e + "); it needs libcrypto, and -D" + DIRECTORY
+                    + " if the temporary directory is mounted noexec");
+        }
+    }
+
+    private static String whyAbsent() throws IOException {
+        try (InputStream reason = NativeLibrary.class.getResourceAsStream(FOLDER + "not-built.txt")) {
+            if (reason == null) {
+                return "this jar has none for " + PLATFORM + "; it is built on Linux, for the machine that builds it";
+            }
+            return "when this jar was built, " + new String(reason.readAllBytes(), UTF_8).strip();
+        }
+    }
+
+    /**
+     * The directory is new and has mode 0700, so no other user can swap the file. It also gives each class loader a
+     * copy of its own, which the JVM insists on. Once mapped, the file is not needed.
+     */
+    private static void unpackAndLoad(InputStream library) throws IOException {
+        Path parent = Path.of(System.getProperty(DIRECTORY, System.getProperty("java.io.tmpdir")));
+        Path directory = Files.createTempDirectory(parent.toAbsolutePath(), "sporf-");
+        Path file = directory.resolve(FILE);
+        try {
+            Files.copy(library, file);
+            System.load(file.toString());
+        } finally {
+            deleteOrDefer(directory, file);
+        }
+    }
+
+    /** NFS keeps a mapped file, and so its directory. That is no reason to give up a library that has loaded. */
+    private static void deleteOrDefer(Path directory, Path file) {
+        try {
+            Files.deleteIfExists(file);
+            Files.delete(directory);
+        } catch (IOException e) {
+            directory.toFile().deleteOnExit();
+            file.toFile().deleteOnExit();
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.sporf.internal.key;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sporf.testing.Programs;
+import dev.sporf.testing.TestData;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.Security;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SchemesTest {
+    private static final String JAVA_ENGINE = "Java (Bouncy Castle)";
+
+    @TempDir
+    Path directory;
+
+    @AfterEach
+    void clearProperties() {
+        System.clearProperty(Schemes.NATIVE_ENABLED);
+        System.clearProperty(NativeLibrary.DIRECTORY);
+    }
+
+    @Test
+    void anUnknownAlgorithmNamesTheKnownOnes() {
+        assertThatThrownBy(() -> Schemes.open("rot13", new PoolSettings(1, 1, true)))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll("rot13", "ecdsa-p256-sha256");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1, workers", "257, 1, workers", "1, 0, pool-size", "1, 16777217, pool-size"})
+    void aBadSettingIsNamed(int workers, int size, String setting) {
+        assertThatThrownBy(() -> new PoolSettings(workers, size, true))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageStartingWith("sporf.keys." + setting);
+    }
+
+    @Test
+    void theNativeEngineIsTheDefault() throws Exception {
+        Engines.requireNative();
+
+        String log = Logs.during(
+                () -> assertThat(engineIn(getClass().getClassLoader())).startsWith("native ("));
+
+        assertThat(log).doesNotContain("Bouncy Castle");
+    }
+
+    @Test
+    void aPropertyForcesTheJavaEngineWhichRegistersNoProvider() throws Exception {
+        System.setProperty(Schemes.NATIVE_ENABLED, "false");
+        int providers = Security.getProviders().length;
+
+        assertFallsBack(getClass().getClassLoader(), "-Dsporf.native.enabled=false");
+
+        assertThat(Security.getProviders()).hasSize(providers);
+    }
+
+    @Test
+    void severalClassLoadersEachLoadTheLibraryAndLeaveNoFile() throws Exception {
+        Engines.requireNative();
+        System.setProperty(NativeLibrary.DIRECTORY, directory.toString());
+
+        try (URLClassLoader first = isolated(null);
+                URLClassLoader second = isolated(null)) {
+            assertThat(engineIn(first)).startsWith("native (");
+            assertThat(engineIn(second)).startsWith("native (");
+        }
+
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void anUnusableDirectoryIsNamed() throws Exception {
+        Engines.requireNative();
+        System.setProperty(NativeLibrary.DIRECTORY, directory.resolve("absent").toString());
+
+        try (URLClassLoader loader = isolated(null)) {
+            assertFallsBack(loader, "set -Dsporf.native.dir");
+        }
+    }
+
+    @Test
+    void aJarForAnotherPlatformSaysSo() throws Exception {
+        try (URLClassLoader loader = isolated(directory)) {
+            assertFallsBack(loader, "this jar has none for");
+        }
+    }
+
+    @Test
+    void aLibraryThatCannotLoadSaysSo() throws Exception {
+        Files.writeString(directory.resolve("libsporf.so"), "not a library");
+
+        try (URLClassLoader loader = isolated(directory)) {
+            assertFallsBack(loader, "UnsatisfiedLinkError");
+        }
+    }
+
+    @Test
+    void aBuildWithoutACompilerSucceedsAndItsReasonReachesTheLog() throws Exception {
+        assertThat(buildWithoutACompiler(true).exit()).as("a strict build").isOne();
+        assertThat(buildWithoutACompiler(false).exit()).isZero();
+
+        try (URLClassLoader loader = isolated(directory)) {
+            assertFallsBack(loader, "there is no C compiler named no-such-cc");
+        }
+    }
+
+    @Test
+    void theSelfTestRefusesAnEngineThatSignsWrongly() {
+        Engine sound = new JavaEngine(SelfTest.POOL_SIZE);
+        assertThat(SelfTest.passes(sound)).isTrue();
+        assertThat(SelfTest.passes(corrupting(Engine.class, sound, "signFromPool")))
+                .isFalse();
+        assertThat(SelfTest.passes(corrupting(Engine.class, sound, "signInLine")))
+                .isFalse();
+    }
+
+    /** Flips a bit in each signature that the named method of a secret makes. */
+    private static <T> T corrupting(Class<T> type, T real, String name) {
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            Object result = method.invoke(real, arguments);
+            if (method.getName().equals(name)) {
+                ((byte[]) arguments[1])[Engine.SIGNATURE_LENGTH - 1] ^= 1;
+            }
+            return result instanceof Engine.Secret secret ? corrupting(Engine.Secret.class, secret, name) : result;
+        };
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+
+    private Programs.Result buildWithoutACompiler(boolean strict) throws Exception {
+        String shell = Programs.require("sh", "dash").toString();
+        String script =
+                TestData.root().resolve("sporf-core/src/main/c/build.sh").toString();
+        String here = directory.toString();
+        return Programs.run(directory, List.of("env", "CC=no-such-cc", shell, script, here, here, here, "" + strict));
+    }
+
+    private static void assertFallsBack(ClassLoader loader, String reason) throws Exception {
+        String log = Logs.during(() -> assertThat(engineIn(loader)).isEqualTo(JAVA_ENGINE));
+
+        assertThat(log.lines().filter(line -> line.contains("Bouncy Castle")))
+                .singleElement()
+                .asString()
+                .contains("WARN", reason);
+    }
+
+    private static String engineIn(ClassLoader loader) throws Exception {
+        Class<?> settings = loader.loadClass(PoolSettings.class.getName());
+        Constructor<?> constructor = settings.getConstructor(int.class, int.class, boolean.class);
+        try (AutoCloseable scheme = (AutoCloseable) loader.loadClass(Schemes.class.getName())
+                .getMethod("open", String.class, settings)
+                .invoke(null, P256Scheme.ALGORITHM, constructor.newInstance(1, 4, true))) {
+            return (String)
+                    loader.loadClass(Scheme.class.getName()).getMethod("engine").invoke(scheme);
+        }
+    }
+
+    /** Loads Sporf afresh, as a second web application would. A folder, if given, stands in for the native one. */
+    private static URLClassLoader isolated(@Nullable Path nativeFolder) {
+        URL[] classes = {Schemes.class.getProtectionDomain().getCodeSource().getLocation()};
+        ClassLoader libraries = new ClassLoader(Schemes.class.getClassLoader()) {
+            @Override
+            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                if (name.startsWith("dev.sporf.")) {
+                    throw new ClassNotFoundException(name);
+                }
+                return super.loadClass(name, resolve);
+            }
+        };
+        return new URLClassLoader(classes, libraries) {
+            @Override
+            public @Nullable InputStream getResourceAsStream(String name) {
+                if (nativeFolder == null) {
+                    return super.getResourceAsStream(name);
+                }
+                try {
+                    return Files.newInputStream(
+                            nativeFolder.resolve(Path.of(name).getFileName()));
+                } catch (IOException absent) {
+                    return null;
+                }
+            }
+        };
+    }
+}
