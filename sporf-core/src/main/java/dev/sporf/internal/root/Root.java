@@ -1,0 +1,88 @@
+package dev.sporf.internal.root;
+
+import dev.sporf.internal.quote.Quoter;
+import dev.sporf.internal.quote.Role;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+/** What a machine's quotes rest on. It holds one attestation key for each role, the same after every restart. */
+public final class Root implements AutoCloseable {
+    /** Firmware and boot loader use 0 to 9, IMA 10, and unified kernel images and shim 11 to 15. */
+    static final List<Integer> QUOTED_PCRS = IntStream.rangeClosed(0, 15).boxed().toList();
+
+    /** For one quote with all its retries. A slow TPM needs about a second. */
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    private final Quoter web;
+    private final Quoter time;
+    private final @Nullable TpmWorker tpm;
+    private final String description;
+
+    private Root(Quoter web, Quoter time, @Nullable TpmWorker tpm, String description) {
+        this.web = web;
+        this.time = time;
+        this.tpm = tpm;
+        this.description = description;
+    }
+
+    /**
+     * Opens a TPM, or the software root when no device is named. One never stands in for the other.
+     *
+     * @param device a device file such as {@code /dev/tpmrm0}, {@code tcp://host:port} or {@code unix:path}
+     * @param stateDir where the software root keeps its keys; a TPM does not touch it
+     * @throws TpmUnavailableException if the device cannot be reached or cannot quote
+     */
+    public static Root open(@Nullable String device, Path stateDir) throws IOException {
+        return device == null ? openSoftware(stateDir) : openTpm(device, TIMEOUT);
+    }
+
+    private static Root openSoftware(Path stateDir) throws IOException {
+        KeyFiles files = new KeyFiles(stateDir);
+        return new Root(
+                new SoftwareQuoter(files.loadOrCreate(Role.WEB)),
+                new SoftwareQuoter(files.loadOrCreate(Role.TIME)),
+                null,
+                "the software root in " + stateDir.toAbsolutePath().normalize());
+    }
+
+    static Root openTpm(String device, Duration timeout) throws TpmUnavailableException {
+        TpmAddress address = TpmAddress.parse(device);
+        TpmWorker tpm = new TpmWorker(address, timeout);
+        try {
+            return new Root(TpmQuoter.open(tpm, Role.WEB), TpmQuoter.open(tpm, Role.TIME), tpm, "the TPM at " + device);
+        } catch (IOException e) {
+            tpm.close();
+            String remedy = e instanceof TpmRefusal refusal ? refusal.remedy() : address.remedy();
+            throw new TpmUnavailableException(device, String.valueOf(e.getMessage()), remedy, e);
+        }
+    }
+
+    public Quoter quoter(Role role) {
+        return role == Role.WEB ? web : time;
+    }
+
+    /** Whether the keys are files, which prove nothing about hardware. */
+    public boolean isSoftware() {
+        return tpm == null;
+    }
+
+    /** Whether this is the kernel's own TPM, and so the one that IMA extends. */
+    public boolean isDeviceFile() {
+        return tpm != null && tpm.address() instanceof TpmAddress.DeviceFile;
+    }
+
+    /** For a log line, such as "the TPM at /dev/tpmrm0". */
+    public String description() {
+        return description;
+    }
+
+    @Override
+    public void close() {
+        if (tpm != null) {
+            tpm.close();
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.sporf.testing;
+
+import dev.sporf.internal.wire.Encoder;
+import dev.sporf.internal.wire.Hash;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.io.DataInputStream;
+
+/** Passes commands to an swtpm, and makes its quotes slow, late or troubled. Like swtpm, it serves one client at a time. */
+public final class TpmRelay implements AutoCloseable {
+    private static final int CC_QUOTE = 0x158;
+    private static final int HEADER_BYTES = 10;
+
+    private final int tpmPort;
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final Thread thread = new Thread(this::serve, "tpm-relay");
+    private final AtomicInteger quotes = new AtomicInteger();
+    private final AtomicInteger disturbed = new AtomicInteger();
+    private final Queue<Integer> refusals = new ConcurrentLinkedQueue<>();
+    private volatile Duration delay = Duration.ZERO;
+    private volatile CountDownLatch gate = new CountDownLatch(0);
+    private volatile boolean holding;
+
+    TpmRelay(int tpmPort) throws IOException {
+        this.tpmPort = tpmPort;
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** The value for {@code sporf.tpm.device}. */
+    public String device() {
+        return "tcp://127.0.0.1:" + listener.getLocalPort();
+    }
+
+    /** Makes every quote take this much longer. */
+    public void delayQuotes(Duration delay) {
+        this.delay = delay;
+    }
+
+    /** Keeps back the answer to each quote until {@link #release}. A client gives up after its own time-out. */
+    public synchronized void hold() {
+        if (gate.getCount() == 0) {
+            gate = new CountDownLatch(1);
+        }
+    }
+
+    public synchronized void release() {
+        gate.countDown();
+    }
+
+    /** Whether a quote is being held now. */
+    public boolean isHolding() {
+        return holding;
+    }
+
+    /** How many quotes the TPM has made through this relay. */
+    public int quotes() {
+        return quotes.get();
+    }
+
+    /** Extends PCR 10 just before and just after each of the next quotes, as IMA does on a busy host. */
+    public void disturbQuotes(int count) {
+        disturbed.set(count);
+    }
+
+    /** Answers the next quotes with this response code. */
+    public void refuseQuotes(int count, int responseCode) {
+        refusals.addAll(Collections.nCopies(count, responseCode));
+    }
+
+    private void serve() {
+        while (!listener.isClosed()) {
+            try (Socket client = listener.accept();
+                    Socket tpm = new Socket(InetAddress.getLoopbackAddress(), tpmPort)) {
+                while (true) {
+                    byte[] command = readMessage(client);
+                    byte[] answer = codeOf(command) == CC_QUOTE ? quote(tpm, command) : exchange(tpm, command);
+                    client.getOutputStream().write(answer);
+                }
+            } catch (IOException e) {
+                // One side has hung up, and the other now sees that.
+            } catch (InterruptedException e) {
+                return;
+            }
+        }
+    }
+
+    private byte[] quote(Socket tpm, byte[] command) throws IOException, InterruptedException {
+        Integer refusal = refusals.poll();
+        if (refusal != null) {
+            return new Encoder().u16(0x8001).u32(HEADER_BYTES).u32(refusal).toArray();
+        }
+        boolean disturb = disturbed.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
+        if (disturb) {
+            Swtpm.extend(tpm, 10, Hash.ZERO);
+        }
+        byte[] answer = exchange(tpm, command);
+        if (disturb) {
+            Swtpm.extend(tpm, 10, Hash.ZERO);
+        }
+        if (codeOf(answer) == 0) {
+            quotes.incrementAndGet();
+            keepBack();
+        }
+        return answer;
+    }
+
+    private void keepBack() throws InterruptedException {
+        Thread.sleep(delay.toMillis());
+        CountDownLatch current = gate;
+        holding = current.getCount() > 0;
+        current.await();
+        holding = false;
+    }
+
+    private static byte[] exchange(Socket tpm, byte[] command) throws IOException {
+        tpm.getOutputStream().write(command);
+        return readMessage(tpm);
+    }
+
+    static byte[] readMessage(Socket socket) throws IOException {
+        DataInputStream in = new DataInputStream(socket.getInputStream());
+        byte[] header = new byte[HEADER_BYTES];
+        in.readFully(header);
+        byte[] message = Arrays.copyOf(header, ByteBuffer.wrap(header).getInt(2));
+        in.readFully(message, HEADER_BYTES, message.length - HEADER_BYTES);
+        return message;
+    }
+
+    static int codeOf(byte[] message) {
+        return ByteBuffer.wrap(message).getInt(6);
+    }
+
+    @Override
+    public void close() {
+        try {
+            listener.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        thread.interrupt();
+    }
+}
