@@ -1,0 +1,95 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.merkle.Inclusion;
+import dev.sporf.internal.proof.Epoch;
+import dev.sporf.internal.quote.QuoteInfo;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.internal.appraisal.ReplayedLog;
+import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.policy.Machine;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+/** An epoch whose attestations have passed. What depends on the request or on the time is checked at each use. */
+record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
+    static final String CHECK_CLOCKS =
+            "Check this machine's clock and the time server's; if both are right, something old was replayed";
+
+    /** A machine whose attestation has passed, and the logs that were appraised. */
+    record Party(Machine machine, RunId run, QuoteInfo quote, Map<LogName, ReplayedLog> logs) {
+        TrustRoot root() {
+            return switch (machine.root()) {
+                case SOFTWARE -> TrustRoot.SOFTWARE;
+                case FIRST_USE -> TrustRoot.FIRST_USE;
+                case TPM -> TrustRoot.TPM;
+            };
+        }
+    }
+
+    Instant time() {
+        return Instant.ofEpochMilli(epoch.time().unixMillis());
+    }
+
+    boolean isFreshAt(Instant now) {
+        return !now.isAfter(time().plus(maxAge));
+    }
+
+    CheckedEpoch requireFreshAt(Instant now) throws RejectedException {
+        if (!isFreshAt(now)) {
+            throw new RejectedException(Reason.STALE, describeAge(now) + ". The server's time source had stalled, or an old proof was replayed");
+        }
+        return this;
+    }
+
+    String describeAge(Instant now) {
+        return "the epoch's attested time, " + time() + ", is more than " + maxAge.toSeconds() + " s before " + now;
+    }
+
+    /** A time from the future would keep an epoch fresh for too long. */
+    void requireNotAheadOf(Instant arrival) throws RejectedException {
+        if (time().isAfter(arrival.plus(maxAge))) {
+            throw new RejectedException(
+                    Reason.STALE,
+                    "the epoch's attested time, " + time() + ", is more than " + maxAge.toSeconds()
+                            + " s after it arrived at " + arrival + ". Check this machine's clock and the time server's");
+        }
+    }
+
+    void requireSpeaksFor(Target target) throws RejectedException {
+        if (!web.machine().speaksFor(target.origin())) {
+            throw new RejectedException(
+                    Reason.WRONG_ORIGIN,
+                    Text.printable(web.machine().name()) + " may not speak for " + Text.printable(target.origin())
+                            + ". If it should, add that to its origins in the policy");
+        }
+    }
+
+    boolean includes(Inclusion inclusion, Hash leaf) {
+        return inclusion.proves(leaf, epoch.size(), epoch.root());
+    }
+
+    TrustRoot root() {
+        return web.root().weaker(clock.root());
+    }
+
+    Measured measured() {
+        if (web.logs().containsKey(LogName.IMA)) {
+            return Measured.KERNEL;
+        }
+        return web.logs().containsKey(LogName.APPLICATION) ? Measured.SELF : Measured.NONE;
+    }
+
+    /** Adds the logs that a receipt needs for this epoch, unless a longer one is there. */
+    void addLogsTo(Map<RunId, Map<LogName, ReplayedLog>> runs) {
+        for (Party party : List.of(web, clock)) {
+            party.logs()
+                    .forEach((name, log) -> runs.computeIfAbsent(party.run(), run -> new EnumMap<>(LogName.class))
+                            .merge(name, log, (one, other) -> one.count() >= other.count() ? one : other));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.Sha256;
+import dev.sporf.verifier.internal.message.Fields;
+import dev.sporf.verifier.internal.message.Request;
+import dev.sporf.verifier.internal.message.Response;
+import dev.sporf.verifier.internal.message.Target;
+import java.net.URI;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+/** A request as it was sent and its response as it was received, for {@link Verifier#verify(Exchange)}. Immutable. */
+public final class Exchange {
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final int NONCE_BYTES = 18;
+
+    private final Request request;
+    private final Response response;
+    private final Optional<String> subject;
+    private final Optional<Instant> arrival;
+
+    Exchange(Request request, Response response, Optional<String> subject, Optional<Instant> arrival) {
+        this.request = request;
+        this.response = response;
+        this.subject = subject;
+        this.arrival = arrival;
+    }
+
+    /**
+     * The fields to set on a request before it is sent: a new {@code Sporf-Nonce}, and {@code Content-Digest} if it has
+     * a body. They tie the response to this one request, so each request needs its own.
+     */
+    public static Map<String, String> freshFields(byte[] requestBody) {
+        byte[] random = new byte[NONCE_BYTES];
+        RANDOM.nextBytes(random);
+        String nonce = Base64.getUrlEncoder().encodeToString(random);
+        return requestBody.length == 0
+                ? Map.of(Protocol.NONCE, nonce)
+                : Map.of(Protocol.NONCE, nonce, Protocol.CONTENT_DIGEST, Protocol.digestField(Sha256.of(requestBody)));
+    }
+
+    /**
+     * Starts with the request.
+     *
+     * @param uri with the path and query exactly as they went on the wire
+     * @throws IllegalArgumentException if that is not an absolute http or https URL
+     */
+    public static Builder request(String method, URI uri, Map<String, ? extends List<String>> fields) {
+        try {
+            return new Builder(new Request(method, Target.of(uri), Fields.of(fields)));
+        } catch (MalformedException e) {
+            throw new IllegalArgumentException("The request's URL cannot be verified: " + e.getMessage(), e);
+        }
+    }
+
+    Request sent() {
+        return request;
+    }
+
+    Response received() {
+        return response;
+    }
+
+    Optional<String> subject() {
+        return subject;
+    }
+
+    Optional<Instant> arrival() {
+        return arrival;
+    }
+
+    /** An exchange that still lacks its response. */
+    public static final class Builder {
+        private final Request request;
+        private Optional<String> subject = Optional.empty();
+        private Optional<Instant> arrival = Optional.empty();
+
+        private Builder(Request request) {
+            this.request = request;
+        }
+
+        /** Requires that the server made the response for this principal. The name is not encoded. */
+        public Builder expectSubject(String name) {
+            subject = Optional.of(name);
+            return this;
+        }
+
+        /** When the response's headers came. By default, that is when verification starts. */
+        public Builder arrivedAt(Instant instant) {
+            arrival = Optional.of(instant);
+            return this;
+        }
+
+        /**
+         * Ends with the response.
+         *
+         * @param fields with one character for each byte on the wire
+         * @param body without content coding
+         */
+        public Exchange response(int status, Map<String, ? extends List<String>> fields, byte[] body) {
+            return new Exchange(request, new Response(status, Fields.of(fields), Bytes.of(body)), subject, arrival);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.wire.SavedText;
+import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.internal.appraisal.ReplayedLog;
+import dev.sporf.verifier.internal.file.AtomicFile;
+import dev.sporf.verifier.internal.message.Request;
+import dev.sporf.verifier.internal.message.Response;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * Everything needed to verify one exchange off-line. To have read one is not to have verified it: see {@link
+ * Verifier#verify(Receipt)}. Immutable.
+ */
+public final class Receipt {
+    static final int MAX_BYTES = 128 << 20;
+
+    private static final int VERSION = 1;
+
+    private final String text;
+    private final JsonValue json;
+    private final Exchange exchange;
+
+    private Receipt(String text) {
+        this.text = text;
+        this.json = Json.parse(text);
+        JsonValue version = json.get("version");
+        if (version.number() != VERSION) {
+            throw version.malformed("this verifier reads receipts of version " + VERSION + " only");
+        }
+        JsonValue request = json.get("request");
+        Optional<String> subject = request.find("subject").map(JsonValue::text);
+        this.exchange = new Exchange(Request.read(request), Response.read(json.get("response")), subject, Optional.empty());
+    }
+
+    /**
+     * Reads a receipt's file, in UTF-8 or UTF-16, of up to 128 MiB.
+     *
+     * @throws IOException if the file cannot be read
+     * @throws RejectedException as {@link Reason#MALFORMED}, if it is not a receipt
+     */
+    public static Receipt read(Path file) throws IOException, RejectedException {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] saved = in.readNBytes(MAX_BYTES + 1);
+            if (saved.length > MAX_BYTES) {
+                throw new MalformedException("a receipt may have at most " + (MAX_BYTES >> 20) + " MiB");
+            }
+            return new Receipt(SavedText.decode(saved));
+        } catch (MalformedException e) {
+            throw RejectedException.malformed(e);
+        }
+    }
+
+    /**
+     * Reads a receipt's JSON.
+     *
+     * @throws RejectedException as {@link Reason#MALFORMED}, if it is not a receipt
+     */
+    public static Receipt parse(String json) throws RejectedException {
+        try {
+            return new Receipt(json.startsWith("\uFEFF") ? json.substring(1) : json);
+        } catch (MalformedException e) {
+            throw RejectedException.malformed(e);
+        }
+    }
+
+    static Receipt of(SignedExchange signed, ProvedKey key, Optional<ProvedSeal> seal) {
+        Map<RunId, Map<LogName, ReplayedLog>> logs = new LinkedHashMap<>();
+        key.epoch().addLogsTo(logs);
+        seal.ifPresent(proved -> proved.epoch().addLogsTo(logs));
+        JsonObject json = new JsonObject()
+                .put("version", VERSION)
+                .put("request", signed.requestToKeep().toJson().putIfPresent("subject", signed.expectedSubject().orElse(null)))
+                .put("response", signed.responseToKeep().toJson())
+                .put("keyProof", key.proof().toJson())
+                .putIfPresent("seal", seal.map(proved -> proved.proof().toJson()).orElse(null))
+                .put("measurements", encode(logs));
+        return new Receipt(new String(Json.writeIndented(json), UTF_8) + "\n");
+    }
+
+    /** Writes the file whole or not at all. It holds the response's body, so keep it as you would keep that. */
+    public void write(Path file) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        if (bytes.length > MAX_BYTES) {
+            throw new IOException("The receipt would be larger than the " + (MAX_BYTES >> 20) + " MiB that can be read");
+        }
+        AtomicFile.write(file, bytes);
+    }
+
+    /** The receipt's JSON. */
+    public String toJson() {
+        return text;
+    }
+
+    Exchange exchange() {
+        return exchange;
+    }
+
+    // The rest is parsed only at the step that reads it, since the first failure gives the reason.
+
+    KeyProof keyProof() {
+        return KeyProof.read(json.get("keyProof"));
+    }
+
+    Optional<Seal> seal() {
+        return json.find("seal").map(Seal::read);
+    }
+
+    /** Empty if the receipt has no such log. */
+    byte[] log(RunId run, LogName name) {
+        return json.find("measurements")
+                .flatMap(runs -> runs.find(run.hex()))
+                .flatMap(logs -> logs.find(name.toString()))
+                .map(log -> log.text(Text::parseBase64))
+                .orElseGet(() -> new byte[0]);
+    }
+
+    private static JsonObject encode(Map<RunId, Map<LogName, ReplayedLog>> runs) {
+        JsonObject json = new JsonObject();
+        runs.forEach((run, logs) -> {
+            JsonObject ofRun = new JsonObject();
+            logs.forEach((name, log) -> ofRun.put(name.toString(), log.encoded()));
+            json.put(run.hex(), ofRun);
+        });
+        return json;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.proof.Epoch;
+import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.verifier.internal.appraisal.Cache;
+import dev.sporf.verifier.internal.fetch.Arrived;
+import dev.sporf.verifier.internal.fetch.Deadline;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Http;
+import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.SealBatcher;
+import dev.sporf.verifier.internal.fetch.Turns;
+import dev.sporf.verifier.internal.message.AttestUrl;
+import java.net.http.HttpClient;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+/** Fetches and checks the proofs of on-line exchanges, and remembers what has passed. */
+final class ServerProofs {
+    private static final int KEPT_EPOCHS = 256;
+    private static final int KEPT_KEYS = 256;
+
+    /** How many of the keys that a proof lists are kept for later. */
+    private static final int KEPT_OF_PROOF = 8;
+
+    private static final Duration REFETCH_PAUSE = Duration.ofMillis(250);
+
+    /** With the origin, so that one server cannot take the place of another's key. */
+    private record KeyName(String origin, String keyId) {}
+
+    private record Fresh<T>(T proof, CheckedEpoch epoch) {}
+
+    private interface Fetch<T> {
+        Arrived<T> run() throws FetchException;
+    }
+
+    private final Cache<Epoch, CheckedEpoch> epochs = Cache.ofEntries(KEPT_EPOCHS);
+    private final Cache<KeyName, ProvedKey> keys = Cache.ofEntries(KEPT_KEYS);
+    private final Turns<KeyName> keyTurns = new Turns<>();
+    private final ServerLogs logs = new ServerLogs();
+    private final SealBatcher seals = new SealBatcher();
+    private final Duration maxAge;
+    private final EpochCheck epochCheck;
+    private final Clock clock;
+    private final Supplier<HttpClient> client;
+    private @Nullable Http http;
+
+    ServerProofs(Policy policy, EpochCheck epochCheck, Clock clock, Supplier<HttpClient> client) {
+        this.maxAge = policy.maxAge();
+        this.epochCheck = epochCheck;
+        this.clock = clock;
+        this.client = client;
+    }
+
+    /** Step 4, up to the key's inclusion. */
+    ProvedKey key(AttestUrl where, String keyId, Instant now) throws RejectedException, FetchException {
+        KeyName name = new KeyName(where.base().origin(), keyId);
+        Optional<ProvedKey> known = knownKey(name, now);
+        if (known.isPresent()) {
+            return known.get();
+        }
+        Deadline deadline = Deadline.after(maxAge);
+        try (Turns<KeyName>.Turn turn = keyTurns.take(name, deadline)) {
+            known = knownKey(name, now);
+            return known.isPresent() ? known.get() : fetchKey(where, name, now, deadline);
+        }
+    }
+
+    /** Step 6. */
+    ProvedSeal seal(AttestUrl where, ProvedKey key, Hash leaf, Instant now) throws RejectedException, FetchException {
+        Deadline deadline = Deadline.after(maxAge);
+        Resources resources = resources(where);
+        Fetch<Seal> fetch = () -> seals.fetch(resources, where.run(), where.leaf(), deadline);
+        Fresh<Seal> seal = fetchFresh(fetch, Seal::epoch, resources, now, deadline);
+        return ProvedSeal.check(seal.proof(), seal.epoch(), key, leaf);
+    }
+
+    private Optional<ProvedKey> knownKey(KeyName name, Instant now) {
+        return keys.find(name).filter(key -> key.epoch().isFreshAt(now));
+    }
+
+    private ProvedKey fetchKey(AttestUrl where, KeyName name, Instant now, Deadline deadline)
+            throws RejectedException, FetchException {
+        Resources resources = resources(where);
+        Fetch<KeyProof> fetch = () -> resources.keyProof(name.keyId(), deadline);
+        Fresh<KeyProof> fresh = fetchFresh(fetch, KeyProof::epoch, resources, now, deadline);
+        fresh.epoch().requireSpeaksFor(where.base());
+        ProvedKey key = ProvedKey.find(fresh.proof(), fresh.epoch(), name.keyId());
+        fresh.proof().keys().stream()
+                .limit(KEPT_OF_PROOF)
+                .flatMap(listed -> ProvedKey.prove(listed, fresh.epoch()).stream())
+                .forEach(next -> keys.put(new KeyName(name.origin(), next.leaf().id()), next));
+        keys.put(name, key);
+        return key;
+    }
+
+    /** An epoch that is only too old is an outage, not an attack, so it is asked for again. */
+    private <T> Fresh<T> fetchFresh(
+            Fetch<T> fetch, Function<T, Epoch> epochOf, Resources resources, Instant now, Deadline deadline)
+            throws RejectedException, FetchException {
+        while (true) {
+            Arrived<T> arrived = fetch.run();
+            Epoch epoch = epochOf.apply(arrived.proof());
+            Optional<CheckedEpoch> known = epochs.find(epoch);
+            CheckedEpoch checked = known.isPresent()
+                    ? known.get()
+                    : epochCheck.check(epoch, claim -> logs.replay(claim, resources, deadline));
+            checked.requireNotAheadOf(arrived.arrival());
+            epochs.put(epoch, checked);
+            if (checked.isFreshAt(now)) {
+                return new Fresh<>(arrived.proof(), checked);
+            }
+            if (!deadline.pause(REFETCH_PAUSE)) {
+                throw new FetchException(checked.describeAge(now) + ", and no newer one came. Check the server's TPM"
+                        + " and time server, and this machine's clock");
+            }
+        }
+    }
+
+    // An HTTP client starts a thread and loads the trust store, which a reader of receipts has no use for.
+    private synchronized Resources resources(AttestUrl where) {
+        if (http == null) {
+            http = new Http(client.get(), clock);
+        }
+        return new Resources(http, where.base().toUri());
+    }
+}

@@ -1,0 +1,243 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.http.DigestField;
+import dev.sporf.internal.http.PercentEncoding;
+import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.merkle.Leaves;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.message.AttestUrl;
+import dev.sporf.verifier.internal.message.Component;
+import dev.sporf.verifier.internal.message.Fields;
+import dev.sporf.verifier.internal.message.MessageSignature;
+import dev.sporf.verifier.internal.message.Request;
+import dev.sporf.verifier.internal.message.Response;
+import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.message.UncheckableException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+/** An exchange that has passed steps 1 to 3, which need no proof. It takes step 5 once its key is proved. */
+final class SignedExchange {
+    private static final Set<String> CREDENTIALS =
+            Set.of("authorization", "proxy-authorization", "cookie", "set-cookie");
+    private static final Set<String> SIGNATURE_FIELDS = Set.of("signature-input", "signature", "x-attest-url");
+
+    private final Request request;
+    private final Response response;
+    private final Optional<String> expectedSubject;
+    private final MessageSignature signature;
+
+    private SignedExchange(Exchange exchange, MessageSignature signature) {
+        this.request = exchange.sent();
+        this.response = exchange.received();
+        this.expectedSubject = exchange.subject();
+        this.signature = signature;
+    }
+
+    static SignedExchange check(Exchange exchange) throws RejectedException {
+        SignedExchange signed = new SignedExchange(exchange, findSignature(exchange.received()));
+        signed.checkCoverage();
+        signed.checkDigest();
+        return signed;
+    }
+
+    // Step 1.
+    private static MessageSignature findSignature(Response response) throws RejectedException {
+        return MessageSignature.find(response.fields())
+                .orElseThrow(() -> new RejectedException(
+                        Reason.UNSIGNED,
+                        "the response (status " + response.status() + ", not verified) has no Sporf signature. Check"
+                                + " that the handler has @SporfSigned or its path is in sporf.paths, and that no proxy"
+                                + " answered in its place or dropped the Signature fields"));
+    }
+
+    // Step 2.
+    private void checkCoverage() throws RejectedException {
+        for (Component component : Component.required(request, response)) {
+            if (!signature.components().contains(component)) {
+                throw new RejectedException(
+                        Reason.NOT_COVERED,
+                        "the signature does not cover " + component + ". Look for a proxy or an outer filter that"
+                                + " adds that field to the response, or drops it from the request");
+            }
+        }
+    }
+
+    // Step 3.
+    private void checkDigest() throws RejectedException {
+        if (Protocol.isBodiless(request.method(), response.status())) {
+            if (response.body().length() > 0) {
+                throw new RejectedException(
+                        Reason.DIGEST_MISMATCH, "a response to HEAD, or with status 204 or 205, may have no body");
+            }
+            return;
+        }
+        Hash stated = response.fields()
+                .find(Protocol.UNENCODED_DIGEST)
+                .flatMap(SignedExchange::sha256)
+                .orElseThrow(() -> new RejectedException(
+                        Reason.DIGEST_MISMATCH,
+                        "the response has no SHA-256 in Unencoded-Digest. Check that no proxy drops that field"));
+        if (!stated.equals(Sha256.of(response.body().toArray()))) {
+            throw new RejectedException(
+                    Reason.DIGEST_MISMATCH,
+                    "the body is not the one that Unencoded-Digest names. Look for a proxy or an outer filter that"
+                            + " rewrites it");
+        }
+    }
+
+    private static Optional<Hash> sha256(String field) {
+        try {
+            return DigestField.sha256(field);
+        } catch (MalformedException e) {
+            throw new MalformedException(Protocol.UNENCODED_DIGEST + ": " + e.getMessage(), e);
+        }
+    }
+
+    /**
+     * Step 5.
+     *
+     * @return the hash of the response's leaf
+     */
+    Hash checkSignature(ProvedKey key, Instant now, Duration maxAge) throws RejectedException {
+        if (signature.contradicts(key.leaf().alg())) {
+            throw new RejectedException(
+                    Reason.BAD_SIGNATURE,
+                    "the signature's alg is not its key's, which is " + Text.printable(key.leaf().alg()));
+        }
+        Hash baseHash = baseHash();
+        byte[] value = signature.value().toArray();
+        if (!key.verifies(baseHash, value)) {
+            throw new RejectedException(
+                    Reason.BAD_SIGNATURE,
+                    "the signature does not match this response to " + Text.printable(request.method()) + " with host "
+                            + Text.printable(target().authority()) + " and path " + Text.printable(target().path())
+                            + ". If a proxy changes the host or strips a prefix, set sporf.public-url on the server;"
+                            + " otherwise the exchange was changed on the way");
+        }
+        checkAge(key, now, maxAge);
+        checkSubject();
+        return Leaves.response(baseHash, value);
+    }
+
+    private Hash baseHash() throws RejectedException {
+        try {
+            return Sha256.of(signature.base(request, response));
+        } catch (UncheckableException e) {
+            throw new RejectedException(Reason.BAD_SIGNATURE, "the signature cannot be checked: " + e.getMessage(), e);
+        }
+    }
+
+    private void checkAge(ProvedKey key, Instant now, Duration maxAge) throws RejectedException {
+        Instant notAfter = Instant.ofEpochSecond(key.leaf().notAfter());
+        if (now.isAfter(notAfter)) {
+            throw new RejectedException(
+                    Reason.STALE,
+                    "the signing key ended at " + notAfter + ", before " + now + ". " + CheckedEpoch.CHECK_CLOCKS);
+        }
+        if (Duration.between(created(), now).abs().compareTo(maxAge) > 0) {
+            throw new RejectedException(
+                    Reason.STALE,
+                    "the response was signed at " + created() + ", more than " + maxAge.toSeconds() + " s from " + now
+                            + ". " + CheckedEpoch.CHECK_CLOCKS);
+        }
+    }
+
+    private void checkSubject() throws RejectedException {
+        if (expectedSubject.isEmpty()) {
+            return;
+        }
+        Optional<String> subject = decodeSubject();
+        if (!subject.equals(expectedSubject)) {
+            throw new RejectedException(
+                    Reason.WRONG_SUBJECT,
+                    "the response was made for " + subject.map(SignedExchange::quote).orElse("no one") + ", not for "
+                            + quote(expectedSubject.get()) + ". Check the credentials that were sent; if they are"
+                            + " right, they were swapped on the way");
+        }
+    }
+
+    private Optional<String> decodeSubject() {
+        try {
+            return response.fields().find(Protocol.SUBJECT).map(PercentEncoding::decode);
+        } catch (MalformedException e) {
+            throw new MalformedException(Protocol.SUBJECT + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static String quote(String name) {
+        return "\"" + Text.printable(name) + "\"";
+    }
+
+    /** Where this response's proofs are. That is never another origin. */
+    AttestUrl attestUrl() throws FetchException {
+        String field = response.fields()
+                .find(Protocol.ATTEST_URL)
+                .orElseThrow(() -> new FetchException(
+                        "the response has no X-Attest-URL to locate its proofs. Check that no proxy drops that field"));
+        AttestUrl url = AttestUrl.parse(field, target());
+        if (!url.base().origin().equals(target().origin())) {
+            throw new FetchException("X-Attest-URL points to " + Text.printable(url.base().origin())
+                    + ", and proofs are fetched only from the request's origin, " + Text.printable(target().origin()));
+        }
+        return url;
+    }
+
+    Target target() {
+        return request.target();
+    }
+
+    String keyId() {
+        return signature.keyId();
+    }
+
+    Instant created() {
+        return signature.created();
+    }
+
+    Response response() {
+        return response;
+    }
+
+    Optional<String> expectedSubject() {
+        return expectedSubject;
+    }
+
+    /** Empty also if it does not decode, which only a caller who expects a subject is told. */
+    Optional<String> subject() {
+        try {
+            return decodeSubject();
+        } catch (MalformedException e) {
+            return Optional.empty();
+        }
+    }
+
+    Fields coveredRequestFields() {
+        return request.fields().only(name -> signature.components().contains(Component.ofRequest(name)));
+    }
+
+    Fields coveredResponseFields() {
+        return response.fields().only(this::isCovered);
+    }
+
+    // A receipt keeps only what verification reads, so that a secret in a field of any name stays out.
+
+    Request requestToKeep() {
+        return new Request(request.method(), target(), coveredRequestFields().only(name -> !CREDENTIALS.contains(name)));
+    }
+
+    Response responseToKeep() {
+        Fields kept = response.fields()
+                .only(name -> SIGNATURE_FIELDS.contains(name) || (isCovered(name) && !CREDENTIALS.contains(name)));
+        return new Response(response.status(), kept, response.body());
+    }
+
+    private boolean isCovered(String responseField) {
+        return signature.components().contains(Component.ofResponse(responseField));
+    }
+}

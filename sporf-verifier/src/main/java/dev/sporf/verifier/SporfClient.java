@@ -1,0 +1,169 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.fetch.Answer;
+import dev.sporf.verifier.internal.fetch.Deadline;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Http;
+import dev.sporf.verifier.internal.fetch.Outgoing;
+import dev.sporf.verifier.internal.message.Fields;
+import dev.sporf.verifier.internal.message.Request;
+import dev.sporf.verifier.internal.message.Response;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+/**
+ * Sends requests over java.net.http, and returns only responses that have been verified. Safe for any number of
+ * threads. Keep one, since it remembers the proofs that have passed.
+ *
+ * <pre>{@code
+ * SporfClient client = SporfClient.of(Policy.read(Path.of("policy.json")));
+ * byte[] body = client.send(HttpRequest.newBuilder(uri).build()).awaitSeal().body();
+ * }</pre>
+ */
+public final class SporfClient {
+    private static final int MAX_REDIRECTS = 10;
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
+
+    private final Verifier verifier;
+    private final Http http;
+    private final boolean followRedirects;
+    private final int maxBodySize;
+
+    private SporfClient(Builder settings) {
+        HttpClient client = settings.httpClient.orElseGet(Http::newClient);
+        this.verifier = Verifier.builder(settings.policy).clock(settings.clock).httpClient(client).build();
+        this.http = new Http(client, settings.clock);
+        this.followRedirects = settings.followRedirects;
+        this.maxBodySize = settings.maxBodySize;
+    }
+
+    /** A client with the default settings. */
+    public static SporfClient of(Policy policy) {
+        return builder(policy).build();
+    }
+
+    /** Starts a client with other settings. */
+    public static Builder builder(Policy policy) {
+        return new Builder(policy);
+    }
+
+    /**
+     * Sends a request with a new nonce and its body's digest, and verifies the response. The request's time-out, 30
+     * seconds by default, covers the response's body too.
+     *
+     * @return the provisional response
+     * @throws IllegalArgumentException if the request sets {@code Host}, or has a field that is not ASCII
+     */
+    public VerifiedResponse send(HttpRequest request) throws VerificationException {
+        return send(request, Optional.empty());
+    }
+
+    /**
+     * As {@link #send(HttpRequest)}, and requires that the server made the response for this principal. Use it
+     * whenever a request carries credentials, since those are not signed.
+     */
+    public VerifiedResponse send(HttpRequest request, String expectedSubject) throws VerificationException {
+        return send(request, Optional.of(expectedSubject));
+    }
+
+    private VerifiedResponse send(HttpRequest request, Optional<String> subject) throws VerificationException {
+        Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
+        try {
+            return follow(Outgoing.of(request, maxBodySize, Deadline.after(timeout)), subject, timeout);
+        } catch (MalformedException e) {
+            throw RejectedException.malformed(e);
+        } catch (FetchException e) {
+            throw new UnavailableException(e);
+        }
+    }
+
+    private VerifiedResponse follow(Outgoing first, Optional<String> subject, Duration timeout)
+            throws VerificationException, FetchException {
+        Outgoing request = first;
+        VerifiedResponse response = exchange(request, subject, timeout);
+        for (int redirects = 0; followRedirects; redirects++) {
+            Optional<Outgoing> next = request.redirect(response.status(), response.fields().get("location"));
+            if (next.isEmpty()) {
+                break;
+            }
+            if (redirects == MAX_REDIRECTS) {
+                throw new FetchException("the server redirected more than " + MAX_REDIRECTS + " times");
+            }
+            request = next.get();
+            response = exchange(request, subject, timeout).reachedThrough(response);
+        }
+        return response;
+    }
+
+    private VerifiedResponse exchange(Outgoing outgoing, Optional<String> subject, Duration timeout)
+            throws VerificationException, FetchException {
+        HttpRequest.Builder wire = outgoing.toBuilder(Exchange.freshFields(outgoing.body().toArray()));
+        Answer answer = http.send(wire, maxBodySize, Deadline.after(timeout));
+        Request sent = new Request(outgoing.method(), outgoing.target(), Fields.of(wire.build().headers().map()));
+        Response received = new Response(answer.status(), Fields.of(answer.headers().map()), answer.body());
+        return verifier.verify(new Exchange(sent, received, subject, Optional.of(answer.arrival())));
+    }
+
+    /** A client's settings. */
+    public static final class Builder {
+        private static final int DEFAULT_MAX_BODY_SIZE = 64 << 20;
+        private static final int LARGEST_MAX_BODY_SIZE = 1 << 30;
+
+        private final Policy policy;
+        private Optional<HttpClient> httpClient = Optional.empty();
+        private Clock clock = Clock.systemUTC();
+        private boolean followRedirects;
+        private int maxBodySize = DEFAULT_MAX_BODY_SIZE;
+
+        private Builder(Policy policy) {
+            this.policy = policy;
+        }
+
+        /**
+         * Sends requests with this client. Proofs are fetched without its cookies.
+         *
+         * @throws IllegalArgumentException if it follows redirects, which would hide hops from verification
+         */
+        public Builder httpClient(HttpClient client) {
+            if (client.followRedirects() != HttpClient.Redirect.NEVER) {
+                throw new IllegalArgumentException("The HttpClient must not follow redirects, since each hop has to be"
+                        + " verified. Use followRedirects(true) on this builder instead");
+            }
+            this.httpClient = Optional.of(client);
+            return this;
+        }
+
+        /** The clock that says how old a response or proof is. Time-outs do not depend on it. */
+        public Builder clock(Clock clock) {
+            this.clock = requireNonNull(clock);
+            return this;
+        }
+
+        /**
+         * Whether to follow up to 10 redirects, verifying each. By default a redirect is returned, as is always one from
+         * https to http. Another origin gets none of the request's fields that could be a credential.
+         */
+        public Builder followRedirects(boolean follow) {
+            this.followRedirects = follow;
+            return this;
+        }
+
+        /** The largest body of a request or a response, in bytes: 64 MiB by default, and 1 GiB at most. */
+        public Builder maxBodySize(int bytes) {
+            if (bytes < 0 || bytes > LARGEST_MAX_BODY_SIZE) {
+                throw new IllegalArgumentException("maxBodySize must be from 0 to 1 GiB, not " + bytes);
+            }
+            this.maxBodySize = bytes;
+            return this;
+        }
+
+        /** Makes the client. */
+        public SporfClient build() {
+            return new SporfClient(this);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.wire.Text;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+/** The report of one verification, however it ended. It holds no body. */
+public final class Verdict {
+    /** How a verification ended. */
+    public enum Outcome {
+        /** Verified, with a seal. */
+        SEALED,
+        /** Verified, with a key proof alone. */
+        PROVISIONAL,
+        /** A check failed. */
+        REJECTED,
+        /** The response or a proof could not be had. */
+        UNAVAILABLE;
+
+        /** The protocol's name for this outcome. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** What is known only of a verified response. */
+    record Facts(int status, String machine, TrustRoot root, Measured measured, Instant attestedAt) {}
+
+    private final Outcome outcome;
+    private final @Nullable Reason reason;
+    private final @Nullable String detail;
+    private final Optional<Facts> facts;
+
+    private Verdict(Outcome outcome, @Nullable Reason reason, @Nullable String detail, Optional<Facts> facts) {
+        this.outcome = outcome;
+        this.reason = reason;
+        this.detail = detail;
+        this.facts = facts;
+    }
+
+    static Verdict verified(State state, Facts facts) {
+        return new Verdict(state == State.SEALED ? Outcome.SEALED : Outcome.PROVISIONAL, null, null, Optional.of(facts));
+    }
+
+    static Verdict failed(Outcome outcome, @Nullable Reason reason, String detail) {
+        return new Verdict(outcome, reason, detail, Optional.empty());
+    }
+
+    /** How the verification ended. */
+    public Outcome outcome() {
+        return outcome;
+    }
+
+    /** The reason of a rejection, or {@link Reason#EXPIRED}. */
+    public Optional<Reason> reason() {
+        return Optional.ofNullable(reason);
+    }
+
+    /** What failed and what to do about it, for people. Its wording may change. */
+    public Optional<String> detail() {
+        return Optional.ofNullable(detail);
+    }
+
+    /** One line of JSON, as the command line's {@code --json} prints it. What is not known is null. */
+    public String toJson() {
+        return new JsonObject()
+                .put("verdict", outcome.toString())
+                .put("reason", reason == null ? null : reason.toString())
+                .put("detail", detail)
+                .put("status", facts.map(Facts::status).orElse(null))
+                .put("machine", text(Facts::machine))
+                .put("root", text(Facts::root))
+                .put("measured", text(Facts::measured))
+                .put("attestedAt", text(Facts::attestedAt))
+                .toString();
+    }
+
+    /** One line for people, which starts with the outcome. */
+    @Override
+    public String toString() {
+        if (facts.isEmpty()) {
+            return outcome + (reason == null ? "" : " (" + reason + ")") + ": " + detail;
+        }
+        Facts known = facts.get();
+        return outcome + ": status " + known.status() + " from " + Text.printable(known.machine()) + " (root "
+                + known.root() + ", measured " + known.measured() + ", attested at " + known.attestedAt() + ")";
+    }
+
+    private @Nullable String text(Function<Facts, Object> fact) {
+        return facts.map(fact).map(Object::toString).orElse(null);
+    }
+}

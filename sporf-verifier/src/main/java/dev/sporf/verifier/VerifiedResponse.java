@@ -1,0 +1,135 @@
+package dev.sporf.verifier;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+/** A response that has passed verification. It shows only what the signature covers. Immutable. */
+public final class VerifiedResponse {
+    /** Takes step 6. */
+    interface Sealer {
+        ProvedSeal seal() throws VerificationException;
+    }
+
+    private final SignedExchange signed;
+    private final ProvedKey key;
+    private final Sealer sealer;
+    private final Optional<ProvedSeal> seal;
+    private final Optional<VerifiedResponse> redirect;
+
+    VerifiedResponse(SignedExchange signed, ProvedKey key, Sealer sealer) {
+        this(signed, key, sealer, Optional.empty(), Optional.empty());
+    }
+
+    private VerifiedResponse(
+            SignedExchange signed,
+            ProvedKey key,
+            Sealer sealer,
+            Optional<ProvedSeal> seal,
+            Optional<VerifiedResponse> redirect) {
+        this.signed = signed;
+        this.key = key;
+        this.sealer = sealer;
+        this.seal = seal;
+        this.redirect = redirect;
+    }
+
+    VerifiedResponse sealedBy(ProvedSeal proved) {
+        return new VerifiedResponse(signed, key, sealer, Optional.of(proved), redirect);
+    }
+
+    VerifiedResponse reachedThrough(VerifiedResponse hop) {
+        return new VerifiedResponse(signed, key, sealer, seal, Optional.of(hop));
+    }
+
+    /**
+     * Waits for the seal, for up to the policy's maximum age, and verifies it. The redirects that led here are sealed
+     * too. Threads that wait at the same time share their requests.
+     *
+     * @return this response as sealed; at once if it already is
+     */
+    public VerifiedResponse awaitSeal() throws VerificationException {
+        if (seal.isPresent()) {
+            return this;
+        }
+        VerifiedResponse ready = redirect.isPresent() ? reachedThrough(redirect.get().awaitSeal()) : this;
+        return ready.sealedBy(sealer.seal());
+    }
+
+    /** Whether the response is provisional or sealed. */
+    public State state() {
+        return seal.isPresent() ? State.SEALED : State.PROVISIONAL;
+    }
+
+    /** The URL that was asked for; after redirects, the last one. */
+    public String url() {
+        return signed.target().url();
+    }
+
+    /** The status. An error is verified like any other response. */
+    public int status() {
+        return signed.response().status();
+    }
+
+    /** A copy of the body, without content coding. */
+    public byte[] body() {
+        return signed.response().body().toArray();
+    }
+
+    /** The response's fields that the signature covers, by lower-case name. No others were verified. */
+    public Map<String, String> fields() {
+        return signed.coveredResponseFields().byName();
+    }
+
+    /** The request's fields that the signature covers, by lower-case name. The server saw these as they were sent. */
+    public Map<String, String> requestFields() {
+        return signed.coveredRequestFields().byName();
+    }
+
+    /** The principal for whom the server made the response, decoded. */
+    public Optional<String> subject() {
+        return signed.subject();
+    }
+
+    /** The policy's name for the web server that signed. */
+    public String machine() {
+        return key.epoch().web().machine().name();
+    }
+
+    /** The weakest root among the web servers and time servers that this verdict rests on. */
+    public TrustRoot root() {
+        TrustRoot own = key.epoch().root().weaker(newestEpoch().root());
+        return redirect.map(hop -> hop.root().weaker(own)).orElse(own);
+    }
+
+    /** What was appraised on the web server. */
+    public Measured measured() {
+        return key.epoch().measured();
+    }
+
+    /** The attested time of the seal, or of the key proof while the response is provisional. */
+    public Instant attestedAt() {
+        return newestEpoch().time();
+    }
+
+    /** The report of this verification. */
+    public Verdict verdict() {
+        return Verdict.verified(state(), new Verdict.Facts(status(), machine(), root(), measured(), attestedAt()));
+    }
+
+    /**
+     * A receipt for this exchange, with the logs that were appraised. It holds the covered fields only, and never a
+     * cookie or credentials. Only the receipt of a sealed response is evidence.
+     */
+    public Receipt receipt() {
+        return Receipt.of(signed, key, seal);
+    }
+
+    @Override
+    public String toString() {
+        return verdict().toString();
+    }
+
+    private CheckedEpoch newestEpoch() {
+        return seal.map(ProvedSeal::epoch).orElse(key.epoch());
+    }
+}

@@ -1,0 +1,144 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Http;
+import dev.sporf.verifier.internal.message.AttestUrl;
+import java.net.http.HttpClient;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
+/**
+ * Verifies exchanges against a policy, by the numbered steps of the protocol. Safe for any number of threads. Keep
+ * one: it remembers the keys, epochs and logs that have passed, so that most responses cost one signature check.
+ */
+public final class Verifier {
+    private final Policy policy;
+    private final Clock clock;
+    private final EpochCheck epochs;
+    private final ServerProofs proofs;
+
+    private Verifier(Policy policy, Clock clock, Supplier<HttpClient> client) {
+        this.policy = policy;
+        this.clock = clock;
+        this.epochs = new EpochCheck(policy);
+        this.proofs = new ServerProofs(policy, epochs, clock, client);
+    }
+
+    /** A verifier with the system's clock, which makes its own HTTP client when it first needs a proof. */
+    public static Verifier of(Policy policy) {
+        return builder(policy).build();
+    }
+
+    /** Starts a verifier that has another clock or HTTP client. */
+    public static Builder builder(Policy policy) {
+        return new Builder(policy);
+    }
+
+    /**
+     * Verifies a receipt off-line, as of the time at which its response was signed. It must stand by itself: nothing
+     * that this verifier remembers counts. A seal that it holds is always checked.
+     *
+     * @return the response, which is sealed if the receipt has a seal. Only then is the receipt evidence.
+     */
+    public VerifiedResponse verify(Receipt receipt) throws RejectedException {
+        try {
+            return verifyOffLine(receipt);
+        } catch (MalformedException e) {
+            throw RejectedException.malformed(e);
+        } catch (FetchException e) {
+            throw new IllegalStateException("Nothing is fetched for a receipt", e);
+        }
+    }
+
+    /**
+     * Verifies an exchange that has just taken place. Proofs are fetched from the request's origin.
+     *
+     * @return the provisional response
+     */
+    public VerifiedResponse verify(Exchange exchange) throws VerificationException {
+        return attempt(() -> verifyOnLine(exchange));
+    }
+
+    private VerifiedResponse verifyOffLine(Receipt receipt) throws RejectedException, FetchException {
+        SignedExchange signed = SignedExchange.check(receipt.exchange()); // Steps 1 to 3.
+        Instant now = signed.created();
+        LogSource logs = claim -> claim.emptyLog().plus(receipt.log(claim.run(), claim.name()), claim.count());
+
+        KeyProof proof = receipt.keyProof(); // Step 4.
+        CheckedEpoch epoch = epochs.check(proof.epoch(), logs).requireFreshAt(now);
+        epoch.requireSpeaksFor(signed.target());
+        ProvedKey key = ProvedKey.find(proof, epoch, signed.keyId()).requireAllowedBy(policy);
+
+        Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
+        VerifiedResponse provisional = new VerifiedResponse(signed, key, () -> {
+            throw new UnavailableException("the receipt has no seal, and none is fetched off-line");
+        });
+
+        Optional<Seal> seal = receipt.seal(); // Step 6.
+        if (seal.isEmpty()) {
+            return provisional;
+        }
+        CheckedEpoch later = epochs.check(seal.get().epoch(), logs).requireFreshAt(now);
+        return provisional.sealedBy(ProvedSeal.check(seal.get(), later, key, leaf));
+    }
+
+    private VerifiedResponse verifyOnLine(Exchange exchange) throws RejectedException, FetchException {
+        Instant now = exchange.arrival().orElseGet(clock::instant);
+        SignedExchange signed = SignedExchange.check(exchange); // Steps 1 to 3.
+
+        AttestUrl where = signed.attestUrl(); // Step 4.
+        ProvedKey key = proofs.key(where, signed.keyId(), now).requireAllowedBy(policy);
+
+        Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
+        return new VerifiedResponse(signed, key, () -> attempt(() -> proofs.seal(where, key, leaf, now))); // Step 6.
+    }
+
+    private interface Attempt<T> {
+        T run() throws RejectedException, FetchException;
+    }
+
+    private static <T> T attempt(Attempt<T> attempt) throws VerificationException {
+        try {
+            return attempt.run();
+        } catch (MalformedException e) {
+            throw RejectedException.malformed(e);
+        } catch (FetchException e) {
+            throw new UnavailableException(e);
+        }
+    }
+
+    /** A verifier's settings. */
+    public static final class Builder {
+        private final Policy policy;
+        private Clock clock = Clock.systemUTC();
+        private Supplier<HttpClient> client = Http::newClient;
+
+        private Builder(Policy policy) {
+            this.policy = policy;
+        }
+
+        /** The clock that says how old a response or proof is. Time-outs do not depend on it. */
+        public Builder clock(Clock clock) {
+            this.clock = requireNonNull(clock);
+            return this;
+        }
+
+        /** Fetches proofs with this client's TLS and proxy settings, but without its cookies and redirects. */
+        public Builder httpClient(HttpClient httpClient) {
+            requireNonNull(httpClient);
+            this.client = () -> Http.plain(httpClient);
+            return this;
+        }
+
+        /** Makes the verifier. */
+        public Verifier build() {
+            return new Verifier(policy, clock, client);
+        }
+    }
+}

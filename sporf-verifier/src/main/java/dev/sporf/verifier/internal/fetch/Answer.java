@@ -1,0 +1,13 @@
+package dev.sporf.verifier.internal.fetch;
+
+import dev.sporf.internal.wire.Bytes;
+import java.time.Instant;
+import java.net.http.HttpHeaders;
+
+/**
+ * What a server answered, not yet checked.
+ *
+ * @param body without content coding
+ * @param arrival when the headers came
+ */
+public record Answer(int status, HttpHeaders headers, Bytes body, Instant arrival) {}

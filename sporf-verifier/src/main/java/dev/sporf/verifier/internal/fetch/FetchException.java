@@ -1,0 +1,30 @@
+package dev.sporf.verifier.internal.fetch;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+/** Something that could not be fetched. The message says what and why, and is fit to show to a user. */
+public final class FetchException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    private final int status;
+
+    public FetchException(String message) {
+        this(message, 0, null);
+    }
+
+    FetchException(String message, int status, @Nullable Throwable cause) {
+        super(message, cause);
+        this.status = status;
+    }
+
+    /** Gives up a wait, and leaves the thread interrupted. */
+    public static FetchException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new FetchException("the wait for the server was interrupted", 0, cause);
+    }
+
+    /** The status that the server refused with, or 0 if it gave none. */
+    public int status() {
+        return status;
+    }
+}

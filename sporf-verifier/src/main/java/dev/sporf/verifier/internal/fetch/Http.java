@@ -1,0 +1,154 @@
+package dev.sporf.verifier.internal.fetch;
+
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Text;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.net.ConnectException;
+import java.nio.channels.UnresolvedAddressException;
+import java.util.concurrent.Flow;
+
+/** Sends requests. Each wait has a deadline that covers the body, and each body a limit, before and after gzip. */
+public final class Http {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    private final HttpClient client;
+    private final Clock clock;
+
+    public Http(HttpClient client, Clock clock) {
+        this.client = client;
+        this.clock = clock;
+    }
+
+    /** A client that keeps no cookies and follows no redirects. */
+    public static HttpClient newClient() {
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(CONNECT_TIMEOUT)
+                .build();
+    }
+
+    /** A client that reaches servers as this one does, but keeps no cookies and follows no redirects. */
+    public static HttpClient plain(HttpClient client) {
+        if (client.cookieHandler().isEmpty() && client.followRedirects() == HttpClient.Redirect.NEVER) {
+            return client;
+        }
+        HttpClient.Builder plain = HttpClient.newBuilder()
+                .version(client.version())
+                .sslContext(client.sslContext())
+                .sslParameters(client.sslParameters());
+        client.connectTimeout().ifPresent(plain::connectTimeout);
+        client.proxy().ifPresent(plain::proxy);
+        client.authenticator().ifPresent(plain::authenticator);
+        client.executor().ifPresent(plain::executor);
+        return plain.build();
+    }
+
+    /** The bytes that a request's body would send. */
+    public static byte[] collect(HttpRequest.BodyPublisher publisher, int limit, Deadline deadline)
+            throws FetchException {
+        BoundedBody body = new BoundedBody(limit);
+        String what = "reading the request's body";
+        try {
+            publisher.subscribe(oneAtATime(body));
+        } catch (UncheckedIOException e) {
+            throw new FetchException(what + " failed: " + describe(e), 0, e);
+        }
+        return finish(body.getBody().toCompletableFuture(), body, deadline, what);
+    }
+
+    /** @throws MalformedException if the body's content coding is broken */
+    public Answer send(HttpRequest.Builder builder, int limit, Deadline deadline) throws FetchException {
+        HttpRequest request =
+                builder.setHeader("Accept-Encoding", ContentCoding.ACCEPTED).build();
+        BoundedBody body = new BoundedBody(limit);
+        CompletableFuture<Instant> arrival = new CompletableFuture<>();
+        CompletableFuture<HttpResponse<byte[]>> pending = client.sendAsync(request, headers -> {
+            arrival.complete(clock.instant());
+            return body;
+        });
+        HttpResponse<byte[]> response = finish(pending, body, deadline, request.method() + " " + show(request.uri()));
+        byte[] decoded = ContentCoding.decode(response.headers().allValues("Content-Encoding"), response.body(), limit);
+        return new Answer(response.statusCode(), response.headers(), Bytes.of(decoded), arrival.join());
+    }
+
+    /** A URL for a message, without the parts that may be secret. */
+    static String show(URI uri) {
+        String port = uri.getPort() < 0 ? "" : ":" + uri.getPort();
+        return Text.printable(uri.getScheme() + "://" + uri.getHost() + port + uri.getRawPath());
+    }
+
+    private static <T> T finish(Future<T> pending, BoundedBody body, Deadline deadline, String what)
+            throws FetchException {
+        try {
+            return pending.get(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            throw new FetchException(what + " failed: " + describe(e), 0, e.getCause());
+        } catch (TimeoutException e) {
+            abandon(pending, body, e);
+            throw new FetchException(what + " did not finish in time", 0, e);
+        } catch (InterruptedException e) {
+            abandon(pending, body, e);
+            throw FetchException.interrupted(e);
+        }
+    }
+
+    private static void abandon(Future<?> pending, BoundedBody body, Exception cause) {
+        pending.cancel(true);
+        body.abort(cause);
+    }
+
+    // The JDK's client reports a refused connection and an unknown host without a message.
+    private static String describe(Exception wrapper) {
+        String description = "the connection broke";
+        for (Throwable cause = wrapper.getCause(); cause != null; cause = cause.getCause()) {
+            if (cause instanceof UnresolvedAddressException) {
+                return "the host's name does not resolve";
+            } else if (cause instanceof FetchException) {
+                return String.valueOf(cause.getMessage());
+            } else if (cause.getMessage() != null) {
+                description = cause.getMessage();
+            } else if (cause instanceof ConnectException) {
+                description = "cannot connect; is the server running?";
+            }
+        }
+        return Text.printable(description);
+    }
+
+    private static Flow.Subscriber<ByteBuffer> oneAtATime(BoundedBody body) {
+        return new Flow.Subscriber<>() {
+            @Override
+            public void onSubscribe(Flow.Subscription subscription) {
+                body.onSubscribe(subscription);
+            }
+
+            @Override
+            public void onNext(ByteBuffer buffer) {
+                body.onNext(List.of(buffer));
+            }
+
+            @Override
+            public void onError(Throwable error) {
+                body.onError(error);
+            }
+
+            @Override
+            public void onComplete() {
+                body.onComplete();
+            }
+        };
+    }
+}

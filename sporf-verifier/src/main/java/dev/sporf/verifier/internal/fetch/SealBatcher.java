@@ -1,0 +1,143 @@
+package dev.sporf.verifier.internal.fetch;
+
+import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.RunId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+/**
+ * Fetches seals with one request in flight for each run. Leaves that are asked for meanwhile share the next request.
+ * Safe for any number of threads.
+ */
+public final class SealBatcher {
+    private record Run(Resources resources, RunId id) {}
+
+    private record Waiter(long leaf, Deadline deadline, CompletableFuture<Arrived<Seal>> seal) {}
+
+    // A caller that gives up must not take the others' request with it, so requests have threads of their own.
+    private static final Executor SENDERS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "sporf-seals");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** A run is here for as long as it has a sender. Guarded by this. */
+    private final Map<Run, Queue<Waiter>> waiting = new HashMap<>();
+
+    /** @throws MalformedException if the answer does not parse */
+    public Arrived<Seal> fetch(Resources resources, RunId run, long leaf, Deadline deadline) throws FetchException {
+        Waiter waiter = new Waiter(leaf, deadline, new CompletableFuture<>());
+        enqueue(new Run(resources, run), waiter);
+        try {
+            return waiter.seal().get(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof FetchException failure) {
+                throw failure;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+        } catch (TimeoutException e) {
+            throw new FetchException("the seal did not come in time from " + Http.show(resources.base()), 0, e);
+        } catch (InterruptedException e) {
+            throw FetchException.interrupted(e);
+        } finally {
+            waiter.seal().cancel(false);
+        }
+    }
+
+    private synchronized void enqueue(Run run, Waiter waiter) {
+        if (!waiting.containsKey(run)) {
+            SENDERS.execute(() -> serve(run));
+        }
+        waiting.computeIfAbsent(run, absent -> new ArrayDeque<>()).add(waiter);
+    }
+
+    private void serve(Run run) {
+        for (List<Waiter> batch = take(run); !batch.isEmpty(); batch = take(run)) {
+            request(run, batch);
+        }
+    }
+
+    private synchronized List<Waiter> take(Run run) {
+        Queue<Waiter> queue = requireNonNull(waiting.get(run));
+        queue.removeIf(waiter -> waiter.seal().isDone());
+        List<Waiter> batch = new ArrayList<>();
+        while (batch.size() < Seal.MAX_LEAVES && !queue.isEmpty()) {
+            batch.add(queue.remove());
+        }
+        if (batch.isEmpty()) {
+            waiting.remove(run);
+        }
+        return batch;
+    }
+
+    private static void request(Run run, List<Waiter> batch) {
+        try {
+            SortedSet<Long> leaves = batch.stream().map(Waiter::leaf).collect(Collectors.toCollection(TreeSet::new));
+            Answer answer = run.resources().askForSeal(run.id(), leaves, lastDeadline(batch));
+            if (answer.status() == 200) {
+                Arrived<Seal> seal = Resources.read(answer, Seal::read);
+                batch.forEach(waiter -> waiter.seal().complete(seal));
+            } else {
+                refused(run, batch, answer);
+            }
+        } catch (FetchException | RuntimeException e) {
+            fail(batch, e);
+        }
+    }
+
+    /** A leaf that is forgotten or unknown must not cost the others their seal. */
+    private static void refused(Run run, List<Waiter> batch, Answer answer) {
+        FetchException refusal = run.resources().refusal("seals/" + run.id(), answer);
+        Set<Long> forgotten = answer.status() == 410 ? forgotten(answer) : Set.of();
+        Map<Boolean, List<Waiter>> byLoss =
+                batch.stream().collect(Collectors.partitioningBy(waiter -> forgotten.contains(waiter.leaf())));
+        List<Waiter> lost = byLoss.getOrDefault(true, List.of());
+        if (!lost.isEmpty() && lost.size() < batch.size()) {
+            fail(lost, refusal);
+            request(run, byLoss.getOrDefault(false, List.of()));
+        } else if (answer.status() == 404 && batch.size() > 1) {
+            request(run, batch.subList(0, batch.size() / 2));
+            request(run, batch.subList(batch.size() / 2, batch.size()));
+        } else {
+            fail(batch, refusal);
+        }
+    }
+
+    private static Set<Long> forgotten(Answer answer) {
+        try {
+            return new HashSet<>(
+                    Json.parse(answer.body().toArray()).get("forgotten").list(JsonValue::number));
+        } catch (MalformedException e) {
+            return Set.of();
+        }
+    }
+
+    private static Deadline lastDeadline(List<Waiter> batch) {
+        return batch.stream()
+                .map(Waiter::deadline)
+                .reduce((one, other) -> one.isAfter(other) ? one : other)
+                .orElseThrow();
+    }
+
+    private static void fail(List<Waiter> waiters, Exception cause) {
+        waiters.forEach(waiter -> waiter.seal().completeExceptionally(cause));
+    }
+}
