@@ -157,7 +157,8 @@ class NativeArithmeticTest {
     private static String line(String operation, BigInteger modulus, BigInteger... operands) {
         StringJoiner line = new StringJoiner(" ").add(operation).add(modulus.equals(P) ? "p" : "n");
         for (int i = 0; i < 4; i++) {
-            line.add("%064x".formatted(i < operands.length ? operands[i] : ZERO));
+            BigInteger operand = i < operands.length ? operands[i] : ZERO;
+            line.add("%064x".formatted(operand));
         }
         return line.toString();
     }

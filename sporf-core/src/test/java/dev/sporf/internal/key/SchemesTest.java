@@ -1,5 +1,6 @@
 package dev.sporf.internal.key;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -103,10 +104,16 @@ class SchemesTest {
 
     @Test
     void aLibraryThatCannotLoadSaysSo() throws Exception {
-        Files.writeString(directory.resolve("libsporf.so"), "not a library");
+        Engines.requireNative();
+        String name = "native/linux-" + System.getProperty("os.arch") + "/libsporf.so";
+        try (InputStream real = Schemes.class.getResourceAsStream(name)) {
+            String needsAnAbsentLibrary =
+                    new String(real.readAllBytes(), ISO_8859_1).replace("libcrypto.so", "libabsent.so");
+            Files.writeString(directory.resolve("libsporf.so"), needsAnAbsentLibrary, ISO_8859_1);
+        }
 
         try (URLClassLoader loader = isolated(directory)) {
-            assertFallsBack(loader, "UnsatisfiedLinkError");
+            assertFallsBack(loader, "libabsent.so");
         }
     }
 

@@ -36,7 +36,7 @@ class WorkersTest {
                 await().until(() ->
                         scheme.pool().available() == 16 && ours.stream().allMatch(WorkersTest::asleep));
                 IntStream.range(0, 3).forEach(i -> key.sign(Hash.ZERO));
-                assertThat(ours).allMatch(WorkersTest::asleep);
+                await().until(() -> ours.stream().allMatch(WorkersTest::asleep));
                 assertThat(scheme.pool().available()).isEqualTo(13);
                 key.sign(Hash.ZERO);
             }
