@@ -13,6 +13,7 @@ import dev.sporf.internal.wire.Sha256;
 import java.io.IOException;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+
 /** Makes one key's attestations. Several attesters, on different threads, may share the same logs. */
 public final class Attester {
     private final Quoter quoter;

@@ -1,9 +1,10 @@
 package dev.sporf.internal.http;
 
-import dev.sporf.internal.wire.Bytes;
-import java.util.HexFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sporf.internal.wire.Bytes;
 import java.math.BigDecimal;
+import java.util.HexFormat;
 
 /** A value in a structured field (RFC 9651, section 3.3), as the parser found it. */
 public sealed interface BareItem {

@@ -1,16 +1,16 @@
 package dev.sporf.internal.http;
 
-import dev.sporf.internal.wire.Bytes;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.Base64;
-import java.util.HexFormat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.sporf.internal.http.FieldCursor.isDigit;
 import static dev.sporf.internal.http.FieldCursor.isLowerCase;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.wire.Bytes;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Base64;
+import java.util.HexFormat;
 
 /** RFC 9651, sections 4.2.3.1 and 4.2.4 to 4.2.10. */
 final class BareItemParser {
@@ -94,7 +94,8 @@ final class BareItemParser {
         }
         try {
             ByteBuffer bytes = ByteBuffer.wrap(utf8.toByteArray());
-            return new BareItem.DisplayStringValue(UTF_8.newDecoder().decode(bytes).toString());
+            return new BareItem.DisplayStringValue(
+                    UTF_8.newDecoder().decode(bytes).toString());
         } catch (CharacterCodingException e) {
             throw in.expected("UTF-8 in the display string that ends");
         }

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+
 /** Reads {@code Content-Digest} (RFC 9530) and {@code Unencoded-Digest}, which has the same form. */
 public final class DigestField {
     public static final String SHA_256 = "sha-256";

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+
 /** What a key of a structured dictionary stands for (RFC 9651, section 3.2). */
 public sealed interface Member {
     /** In the order of the field. */

@@ -1,13 +1,14 @@
 package dev.sporf.internal.http;
 
+import static dev.sporf.internal.http.FieldCursor.isDigit;
+import static dev.sporf.internal.http.FieldCursor.isLowerCase;
+
 import dev.sporf.internal.wire.MalformedException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static dev.sporf.internal.http.FieldCursor.isDigit;
-import static dev.sporf.internal.http.FieldCursor.isLowerCase;
 
 /** Parses the dictionaries of RFC 9651, strictly and in one pass. */
 public final class StructuredFields {

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
+
 /** What a process says about its own code. Append-only, and safe for any number of threads. */
 public final class ApplicationLog {
     private final ServedLog served = new ServedLog();

@@ -1,5 +1,8 @@
 package dev.sporf.internal.measurement;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Text;
@@ -11,8 +14,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+
 /**
  * An entry as the ascii list prints it, with one character for each byte.
  *
@@ -48,7 +50,8 @@ record AsciiEntry(int pcr, Bytes templateHash, String template, String algorithm
             throw new MalformedException("expected <algorithm>:<digest> and a name after the template");
         }
         int pcr = Integer.parseInt(start.group(1));
-        return new AsciiEntry(pcr, hex(start.group(2)), template, fields.group(1), hex(fields.group(2)), fields.group(3));
+        return new AsciiEntry(
+                pcr, hex(start.group(2)), template, fields.group(1), hex(fields.group(2)), fields.group(3));
     }
 
     boolean isViolation() {

@@ -1,12 +1,13 @@
 package dev.sporf.internal.measurement;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.SavedText;
 import java.util.Iterator;
-import java.util.Optional;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 
 /** Reads the kernel's ascii list. A name is printed as it is, so it may hold any bytes and span lines. */
 final class AsciiLogReader implements Iterator<LogEntry> {
@@ -60,8 +61,8 @@ final class AsciiLogReader implements Iterator<LogEntry> {
             }
             entry = entry.continuedBy(takeLine());
         }
-        throw new MalformedException("the entry does not match its template hash; it was edited, cut short, or"
-                + " converted to another encoding. The binary list does not suffer from the last");
+        throw new MalformedException("the entry does not match its template hash. It was edited or cut short,"
+                + " or its name was converted to another encoding; try the binary list");
     }
 
     private boolean continues() {

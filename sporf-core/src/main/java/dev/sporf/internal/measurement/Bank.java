@@ -4,6 +4,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Optional;
+
 /** A PCR bank. The kernel offers a list for each, which differs from the others only in its template hashes. */
 enum Bank {
     SHA1("SHA-1", 20),

@@ -1,5 +1,7 @@
 package dev.sporf.internal.measurement;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.wire.Hash;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,14 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One jar or directory, measured without running it. A process that has it on its class path logs these entries.
@@ -111,6 +112,8 @@ public record ClassPathElement(
     }
 
     private static List<String> words(@Nullable String value) {
-        return value == null || value.isBlank() ? List.of() : List.of(value.strip().split("\\s+"));
+        return value == null || value.isBlank()
+                ? List.of()
+                : List.of(value.strip().split("\\s+"));
     }
 }

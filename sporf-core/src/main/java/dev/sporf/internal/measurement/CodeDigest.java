@@ -6,18 +6,18 @@ import dev.sporf.internal.wire.Sha256;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.security.MessageDigest;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.nio.file.FileSystemLoopException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 
 /** Digests of files and directories. Only contents and relative names count: no times, owners or locations. */
 final class CodeDigest {
@@ -43,7 +43,10 @@ final class CodeDigest {
     static Hash ofFiles(SortedMap<String, Path> files) throws IOException {
         MessageDigest digest = Sha256.newDigest();
         for (Map.Entry<String, Path> file : files.entrySet()) {
-            digest.update(new Encoder().str(file.getKey()).hash(ofFile(file.getValue())).toArray());
+            digest.update(new Encoder()
+                    .str(file.getKey())
+                    .hash(ofFile(file.getValue()))
+                    .toArray());
         }
         return Hash.finish(digest);
     }
@@ -51,30 +54,31 @@ final class CodeDigest {
     /** The regular files by their relative names. Links are followed, as a class loader follows them. */
     static SortedMap<String, Path> filesUnder(Path directory) throws IOException {
         SortedMap<String, Path> files = new TreeMap<>();
-        Files.walkFileTree(directory, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
-            private int visited;
+        Files.walkFileTree(
+                directory, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+                    private int visited;
 
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-                if (++visited > MAX_FILES) {
-                    throw new IOException(directory + " holds more than " + MAX_FILES + " files");
-                }
-                String name = directory.relativize(file).toString().replace(File.separatorChar, '/');
-                if (attributes.isRegularFile() && files.put(name, file) != null) {
-                    throw new IOException("two files are called " + name + " in this locale; use a UTF-8 one");
-                }
-                return FileVisitResult.CONTINUE;
-            }
+                    @Override
+                    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+                        if (++visited > MAX_FILES) {
+                            throw new IOException(directory + " holds more than " + MAX_FILES + " files");
+                        }
+                        String name = directory.relativize(file).toString().replace(File.separatorChar, '/');
+                        if (attributes.isRegularFile() && files.put(name, file) != null) {
+                            throw new IOException("two files are called " + name + " in this locale; use a UTF-8 one");
+                        }
+                        return FileVisitResult.CONTINUE;
+                    }
 
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
-                if (failure instanceof FileSystemLoopException) {
-                    // A link to a directory above it leads to no file that the walk would miss.
-                    return FileVisitResult.CONTINUE;
-                }
-                throw failure;
-            }
-        });
+                    @Override
+                    public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+                        if (failure instanceof FileSystemLoopException) {
+                            // A link to a directory above it leads to no file that the walk would miss.
+                            return FileVisitResult.CONTINUE;
+                        }
+                        throw failure;
+                    }
+                });
         return files;
     }
 

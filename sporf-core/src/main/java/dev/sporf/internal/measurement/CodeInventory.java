@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** Collects the entries for the places that code is loaded from, and for the places that those refer to. */
 final class CodeInventory {
     private static final Logger log = LoggerFactory.getLogger(ApplicationLog.class);
@@ -37,7 +38,7 @@ final class CodeInventory {
             add(file.get());
         } else {
             // The rest of a URL may hold a password.
-            addUnmeasured("url/" + url.substring(0, url.indexOf(':')));
+            addUnmeasured("url/" + url.substring(0, Math.max(0, url.indexOf(':'))));
         }
     }
 
@@ -67,7 +68,10 @@ final class CodeInventory {
     /** Says in the log that code may come from a place which cannot be measured. */
     void addUnmeasured(String what) {
         if (entries.add(LogEntry.of(UNMEASURED + what, Hash.ZERO))) {
-            log.warn("The application log has the entry {}{}: a policy that allows it allows any code from there", UNMEASURED, what);
+            log.warn(
+                    "The application log has the entry {}{}: a policy that allows it allows any code from there",
+                    UNMEASURED,
+                    what);
         }
     }
 

@@ -2,6 +2,8 @@ package dev.sporf.internal.measurement;
 
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.MalformedException;
+import java.io.Closeable;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,8 +16,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.io.Closeable;
-import java.io.FileInputStream;
 
 /** Follows the kernel's IMA list as it grows, and finds the part that a quote covers. Safe for any number of threads. */
 public final class ImaLog implements Closeable {
@@ -94,7 +94,8 @@ public final class ImaLog implements Closeable {
             count--;
         }
         if (quoted.equals(Hash.ZERO)) {
-            throw mismatch("PCR 10 has never been extended. Set sporf.tpm.device to the TPM that the kernel found at boot");
+            throw mismatch(
+                    "PCR 10 has never been extended. Set sporf.tpm.device to the TPM that the kernel found at boot");
         }
         throw mismatch("no prefix of its " + served.count() + " entries replays to PCR 10, " + quoted
                 + ". The list may be from another boot or another TPM, something else may have extended the PCR,"

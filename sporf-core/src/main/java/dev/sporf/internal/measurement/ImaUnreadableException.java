@@ -3,6 +3,7 @@ package dev.sporf.internal.measurement;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+
 /** The IMA list should be there, but cannot be used. */
 public final class ImaUnreadableException extends IOException {
     private static final long serialVersionUID = 1L;

@@ -1,5 +1,8 @@
 package dev.sporf.internal.measurement;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Encoder;
 import dev.sporf.internal.wire.Hash;
@@ -9,8 +12,7 @@ import dev.sporf.internal.wire.Text;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * One entry of a log. A replay authenticates its template data and nothing else: not its PCR, not its template's name,
  * and nothing at all of a violation.

@@ -3,6 +3,7 @@ package dev.sporf.internal.measurement;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Text;
 import org.jspecify.annotations.Nullable;
+
 /** The entries {@code [from, to)} that a request for measurements names. */
 public record LogRange(int from, int to) {
     public LogRange {

@@ -1,12 +1,13 @@
 package dev.sporf.internal.measurement;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.sporf.internal.wire.MalformedException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.NoSuchElementException;
 
 /** Reads entries in the kernel's binary format from bytes that may be hostile. It never looks past the next entry. */

@@ -5,6 +5,7 @@ import dev.sporf.internal.wire.MalformedException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+
 /** A whole IMA list that someone has saved, in the kernel's ascii or binary form. */
 public record MeasurementList(List<LogEntry> entries) {
     public MeasurementList {

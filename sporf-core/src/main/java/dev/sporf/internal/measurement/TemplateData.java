@@ -1,5 +1,9 @@
 package dev.sporf.internal.measurement;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Encoder;
 import dev.sporf.internal.wire.MalformedException;
@@ -9,9 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * The part of an entry that a replay authenticates: a list of fields, each after its little-endian length.
  *

@@ -1,12 +1,12 @@
 package dev.sporf.internal.wire;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.Charset;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 
 /** Reads text as editors and shells save it: UTF-8 or UTF-16, with or without a byte-order mark. */
 public final class SavedText {
