@@ -1,0 +1,121 @@
+package dev.sporf.internal.measurement;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sporf.internal.wire.Hash;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ImaLogTest {
+    private static final LogEntry A = Logs.entry("a");
+    private static final LogEntry B = Logs.entry("b");
+
+    private final Path list;
+
+    ImaLogTest(@TempDir Path folder) {
+        this.list = folder.resolve("list");
+    }
+
+    @Test
+    void findsTheQuotedPrefixOfAGrowingListInAnyOrder() throws IOException {
+        append(A.bytes());
+        append(Arrays.copyOf(B.bytes(), 40));
+        try (ImaLog ima = open()) {
+            assertThat(ima.countAt(Map.of(10, Logs.head(A)))).isEqualTo(1);
+
+            append(Arrays.copyOfRange(Logs.bytes(B, A), 40, Logs.bytes(B, A).length));
+
+            assertThat(ima.countAt(Map.of(10, Logs.head(A, B)))).isEqualTo(2);
+            assertThat(ima.countAt(Map.of(10, Logs.head(A)))).isEqualTo(1);
+            assertThat(Logs.entries(ima.served())).containsExactly(A, B, A);
+        }
+    }
+
+    @Test
+    void readsNothingTwice() throws IOException {
+        LogEntry[] many =
+                IntStream.range(0, 3000).mapToObj(i -> Logs.entry("f" + i)).toArray(LogEntry[]::new);
+        append(Logs.bytes(many));
+        try (ImaLog ima = open()) {
+            Files.write(list, new byte[100], StandardOpenOption.WRITE);
+
+            assertThat(ima.countAt(Map.of(10, Logs.head(many)))).isEqualTo(3000);
+        }
+    }
+
+    @Test
+    void leavesOutEntriesForOtherPcrs() throws IOException {
+        byte[] other = B.bytes();
+        other[0] = 11;
+        append(other);
+        append(A.bytes());
+        try (ImaLog ima = open()) {
+            assertThat(ima.countAt(Map.of(10, Logs.head(A)))).isEqualTo(1);
+            assertThat(Logs.entries(ima.served())).containsExactly(A);
+        }
+    }
+
+    @Test
+    void saysWhyNoPrefixMatches() throws IOException {
+        append(A.bytes());
+        try (ImaLog ima = open()) {
+            assertThatThrownBy(() -> ima.countAt(Map.of())).hasMessageContaining("does not hold PCR 10");
+            assertThatThrownBy(() -> ima.countAt(Map.of(10, Hash.ZERO))).hasMessageContaining("never been extended");
+            assertThatThrownBy(() -> ima.countAt(Map.of(10, Logs.head(B)))).hasMessageContaining("no prefix of its 1");
+        }
+    }
+
+    @Test
+    void theKernelsListIsTheDefaultOnlyWithItsTpm() throws IOException {
+        assertThat(ImaLog.open(null, true, list)).as("no IMA").isNull();
+        append(A.bytes());
+
+        assertThat(ImaLog.open(null, false, list)).isNull();
+        assertThat(ImaLog.open("none", true, list)).isNull();
+        try (ImaLog ima = requireNonNull(ImaLog.open(null, true, list))) {
+            assertThat(ima.served().count()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aListThatCannotBeUsedStopsStartUp() throws IOException {
+        assertThatThrownBy(this::open).isInstanceOfSatisfying(ImaUnreadableException.class, e -> {
+            assertThat(e.path()).isEqualTo(list);
+            assertThat(e.remedy()).contains("sporf.ima.log");
+        });
+
+        append(Logs.captured("ascii"));
+
+        assertThatThrownBy(() -> ImaLog.open(null, true, list))
+                .isInstanceOf(ImaUnreadableException.class)
+                .hasMessageContaining("not the ascii list");
+    }
+
+    @Test
+    void aListThatTheUserMayNotReadNamesTheRemedy() throws IOException {
+        append(A.bytes());
+        Assumptions.assumeTrue(list.toFile().setReadable(false, false) && !Files.isReadable(list), "root reads all");
+
+        assertThatThrownBy(() -> ImaLog.open(null, true, list))
+                .isInstanceOf(ImaUnreadableException.class)
+                .hasMessageContaining("chgrp");
+    }
+
+    private ImaLog open() throws IOException {
+        return requireNonNull(ImaLog.open(list.toString(), false));
+    }
+
+    private void append(byte[] bytes) throws IOException {
+        Files.write(list, bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    }
+}
