@@ -1,0 +1,134 @@
+package dev.sporf.internal.time;
+
+import dev.sporf.internal.wire.Text;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.util.Objects.requireNonNull;
+import java.io.InterruptedIOException;
+
+/** Follows a time server in the background, so that a reading is always at hand. */
+public final class TimeClient implements TimeSource {
+    private static final Logger LOG = LoggerFactory.getLogger(TimeClient.class);
+
+    /**
+     * @param interval between polls
+     * @param request for one whole request
+     * @param firstReading how long a server that is starting too is waited for
+     */
+    record Timing(Duration interval, Duration request, Duration firstReading) {
+        static final Timing DEFAULT = new Timing(Duration.ofMillis(500), Duration.ofSeconds(5), Duration.ofSeconds(10));
+    }
+
+    private final URI url;
+    private final Timing timing;
+    private final ScheduledExecutorService threads;
+    private final TimeRequests requests;
+    private final TimeFollower follower;
+    private final CountDownLatch firstReading = new CountDownLatch(1);
+    private volatile @Nullable TimeReading reading;
+    private volatile @Nullable String trouble;
+
+    private TimeClient(URI url, LongSupplier nanoTime, Timing timing) throws IOException {
+        URI resources = TimeRequests.resourcesOf(url);
+        this.url = url;
+        this.timing = timing;
+        // One thread polls, and the other ends a request that takes too long.
+        this.threads = Executors.newScheduledThreadPool(2, TimeClient::newThread);
+        this.requests = new TimeRequests(resources, timing.request(), threads);
+        this.follower = new TimeFollower(requests, nanoTime);
+    }
+
+    /**
+     * Starts to follow the time server at this URL.
+     *
+     * @throws IOException if it gives no good reading within ten seconds
+     */
+    public static TimeClient connect(URI url, LongSupplier nanoTime) throws IOException {
+        return connect(url, nanoTime, Timing.DEFAULT);
+    }
+
+    static TimeClient connect(URI url, LongSupplier nanoTime, Timing timing) throws IOException {
+        TimeClient client = new TimeClient(url, nanoTime, timing);
+        try {
+            client.start();
+            return client;
+        } catch (IOException e) {
+            client.close();
+            throw e;
+        }
+    }
+
+    private void start() throws IOException {
+        Future<?> unused =
+                threads.scheduleWithFixedDelay(this::poll, 0, timing.interval().toMillis(), TimeUnit.MILLISECONDS);
+        try {
+            if (!firstReading.await(timing.firstReading().toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new IOException(trouble().orElse(describe("it does not answer"))
+                        + ". Start sporf-timeserver there, or correct sporf.time.url.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while waiting for the time server");
+        }
+    }
+
+    private void poll() {
+        try {
+            reading = follower.next(reading);
+            if (trouble != null && firstReading.getCount() == 0) {
+                LOG.info("The time server at {} is back", url);
+            }
+            trouble = null;
+            firstReading.countDown();
+        } catch (IOException | RuntimeException e) {
+            // Whatever escapes from here would end the polling for good.
+            String problem = describe(e.getMessage() == null ? e.toString() : e.getMessage());
+            if (trouble == null && reading != null && !threads.isShutdown()) {
+                LOG.warn("{}. The last reading stays in use.", problem);
+            }
+            trouble = problem;
+        }
+    }
+
+    private String describe(String problem) {
+        return "No attested time from " + url + " (sporf.time.url): " + Text.printable(problem);
+    }
+
+    @Override
+    public TimeReading read() {
+        return requireNonNull(reading);
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        requests.abort();
+        try {
+            threads.awaitTermination(timing.request().multipliedBy(2).toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Thread newThread(Runnable work) {
+        Thread thread = new Thread(work, "sporf-time-client");
+        thread.setDaemon(true);
+        return thread;
+    }
+}
