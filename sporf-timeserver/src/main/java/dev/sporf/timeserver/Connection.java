@@ -1,0 +1,164 @@
+package dev.sporf.timeserver;
+
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+
+/** One client. It reads a request only when the last is answered, so answers keep their order and never pile up. */
+final class Connection extends SimpleChannelInboundHandler<HttpObject> {
+    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+    private final Resources resources;
+    private final Duration patience;
+    private @Nullable Future<?> deadline;
+    private boolean lastRequest;
+
+    Connection(Resources resources, Duration patience) {
+        this.resources = resources;
+        this.patience = patience;
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        restartDeadline(context);
+        context.read();
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
+        if (lastRequest) {
+            return;
+        }
+        if (!(message instanceof HttpRequest request)) {
+            context.read();
+            return;
+        }
+        cancelDeadline();
+        lastRequest = request.decoderResult().isFailure()
+                || hasBody(request)
+                || !request.protocolVersion().equals(HttpVersion.HTTP_1_1)
+                || !HttpUtil.isKeepAlive(request);
+        Future<?> unused = answer(request).thenAcceptAsync(answer -> send(context, answer), context.executor());
+    }
+
+    private CompletableFuture<Answer> answer(HttpRequest request) {
+        if (request.decoderResult().isFailure()) {
+            return completedFuture(unreadable(request.decoderResult().cause()));
+        }
+        HttpMethod method = request.method();
+        if (method.equals(HttpMethod.OPTIONS)) {
+            return completedFuture(Answer.preflight());
+        }
+        if (!method.equals(HttpMethod.GET) && !method.equals(HttpMethod.HEAD)) {
+            return completedFuture(Answer.problem(405, "the methods are " + Answer.METHODS));
+        }
+        if (hasBody(request)) {
+            return completedFuture(Answer.problem(413, "a request here has no body"));
+        }
+        return resources.get(request.uri());
+    }
+
+    private static Answer unreadable(Throwable cause) {
+        if (cause instanceof TooLongHttpLineException) {
+            return Answer.problem(414, "the request line is too long");
+        }
+        if (cause instanceof TooLongHttpHeaderException) {
+            return Answer.problem(431, "the request's header fields are too long");
+        }
+        return Answer.problem(400, "the request is not valid HTTP");
+    }
+
+    private static boolean hasBody(HttpRequest request) {
+        return request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING)
+                || !request.headers().get(HttpHeaderNames.CONTENT_LENGTH, "0").equals("0");
+    }
+
+    private void send(ChannelHandlerContext context, Answer answer) {
+        HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(answer.status()));
+        head.headers()
+                .set("Cache-Control", "no-store")
+                .set("Access-Control-Allow-Origin", "*")
+                .set("X-Content-Type-Options", "nosniff")
+                .set("Content-Length", answer.length());
+        answer.headers().forEach(head.headers()::set);
+        HttpUtil.setKeepAlive(head, !lastRequest);
+        context.write(head, context.voidPromise());
+        sendParts(context, answer.parts());
+    }
+
+    private void sendParts(ChannelHandlerContext context, Iterator<byte[]> parts) {
+        restartDeadline(context);
+        if (parts.hasNext()) {
+            write(context, new DefaultHttpContent(Unpooled.wrappedBuffer(parts.next())), () -> sendParts(context, parts));
+        } else {
+            write(context, LastHttpContent.EMPTY_LAST_CONTENT, () -> finish(context));
+        }
+    }
+
+    // What follows is a new task, so that one long answer or pipeline neither deepens the stack nor starves others.
+    private static void write(ChannelHandlerContext context, HttpObject part, Runnable then) {
+        context.writeAndFlush(part).addListener(written -> {
+            if (written.isSuccess()) {
+                context.executor().execute(then);
+            } else {
+                context.close(context.voidPromise());
+            }
+        });
+    }
+
+    private void finish(ChannelHandlerContext context) {
+        if (lastRequest) {
+            // Closing with input unread would reset the connection, and the client could lose the answer.
+            ((SocketChannel) context.channel()).shutdownOutput().addListener(done -> context.channel().config().setAutoRead(true));
+        } else {
+            context.read();
+        }
+    }
+
+    private void restartDeadline(ChannelHandlerContext context) {
+        cancelDeadline();
+        Runnable close = () -> context.close(context.voidPromise());
+        deadline = context.executor().schedule(close, patience.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void cancelDeadline() {
+        if (deadline != null) {
+            deadline.cancel(false);
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        cancelDeadline();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        LOG.debug("Closing the connection from {}", context.channel().remoteAddress(), cause);
+        context.close(context.voidPromise());
+    }
+}

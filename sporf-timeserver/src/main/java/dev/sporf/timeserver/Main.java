@@ -1,0 +1,85 @@
+package dev.sporf.timeserver;
+
+import dev.sporf.internal.measurement.ImaUnreadableException;
+import dev.sporf.internal.root.TpmUnavailableException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import java.net.UnknownHostException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/** The jar's command line. */
+@Command(name = "sporf-timeserver", description = "Serves attested time.", sortOptions = false)
+final class Main implements Callable<Integer> {
+    @Option(names = "--port", paramLabel = "PORT", description = "0 picks a free one. Default: ${DEFAULT-VALUE}.")
+    int port = 8123;
+
+    @Option(names = "--host", paramLabel = "ADDRESS", description = "Where to listen. Default: every interface.")
+    @Nullable String host;
+
+    @Option(
+            names = "--tpm",
+            paramLabel = "DEVICE",
+            description = "/dev/tpmrm0, tcp://host:port or unix:path. Default: the software root, for development.")
+    @Nullable String device;
+
+    @Option(names = "--state-dir", paramLabel = "DIR", description = "The software root's keys. Default: ${DEFAULT-VALUE}.")
+    Path stateDir = Path.of(".sporf");
+
+    @Option(
+            names = "--ima-log",
+            paramLabel = "FILE",
+            description = "The binary IMA list, or none. Default: the kernel's, when the TPM is a device file.")
+    @Nullable String imaLog;
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Main())
+                .setParameterExceptionHandler((e, ignored) -> fail(ExitCode.USAGE, e.getMessage() + ". See --help."))
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (port < 0 || port > 0xFFFF) {
+            return fail(ExitCode.USAGE, "--port must be from 0 to 65535, not " + port + ".");
+        }
+        try {
+            serve(host == null ? new InetSocketAddress(port) : new InetSocketAddress(InetAddress.getByName(host), port));
+            return ExitCode.OK;
+        } catch (UnknownHostException e) {
+            return fail(ExitCode.USAGE, "--host names no known address: " + host);
+        } catch (TpmUnavailableException e) {
+            return fail(ExitCode.SOFTWARE, e.getMessage() + ". " + e.remedy());
+        } catch (ImaUnreadableException e) {
+            return fail(ExitCode.SOFTWARE, e.getMessage() + ". " + e.remedy());
+        } catch (IOException e) {
+            return fail(ExitCode.SOFTWARE, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void serve(InetSocketAddress address) throws IOException, InterruptedException {
+        Machine machine = Machine.open(device, stateDir, imaLog);
+        TimeServer server = TimeServer.start(address, machine);
+        Runtime.getRuntime().addShutdownHook(new Thread(server::close, "sporf-time-shutdown"));
+        if (machine.root().isSoftware()) {
+            System.err.println("Warning: the software root proves nothing about hardware. Name a TPM with --tpm.");
+        }
+        System.out.println("Serving attested time at " + server.url() + " with " + machine.root().description());
+        server.awaitClose();
+    }
+
+    private static int fail(int exitCode, String message) {
+        // Core's messages name the starter's property, which is an option here.
+        System.err.println("sporf-timeserver: " + message.replace("sporf.ima.log", "--ima-log"));
+        return exitCode;
+    }
+}
