@@ -2,11 +2,11 @@ package dev.sporf.verifier.internal.file;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 
 /** Reads the files that a user names, and says why one cannot be used. */
 public final class UserFiles {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+
 /**
  * The states that a machine may be in. A PCR or log that is not named here is not appraised.
  *

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Reads one of a policy's baselines. */
 final class BaselineReader {
     private static final Pattern PCR_INDEX = Pattern.compile("0|[1-9][0-9]{0,3}");

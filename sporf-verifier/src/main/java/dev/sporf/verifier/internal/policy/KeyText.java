@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.policy;
 
+import dev.sporf.internal.quote.AttestationKey;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Text;
 import java.util.regex.Pattern;
-import dev.sporf.internal.quote.AttestationKey;
 
 /** Reads an attestation key as people paste one: PEM, or the base64 inside it. */
 public final class KeyText {

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.policy;
 
+import dev.sporf.internal.measurement.LogEntry;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.sporf.internal.measurement.LogEntry;
 
 /**
  * What one log may hold, and what it must.

@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.policy;
 
+import dev.sporf.internal.quote.AttestationKey;
+import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Hash;
 import java.util.List;
 import java.util.Optional;
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.Role;
 
 /**
  * An enrolled attestation key.

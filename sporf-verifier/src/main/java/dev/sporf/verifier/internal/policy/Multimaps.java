@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
 /** Immutable maps from a key to the values allowed for it. */
 final class Multimaps {
     private Multimaps() {}

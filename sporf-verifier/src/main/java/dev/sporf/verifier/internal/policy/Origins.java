@@ -6,6 +6,7 @@ import dev.sporf.internal.wire.Text;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Gives an origin its one spelling: lower case, and without a default port. */
 public final class Origins {
     private static final int MAX_PORT = 65_535;

@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.policy;
 
 import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Hash;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sporf.internal.quote.Role;
 
 /** The machines that a verifier trusts, and the states that it accepts them in. */
 public record PolicyDocument(

@@ -5,8 +5,8 @@ import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.file.EditLock;
 import dev.sporf.verifier.internal.file.UserFiles;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 
 /** A policy on disk. One that cannot be read is never overwritten. */

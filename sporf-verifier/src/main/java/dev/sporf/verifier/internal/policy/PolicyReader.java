@@ -1,16 +1,16 @@
 package dev.sporf.verifier.internal.policy;
 
+import dev.sporf.internal.quote.AttestationKey;
+import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonValue;
 import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.SavedText;
 import dev.sporf.internal.wire.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.SavedText;
 
 /** Reads a policy as people save one. Every complaint is a {@link MalformedException} that gives the line. */
 public final class PolicyReader {

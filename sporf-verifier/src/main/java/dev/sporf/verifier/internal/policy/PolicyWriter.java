@@ -1,10 +1,11 @@
 package dev.sporf.verifier.internal.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonObject;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes a policy for people to read and diff: fields in a fixed order, and one measured name a line, sorted. */
 public final class PolicyWriter {
@@ -17,7 +18,9 @@ public final class PolicyWriter {
                 .put("version", PolicyDocument.VERSION)
                 .put("maxAgeSeconds", policy.maxAgeSeconds())
                 .put("schemes", policy.schemes())
-                .put("machines", policy.machines().stream().map(PolicyWriter::toJson).toList())
+                .put(
+                        "machines",
+                        policy.machines().stream().map(PolicyWriter::toJson).toList())
                 .put("baselines", baselines);
         return (new String(Json.writeIndented(json), UTF_8) + "\n").getBytes(UTF_8);
     }

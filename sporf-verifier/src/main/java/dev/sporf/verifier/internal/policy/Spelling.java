@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+
 /** Refuses a word that a policy does not know, and guesses which was meant. */
 final class Spelling {
     private static final int MAX_EDITS = 2;

@@ -1,0 +1,61 @@
+package dev.sporf.verifier.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.verifier.Reason;
+import java.io.InputStream;
+import java.io.PrintStream;
+
+/** A command's three streams. Results go to {@code out}, and all that is said about them to {@code err}. */
+record Console(InputStream in, PrintStream out, PrintStream err, boolean terminal) {
+    /** From Java 22 to 24 there is a console even without a terminal, which costs an empty line at worst. */
+    static Console ofProcess() {
+        return new Console(System.in, System.out, System.err, System.console() != null);
+    }
+
+    /** JSON is UTF-8 whatever the locale. */
+    void json(String line) {
+        out.writeBytes((line + "\n").getBytes(UTF_8));
+    }
+
+    /** On a terminal, what follows a body starts on a line of its own. */
+    void body(byte[] body) {
+        out.writeBytes(body);
+        out.flush();
+        if (terminal && body.length > 0 && body[body.length - 1] != '\n') {
+            err.println();
+        }
+    }
+
+    void error(String error) {
+        err.println("error: " + error);
+    }
+
+    void error(Failure failure) {
+        error(String.valueOf(failure.getMessage()));
+    }
+
+    void warn(String warning) {
+        err.println("warning: " + warning);
+    }
+
+    void warnOfSoftwareRoot() {
+        warn("The software root is for development. Its keys are files on the server, so it proves nothing about"
+                + " hardware or about who else holds them.");
+    }
+
+    /** Reports input that fails a check, for the commands that have no response to give a verdict on. */
+    int reject(Reason reason, String detail, boolean asJson) {
+        if (asJson) {
+            json(new JsonObject()
+                    .put("verdict", "rejected")
+                    .put("reason", reason.toString())
+                    .put("detail", detail)
+                    .toString());
+        } else {
+            err.println("rejected (" + reason + "): " + detail);
+        }
+        return Exit.REJECTED;
+    }
+}

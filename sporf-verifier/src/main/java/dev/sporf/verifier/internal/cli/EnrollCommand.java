@@ -1,0 +1,170 @@
+package dev.sporf.verifier.internal.cli;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.enrolment.Enrolment;
+import dev.sporf.verifier.internal.enrolment.EnrolmentException;
+import dev.sporf.verifier.internal.enrolment.Report;
+import dev.sporf.verifier.internal.enrolment.Survey;
+import dev.sporf.verifier.internal.enrolment.Surveyor;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.file.AtomicFile;
+import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.policy.Origins;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.PolicyFile;
+import dev.sporf.verifier.internal.policy.RootKind;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "enroll",
+        description = {
+            "Add a server and its time authority to a policy.",
+            "They are taken as they are now. Enrolling again adds a new release beside the old, and removes nothing."
+        })
+final class EnrollCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "URL", description = "The application's URL, with its context path.")
+    String url = "";
+
+    @Option(names = "--policy", required = true, paramLabel = "FILE", description = "The policy to make or add to.")
+    Path policy = Path.of("");
+
+    @Option(names = "--first-use", description = "Take it on trust that a key lives in a TPM.")
+    boolean firstUse;
+
+    @Option(names = "--allow-software", description = "Accept the software root, which is for development.")
+    boolean allowSoftware;
+
+    @Option(
+            names = "--origin",
+            paramLabel = "ORIGIN",
+            description = "An origin that the server may speak for. Repeatable. With none, it may speak for any.")
+    List<String> origins = new ArrayList<>();
+
+    @Option(names = "--identity-only", description = "Add the keys alone, and appraise nothing that they run.")
+    boolean identityOnly;
+
+    private final Console console;
+
+    EnrollCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        URI application = Inputs.url(url);
+        List<String> normalised = origins.stream().map(EnrollCommand::origin).toList();
+        PolicyFile file = new PolicyFile(policy);
+        PolicyDocument before = read(file);
+        Enrolment enrolment = new Enrolment(survey(application), normalised, identityOnly);
+        Set<RootKind> uncertified = enrolment.uncertifiedRoots(before);
+        requireFlags(uncertified);
+
+        Report report = new Report();
+        boolean changed = update(file, enrolment, report);
+
+        report.changes().forEach(console.out()::println);
+        console.out().println(changed ? "wrote " + policy : policy + " already allows this server; nothing changed");
+        report.warnings().forEach(console::warn);
+        warnOfWhatIsNotShown(uncertified);
+        warnOfClock(enrolment.survey().attestedAt(), before.maxAgeSeconds());
+        console.out().println("next: " + nextCommand(application));
+        return Exit.VERIFIED;
+    }
+
+    private static String origin(String text) {
+        try {
+            return Origins.parse(text);
+        } catch (MalformedException e) {
+            throw new Failure(Exit.USAGE, "--origin: " + e.getMessage(), e);
+        }
+    }
+
+    private PolicyDocument read(PolicyFile file) {
+        try {
+            return file.readOrEmpty();
+        } catch (IOException | MalformedException e) {
+            throw Failure.cannot("read the policy", policy, e);
+        }
+    }
+
+    private boolean update(PolicyFile file, Enrolment enrolment, Report report) {
+        try {
+            AtomicFile.checkWritable(policy);
+            return file.update(current -> enrolment.applyTo(current, report));
+        } catch (IOException | MalformedException e) {
+            throw Failure.cannot("update the policy", policy, e);
+        }
+    }
+
+    private Survey survey(URI application) {
+        Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
+        try {
+            return new Surveyor(Resources.of(application))
+                    .survey(Target.of(application).origin(), logs);
+        } catch (FetchException e) {
+            String hint = e.status() == 404
+                    ? ". Give the URL of an application that runs Sporf, with its context path and no more"
+                    : "";
+            throw new Failure(Exit.UNAVAILABLE, "nothing was enrolled: unavailable: " + e.getMessage() + hint, e);
+        } catch (MalformedException e) {
+            throw new Failure(Exit.REJECTED, "nothing was enrolled: the answer is malformed: " + e.getMessage(), e);
+        } catch (EnrolmentException e) {
+            throw new Failure(Exit.REJECTED, "nothing was enrolled: " + e.getMessage(), e);
+        }
+    }
+
+    private void requireFlags(Set<RootKind> uncertified) {
+        List<String> needs = new ArrayList<>();
+        if (uncertified.contains(RootKind.SOFTWARE) && !allowSoftware) {
+            needs.add("The server or its time authority uses the software root, which proves nothing about hardware."
+                    + " For development, add --allow-software.");
+        }
+        if (uncertified.contains(RootKind.FIRST_USE) && !firstUse) {
+            needs.add("The server or its time authority says that its key lives in a TPM, and nothing shows it."
+                    + " To take that on trust, add --first-use.");
+        }
+        if (!needs.isEmpty()) {
+            throw Failure.usage("nothing was enrolled. " + String.join(" ", needs));
+        }
+    }
+
+    private void warnOfWhatIsNotShown(Set<RootKind> uncertified) {
+        if (uncertified.contains(RootKind.SOFTWARE)) {
+            console.warnOfSoftwareRoot();
+        }
+        if (uncertified.contains(RootKind.FIRST_USE)) {
+            console.warn("That the keys live in a TPM is taken on trust. Enrol over a connection that you trust.");
+        }
+        if (identityOnly) {
+            console.warn("With --identity-only, a new machine may run anything.");
+        }
+    }
+
+    private void warnOfClock(Instant attestedAt, long maxAgeSeconds) {
+        long apart = Duration.between(attestedAt, Instant.now()).abs().toSeconds();
+        if (apart > maxAgeSeconds) {
+            console.warn("The server's attested time, " + attestedAt + ", is " + apart + " s from this machine's"
+                    + " clock, and the policy allows " + maxAgeSeconds + " s. Check both clocks and the time server.");
+        }
+    }
+
+    private String nextCommand(URI application) {
+        Target target = Target.of(application);
+        String example = target.origin() + target.path().replaceAll("/+$", "") + "/PATH";
+        return Main.LAUNCH + " fetch " + ShellWords.quote(example) + " --policy " + ShellWords.quote(policy.toString());
+    }
+}

@@ -1,0 +1,172 @@
+package dev.sporf.verifier.internal.cli;
+
+import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.SporfClient;
+import dev.sporf.verifier.State;
+import dev.sporf.verifier.TrustRoot;
+import dev.sporf.verifier.Verdict;
+import dev.sporf.verifier.VerificationException;
+import dev.sporf.verifier.VerifiedResponse;
+import dev.sporf.verifier.internal.file.AtomicFile;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "fetch",
+        description = {
+            "Send a request, like curl, and verify the response.",
+            "No byte of the body is released before the verdict. The body goes to standard output, and the verdict"
+                    + " to standard error. A verified 404 or 500 exits 0."
+        })
+final class FetchCommand implements Callable<Integer> {
+    private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS", "TRACE");
+
+    @Mixin
+    RequestOptions requestOptions = new RequestOptions();
+
+    @Mixin
+    Judging judging = new Judging();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the body here, whole or not at all.")
+    @Nullable
+    Path output;
+
+    @Option(names = "--subject", paramLabel = "NAME", description = "The user whom the response must be made for.")
+    @Nullable
+    String subject;
+
+    @Option(names = "--receipt", paramLabel = "FILE", description = "Keep the exchange and its proofs, for verify.")
+    @Nullable
+    Path receipt;
+
+    private final Console console;
+
+    FetchCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        SporfClient client = SporfClient.of(judging.readPolicy());
+        HttpRequest request = requestOptions.toRequest(console.in());
+        checkOutputs();
+        VerifiedResponse response = null;
+        try {
+            response = send(client, request);
+            if (judging.until == State.SEALED) {
+                response = response.awaitSeal();
+            }
+            return accept(response);
+        } catch (VerificationException e) {
+            return refuse(e.verdict(), request, response);
+        }
+    }
+
+    private VerifiedResponse send(SporfClient client, HttpRequest request) throws VerificationException {
+        try {
+            return subject == null ? client.send(request) : client.send(request, subject);
+        } catch (IllegalArgumentException e) {
+            throw new Failure(Exit.USAGE, Text.printable(String.valueOf(e.getMessage())), e);
+        }
+    }
+
+    private int accept(VerifiedResponse response) {
+        Optional<Path> bodyFile = bodyFile();
+        if (bodyFile.isEmpty() && !judging.json) {
+            console.body(response.body());
+        }
+        print(response.verdict());
+        if (response.root() == TrustRoot.SOFTWARE) {
+            console.warnOfSoftwareRoot();
+        }
+        // The receipt holds the body too, so either file saves the response when the other cannot be written.
+        boolean bodySaved = bodyFile.isEmpty() || save("the body", bodyFile.get(), response.body());
+        boolean receiptSaved = receipt == null || saveReceipt(response, receipt);
+        return bodySaved && receiptSaved ? Exit.VERIFIED : Exit.USAGE;
+    }
+
+    private int refuse(Verdict verdict, HttpRequest request, @Nullable VerifiedResponse provisional) {
+        print(verdict);
+        if (!SAFE_METHODS.contains(request.method())) {
+            console.warn("The server may still have carried out this " + request.method() + ".");
+        }
+        if (receipt != null && provisional == null) {
+            console.warn("No receipt was written, since the response was not even provisional.");
+        } else if (receipt != null && provisional != null && saveReceipt(provisional, receipt)) {
+            console.warn("The receipt in " + receipt + " has no seal. Do not use the body that it holds.");
+        }
+        return judging.exitCode(verdict);
+    }
+
+    private void print(Verdict verdict) {
+        if (judging.json) {
+            console.json(verdict.toJson());
+        } else {
+            console.err().println(verdict);
+        }
+    }
+
+    private boolean save(String what, Path file, byte[] content) {
+        try {
+            AtomicFile.write(file, content);
+            return true;
+        } catch (IOException e) {
+            console.error(Failure.cannot("write " + what + " to", file, e));
+            return false;
+        }
+    }
+
+    private boolean saveReceipt(VerifiedResponse response, Path file) {
+        try {
+            response.receipt().write(file);
+            return true;
+        } catch (IOException e) {
+            console.error(Failure.cannot("write the receipt to", file, e));
+            return false;
+        }
+    }
+
+    private Optional<Path> bodyFile() {
+        return Optional.ofNullable(output).filter(file -> !file.toString().equals("-"));
+    }
+
+    /** Before the request, which may not be safe to send twice. */
+    private void checkOutputs() {
+        List<Path> taken = new ArrayList<>(List.of(judging.policy));
+        for (Path file :
+                Stream.concat(bodyFile().stream(), Stream.ofNullable(receipt)).toList()) {
+            try {
+                AtomicFile.checkWritable(file);
+                for (Path other : taken) {
+                    if (isSameFile(file, other)) {
+                        throw Failure.usage("--policy, -o and --receipt must name different files: " + file);
+                    }
+                }
+            } catch (IOException e) {
+                throw Failure.cannot("write", file, e);
+            }
+            taken.add(file);
+        }
+    }
+
+    private static boolean isSameFile(Path a, Path b) throws IOException {
+        return Files.exists(a) && Files.exists(b)
+                ? Files.isSameFile(a, b)
+                : a.toAbsolutePath().normalize().equals(b.toAbsolutePath().normalize());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sporf.verifier.internal.cli;
+
+import dev.sporf.internal.quote.AttestationKey;
+import dev.sporf.internal.quote.BadQuoteException;
+import dev.sporf.internal.quote.QuoteInfo;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.SavedText;
+import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.Reason;
+import dev.sporf.verifier.internal.policy.KeyText;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "quote",
+        description = {
+            "Check a TPM quote, from the files that tpm2-tools writes.",
+            "Checks the signature and the nonce, and shows what the quote says. No PCR value is judged."
+        })
+final class QuoteCommand implements Callable<Integer> {
+    private static final int MAX_FILE_BYTES = 1 << 20;
+
+    @Option(names = "--ak", required = true, paramLabel = "PEM", description = "The attestation key's public part.")
+    Path key = Path.of("");
+
+    @Option(names = "--message", required = true, paramLabel = "FILE", description = "From tpm2_quote --message.")
+    Path message = Path.of("");
+
+    @Option(names = "--signature", required = true, paramLabel = "FILE", description = "From tpm2_quote --signature.")
+    Path signature = Path.of("");
+
+    @Option(names = "--nonce", required = true, paramLabel = "HEX", description = "The qualifying data to expect.")
+    String nonce = "";
+
+    @Option(names = "--json", description = "Print the result as one line of JSON.")
+    boolean json;
+
+    private final Console console;
+
+    QuoteCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        AttestationKey attestationKey = readKey();
+        Bytes attest = Bytes.of(Inputs.file("the message", message, MAX_FILE_BYTES));
+        Bytes signed = Bytes.of(Inputs.file("the signature", signature, MAX_FILE_BYTES));
+        try {
+            print(attestationKey, attestationKey.verify(attest, signed, parseNonce()));
+            return Exit.VERIFIED;
+        } catch (BadQuoteException e) {
+            return console.reject(Reason.BAD_QUOTE, String.valueOf(e.getMessage()), json);
+        }
+    }
+
+    private AttestationKey readKey() {
+        byte[] saved = Inputs.file("the attestation key", key, MAX_FILE_BYTES);
+        try {
+            return KeyText.parse(SavedText.decode(saved));
+        } catch (MalformedException e) {
+            String hint = ". tpm2_readpublic --format pem writes the form that --ak takes";
+            throw Failure.cannot("read the attestation key", key, new MalformedException(e.getMessage() + hint, e));
+        }
+    }
+
+    private Bytes parseNonce() {
+        try {
+            return Bytes.of(HexFormat.of().parseHex(nonce.strip().replaceFirst("^0[xX]", "")));
+        } catch (IllegalArgumentException e) {
+            throw new Failure(Exit.USAGE, "--nonce takes pairs of hex digits, not " + Text.printable(nonce), e);
+        }
+    }
+
+    private void print(AttestationKey attestationKey, QuoteInfo quote) {
+        if (json) {
+            console.json(new JsonObject()
+                    .put("verdict", "verified")
+                    .put("machine", attestationKey.machine())
+                    .put("pcrs", quote.selection())
+                    .put("pcrDigest", quote.pcrDigest())
+                    .put("resetCount", quote.resetCount())
+                    .put("restartCount", quote.restartCount())
+                    .toString());
+            return;
+        }
+        console.out().println("verified: quoted by the " + attestationKey);
+        console.out().println("PCRs           " + quote.selection());
+        console.out().println("PCR digest     " + quote.pcrDigest());
+        console.out().println("reset count    " + quote.resetCount());
+        console.out().println("restart count  " + quote.restartCount());
+    }
+}

@@ -1,0 +1,100 @@
+package dev.sporf.verifier.internal.enrolment;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.LogBaseline;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Grows one machine's baseline until it allows the state that was observed. Nothing is ever taken out. */
+final class BaselineGrowth {
+    private static final int MAX_NAMES_SHOWN = 10;
+
+    private final String machine;
+    private final Observation observed;
+    private final Report report;
+
+    BaselineGrowth(String machine, Observation observed, Report report) {
+        this.machine = Report.quoted(machine);
+        this.observed = observed;
+        this.report = report;
+    }
+
+    Baseline grow(Baseline before) {
+        Baseline after = withPcrs(before);
+        for (LogName name : LogName.values()) {
+            Observation.Log log = observed.logs().get(name);
+            if (log != null) {
+                after = after.with(name, withDigests(name, before.log(name).orElse(LogBaseline.EMPTY), log));
+            } else if (before.log(name).isPresent()) {
+                willBeRejected("its baseline names the " + name + " log, which it does not offer");
+            }
+        }
+        return after;
+    }
+
+    private Baseline withPcrs(Baseline before) {
+        Map<Integer, Set<Hash>> added = new TreeMap<>();
+        observed.bootPcrs().forEach((index, value) -> {
+            if (!before.pcrs().getOrDefault(index, Set.of()).contains(value)) {
+                added.put(index, Set.of(value));
+            }
+        });
+        if (!added.isEmpty()) {
+            report.changed(machine + ": allowed the present values of the boot PCRs " + added.keySet());
+        }
+        Baseline after = before.plus(added);
+        after.pcrs().forEach((index, values) -> {
+            Hash value = observed.pcrs().get(index);
+            if (value == null || !values.contains(value)) {
+                willBeRejected("its baseline pins PCR " + index + ", which it does not quote with such a value");
+            }
+        });
+        return after;
+    }
+
+    private LogBaseline withDigests(LogName name, LogBaseline before, Observation.Log log) {
+        Map<String, Set<String>> added = new TreeMap<>();
+        log.digests()
+                .forEach((entry, digests) -> digests.stream()
+                        .filter(digest -> !before.allows(entry, digest))
+                        .forEach(digest -> added.computeIfAbsent(entry, unused -> new LinkedHashSet<>())
+                                .add(digest)));
+        if (!added.isEmpty()) {
+            long count = added.values().stream().mapToLong(Set::size).sum();
+            String which = before.digests().isEmpty() ? "" : ", for " + names(added.keySet());
+            report.changed(machine + ": allowed " + Report.count(count, "new " + name + " digest") + which);
+        }
+        reportWhatStaysRefused(name, before, log);
+        return before.plus(added);
+    }
+
+    private void reportWhatStaysRefused(LogName name, LogBaseline baseline, Observation.Log log) {
+        if (log.violations() > 0 && !baseline.allowViolations()) {
+            willBeRejected("its " + name + " log holds " + Report.count(log.violations(), "violation")
+                    + " (a file was read while open for writing, so its content is unknown). Remove the cause and"
+                    + " reboot, or set \"allowViolations\": true in that baseline");
+        }
+        List<String> missing = baseline.required().stream()
+                .filter(required -> !log.digests().containsKey(required))
+                .toList();
+        if (!missing.isEmpty()) {
+            willBeRejected("its " + name + " log lacks the required " + names(missing));
+        }
+    }
+
+    private void willBeRejected(String why) {
+        report.warn(machine + " will be rejected: " + why + ".");
+    }
+
+    private static String names(Collection<String> names) {
+        String shown = names.stream().limit(MAX_NAMES_SHOWN).map(Report::quoted).collect(Collectors.joining(", "));
+        return names.size() > MAX_NAMES_SHOWN ? shown + " and " + (names.size() - MAX_NAMES_SHOWN) + " more" : shown;
+    }
+}

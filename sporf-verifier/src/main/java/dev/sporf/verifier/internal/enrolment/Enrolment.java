@@ -1,0 +1,136 @@
+package dev.sporf.verifier.internal.enrolment;
+
+import dev.sporf.internal.quote.Role;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.RootKind;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Adds a surveyed server to a policy. The policy keeps all that it had, and a second enrolment of the same state
+ * changes nothing.
+ *
+ * @param origins those that the web server may speak for; when empty, nothing is recorded
+ * @param identityOnly whether to add the keys alone
+ */
+public record Enrolment(Survey survey, List<String> origins, boolean identityOnly) {
+    /** The roots short of a certified TPM that the user must accept, having not shown better before. */
+    public Set<RootKind> uncertifiedRoots(PolicyDocument policy) {
+        Set<RootKind> roots = EnumSet.noneOf(RootKind.class);
+        for (Observation observed : survey.machines()) {
+            boolean certified = find(policy, observed)
+                    .filter(machine -> machine.root() == RootKind.TPM)
+                    .isPresent();
+            if (observed.root() == RootKind.SOFTWARE || !certified) {
+                roots.add(observed.root());
+            }
+        }
+        roots.remove(RootKind.TPM);
+        return roots;
+    }
+
+    public PolicyDocument applyTo(PolicyDocument before, Report report) {
+        PolicyDocument policy = before;
+        for (Observation observed : survey.machines()) {
+            policy = enrol(policy, observed, report);
+        }
+        if (!policy.schemes().contains(survey.scheme())) {
+            report.changed("allowed the scheme " + Report.quoted(survey.scheme()));
+        }
+        return policy.withScheme(survey.scheme());
+    }
+
+    private PolicyDocument enrol(PolicyDocument policy, Observation observed, Report report) {
+        Optional<Machine> known = find(policy, observed);
+        Machine machine = known.orElseGet(() -> newMachine(policy, observed, report));
+        Baseline before = known.map(policy::baseline).orElse(Baseline.EMPTY);
+        reportRoot(machine, observed, report);
+        if (machine.role() == Role.WEB) {
+            machine = withOrigins(machine, report);
+        }
+        Baseline after = identityOnly ? keep(machine, before, report) : grow(machine, before, observed, report);
+        if (!after.equals(before) && isShared(policy, machine)) {
+            machine = withOwnBaseline(policy, machine, report);
+        }
+        return policy.with(machine, after);
+    }
+
+    private Machine newMachine(PolicyDocument policy, Observation observed, Report report) {
+        String name = unusedName(policy, survey.nameFor(observed.role()));
+        report.changed("added the " + observed.role() + " machine " + Report.quoted(name) + " (root: " + observed.root()
+                + ", key " + observed.key().machine() + ")");
+        return new Machine(name, observed.role(), observed.key(), observed.root(), name, Optional.empty());
+    }
+
+    private static void reportRoot(Machine machine, Observation observed, Report report) {
+        if (observed.root() == RootKind.SOFTWARE && machine.root() != RootKind.SOFTWARE) {
+            report.warn(Report.quoted(machine.name()) + " has the root " + machine.root()
+                    + " in the policy, but says that its key is the software root's. Correct the policy.");
+        }
+    }
+
+    private Machine withOrigins(Machine machine, Report report) {
+        List<String> all = new ArrayList<>(machine.origins().orElse(List.of()));
+        all.addAll(origins);
+        Machine changed = origins.isEmpty() ? machine : machine.withOrigins(all);
+        if (!changed.equals(machine)) {
+            report.changed(Report.quoted(machine.name()) + ": may speak only for "
+                    + String.join(", ", changed.origins().orElseThrow()));
+        }
+        if (!changed.speaksFor(survey.origin())) {
+            report.warn(Report.quoted(machine.name()) + " may not speak for " + survey.origin()
+                    + ", where it was enrolled. To fetch from there, add --origin " + survey.origin() + ".");
+        }
+        return changed;
+    }
+
+    private static Baseline keep(Machine machine, Baseline baseline, Report report) {
+        if (!baseline.equals(Baseline.EMPTY)) {
+            report.warn(Report.quoted(machine.name()) + " keeps its baseline " + Report.quoted(machine.baseline())
+                    + " and is still appraised. To appraise nothing, enrol into a new policy file.");
+        }
+        return baseline;
+    }
+
+    private static Baseline grow(Machine machine, Baseline before, Observation observed, Report report) {
+        Baseline after = new BaselineGrowth(machine.name(), observed, report).grow(before);
+        if (!after.equals(before)) {
+            report.warn("A baseline taken from a live host is taken on trust: whatever runs there now is allowed."
+                    + " Review it against your build.");
+        }
+        return after;
+    }
+
+    private static Machine withOwnBaseline(PolicyDocument policy, Machine machine, Report report) {
+        String name = unusedName(policy, machine.name() + "-baseline");
+        report.changed(Report.quoted(machine.name()) + ": moved to the new baseline " + Report.quoted(name)
+                + ", a copy of " + Report.quoted(machine.baseline()) + ", which other machines keep unchanged");
+        return machine.withBaseline(name);
+    }
+
+    private static boolean isShared(PolicyDocument policy, Machine machine) {
+        return policy.machines().stream()
+                .filter(other -> !other.is(machine.key().machine(), machine.role()))
+                .anyMatch(other -> other.baseline().equals(machine.baseline()));
+    }
+
+    private static String unusedName(PolicyDocument policy, String wanted) {
+        Set<String> taken = new HashSet<>(policy.baselines().keySet());
+        policy.machines().forEach(machine -> taken.add(machine.name()));
+        String name = wanted;
+        for (int suffix = 2; taken.contains(name); suffix++) {
+            name = wanted + "-" + suffix;
+        }
+        return name;
+    }
+
+    private static Optional<Machine> find(PolicyDocument policy, Observation observed) {
+        return policy.machine(observed.key().machine(), observed.role());
+    }
+}

@@ -1,0 +1,126 @@
+package dev.sporf.verifier.internal.enrolment;
+
+import dev.sporf.internal.attestation.Attestation;
+import dev.sporf.internal.measurement.LogEntry;
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.proof.Epoch;
+import dev.sporf.internal.proof.Identity;
+import dev.sporf.internal.quote.AttestationKey;
+import dev.sporf.internal.quote.BadQuoteException;
+import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.time.AttestedTime;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.fetch.Deadline;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.policy.RootKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Asks a server who it is and what it runs, and keeps only what the keys that it names have signed. */
+public final class Surveyor {
+    private static final Duration IDENTITY_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration LOG_TIMEOUT = Duration.ofMinutes(2);
+    private static final Pattern SCHEME = Pattern.compile("[A-Za-z0-9._+-]{1,64}");
+
+    private final Resources resources;
+
+    public Surveyor(Resources resources) {
+        this.resources = resources;
+    }
+
+    /** Checks the quotes of the newest epoch and of its time. No log is read yet. */
+    private Identity identify() throws FetchException, EnrolmentException {
+        Identity identity = resources.identity(Deadline.after(IDENTITY_TIMEOUT));
+        Epoch epoch = identity.epoch();
+        checkQuote(Role.WEB, identity.attestationKey(), epoch.attestation(), epoch.qualifyingData());
+        AttestedTime time = epoch.time();
+        checkQuote(Role.TIME, identity.timeAttestationKey(), time.attestation(), time.qualifyingData());
+        if (!SCHEME.matcher(identity.scheme()).matches()) {
+            throw new MalformedException(Report.quoted(identity.scheme()) + " is not the name of a scheme");
+        }
+        return identity;
+    }
+
+    /** Describes both machines, with the logs that are asked for where they have them. */
+    public Survey survey(String origin, Set<LogName> logs) throws FetchException, EnrolmentException {
+        Identity identity = identify();
+        Attestation web = identity.epoch().attestation();
+        AttestedTime time = identity.epoch().time();
+        return new Survey(
+                origin,
+                observe(Role.WEB, identity.attestationKey(), identity.software(), web, logs),
+                observe(Role.TIME, identity.timeAttestationKey(), identity.timeSoftware(), time.attestation(), logs),
+                identity.scheme(),
+                Instant.ofEpochMilli(time.unixMillis()));
+    }
+
+    private static void checkQuote(Role role, Bytes spki, Attestation attestation, Hash qualifyingData)
+            throws EnrolmentException {
+        AttestationKey key = AttestationKey.parse(spki);
+        if (!key.machine().equals(attestation.machine())) {
+            throw new EnrolmentException("bad-quote: the " + role + " attestation names another key than is offered");
+        }
+        try {
+            key.verify(attestation.quote(), qualifyingData);
+        } catch (BadQuoteException e) {
+            throw new EnrolmentException("bad-quote: in the " + role + " attestation, " + e.getMessage(), e);
+        }
+    }
+
+    private Observation observe(Role role, Bytes key, boolean software, Attestation attestation, Set<LogName> wanted)
+            throws FetchException, EnrolmentException {
+        Map<LogName, Observation.Log> logs = new EnumMap<>(LogName.class);
+        for (LogName name : wanted) {
+            // A verifier takes an empty log for a mismatch, so no baseline may name one.
+            if (attestation.count(name).orElse(0) > 0) {
+                logs.put(name, summarise(replay(role, attestation, name)));
+            }
+        }
+        RootKind root = software ? RootKind.SOFTWARE : RootKind.FIRST_USE;
+        return new Observation(
+                role, AttestationKey.parse(key), root, attestation.quote().pcrs(), logs);
+    }
+
+    private List<LogEntry> replay(Role role, Attestation attestation, LogName name)
+            throws FetchException, EnrolmentException {
+        long count = attestation.count(name).orElseThrow();
+        List<LogEntry> entries = new ArrayList<>();
+        resources.readLog(attestation.run(), name, count, Deadline.after(LOG_TIMEOUT), entries::add);
+        Hash head = Hash.ZERO;
+        for (LogEntry entry : entries) {
+            head = entry.extend(head);
+        }
+        Hash quoted =
+                name == LogName.IMA ? attestation.quote().pcrs().get(LogEntry.IMA_PCR) : attestation.applicationHead();
+        if (entries.size() != count || !head.equals(quoted)) {
+            throw new EnrolmentException(
+                    "log-mismatch: the " + role + " machine's " + name + " log is not the one that it quoted");
+        }
+        return entries;
+    }
+
+    private static Observation.Log summarise(List<LogEntry> entries) {
+        Map<String, Set<String>> digests = new HashMap<>();
+        long violations = 0;
+        for (LogEntry entry : entries) {
+            if (entry.isViolation()) {
+                violations++;
+            } else {
+                digests.computeIfAbsent(entry.name(), unused -> new LinkedHashSet<>())
+                        .add(entry.digest());
+            }
+        }
+        return new Observation.Log(digests, violations);
+    }
+}

@@ -1,0 +1,267 @@
+package dev.sporf.verifier.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sporf.internal.measurement.LogEntry;
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.measurement.LogReader;
+import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.Sha256;
+import dev.sporf.testing.TestQuoter;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.LogBaseline;
+import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.PolicyReader;
+import dev.sporf.verifier.internal.policy.RootKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EnrollCommandTest {
+    private static final Hash NEW = Sha256.of(new byte[] {2});
+
+    private StagedServer server;
+    private Path policy;
+
+    @BeforeEach
+    void start(@TempDir Path directory) throws IOException {
+        server = new StagedServer();
+        policy = directory.resolve("policy.json");
+    }
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    @Test
+    void pinsTheBootAndBothLogsOfBothMachines() throws IOException {
+        server.web.ima.addAll(IntStream.range(0, 1500)
+                .mapToObj(i -> LogEntry.of("/bin/" + i, NEW))
+                .toList());
+        Run run = enroll().exits(0);
+
+        assertThat(web().root()).isEqualTo(RootKind.FIRST_USE);
+        assertThat(web().origins()).isEmpty();
+        assertThat(baseline().pcrs()).containsOnlyKeys(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+        assertThat(log(LogName.IMA).digests()).hasSize(1500).containsEntry("/bin/1499", Set.of("sha256:" + NEW));
+        assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("app.jar");
+        Machine time = read().machine(server.time.id(), Role.TIME).orElseThrow();
+        assertThat(read().baseline(time).logs()).containsOnlyKeys(LogName.APPLICATION);
+        assertThat(run.out()).contains("added the web machine", "1500 new ima digests", "fetch " + server.url());
+        assertThat(run.err()).contains("A baseline taken from a live host is taken on trust");
+    }
+
+    @Test
+    void eachRootNeedsItsOwnFlag() throws IOException {
+        server.time.software = true;
+        assertThat(enrollWith().exits(2).err()).contains("--first-use", "--allow-software");
+        assertThat(enrollWith("--first-use").exits(2).err()).contains("--allow-software");
+        assertThat(enrollWith("--allow-software").exits(2).err()).contains("--first-use");
+        assertThat(policy).doesNotExist();
+
+        enroll("--allow-software").exits(0);
+        Machine time = read().machine(server.time.id(), Role.TIME).orElseThrow();
+        assertThat(time.root()).isEqualTo(RootKind.SOFTWARE);
+        assertThat(read().baseline(time).pcrs()).isEmpty();
+    }
+
+    @Test
+    void enrollingAgainChangesNothing() throws IOException {
+        enroll("--origin", server.origin()).exits(0);
+        byte[] first = Files.readAllBytes(policy);
+        assertThat(enroll("--origin", server.origin()).exits(0).out()).contains("nothing changed");
+        assertThat(policy).hasBinaryContent(first);
+    }
+
+    @Test
+    void aNewReleaseJoinsTheOld() throws IOException {
+        enroll().exits(0);
+        server.web.application.set(0, LogEntry.of("app.jar", NEW));
+        server.web.quoter.setPcr(4, NEW);
+        server.scheme = "another-scheme";
+
+        assertThat(enroll().exits(0).out()).contains("1 new application digest, for \"app.jar\"", "PCRs [4]");
+        assertThat(log(LogName.APPLICATION).digests().get("app.jar"))
+                .containsExactly("sha256:" + Hash.ZERO, "sha256:" + NEW);
+        assertThat(baseline().pcrs().get(4)).containsExactly(Hash.ZERO, NEW);
+        assertThat(read().schemes()).containsExactly(KeyLeaf.ECDSA_P256, "another-scheme");
+        assertThat(read().machines()).hasSize(2);
+    }
+
+    @Test
+    void keepsWhatThePolicyHad() throws IOException {
+        enroll("--origin", "https://a.example").exits(0);
+        edit(text -> text.replace("first-use", "tpm")
+                .replace("\"maxAgeSeconds\": 30", "\"maxAgeSeconds\": 600")
+                .replace("\"required\": []", "\"required\": [\"agent.jar\"]")
+                .replace("\"excludes\": []", "\"excludes\": [\"plugins/*\"]"));
+        PolicyDocument before = read();
+        server.web.application.add(LogEntry.of("plugins/a.jar", NEW));
+
+        assertThat(enrollWith().exits(0).err()).contains("lacks the required \"agent.jar\"");
+        assertThat(enrollWith("--identity-only").exits(0).err()).contains("is still appraised");
+        assertThat(read()).isEqualTo(before);
+    }
+
+    @Test
+    void aSharedBaselineIsCopiedBeforeItGrows() throws IOException {
+        enroll().exits(0);
+        Machine time = read().machine(server.time.id(), Role.TIME).orElseThrow();
+        String shared = web().baseline();
+        edit(text -> text.replace("\"baseline\": \"" + time.baseline(), "\"baseline\": \"" + shared));
+        Baseline before = baseline();
+        server.web.application.add(LogEntry.of("new.jar", NEW));
+
+        assertThat(enroll().exits(0).out()).contains("moved to the new baseline");
+        assertThat(read().baselines().get(shared)).isEqualTo(before);
+        assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("app.jar", "new.jar");
+    }
+
+    @Test
+    void aNewKeyAtTheSameAddressIsAnotherMachine() throws IOException {
+        enroll().exits(0);
+        String otherKey = new TestQuoter().attestationKey().base64();
+        edit(text -> text.replace(server.web.quoter.attestationKey().base64(), otherKey));
+        enroll().exits(0);
+        assertThat(read().machines()).hasSize(3).extracting(Machine::name).doesNotHaveDuplicates();
+        assertThat(read().baselines()).hasSize(3);
+    }
+
+    @Test
+    void originsAreNormalisedAndAdded() throws IOException {
+        Run run = enroll("--origin", "HTTPS://Shop.Example:443/").exits(0);
+        assertThat(run.err()).contains("add --origin " + server.origin());
+        enroll("--origin", "http://b.example:8080", "--origin", "https://shop.example")
+                .exits(0);
+        assertThat(web().origins()).contains(List.of("https://shop.example", "http://b.example:8080"));
+        assertThat(enroll("--origin", "shop.example").exits(2).err()).contains("--origin", "is not an origin");
+    }
+
+    @Test
+    void identityOnlyAppraisesNothing() throws IOException {
+        enroll("--identity-only").exits(0);
+        assertThat(read().baselines().values()).containsExactly(Baseline.EMPTY, Baseline.EMPTY);
+    }
+
+    @Test
+    void aViolationIsReportedAndNotAllowed() throws IOException {
+        byte[] violation = LogEntry.of("/bin/unknown", NEW).bytes();
+        Arrays.fill(violation, 4, 24, (byte) 0);
+        server.web.ima.add(new LogReader(violation).next());
+
+        assertThat(enroll().exits(0).err()).contains("will be rejected", "1 violation", "allowViolations");
+        assertThat(log(LogName.IMA)).isEqualTo(LogBaseline.EMPTY);
+    }
+
+    @Test
+    void anOldTimeIsReported() {
+        server.unixMillis -= Duration.ofHours(1).toMillis();
+        assertThat(enroll().exits(0).err()).contains("Check both clocks");
+    }
+
+    @Test
+    void aServersNamesCannotDriveTheTerminal() {
+        enroll().exits(0);
+        server.web.application.add(LogEntry.of("a\u001b[2J", NEW));
+        assertThat(enroll().exits(0).out()).contains("a\\u001b[2J").doesNotContain("\u001b");
+    }
+
+    @Test
+    void refusesAnEpochThatWasNotQuoted() {
+        server.alterIdentity = json -> json.replace("\"size\":1", "\"size\":2");
+        assertRefused("bad-quote: in the web attestation");
+    }
+
+    @Test
+    void refusesATimeThatWasNotQuoted() {
+        server.alterIdentity = json -> json.replace("\"size\":0", "\"size\":2");
+        assertRefused("bad-quote: in the time attestation");
+    }
+
+    @Test
+    void refusesAnAttestationThatNamesAnotherKey() {
+        server.alterIdentity = json -> json.replace(server.web.id().hex(), NEW.hex());
+        assertRefused("names another key");
+    }
+
+    @Test
+    void refusesALogThatDoesNotReplay() {
+        server.alterEntries = entries -> List.of(LogEntry.of("app.jar", NEW));
+        assertRefused("log-mismatch");
+    }
+
+    @Test
+    void refusesALogShorterThanItsCount() {
+        server.alterIdentity = json -> json.replace("\"count\":1", "\"count\":2");
+        assertRefused("log-mismatch");
+    }
+
+    @Test
+    void refusesWhatIsNotAnIdentity() {
+        server.alterIdentity = json -> "<html>";
+        assertRefused("malformed");
+        server.alterIdentity = json -> json.replace(KeyLeaf.ECDSA_P256, "a b");
+        assertRefused("not the name of a scheme");
+    }
+
+    @Test
+    void aWrongContextPathIsUnavailable() {
+        Run run = Run.of("enroll", server.origin(), "--policy", policy, "--first-use")
+                .exits(3);
+        assertThat(run.err()).contains("404", "context path");
+    }
+
+    @Test
+    void aPolicyWithAMistakeIsLeftAlone() throws IOException {
+        Files.writeString(policy, "{\n\"version\": 1,\n\"machnes\": [] }");
+        assertThat(enroll().exits(2).err()).contains("line 3", "did you mean \"machines\"");
+        assertThat(policy).content().contains("machnes");
+    }
+
+    private void assertRefused(String why) {
+        assertThat(enroll().exits(1).err()).contains(why);
+        assertThat(policy).doesNotExist();
+    }
+
+    private Run enroll(String... options) {
+        return Run.of("enroll", server.url(), "--policy", policy, "--first-use", options);
+    }
+
+    private Run enrollWith(String... options) {
+        return Run.of("enroll", server.url() + "/", "--policy", policy, options);
+    }
+
+    private void edit(UnaryOperator<String> change) throws IOException {
+        Files.writeString(policy, change.apply(Files.readString(policy)));
+    }
+
+    private PolicyDocument read() throws IOException {
+        return PolicyReader.read(Files.readAllBytes(policy));
+    }
+
+    private Machine web() throws IOException {
+        return read().machine(server.web.id(), Role.WEB).orElseThrow();
+    }
+
+    private Baseline baseline() throws IOException {
+        return read().baseline(web());
+    }
+
+    private LogBaseline log(LogName name) throws IOException {
+        return baseline().log(name).orElseThrow();
+    }
+}
