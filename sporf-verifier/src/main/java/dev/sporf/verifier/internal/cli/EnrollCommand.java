@@ -77,7 +77,7 @@ final class EnrollCommand implements Callable<Integer> {
         boolean changed = update(file, enrolment, report);
 
         report.changes().forEach(console.out()::println);
-        console.out().println(changed ? "wrote " + policy : policy + " already allows this server; nothing changed");
+        console.out().println(changed ? "wrote " + policy : policy + " already has this server; nothing changed");
         report.warnings().forEach(console::warn);
         warnOfWhatIsNotShown(uncertified);
         warnOfClock(enrolment.survey().attestedAt(), before.maxAgeSeconds());

@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.enrolment;
 
+import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Machine;
@@ -62,7 +63,12 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
     }
 
     private Machine newMachine(PolicyDocument policy, Observation observed, Report report) {
-        String name = unusedName(policy, survey.nameFor(observed.role()));
+        String usual = survey.nameFor(observed.role());
+        if (policy.machines().stream().anyMatch(other -> other.name().equals(usual))) {
+            report.warn(Report.quoted(usual) + " was enrolled at this address with another key, and both are now"
+                    + " trusted. If it was replaced, delete it from the policy; if not, find out who answered.");
+        }
+        String name = unusedName(policy, usual);
         report.changed("added the " + observed.role() + " machine " + Report.quoted(name) + " (root: " + observed.root()
                 + ", key " + observed.key().machine() + ")");
         return new Machine(name, observed.role(), observed.key(), observed.root(), name, Optional.empty());
@@ -103,6 +109,10 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
         if (!after.equals(before)) {
             report.warn("A baseline taken from a live host is taken on trust: whatever runs there now is allowed."
                     + " Review it against your build.");
+        }
+        if (observed.root() != RootKind.SOFTWARE && after.log(LogName.IMA).isEmpty()) {
+            report.warn(Report.quoted(machine.name()) + " offers no IMA log, so only its boot and what its process"
+                    + " says about itself are appraised. Root there can lie about the rest.");
         }
         return after;
     }

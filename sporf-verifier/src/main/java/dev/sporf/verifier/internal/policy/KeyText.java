@@ -17,6 +17,9 @@ public final class KeyText {
 
     public static AttestationKey parse(String text) {
         String base64 = SPACE.matcher(withoutArmour(text)).replaceAll("");
+        if (base64.isEmpty()) {
+            throw new MalformedException("the key is empty");
+        }
         return AttestationKey.parse(Bytes.of(Text.parseBase64(base64)));
     }
 

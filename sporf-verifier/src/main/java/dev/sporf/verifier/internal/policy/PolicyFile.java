@@ -5,6 +5,7 @@ import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.file.EditLock;
 import dev.sporf.verifier.internal.file.UserFiles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
@@ -13,6 +14,9 @@ import java.util.function.UnaryOperator;
 public record PolicyFile(Path path) {
     /** An absent or empty file, as {@code mktemp} leaves one, is a policy with no machine yet. */
     public PolicyDocument readOrEmpty() throws IOException {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            throw new IOException("it is not a regular file");
+        }
         try {
             byte[] saved = UserFiles.read(path, PolicyReader.MAX_BYTES);
             return saved.length == 0 ? PolicyDocument.EMPTY : PolicyReader.read(saved);

@@ -63,6 +63,7 @@ class EnrollCommandTest {
         assertThat(read().baseline(time).logs()).containsOnlyKeys(LogName.APPLICATION);
         assertThat(run.out()).contains("added the web machine", "1500 new ima digests", "fetch " + server.url());
         assertThat(run.err()).contains("A baseline taken from a live host is taken on trust");
+        assertThat(run.err()).containsOnlyOnce("offers no IMA log").contains("-time\" offers no IMA log");
     }
 
     @Test
@@ -136,7 +137,7 @@ class EnrollCommandTest {
         enroll().exits(0);
         String otherKey = new TestQuoter().attestationKey().base64();
         edit(text -> text.replace(server.web.quoter.attestationKey().base64(), otherKey));
-        enroll().exits(0);
+        assertThat(enroll().exits(0).err()).contains("with another key");
         assertThat(read().machines()).hasSize(3).extracting(Machine::name).doesNotHaveDuplicates();
         assertThat(read().baselines()).hasSize(3);
     }

@@ -45,6 +45,11 @@ class PolicyFileTest {
     }
 
     @Test
+    void onlyARegularFileCanBeChanged() {
+        assertThatThrownBy(() -> new PolicyFile(directory).readOrEmpty()).hasMessageContaining("not a regular file");
+    }
+
+    @Test
     void whatCouldNotBeReadBackIsNotWritten() throws IOException {
         PolicyDocument invalid = new PolicyDocument(0, List.of(), List.of(), Map.of());
         assertThatThrownBy(() -> new PolicyFile(path).update(policy -> invalid)).hasMessageContaining("maxAgeSeconds");
