@@ -1,0 +1,117 @@
+package dev.sporf.internal.epoch;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The thread that quotes: back to back while responses wait for a seal, and otherwise just often enough. */
+public final class EpochLoop implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(EpochLoop.class);
+
+    /** How soon to try again after a failure, or after an epoch whose time was already old. */
+    private static final Duration RETRY = Duration.ofMillis(500);
+
+    private final Epochs epochs;
+    private final Epochs.Sources sources;
+    private final Thread thread = new Thread(this::run, "sporf-epoch");
+
+    private volatile boolean closed;
+    private volatile @Nullable String trouble;
+
+    private EpochLoop(Epochs epochs, Epochs.Sources sources) {
+        this.epochs = epochs;
+        this.sources = sources;
+    }
+
+    /** Makes the first epoch on the caller's thread, so that a root that cannot quote stops start-up. */
+    public static EpochLoop start(Epochs epochs, Epochs.Sources sources) throws IOException {
+        try {
+            epochs.quote(sources);
+        } catch (IOException | RuntimeException e) {
+            epochs.endRun();
+            throw e;
+        }
+        EpochLoop loop = new EpochLoop(epochs, sources);
+        loop.thread.setDaemon(true);
+        loop.thread.start();
+        return loop;
+    }
+
+    /** Why the last quote failed; empty when it succeeded. */
+    public Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
+    }
+
+    /** Stops quoting, and ends the run. */
+    @Override
+    public void close() {
+        closed = true;
+        // No interrupt: it would close a TPM's channel in mid-command. Every command has a time-out.
+        LockSupport.unpark(thread);
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        epochs.endRun();
+    }
+
+    private void run() {
+        long lastStart = System.nanoTime();
+        while (awaitTurn(lastStart)) {
+            lastStart = System.nanoTime();
+            quote();
+        }
+    }
+
+    private void quote() {
+        try {
+            epochs.quote(sources);
+            if (trouble != null) {
+                log.info("Sporf is quoting again");
+                trouble = null;
+            }
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            String cause = Objects.requireNonNullElse(e.getMessage(), e.toString());
+            if (trouble == null) {
+                log.error("Sporf cannot quote, and keeps trying: {}", cause, e);
+            }
+            trouble = cause;
+        }
+    }
+
+    /** Returns false once closed. */
+    private boolean awaitTurn(long lastStart) {
+        Duration gap = trouble == null ? epochs.timing().minInterval() : RETRY;
+        parkUntil(lastStart + gap.toNanos(), () -> false);
+        if (trouble == null) {
+            epochs.signer().wakeOnSignature(thread);
+            parkUntil(refreshDue(lastStart), () -> !epochs.isSealed());
+            epochs.signer().wakeOnSignature(null);
+        }
+        return !closed;
+    }
+
+    private long refreshDue(long lastStart) {
+        Timing timing = epochs.timing();
+        // Two epochs in a key's lifetime get each key quoted before its turn.
+        long period = Math.min(timing.refresh().toNanos(), timing.keyLifetime().toNanos() / 2);
+        long timeAge = epochs.signer().epochAge().map(Duration::toNanos).orElse(period);
+        long sinceLastStart = System.nanoTime() - lastStart;
+        return lastStart + Math.max(sinceLastStart + period - timeAge, Math.min(period, RETRY.toNanos()));
+    }
+
+    private void parkUntil(long deadline, BooleanSupplier sooner) {
+        long left = deadline - System.nanoTime();
+        while (left > 0 && !closed && !sooner.getAsBoolean()) {
+            LockSupport.parkNanos(this, left);
+            left = deadline - System.nanoTime();
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.sporf.internal.epoch;
+
+import dev.sporf.internal.attestation.Attestation;
+import dev.sporf.internal.attestation.Attester;
+import dev.sporf.internal.key.PoolStatus;
+import dev.sporf.internal.key.Scheme;
+import dev.sporf.internal.merkle.TreeHead;
+import dev.sporf.internal.proof.Epoch;
+import dev.sporf.internal.proof.Identity;
+import dev.sporf.internal.store.ProofStore;
+import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.time.TimeSource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes epochs, one at a time, and begins a new run when it must. It has no thread: {@link EpochLoop} drives it. */
+public final class Epochs {
+    private static final Logger log = LoggerFactory.getLogger(Epochs.class);
+
+    /** The machine that an epoch speaks for, and where its time comes from. */
+    public record Sources(Attester attester, boolean software, TimeSource time) {}
+
+    private final Supplier<Scheme> schemes;
+    private final ProofStore store;
+    private final Signer signer;
+    private final Timing timing;
+    private final LongSupplier nanoTime;
+    private final List<Run> runs = new ArrayList<>();
+    private final AtomicLong made = new AtomicLong();
+
+    private volatile @Nullable Run current;
+    private volatile long madeInLineByEndedRuns;
+
+    public Epochs(Supplier<Scheme> schemes, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime) {
+        this.schemes = schemes;
+        this.store = store;
+        this.signer = signer;
+        this.timing = timing;
+        this.nanoTime = nanoTime;
+    }
+
+    /** Quotes the tree as it is now, and lets the keys that it holds sign. */
+    public synchronized void quote(Sources sources) throws IOException {
+        forgetExpired();
+        if (!quoteWithinRun(sources)) {
+            log.warn("The TPM was reset or restarted, so Sporf erases its keys and begins a new run");
+            endRun();
+            quote(sources);
+        }
+    }
+
+    /** Erases the pool and the keys. The run's proofs stay for their retention. */
+    public synchronized void endRun() {
+        Run run = current;
+        if (run != null) {
+            signer.withdraw();
+            current = null;
+            madeInLineByEndedRuns += run.scheme().pool().madeInLine();
+            run.end();
+        }
+    }
+
+    /** Whether the newest epoch holds every response so far. */
+    public boolean isSealed() {
+        Run run = current;
+        return run == null || run.proofs().isSealed();
+    }
+
+    /** Whether this run has signed so lately that clients may still come for seals. */
+    public boolean retainsResponses() {
+        Run run = current;
+        return run != null && run.proofs().retainsResponses();
+    }
+
+    public long made() {
+        return made.get();
+    }
+
+    public PoolStatus pool() {
+        Run run = current;
+        PoolStatus pool = run == null ? new PoolStatus(0, 0, 0) : run.scheme().pool();
+        return new PoolStatus(pool.available(), pool.capacity(), pool.madeInLine() + madeInLineByEndedRuns);
+    }
+
+    public String engine() {
+        Run run = current;
+        return run == null ? "none" : run.scheme().engine();
+    }
+
+    Signer signer() {
+        return signer;
+    }
+
+    Timing timing() {
+        return timing;
+    }
+
+    private boolean quoteWithinRun(Sources sources) throws IOException {
+        Run run = currentOrNewRun(sources.attester());
+        TimeReading time = sources.time().read();
+        long now = nanoTime.getAsLong();
+        List<ScheduledKey> keys = run.schedule().advance(time.unixMillisAt(now), now);
+
+        // The size is fixed before the logs are read, so the logs cover whatever made these leaves.
+        TreeHead head = run.proofs().tree().head();
+        byte[] payload = Epoch.payload(head.size(), head.root(), time.time());
+        Attestation attestation = sources.attester().attest(run.proofs().id(), Epoch.LABEL, payload);
+        if (!run.isSameBoot(attestation)) {
+            return false;
+        }
+
+        Epoch epoch = new Epoch(head.size(), head.root(), time.time(), attestation);
+        run.proofs().publish(epoch, head, time.logs());
+        run.sealed(head.size(), nanoTime.getAsLong());
+        store.publish(identity(sources, epoch, time, run.scheme()));
+        signer.allow(new QuotedKeys(run.proofs(), keys, time));
+        made.incrementAndGet();
+        return true;
+    }
+
+    private Run currentOrNewRun(Attester attester) {
+        Run run = current;
+        if (run == null) {
+            run = new Run(schemes.get(), store.beginRun(attester.logs()), timing);
+            runs.add(run);
+            current = run;
+        }
+        return run;
+    }
+
+    private void forgetExpired() {
+        long now = nanoTime.getAsLong();
+        for (Run run : List.copyOf(runs)) {
+            if (!run.forgetExpired(now) && !run.equals(current)) {
+                runs.remove(run);
+                store.forgetRun(run.proofs());
+            }
+        }
+        store.trim();
+    }
+
+    private static Identity identity(Sources sources, Epoch epoch, TimeReading time, Scheme scheme) {
+        return new Identity(
+                sources.attester().attestationKey(),
+                epoch,
+                time.attestationKey(),
+                sources.software(),
+                time.software(),
+                scheme.algorithm());
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sporf.internal.epoch;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a signed request in only if its response can be proved, and counts the requests inside so a stop can drain. */
+public final class Gate {
+    private final Signer signer;
+    private final AtomicInteger inside = new AtomicInteger();
+    private final LongAdder refused = new LongAdder();
+    private volatile boolean open;
+
+    public Gate(Signer signer) {
+        this.signer = signer;
+    }
+
+    /** Returns null and expects a call to {@link #leave}, or says why the request may not run. */
+    public @Nullable String enter() {
+        // Counted before the check, so that whoever closes the gate and then counts misses nobody.
+        inside.incrementAndGet();
+        if (open && signer.isFresh()) {
+            return null;
+        }
+        inside.decrementAndGet();
+        refused.increment();
+        return open
+                ? "The server has no fresh quote (sporf.epoch.max-staleness): its TPM or time server is failing."
+                : "Sporf is stopping, or has not started.";
+    }
+
+    public void leave() {
+        inside.decrementAndGet();
+    }
+
+    public void open() {
+        open = true;
+    }
+
+    public void close() {
+        open = false;
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    public int inside() {
+        return inside.get();
+    }
+
+    public long refused() {
+        return refused.sum();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sporf.internal.epoch;
+
+import dev.sporf.internal.key.Scheme;
+import dev.sporf.internal.key.SigningKey;
+import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.store.RunProofs;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** Keeps the current key and the next one in a run's tree, and erases a key once it has retired. */
+final class KeySchedule {
+    /** How far past its retirement a key's {@code notAfter} lies. */
+    private static final long GRACE_SECONDS = 30;
+
+    /** Attested time that steps back by less than this is jitter between readings. */
+    private static final long JITTER_MILLIS = 5_000;
+
+    private record Provable(KeyId id, long untilNanos) {}
+
+    private final Scheme scheme;
+    private final RunProofs proofs;
+    private final Timing timing;
+    private final Deque<ScheduledKey> keys = new ArrayDeque<>();
+    private final List<Provable> provable = new ArrayList<>();
+
+    KeySchedule(Scheme scheme, RunProofs proofs, Timing timing) {
+        this.scheme = scheme;
+        this.proofs = proofs;
+        this.timing = timing;
+    }
+
+    /** Brings the schedule up to now, and returns the keys that may sign once the tree is quoted, oldest first. */
+    List<ScheduledKey> advance(long nowMillis, long nowNanos) {
+        long lifetime = timing.keyLifetime().toMillis();
+        while (!keys.isEmpty() && keys.getFirst().retiresAtMillis() <= nowMillis) {
+            keys.removeFirst().secret().close();
+        }
+        // After the clock has stepped back, these keys would outlive their lifetime.
+        while (!keys.isEmpty() && keys.getLast().retiresAtMillis() > nowMillis + 2 * lifetime + JITTER_MILLIS) {
+            keys.removeLast().secret().close();
+        }
+        while (keys.size() < 2) {
+            long startsAtMillis = keys.isEmpty() ? nowMillis : keys.getLast().retiresAtMillis();
+            enter(startsAtMillis + lifetime, nowMillis, nowNanos);
+        }
+        return List.copyOf(keys);
+    }
+
+    /** Forgets the proofs that nobody can need any more, and says whether any are left. */
+    boolean forgetExpired(long nowNanos) {
+        List<Provable> expired =
+                provable.stream().filter(key -> nowNanos - key.untilNanos() > 0).toList();
+        expired.forEach(key -> proofs.forgetKey(key.id()));
+        provable.removeAll(expired);
+        return !provable.isEmpty();
+    }
+
+    private void enter(long retiresAtMillis, long nowMillis, long nowNanos) {
+        SigningKey secret = scheme.newKey();
+        long notAfter = retiresAtMillis / 1000 + GRACE_SECONDS;
+        KeyId id = proofs.enterKey(scheme.algorithm(), secret.publicKey(), notAfter);
+        keys.addLast(ScheduledKey.of(id, scheme.algorithm(), secret, retiresAtMillis));
+        Duration provableFor = timing.retention().plusSeconds(notAfter + 1).minusMillis(nowMillis);
+        provable.add(new Provable(id, nowNanos + provableFor.toNanos()));
+    }
+}

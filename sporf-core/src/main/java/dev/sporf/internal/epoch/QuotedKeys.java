@@ -1,0 +1,20 @@
+package dev.sporf.internal.epoch;
+
+import dev.sporf.internal.store.RunProofs;
+import dev.sporf.internal.time.TimeReading;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the newest epoch allows: these keys may sign, and their responses go into this run's tree. */
+record QuotedKeys(RunProofs proofs, List<ScheduledKey> keys, TimeReading time) {
+    /** The key whose turn it is, or null when all have retired. */
+    @Nullable
+    ScheduledKey at(long nowMillis) {
+        for (ScheduledKey key : keys) {
+            if (nowMillis < key.retiresAtMillis()) {
+                return key;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.sporf.internal.epoch;
+
+import dev.sporf.internal.attestation.Attestation;
+import dev.sporf.internal.key.Scheme;
+import dev.sporf.internal.quote.QuoteInfo;
+import dev.sporf.internal.store.RunProofs;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** One run, as the epoch loop sees it. It owns its pool and keys, which end with it. */
+final class Run {
+    private record Boot(long resetCount, long restartCount) {
+        static Boot of(Attestation attestation) {
+            QuoteInfo info = QuoteInfo.parse(attestation.quote().attest());
+            return new Boot(info.resetCount(), info.restartCount());
+        }
+    }
+
+    /** The tree had this size when an epoch was published. */
+    private record Mark(long nanoTime, long size) {}
+
+    private final Scheme scheme;
+    private final RunProofs proofs;
+    private final KeySchedule schedule;
+    private final Duration retention;
+    private final Deque<Mark> marks = new ArrayDeque<>();
+    private @Nullable Boot boot;
+
+    Run(Scheme scheme, RunProofs proofs, Timing timing) {
+        this.scheme = scheme;
+        this.proofs = proofs;
+        this.schedule = new KeySchedule(scheme, proofs, timing);
+        this.retention = timing.retention();
+    }
+
+    Scheme scheme() {
+        return scheme;
+    }
+
+    RunProofs proofs() {
+        return proofs;
+    }
+
+    KeySchedule schedule() {
+        return schedule;
+    }
+
+    /** Whether the TPM has neither been reset nor restarted since this run's first quote. */
+    boolean isSameBoot(Attestation attestation) {
+        Boot quoted = Boot.of(attestation);
+        if (boot == null) {
+            boot = quoted;
+        }
+        return boot.equals(quoted);
+    }
+
+    /** Starts the retention of the leaves that an epoch has just sealed. */
+    void sealed(long size, long nowNanos) {
+        marks.addLast(new Mark(nowNanos, size));
+    }
+
+    /** Forgets what is past its retention, and says whether anything is left. */
+    boolean forgetExpired(long nowNanos) {
+        while (!marks.isEmpty() && nowNanos - marks.getFirst().nanoTime() > retention.toNanos()) {
+            proofs.tree().forgetBefore(marks.removeFirst().size());
+        }
+        boolean keysLeft = schedule.forgetExpired(nowNanos);
+        return keysLeft || !marks.isEmpty();
+    }
+
+    void end() {
+        scheme.close();
+        proofs.end();
+    }
+}

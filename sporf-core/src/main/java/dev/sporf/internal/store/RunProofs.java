@@ -1,0 +1,204 @@
+package dev.sporf.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sporf.internal.measurement.RunLogs;
+import dev.sporf.internal.merkle.Inclusion;
+import dev.sporf.internal.merkle.MerkleTree;
+import dev.sporf.internal.merkle.TreeHead;
+import dev.sporf.internal.proof.Epoch;
+import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.RunId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One run's tree, its keys and its newest epoch: all that its proofs are made of. */
+public final class RunProofs {
+    private static final int MAX_TIME_RUNS = 8;
+
+    // A key proof lists the key that was asked for, and the ones that follow it.
+    private static final int MAX_LISTED_KEYS = 3;
+
+    private record Published(Epoch epoch, TreeHead head) {}
+
+    private record Waiter(long lastLeaf, CompletableFuture<Boolean> held) {}
+
+    private record EnteredKey(KeyLeaf leaf, long index) {}
+
+    private final RunId id;
+    private final MerkleTree tree;
+    private final RunLogs logs;
+    private final Map<RunId, RunLogs> timeLogs = new LinkedHashMap<>();
+    private final NavigableMap<Long, EnteredKey> keys = new TreeMap<>();
+    private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+
+    private long nextKeyNumber;
+    private volatile @Nullable Published published;
+    private volatile boolean ended;
+
+    RunProofs(RunId id, MerkleTree tree, RunLogs logs) {
+        this.id = id;
+        this.tree = tree;
+        this.logs = logs;
+    }
+
+    public RunId id() {
+        return id;
+    }
+
+    public MerkleTree tree() {
+        return tree;
+    }
+
+    /** Whether the newest epoch holds every leaf. */
+    public boolean isSealed() {
+        return sealedSize() == tree.size();
+    }
+
+    /** Whether any leaf that is kept is a response. */
+    public synchronized boolean retainsResponses() {
+        long firstRetained = tree.size() - tree.retainedLeaves();
+        return tree.retainedLeaves()
+                > keys.values().stream()
+                        .filter(key -> key.index() >= firstRetained)
+                        .count();
+    }
+
+    /** Enters a key into the tree, where it stays provable until {@link #forgetKey}. */
+    public synchronized KeyId enterKey(String alg, Bytes publicKey, long notAfter) {
+        KeyId keyId = new KeyId(id, nextKeyNumber++);
+        KeyLeaf leaf = new KeyLeaf(keyId.toString(), alg, publicKey, notAfter);
+        keys.put(keyId.number(), new EnteredKey(leaf, tree.appendPinned(leaf.hash())));
+        return keyId;
+    }
+
+    public synchronized void forgetKey(KeyId keyId) {
+        EnteredKey key = keys.remove(keyId.number());
+        if (key != null) {
+            tree.unpin(key.index());
+        }
+    }
+
+    /** Makes this the newest epoch, and answers those who wait for it. */
+    public void publish(Epoch epoch, TreeHead head, RunLogs logsOfTime) {
+        rememberTimeLogs(epoch.time().attestation().run(), logsOfTime);
+        published = new Published(epoch, head);
+        waiters.forEach(this::answerIfDue);
+    }
+
+    /** No epoch will follow, so a leaf that is not sealed by now never will be. */
+    public void end() {
+        ended = true;
+        waiters.forEach(this::answerIfDue);
+    }
+
+    synchronized KeyProof keyProof(long number) throws NoProofException {
+        if (number < nextKeyNumber && !keys.containsKey(number)) {
+            throw NoProofException.gone("This key has expired, and its proof is no longer kept.", List.of());
+        }
+        Published newest = published;
+        EnteredKey asked = keys.get(number);
+        if (newest == null || asked == null || asked.index() >= newest.head().size()) {
+            throw NoProofException.unknown("Run " + id + " has no key " + number + ".");
+        }
+        List<KeyProof.Key> listed = keys.tailMap(number).values().stream()
+                .filter(key -> key.index() < newest.head().size())
+                .limit(MAX_LISTED_KEYS)
+                .map(key -> prove(key, newest.head()))
+                .toList();
+        return new KeyProof(newest.epoch(), listed);
+    }
+
+    /** Refuses leaves that no epoch will ever seal, and says whether the newest one holds the rest. */
+    boolean holds(List<Long> leaves) throws NoProofException {
+        long last = Collections.max(leaves);
+        if (last >= tree.size()) {
+            throw NoProofException.unknown("Run " + id + " has no leaf " + last + ".");
+        }
+        List<Long> forgotten = leaves.stream().filter(this::isLost).toList();
+        if (!forgotten.isEmpty()) {
+            throw gone(forgotten);
+        }
+        return last < sealedSize();
+    }
+
+    /** Completes once an epoch holds this leaf (true) or the run has ended without one (false). */
+    CompletableFuture<Boolean> whenHeld(long leaf) {
+        Waiter waiter = new Waiter(leaf, new CompletableFuture<>());
+        waiters.add(waiter);
+        var unused = waiter.held().whenComplete((held, failure) -> waiters.remove(waiter));
+        answerIfDue(waiter); // An epoch may have come since the caller looked.
+        return waiter.held();
+    }
+
+    Seal seal(List<Long> leaves) throws NoProofException {
+        if (!holds(leaves)) {
+            throw NoProofException.notNow("No quote has sealed these responses yet. Ask again.");
+        }
+        Published newest = requireNonNull(published);
+        List<Inclusion> inclusions = new ArrayList<>();
+        List<Long> forgotten = new ArrayList<>();
+        for (long leaf : leaves) {
+            tree.inclusion(leaf, newest.head()).ifPresentOrElse(inclusions::add, () -> forgotten.add(leaf));
+        }
+        if (!forgotten.isEmpty()) {
+            throw gone(forgotten);
+        }
+        return new Seal(newest.epoch(), inclusions);
+    }
+
+    /** The logs of this run, or of a time authority's run that its epochs have named. */
+    synchronized Optional<RunLogs> logs(RunId run) {
+        return Optional.ofNullable(run.equals(id) ? logs : timeLogs.get(run));
+    }
+
+    private synchronized void rememberTimeLogs(RunId run, RunLogs logsOfTime) {
+        timeLogs.remove(run);
+        timeLogs.put(run, logsOfTime);
+        if (timeLogs.size() > MAX_TIME_RUNS) {
+            timeLogs.remove(timeLogs.keySet().iterator().next());
+        }
+    }
+
+    private void answerIfDue(Waiter waiter) {
+        if (waiter.lastLeaf() < sealedSize()) {
+            waiter.held().complete(true);
+        } else if (ended) {
+            waiter.held().complete(false);
+        }
+    }
+
+    private boolean isLost(long leaf) {
+        return tree.isForgotten(leaf) || (ended && leaf >= sealedSize());
+    }
+
+    private long sealedSize() {
+        Published newest = published;
+        return newest == null ? 0 : newest.head().size();
+    }
+
+    private KeyProof.Key prove(EnteredKey key, TreeHead head) {
+        return new KeyProof.Key(key.leaf(), tree.inclusion(key.index(), head).orElseThrow());
+    }
+
+    private static NoProofException gone(List<Long> forgotten) {
+        return NoProofException.gone(
+                "Seals for the forgotten leaves are no longer kept: they are older than sporf.epoch.retention, were"
+                        + " pushed out by sporf.proofs.max-memory, or their run has ended.",
+                forgotten);
+    }
+}

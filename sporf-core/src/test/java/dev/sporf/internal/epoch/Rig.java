@@ -1,0 +1,106 @@
+package dev.sporf.internal.epoch;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sporf.internal.attestation.Attester;
+import dev.sporf.internal.key.PoolSettings;
+import dev.sporf.internal.key.Scheme;
+import dev.sporf.internal.key.Schemes;
+import dev.sporf.internal.measurement.ApplicationLog;
+import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.store.NoProofException;
+import dev.sporf.internal.store.ProofStore;
+import dev.sporf.internal.time.TimeAuthority;
+import dev.sporf.internal.time.TimeSource;
+import dev.sporf.testing.TestQuoter;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** The signing side on a clock that the test moves, with no thread of its own. */
+final class Rig implements AutoCloseable {
+    static final Instant START = Instant.ofEpochSecond(1_800_000_000);
+    static final String LINES = "\"@status\": 200\n";
+
+    final AtomicLong nanos = new AtomicLong();
+    final AtomicLong wallClockSkewMillis = new AtomicLong();
+    final TestQuoter tpm = new TestQuoter();
+    final TestQuoter timeTpm = new TestQuoter();
+    final Signer signer = new Signer(Duration.ofSeconds(20), nanos::get);
+    final Gate gate = new Gate(signer);
+    final ProofStore store;
+    final Epochs epochs;
+    final Epochs.Sources sources;
+
+    Rig(long maxMemory, int poolSize) throws IOException {
+        store = new ProofStore(maxMemory, 2);
+        Timing timing =
+                new Timing(Duration.ZERO, Duration.ofSeconds(5), Duration.ofSeconds(60), Duration.ofSeconds(60));
+        Supplier<Scheme> schemes = () -> Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, poolSize, true));
+        epochs = new Epochs(schemes, store, signer, timing, nanos::get);
+        ApplicationLog log = new ApplicationLog();
+        TimeSource time = new TimeAuthority(new Attester(timeTpm, log, null), true, new WallClock(), nanos::get);
+        sources = new Epochs.Sources(new Attester(tpm, log, null), true, time);
+        gate.open();
+    }
+
+    static KeyId keyOf(Signed signed) {
+        return KeyId.parse(signed.parameters().replaceFirst(".*keyid=\"([^\"]+)\".*", "$1"));
+    }
+
+    static byte[] baseOf(Signed signed) {
+        return (LINES + "\"@signature-params\": " + signed.parameters()).getBytes(US_ASCII);
+    }
+
+    void quote() throws IOException {
+        epochs.quote(sources);
+    }
+
+    void pass(int seconds) {
+        nanos.addAndGet(TimeUnit.SECONDS.toNanos(seconds));
+    }
+
+    void passAndQuote(int seconds) throws IOException {
+        pass(seconds);
+        quote();
+    }
+
+    Signed sign() {
+        return signer.sign(LINES, "(\"@status\")", Duration.ZERO);
+    }
+
+    Seal seal(Signed signed) throws NoProofException {
+        return store.seal(signed.run(), List.of(signed.leaf()));
+    }
+
+    @Override
+    public void close() {
+        epochs.endRun();
+    }
+
+    private final class WallClock extends Clock {
+        @Override
+        public Instant instant() {
+            return START.plusNanos(nanos.get()).plusMillis(wallClockSkewMillis.get());
+        }
+
+        @Override
+        public ZoneId getZone() {
+            return ZoneOffset.UTC;
+        }
+
+        @Override
+        public Clock withZone(ZoneId zone) {
+            return this;
+        }
+    }
+}
