@@ -1,5 +1,7 @@
 package dev.sporf.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.sporf.internal.wire.Encoder;
 import dev.sporf.internal.wire.Hash;
 import java.io.IOException;
@@ -11,7 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import static org.awaitility.Awaitility.await;
+
 /** An swtpm process on loopback, with its state in a directory. Skips the test where swtpm is not installed. */
 public final class Swtpm implements AutoCloseable {
     private static final int CC_PCR_EXTEND = 0x182;
@@ -84,8 +86,13 @@ public final class Swtpm implements AutoCloseable {
         command.addAll(List.of("--tpmstate", "dir=" + directory, "--flags", "not-need-init,startup-clear"));
         command.addAll(List.of("--server", "type=tcp,bindaddr=127.0.0.1,port=" + port));
         command.addAll(List.of("--ctrl", "type=tcp,bindaddr=127.0.0.1,port=" + (port + 1)));
-        process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
-        await().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofSeconds(30)).until(() -> !process.isAlive() || isListening());
+        process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        await().pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(30))
+                .until(() -> !process.isAlive() || isListening());
         if (!process.isAlive()) {
             throw new IOException("swtpm did not start: " + Files.readString(log));
         }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+
 /** A software quoter with a new key, whose PCRs, counts and failures a test chooses. */
 public final class TestQuoter implements Quoter {
     private final SoftwareKey key = SoftwareKey.generate();

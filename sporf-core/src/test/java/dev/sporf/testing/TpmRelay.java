@@ -2,6 +2,7 @@ package dev.sporf.testing;
 
 import dev.sporf.internal.wire.Encoder;
 import dev.sporf.internal.wire.Hash;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -15,7 +16,6 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.io.DataInputStream;
 
 /** Passes commands to an swtpm, and makes its quotes slow, late or troubled. Like swtpm, it serves one client at a time. */
 public final class TpmRelay implements AutoCloseable {

@@ -1,6 +1,7 @@
 package dev.sporf.internal.quote;
 
 import dev.sporf.internal.wire.MalformedException;
+
 /** A quote that fails a check. The message says which, and is fit to show to a user. */
 public final class BadQuoteException extends Exception {
     private static final long serialVersionUID = 1L;

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
+
 /**
  * What a quote's TPMS_ATTEST says. It is the TPM's word only where {@link AttestationKey} returned it.
  *
@@ -113,8 +114,8 @@ public record QuoteInfo(
         for (long i = 0; i < banks; i++) {
             int bank = in.u16();
             if (bank != Algorithms.SHA256) {
-                throw new MalformedException("the quote selects the " + Algorithms.name(bank)
-                        + " bank; only the SHA-256 bank is accepted");
+                throw new MalformedException(
+                        "the quote selects the " + Algorithms.name(bank) + " bank; only the SHA-256 bank is accepted");
             }
             BitSet.valueOf(in.bytes(in.u8())).stream().forEach(selection::add);
         }

@@ -2,6 +2,7 @@ package dev.sporf.internal.quote;
 
 import java.util.Arrays;
 import java.util.Optional;
+
 /** What a machine attests. Each role has an attestation key of its own, also under one root. */
 public enum Role {
     WEB("web"),

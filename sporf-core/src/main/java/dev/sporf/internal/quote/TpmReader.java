@@ -3,6 +3,7 @@ package dev.sporf.internal.quote;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
 import java.nio.ByteBuffer;
+
 /** Reads one TPM structure from a stranger's bytes. It allocates nothing that the input does not hold. */
 final class TpmReader {
     private final String structure;

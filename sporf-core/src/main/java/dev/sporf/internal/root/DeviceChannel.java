@@ -1,11 +1,11 @@
 package dev.sporf.internal.root;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.RandomAccessFile;
-import java.nio.channels.ByteChannel;
 
 /** A TPM's device file. Not a FileChannel: interrupting one blocks the interrupter until the driver returns. */
 final class DeviceChannel implements ByteChannel {

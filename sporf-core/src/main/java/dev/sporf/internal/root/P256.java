@@ -20,7 +20,8 @@ final class P256 {
     static Bytes subjectPublicKeyInfo(BigInteger x, BigInteger y) {
         ECPublicKeyParameters key = new ECPublicKeyParameters(DOMAIN.getCurve().createPoint(x, y), DOMAIN);
         try {
-            return Bytes.of(SubjectPublicKeyInfoFactory.createSubjectPublicKeyInfo(key).getEncoded(ASN1Encoding.DER));
+            return Bytes.of(
+                    SubjectPublicKeyInfoFactory.createSubjectPublicKeyInfo(key).getEncoded(ASN1Encoding.DER));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

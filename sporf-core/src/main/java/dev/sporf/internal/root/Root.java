@@ -8,10 +8,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** What a machine's quotes rest on. It holds one attestation key for each role, the same after every restart. */
 public final class Root implements AutoCloseable {
     /** Firmware and boot loader use 0 to 9, IMA 10, and unified kernel images and shim 11 to 15. */
-    static final List<Integer> QUOTED_PCRS = IntStream.rangeClosed(0, 15).boxed().toList();
+    static final List<Integer> QUOTED_PCRS =
+            IntStream.rangeClosed(0, 15).boxed().toList();
 
     /** For one quote with all its retries. A slow TPM needs about a second. */
     private static final Duration TIMEOUT = Duration.ofSeconds(10);

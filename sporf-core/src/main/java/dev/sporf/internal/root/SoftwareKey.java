@@ -38,8 +38,11 @@ public final class SoftwareKey {
 
     private SoftwareKey(BigInteger scalar) {
         this.secret = new ECPrivateKeyParameters(scalar, P256.DOMAIN);
-        this.point = new FixedPointCombMultiplier().multiply(P256.DOMAIN.getG(), scalar).normalize();
-        this.publicKey = P256.subjectPublicKeyInfo(point.getXCoord().toBigInteger(), point.getYCoord().toBigInteger());
+        this.point = new FixedPointCombMultiplier()
+                .multiply(P256.DOMAIN.getG(), scalar)
+                .normalize();
+        this.publicKey = P256.subjectPublicKeyInfo(
+                point.getXCoord().toBigInteger(), point.getYCoord().toBigInteger());
     }
 
     public static SoftwareKey generate() {
@@ -56,7 +59,8 @@ public final class SoftwareKey {
         SoftwareKey key = new SoftwareKey(secret.getD());
         // Nearly any 32 bytes are a key, so only the public half shows that one of them has changed.
         ASN1BitString stated = ECPrivateKey.getInstance(info.parsePrivateKey()).getPublicKey();
-        if (stated != null && !P256.DOMAIN.getCurve().decodePoint(stated.getOctets()).equals(key.point)) {
+        if (stated != null
+                && !P256.DOMAIN.getCurve().decodePoint(stated.getOctets()).equals(key.point)) {
             throw new IOException("its two halves do not match");
         }
         return key;
@@ -72,7 +76,10 @@ public final class SoftwareKey {
     }
 
     public Quote quote(Hash qualifyingData, SortedMap<Integer, Hash> pcrs, long resetCount, long restartCount) {
-        byte[] name = new Encoder().u16(ALG_SHA256).hash(Sha256.of(publicKey.toArray())).toArray();
+        byte[] name = new Encoder()
+                .u16(ALG_SHA256)
+                .hash(Sha256.of(publicKey.toArray()))
+                .toArray();
         long clock = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - bornNanos);
         QuoteInfo info = new QuoteInfo(
                 Bytes.of(name),
@@ -93,7 +100,8 @@ public final class SoftwareKey {
         ECDSASigner signer = new ECDSASigner(new HMacDSAKCalculator(new SHA256Digest()));
         signer.init(true, secret);
         Encoder signature = new Encoder().u16(ALG_ECDSA).u16(ALG_SHA256);
-        for (BigInteger half : signer.generateSignature(Sha256.of(attest.toArray()).bytes())) {
+        for (BigInteger half :
+                signer.generateSignature(Sha256.of(attest.toArray()).bytes())) {
             signature.u16(P256.FIELD_BYTES).raw(BigIntegers.asUnsignedByteArray(P256.FIELD_BYTES, half));
         }
         return Bytes.of(signature.toArray());

@@ -6,6 +6,7 @@ import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import java.util.SortedMap;
 import java.util.TreeMap;
+
 /** Quotes like a TPM into which nothing was ever measured. */
 final class SoftwareQuoter implements Quoter {
     private final SoftwareKey key;

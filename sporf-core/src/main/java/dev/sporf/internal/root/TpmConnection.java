@@ -1,14 +1,15 @@
 package dev.sporf.internal.root;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.function.Function;
-import static java.util.Objects.requireNonNull;
-import java.io.InterruptedIOException;
-import java.nio.channels.ByteChannel;
 import tss.Tpm;
 import tss.TpmDevice;
 

@@ -1,12 +1,13 @@
 package dev.sporf.internal.root;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.sporf.internal.quote.AttestationKey;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Sha256;
 import java.io.IOException;
 import java.math.BigInteger;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import tss.tpm.CreatePrimaryResponse;
 import tss.tpm.TPMA_OBJECT;
 import tss.tpm.TPML_HANDLE;
@@ -65,7 +66,8 @@ record TpmKey(AttestationKey publicKey, TPMS_CONTEXT context) {
                 new TPMS_SIG_SCHEME_ECDSA(TPM_ALG_ID.SHA256),
                 TPM_ECC_CURVE.NIST_P256,
                 new TPMS_NULL_KDF_SCHEME());
-        byte[] unique = Sha256.of(("sporf-attestation-key-1 " + role).getBytes(US_ASCII)).bytes();
+        byte[] unique = Sha256.of(("sporf-attestation-key-1 " + role).getBytes(US_ASCII))
+                .bytes();
         return new TPMT_PUBLIC(
                 TPM_ALG_ID.SHA256, attributes, new byte[0], parameters, new TPMS_ECC_POINT(unique, new byte[0]));
     }

@@ -81,8 +81,8 @@ final class TpmQuoter implements Quoter {
 
     private QuoteResponse quoteOnce(TpmConnection connection, Hash qualifyingData) throws IOException {
         TPM_HANDLE handle = loadKey(connection);
-        QuoteResponse response = connection.call(tpm ->
-                tpm.Quote(handle, qualifyingData.bytes(), new TPMS_NULL_SIG_SCHEME(), select(Root.QUOTED_PCRS)));
+        QuoteResponse response = connection.call(
+                tpm -> tpm.Quote(handle, qualifyingData.bytes(), new TPMS_NULL_SIG_SCHEME(), select(Root.QUOTED_PCRS)));
         TpmKey.flush(connection, handle);
         return response;
     }

@@ -1,6 +1,7 @@
 package dev.sporf.internal.root;
 
 import java.io.IOException;
+
 /** A TPM that answers, but will not do what was asked. */
 final class TpmRefusal extends IOException {
     private static final long serialVersionUID = 1L;

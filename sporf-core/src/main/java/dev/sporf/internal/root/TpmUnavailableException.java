@@ -2,6 +2,7 @@ package dev.sporf.internal.root;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+
 /** A configured TPM that cannot be reached, or cannot make the quotes that Sporf needs. */
 public final class TpmUnavailableException extends IOException {
     private static final long serialVersionUID = 1L;

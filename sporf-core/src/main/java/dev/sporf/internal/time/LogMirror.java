@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+
 /** A copy of the logs of one run of a time server. Entries join it only once they replay to an attested head. */
 final class LogMirror {
     private static final int MAX_BLOCK_BYTES = 16 << 20;
@@ -37,7 +38,10 @@ final class LogMirror {
     RunLogs catchUp(Attestation attestation) throws IOException {
         OptionalLong imaCount = attestation.imaCount();
         if (imaCount.isPresent()) {
-            catchUp(LogName.IMA, imaCount.getAsLong(), attestation.quote().pcrs().get(LogEntry.IMA_PCR));
+            catchUp(
+                    LogName.IMA,
+                    imaCount.getAsLong(),
+                    attestation.quote().pcrs().get(LogEntry.IMA_PCR));
         }
         catchUp(LogName.APPLICATION, attestation.applicationCount(), attestation.applicationHead());
         return logs;
@@ -65,7 +69,8 @@ final class LogMirror {
         long from = first;
         while (from < count) {
             long to = Math.min(count, from - from % ServedLog.BLOCK_ENTRIES + ServedLog.BLOCK_ENTRIES);
-            byte[] block = requests.get("measurements/" + run + "/" + name + "?from=" + from + "&to=" + to, MAX_BLOCK_BYTES);
+            byte[] block =
+                    requests.get("measurements/" + run + "/" + name + "?from=" + from + "&to=" + to, MAX_BLOCK_BYTES);
             bytes += block.length;
             if (bytes > ServedLog.MAX_BYTES) {
                 throw new IOException("its " + name + " log is over " + (ServedLog.MAX_BYTES >> 20) + " MB");

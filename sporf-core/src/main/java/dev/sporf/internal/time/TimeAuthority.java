@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+
 /** Makes attested times from this machine's clock. It has no thread: whoever asks does the quoting. */
 public final class TimeAuthority implements TimeSource {
     /** How often the time is quoted. */

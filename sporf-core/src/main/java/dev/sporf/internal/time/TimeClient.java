@@ -1,7 +1,10 @@
 package dev.sporf.internal.time;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.wire.Text;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,8 +17,6 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
-import java.io.InterruptedIOException;
 
 /** Follows a time server in the background, so that a reading is always at hand. */
 public final class TimeClient implements TimeSource {

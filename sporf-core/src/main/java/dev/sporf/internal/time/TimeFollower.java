@@ -14,6 +14,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Decides which of a time server's answers become readings. Whether the server is to be trusted is for verifiers to
  * say; this only keeps out what none of them could accept. It holds to the key that it first met, so that nobody who
@@ -36,7 +37,8 @@ final class TimeFollower {
 
     /** The reading that follows {@code last}, which is {@code last} itself until the server has a newer time. */
     TimeReading next(@Nullable TimeReading last) throws IOException {
-        Server server = last == null ? identity() : new Server(AttestationKey.parse(last.attestationKey()), last.software());
+        Server server =
+                last == null ? identity() : new Server(AttestationKey.parse(last.attestationKey()), last.software());
         AttestedTime time = checked(requests.json("time"), server.key());
         if (last != null && time.unixMillis() == last.time().unixMillis()) {
             if (last.ageNanos(nanoTime.getAsLong()) > STUCK_AFTER.toNanos()) {
@@ -66,7 +68,8 @@ final class TimeFollower {
         Hash nonce = Hash.of(bytes);
         JsonValue answer = requests.json("time?nonce=" + nonce);
         AttestedTime time = checked(answer, key);
-        if (answer.find("path").isEmpty() || !Inclusion.read(answer).proves(Leaves.nonce(nonce), time.size(), time.root())) {
+        if (answer.find("path").isEmpty()
+                || !Inclusion.read(answer).proves(Leaves.nonce(nonce), time.size(), time.root())) {
             throw new IOException("it gave an earlier time than before, and could not show that it is new");
         }
         return time;

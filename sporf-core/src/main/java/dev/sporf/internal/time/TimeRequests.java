@@ -6,15 +6,15 @@ import dev.sporf.internal.wire.JsonValue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import java.io.InterruptedIOException;
-import java.net.HttpURLConnection;
-import java.net.UnknownHostException;
 
 /** Requests to a time server, bounded in time and size. Not java.net.http, whose threads Java 17 cannot stop. */
 final class TimeRequests {
@@ -50,7 +50,8 @@ final class TimeRequests {
         try {
             int status = awaitStatus(connection);
             if (status != HttpURLConnection.HTTP_OK) {
-                throw new IOException("it answered " + status + " to " + connection.getURL().getPath());
+                throw new IOException(
+                        "it answered " + status + " to " + connection.getURL().getPath());
             }
             return readBody(connection.getInputStream(), maxBytes, deadline);
         } catch (UnknownHostException e) {

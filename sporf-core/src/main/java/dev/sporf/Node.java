@@ -1,0 +1,20 @@
+package dev.sporf;
+
+import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.Gate;
+import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.key.Scheme;
+import dev.sporf.internal.key.Schemes;
+import dev.sporf.internal.store.ProofStore;
+import java.util.function.Supplier;
+
+/** The parts that outlast a stop and a start, so that filters keep working and an ended run's proofs are served. */
+record Node(SporfSettings settings, ProofStore store, Signer signer, Gate gate, Epochs epochs) {
+    static Node of(SporfSettings settings) {
+        ProofStore store = new ProofStore(settings.maxProofMemory(), settings.maxWaiting());
+        Signer signer = new Signer(settings.maxStaleness(), System::nanoTime);
+        Supplier<Scheme> schemes = () -> Schemes.open(settings.scheme(), settings.pool());
+        Epochs epochs = new Epochs(schemes, store, signer, settings.timing(), System::nanoTime);
+        return new Node(settings, store, signer, new Gate(signer), epochs);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sporf;
+
+import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.servlet.ProofResources;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+
+/** Serves key proofs, seals, measurements and the server's identity. Register it with async support. */
+public final class ProofServlet extends HttpServlet {
+    /** Where clients expect this servlet. */
+    public static final String URL_PATTERN = Protocol.RESOURCES + "*";
+
+    private static final long serialVersionUID = 1L;
+
+    private final transient ProofResources resources;
+
+    /** Serves the proofs of {@code sporf}. */
+    public ProofServlet(Sporf sporf) {
+        resources = new ProofResources(sporf.node().store());
+    }
+
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        resources.serve(request, response);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.sporf;
+
+import dev.sporf.internal.attestation.Attester;
+import dev.sporf.internal.epoch.EpochLoop;
+import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.measurement.ApplicationLog;
+import dev.sporf.internal.measurement.ImaLog;
+import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.root.Root;
+import dev.sporf.internal.time.TimeAuthority;
+import dev.sporf.internal.time.TimeClient;
+import dev.sporf.internal.time.TimeSource;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What is open between a start and a stop. */
+record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop) {
+    private static final Logger log = LoggerFactory.getLogger(Session.class);
+
+    static Session open(Node node, ApplicationLog application) throws IOException {
+        SporfSettings settings = node.settings();
+        Root root = Root.open(settings.tpmDevice(), settings.stateDir());
+        ImaLog ima = null;
+        TimeSource time = null;
+        try {
+            ima = ImaLog.open(settings.imaLog(), root.isDeviceFile());
+            time = openTime(settings, root, application, ima);
+            Attester attester = new Attester(root.quoter(Role.WEB), application, ima);
+            Epochs.Sources sources = new Epochs.Sources(attester, root.isSoftware(), time);
+            return new Session(root, ima, time, EpochLoop.start(node.epochs(), sources));
+        } catch (IOException | RuntimeException e) {
+            closeAll(time, ima, root);
+            throw e;
+        }
+    }
+
+    void close() {
+        closeAll(loop, time, ima, root);
+    }
+
+    private static void closeAll(@Nullable AutoCloseable... parts) {
+        for (AutoCloseable part : parts) {
+            try {
+                if (part != null) {
+                    part.close();
+                }
+            } catch (Exception e) {
+                log.warn("Cannot close {}", part, e);
+            }
+        }
+    }
+
+    private static TimeSource openTime(
+            SporfSettings settings, Root root, ApplicationLog application, @Nullable ImaLog ima) throws IOException {
+        Optional<URI> url = settings.timeUrl();
+        if (url.isPresent()) {
+            return TimeClient.connect(url.get(), System::nanoTime);
+        }
+        Attester attester = new Attester(root.quoter(Role.TIME), application, ima);
+        return new TimeAuthority(attester, root.isSoftware(), settings.clock(), System::nanoTime);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sporf;
+
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a setting that cannot work, by name. */
+final class SettingChecks {
+    private static final Duration LONGEST = Duration.ofDays(1);
+
+    private SettingChecks() {}
+
+    static void range(String name, long value, long least, long most) {
+        if (value < least) {
+            throw refuse(name, value, "must be at least " + least);
+        }
+        if (value > most) {
+            throw refuse(name, value, "must be at most " + most);
+        }
+    }
+
+    static void duration(String name, Duration value, Duration least) {
+        if (value.compareTo(least) < 0 || value.compareTo(LONGEST) > 0) {
+            throw refuse(name, show(value), "must be from " + show(least) + " to a day");
+        }
+    }
+
+    static void shorter(String name, Duration value, String otherName, Duration other) {
+        if (value.compareTo(other) >= 0) {
+            throw refuse(name, show(value), "must be shorter than " + otherName + ", which is " + show(other));
+        }
+    }
+
+    static void url(String name, @Nullable URI url) {
+        if (url == null) {
+            return;
+        }
+        boolean isHttp = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
+        if (!isHttp || url.getHost() == null || url.getRawQuery() != null || url.getRawFragment() != null) {
+            throw refuse(name, url, "must be an http or https URL with a host and no query");
+        }
+    }
+
+    private static String show(Duration duration) {
+        return duration.toMillisPart() == 0 ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
+    }
+
+    private static IllegalArgumentException refuse(String name, Object value, String rule) {
+        return new IllegalArgumentException(name + " is " + value + ", but " + rule);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sporf;
+
+import dev.sporf.internal.measurement.ApplicationLog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The signing side of a server: its root, keys, epoch loop and proofs. A process needs one. It can be stopped and
+ * started again, as around a checkpoint; each start begins a new run with new keys. Safe for any number of threads.
+ */
+public final class Sporf implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Sporf.class);
+
+    private static final Duration LAST_QUOTE_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration POLL = Duration.ofMillis(5);
+
+    private final Node node;
+    private final ApplicationLog application;
+    private volatile @Nullable Session session;
+
+    private Sporf(Node node, ApplicationLog application) {
+        this.node = node;
+        this.application = application;
+    }
+
+    /**
+     * Measures the code of this process, and prepares to sign. Nothing is opened until {@link #start}.
+     *
+     * @param settings how to sign
+     * @return an instance that has not started
+     * @throws IOException if the class path cannot be read
+     */
+    public static Sporf create(SporfSettings settings) throws IOException {
+        return new Sporf(Node.of(settings), ApplicationLog.ofThisProcess());
+    }
+
+    /**
+     * Opens the root and makes the first epoch, so that requests can be signed when this returns. Does nothing if it is
+     * running.
+     *
+     * @throws IOException if the TPM, the time server, the IMA list or the state directory cannot be used
+     */
+    public synchronized void start() throws IOException {
+        if (session == null) {
+            Session opened = Session.open(node, application);
+            session = opened;
+            node.gate().open();
+            announce();
+        }
+    }
+
+    /**
+     * Stops without losing a response: refuses new signed requests, waits for those under way, quotes once more, and
+     * lingers so that clients can fetch their seals. Then erases the keys. Call it before the web server closes.
+     */
+    public synchronized void stop() {
+        Session running = session;
+        if (running == null) {
+            return;
+        }
+        node.gate().close();
+        if (!waitFor(() -> node.gate().inside() == 0, node.settings().drainTimeout())) {
+            log.warn(
+                    "Sporf stops with {} signed requests under way (sporf.drain-timeout)",
+                    node.gate().inside());
+        }
+        if (!waitFor(node.epochs()::isSealed, LAST_QUOTE_TIMEOUT)) {
+            log.warn("Sporf stops without its last quote, so the newest responses cannot be sealed");
+        }
+        if (node.epochs().retainsResponses()) {
+            waitFor(() -> false, node.settings().linger());
+        }
+        running.close();
+        session = null;
+    }
+
+    /** The same as {@link #stop}. */
+    @Override
+    public void close() {
+        stop();
+    }
+
+    /** {@return whether it has started, and not yet stopped} */
+    public boolean isRunning() {
+        return session != null;
+    }
+
+    /**
+     * Enters code into the application log. Call this before the code runs: every later quote then covers it.
+     *
+     * @param name the entry's name in policies, which should be the same on every host
+     * @param code a jar, another file, or a directory of classes
+     * @throws IOException if it cannot be read
+     */
+    public void measure(String name, Path code) throws IOException {
+        application.measure(name, code);
+    }
+
+    /**
+     * Enters code that is already in memory into the application log, before it runs.
+     *
+     * @param name the entry's name in policies
+     * @param code the very bytes that will run
+     * @throws IOException if the log is full
+     */
+    public void measure(String name, byte[] code) throws IOException {
+        application.measure(name, code);
+    }
+
+    /** {@return how it is doing now} */
+    public SporfStatus status() {
+        return new SporfStatus(node, session);
+    }
+
+    Node node() {
+        return node;
+    }
+
+    private void announce() {
+        SporfStatus status = status();
+        log.info(
+                "Sporf signs with {}; one-time keys: {}; root: {}; time: {}",
+                node.settings().scheme(),
+                status.engine(),
+                status.root(),
+                status.timeSource());
+        if (status.isSoftwareRoot()) {
+            log.warn("Sporf's software root proves nothing about hardware. Set sporf.tpm.device to use a TPM.");
+        }
+    }
+
+    private static boolean waitFor(BooleanSupplier condition, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - deadline >= 0 || Thread.currentThread().isInterrupted()) {
+                return false;
+            }
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        return true;
+    }
+}

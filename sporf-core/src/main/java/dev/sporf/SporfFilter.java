@@ -1,0 +1,162 @@
+package dev.sporf;
+
+import dev.sporf.internal.servlet.BodyLimits;
+import dev.sporf.internal.servlet.Dispatch;
+import dev.sporf.internal.servlet.Exchange;
+import dev.sporf.internal.servlet.PublicUrl;
+import dev.sporf.internal.servlet.Signing;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.FilterRegistration;
+import jakarta.servlet.MultipartConfigElement;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRegistration;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.function.Predicate;
+
+/**
+ * Signs responses. It holds a signed response back until it is whole, and passes every other one straight through.
+ *
+ * <p>{@link #install} sets it up in a plain servlet container. To register it yourself, put it ahead of every filter
+ * that reads a request's body or writes a response, with async support, for {@link #dispatcherTypes()}.
+ */
+public final class SporfFilter implements Filter {
+    private static final String ABSENT = "This route must be signed, but SporfFilter did not see the request";
+
+    private final Signing signing;
+    private final Predicate<HttpServletRequest> signed;
+
+    private SporfFilter(Builder builder) {
+        Node node = builder.sporf.node();
+        SporfSettings settings = node.settings();
+        signed = builder.signed;
+        signing = new Signing(
+                node.gate(),
+                node.signer(),
+                PublicUrl.of(settings.publicUrl()),
+                builder.subjects::subject,
+                new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.multipart),
+                settings.onFailure() == OnFailure.UNSIGNED,
+                builder.absoluteRedirects);
+    }
+
+    /** {@return a builder for a filter that signs every request it is mapped to} */
+    public static Builder builder(Sporf sporf) {
+        return new Builder(sporf);
+    }
+
+    /**
+     * Registers a default filter and the {@link ProofServlet}. Call it from a {@code ServletContextListener} or {@code
+     * ServletContainerInitializer}.
+     *
+     * @param urlPatterns the routes to sign, such as {@code /api/*}
+     */
+    public static void install(ServletContext context, Sporf sporf, String... urlPatterns) {
+        builder(sporf).install(context, urlPatterns);
+    }
+
+    /** {@return the dispatches that the filter must see, so that late answers and error pages are signed too} */
+    public static EnumSet<DispatcherType> dispatcherTypes() {
+        return EnumSet.complementOf(EnumSet.of(DispatcherType.INCLUDE));
+    }
+
+    /**
+     * Has this request's response signed, for a framework that knows only after routing. Call it before the handler.
+     *
+     * @return false if the request has been answered with an error, and its handler must not run
+     * @throws IllegalStateException if the filter has not seen the request
+     */
+    public static boolean sign(HttpServletRequest request) throws IOException {
+        Exchange exchange = Exchange.of(request);
+        if (exchange == null) {
+            throw new IllegalStateException(ABSENT);
+        }
+        return exchange.begin(request);
+    }
+
+    @Override
+    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        if (request instanceof HttpServletRequest httpRequest && response instanceof HttpServletResponse httpResponse) {
+            Dispatch.filter(signing, signed, httpRequest, httpResponse, chain);
+        } else {
+            chain.doFilter(request, response);
+        }
+    }
+
+    /** Says which requests to sign, and tells the filter what the servlet API does not. */
+    public static final class Builder {
+        private final Sporf sporf;
+        private Predicate<HttpServletRequest> signed = request -> true;
+        private SubjectResolver subjects = SubjectResolver.PRINCIPAL;
+        private long maxFormSize = 2L << 20;
+        private MultipartConfigElement multipart;
+        private boolean absoluteRedirects;
+
+        private Builder(Sporf sporf) {
+            this.sporf = sporf;
+            this.multipart =
+                    new MultipartConfigElement("", -1, sporf.node().settings().maxBodySize(), 0);
+        }
+
+        /** Signs only the requests that match, and those that {@link SporfFilter#sign} is called for. */
+        public Builder signing(Predicate<HttpServletRequest> signed) {
+            this.signed = signed;
+            return this;
+        }
+
+        /** Says whom a response is for; by default, the request's principal. */
+        public Builder subjects(SubjectResolver subjects) {
+            this.subjects = subjects;
+            return this;
+        }
+
+        /**
+         * Limits a URL-encoded form that has a {@code Content-Digest}; 2 MB by default. The filter parses such a form
+         * itself, since a container does not show the bytes that it has parsed.
+         */
+        public Builder maxFormSize(long bytes) {
+            this.maxFormSize = bytes;
+            return this;
+        }
+
+        /** Limits a multipart form that has a {@code Content-Digest}; by default, to the largest signed body. */
+        public Builder multipart(MultipartConfigElement multipart) {
+            this.multipart = multipart;
+            return this;
+        }
+
+        /** Makes {@code sendRedirect} send absolute URLs, for a container that is set to; by default it does not. */
+        public Builder absoluteRedirects(boolean absolute) {
+            this.absoluteRedirects = absolute;
+            return this;
+        }
+
+        /** {@return the filter} */
+        public SporfFilter build() {
+            return new SporfFilter(this);
+        }
+
+        /** Registers this filter for the patterns, and the {@link ProofServlet}. */
+        public void install(ServletContext context, String... urlPatterns) {
+            FilterRegistration.Dynamic filter = context.addFilter("sporf", build());
+            filter.setAsyncSupported(true);
+            filter.addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, urlPatterns);
+            // A signed request's later dispatches can go anywhere.
+            EnumSet<DispatcherType> later = dispatcherTypes();
+            later.remove(DispatcherType.REQUEST);
+            filter.addMappingForUrlPatterns(later, false, "/*");
+
+            ServletRegistration.Dynamic proofs = context.addServlet("sporfProofs", new ProofServlet(sporf));
+            proofs.setAsyncSupported(true);
+            proofs.addMapping(ProofServlet.URL_PATTERN);
+        }
+    }
+}

@@ -1,0 +1,301 @@
+package dev.sporf;
+
+import dev.sporf.internal.epoch.Timing;
+import dev.sporf.internal.key.PoolSettings;
+import dev.sporf.internal.proof.KeyLeaf;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How a {@link Sporf} signs. Immutable. Errors name a setting by its Spring Boot property. */
+public final class SporfSettings {
+    private final PoolSettings pool;
+    private final Timing timing;
+    private final @Nullable String tpmDevice;
+    private final @Nullable URI timeUrl;
+    private final @Nullable String imaLog;
+    private final Path stateDir;
+    private final String scheme;
+    private final Duration maxStaleness;
+    private final long maxProofMemory;
+    private final int maxWaiting;
+    private final Duration linger;
+    private final Duration drainTimeout;
+    private final long maxBodySize;
+    private final OnFailure onFailure;
+    private final @Nullable URI publicUrl;
+    private final Clock clock;
+
+    private SporfSettings(Builder builder) {
+        pool = new PoolSettings(builder.workers, builder.poolSize, builder.precompute);
+        timing = new Timing(builder.minInterval, builder.refresh, builder.keyLifetime, builder.retention);
+        tpmDevice = builder.tpmDevice;
+        timeUrl = builder.timeUrl;
+        imaLog = builder.imaLog;
+        stateDir = builder.stateDir;
+        scheme = builder.scheme;
+        maxStaleness = builder.maxStaleness;
+        maxProofMemory = builder.maxProofMemory;
+        maxWaiting = builder.maxWaiting;
+        linger = builder.linger;
+        drainTimeout = builder.drainTimeout;
+        maxBodySize = builder.maxBodySize;
+        onFailure = builder.onFailure;
+        publicUrl = builder.publicUrl;
+        clock = builder.clock;
+    }
+
+    /** {@return a builder that holds the defaults} */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    PoolSettings pool() {
+        return pool;
+    }
+
+    Timing timing() {
+        return timing;
+    }
+
+    @Nullable
+    String tpmDevice() {
+        return tpmDevice;
+    }
+
+    Optional<URI> timeUrl() {
+        return Optional.ofNullable(timeUrl);
+    }
+
+    @Nullable
+    String imaLog() {
+        return imaLog;
+    }
+
+    Path stateDir() {
+        return stateDir;
+    }
+
+    String scheme() {
+        return scheme;
+    }
+
+    Duration maxStaleness() {
+        return maxStaleness;
+    }
+
+    long maxProofMemory() {
+        return maxProofMemory;
+    }
+
+    int maxWaiting() {
+        return maxWaiting;
+    }
+
+    Duration linger() {
+        return linger;
+    }
+
+    Duration drainTimeout() {
+        return drainTimeout;
+    }
+
+    long maxBodySize() {
+        return maxBodySize;
+    }
+
+    OnFailure onFailure() {
+        return onFailure;
+    }
+
+    @Nullable
+    URI publicUrl() {
+        return publicUrl;
+    }
+
+    Clock clock() {
+        return clock;
+    }
+
+    /** Collects settings. {@link #build} checks them. */
+    public static final class Builder {
+        private @Nullable String tpmDevice;
+        private @Nullable URI timeUrl;
+        private @Nullable String imaLog;
+        private Path stateDir = Path.of(".sporf");
+        private String scheme = KeyLeaf.ECDSA_P256;
+        private int workers = 1;
+        private int poolSize = 65_536;
+        private boolean precompute = true;
+        private Duration keyLifetime = Duration.ofSeconds(60);
+        private Duration minInterval = Duration.ofMillis(50);
+        private Duration refresh = Duration.ofSeconds(5);
+        private Duration maxStaleness = Duration.ofSeconds(20);
+        private Duration retention = Duration.ofSeconds(60);
+        private long maxProofMemory = 256L << 20;
+        private int maxWaiting = 4096;
+        private Duration linger = Duration.ofSeconds(2);
+        private Duration drainTimeout = Duration.ofSeconds(20);
+        private long maxBodySize = 16L << 20;
+        private OnFailure onFailure = OnFailure.REJECT;
+        private @Nullable URI publicUrl;
+        private Clock clock = Clock.systemUTC();
+
+        private Builder() {}
+
+        /** The TPM: {@code /dev/tpmrm0}, {@code tcp://host:port} or {@code unix:path}. By default, the software root. */
+        public Builder tpmDevice(@Nullable String tpmDevice) {
+            this.tpmDevice = tpmDevice;
+            return this;
+        }
+
+        /** A time server. By default, a time authority in this process with a second key under the same root. */
+        public Builder timeUrl(@Nullable URI timeUrl) {
+            this.timeUrl = timeUrl;
+            return this;
+        }
+
+        /** The path of the binary IMA list, or {@code none}. By default the kernel's, when the TPM is a device file. */
+        public Builder imaLog(@Nullable String imaLog) {
+            this.imaLog = imaLog;
+            return this;
+        }
+
+        /** Where the software root keeps its keys; {@code .sporf} by default. */
+        public Builder stateDir(Path stateDir) {
+            this.stateDir = stateDir;
+            return this;
+        }
+
+        /** The signature scheme; {@code ecdsa-p256-sha256} by default. */
+        public Builder scheme(String scheme) {
+            this.scheme = scheme;
+            return this;
+        }
+
+        /** How many threads make one-time keys; 1 by default. */
+        public Builder workers(int workers) {
+            this.workers = workers;
+            return this;
+        }
+
+        /** How many one-time keys are kept ready; 65,536 by default. */
+        public Builder poolSize(int poolSize) {
+            this.poolSize = poolSize;
+            return this;
+        }
+
+        /** Whether one-time keys are made ahead. Turn it off on hosts that clone running virtual machines. */
+        public Builder precompute(boolean precompute) {
+            this.precompute = precompute;
+            return this;
+        }
+
+        /** How long a signing key is used; 60 seconds by default. */
+        public Builder keyLifetime(Duration keyLifetime) {
+            this.keyLifetime = keyLifetime;
+            return this;
+        }
+
+        /** The least time between quotes; 50 milliseconds by default. */
+        public Builder minInterval(Duration minInterval) {
+            this.minInterval = minInterval;
+            return this;
+        }
+
+        /** The time between quotes when no response waits for a seal; 5 seconds by default. */
+        public Builder refresh(Duration refresh) {
+            this.refresh = refresh;
+            return this;
+        }
+
+        /** The age of the newest epoch's time at which signed requests are refused; 20 seconds by default. */
+        public Builder maxStaleness(Duration maxStaleness) {
+            this.maxStaleness = maxStaleness;
+            return this;
+        }
+
+        /** How long a response's seal is kept; 60 seconds by default. */
+        public Builder retention(Duration retention) {
+            this.retention = retention;
+            return this;
+        }
+
+        /** The bytes that the tree may take, past which old responses are forgotten early; 256 MB by default. */
+        public Builder maxProofMemory(long maxProofMemory) {
+            this.maxProofMemory = maxProofMemory;
+            return this;
+        }
+
+        /** How many requests may wait for a seal; 4,096 by default. */
+        public Builder maxWaiting(int maxWaiting) {
+            this.maxWaiting = maxWaiting;
+            return this;
+        }
+
+        /** How long a stopping server that has signed lately serves proofs after its last quote; 2 seconds by default. */
+        public Builder linger(Duration linger) {
+            this.linger = linger;
+            return this;
+        }
+
+        /** How long a stop waits for the signed requests under way; 20 seconds by default. */
+        public Builder drainTimeout(Duration drainTimeout) {
+            this.drainTimeout = drainTimeout;
+            return this;
+        }
+
+        /** The largest signed body, in bytes; 16 MB by default. */
+        public Builder maxBodySize(long maxBodySize) {
+            this.maxBodySize = maxBodySize;
+            return this;
+        }
+
+        /** What happens when a response cannot be signed; {@link OnFailure#REJECT} by default. */
+        public Builder onFailure(OnFailure onFailure) {
+            this.onFailure = onFailure;
+            return this;
+        }
+
+        /** What clients see: the host, and any prefix that a proxy strips. By default, the request's host. */
+        public Builder publicUrl(@Nullable URI publicUrl) {
+            this.publicUrl = publicUrl;
+            return this;
+        }
+
+        /** The clock of the time authority in this process; the system's by default. */
+        public Builder clock(Clock clock) {
+            this.clock = clock;
+            return this;
+        }
+
+        /**
+         * Checks the settings.
+         *
+         * @throws IllegalArgumentException naming the first one that cannot work
+         */
+        public SporfSettings build() {
+            SettingChecks.range("sporf.keys.workers", workers, 1, 256);
+            SettingChecks.range("sporf.keys.pool-size", poolSize, 1, 1 << 24);
+            SettingChecks.range("sporf.proofs.max-memory", maxProofMemory, 1024, Long.MAX_VALUE);
+            SettingChecks.range("sporf.proofs.max-waiting", maxWaiting, 1, Integer.MAX_VALUE);
+            SettingChecks.range("sporf.max-body-size", maxBodySize, 1, 1 << 30);
+            SettingChecks.duration("sporf.keys.lifetime", keyLifetime, Duration.ofSeconds(1));
+            SettingChecks.duration("sporf.epoch.min-interval", minInterval, Duration.ZERO);
+            SettingChecks.duration("sporf.epoch.refresh", refresh, Duration.ofMillis(10));
+            SettingChecks.duration("sporf.epoch.max-staleness", maxStaleness, Duration.ofMillis(100));
+            SettingChecks.duration("sporf.epoch.retention", retention, Duration.ofMillis(100));
+            SettingChecks.duration("sporf.proofs.linger", linger, Duration.ZERO);
+            SettingChecks.duration("sporf.drain-timeout", drainTimeout, Duration.ZERO);
+            SettingChecks.shorter("sporf.epoch.refresh", refresh, "sporf.epoch.max-staleness", maxStaleness);
+            SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.epoch.max-staleness", maxStaleness);
+            SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.keys.lifetime", keyLifetime);
+            SettingChecks.url("sporf.time.url", timeUrl);
+            SettingChecks.url("sporf.public-url", publicUrl);
+            return new SporfSettings(this);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.sporf;
+
+import dev.sporf.internal.key.PoolStatus;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How a {@link Sporf} is doing at one moment. Counts run from its creation, across stops and starts. */
+public final class SporfStatus {
+    private final boolean signing;
+    private final String root;
+    private final boolean softwareRoot;
+    private final String engine;
+    private final String timeSource;
+    private final Optional<Duration> epochAge;
+    private final Optional<String> quoteTrouble;
+    private final Optional<String> timeTrouble;
+    private final PoolStatus pool;
+    private final long epochs;
+    private final long signed;
+    private final long refused;
+    private final long retained;
+    private final int waiting;
+
+    SporfStatus(Node node, @Nullable Session session) {
+        signing = node.gate().isOpen() && node.signer().isFresh();
+        root = session == null ? "none" : session.root().description();
+        softwareRoot = session != null && session.root().isSoftware();
+        engine = node.epochs().engine();
+        timeSource = node.settings().timeUrl().map(URI::toString).orElse("this process");
+        epochAge = node.signer().epochAge();
+        quoteTrouble = session == null
+                ? Optional.of("Sporf is not running")
+                : session.loop().trouble();
+        timeTrouble = session == null ? Optional.empty() : session.time().trouble();
+        pool = node.epochs().pool();
+        epochs = node.epochs().made();
+        signed = node.signer().signatures();
+        refused = node.gate().refused();
+        retained = node.store().retainedLeaves();
+        waiting = node.store().waiting();
+    }
+
+    /** {@return whether a request to a signed route would be let in now} */
+    public boolean isSigning() {
+        return signing;
+    }
+
+    /** {@return what quotes, in words} */
+    public String root() {
+        return root;
+    }
+
+    /** {@return whether the development root is in use, which proves nothing about hardware} */
+    public boolean isSoftwareRoot() {
+        return softwareRoot;
+    }
+
+    /** {@return the code that makes one-time keys, in words} */
+    public String engine() {
+        return engine;
+    }
+
+    /** {@return the time server's URL, or "this process"} */
+    public String timeSource() {
+        return timeSource;
+    }
+
+    /** {@return the age of the newest epoch's attested time; empty when there is no run} */
+    public Optional<Duration> epochAge() {
+        return epochAge;
+    }
+
+    /** {@return why the last quote failed; empty when it succeeded} */
+    public Optional<String> quoteTrouble() {
+        return quoteTrouble;
+    }
+
+    /** {@return why the last attempt to get the time failed; empty when it succeeded} */
+    public Optional<String> timeTrouble() {
+        return timeTrouble;
+    }
+
+    /** {@return the one-time keys that are ready} */
+    public int poolAvailable() {
+        return pool.available();
+    }
+
+    /** {@return the one-time keys that the pool can hold} */
+    public int poolCapacity() {
+        return pool.capacity();
+    }
+
+    /** {@return the signatures that found the pool empty} */
+    public long keysMadeInLine() {
+        return pool.madeInLine();
+    }
+
+    /** {@return the epochs that were quoted} */
+    public long epochs() {
+        return epochs;
+    }
+
+    /** {@return the responses that were signed} */
+    public long signedResponses() {
+        return signed;
+    }
+
+    /** {@return the requests to signed routes that came while Sporf could not sign} */
+    public long refusedRequests() {
+        return refused;
+    }
+
+    /** {@return the leaves whose proofs are kept} */
+    public long retainedLeaves() {
+        return retained;
+    }
+
+    /** {@return the requests that wait for a seal} */
+    public int waitingForSeal() {
+        return waiting;
+    }
+}

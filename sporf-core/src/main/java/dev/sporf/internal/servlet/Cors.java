@@ -1,0 +1,69 @@
+package dev.sporf.internal.servlet;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Lets Sporf's fields cross origins. Whether an origin may call at all stays the application's decision. */
+final class Cors {
+    private static final String REQUEST_HEADERS = "Access-Control-Request-Headers";
+    private static final Set<String> OUR_REQUEST_FIELDS = Set.of("sporf-nonce", "content-digest");
+    private static final String EXPOSED = "Signature, Signature-Input, Unencoded-Digest, X-Attest-URL, Sporf-Subject,"
+            + " Content-Disposition, Location";
+
+    private Cors() {}
+
+    static boolean isPreflight(HttpServletRequest request) {
+        return request.getMethod().equals("OPTIONS") && request.getHeader("Access-Control-Request-Method") != null;
+    }
+
+    /** Allows our fields, and shows the application the preflight that it would have got without Sporf. */
+    static HttpServletRequest allowOurFields(HttpServletRequest preflight, HttpServletResponse response) {
+        String asked = Objects.requireNonNullElse(FieldValues.of(preflight, REQUEST_HEADERS), "");
+        List<String> ours = new ArrayList<>();
+        List<String> others = new ArrayList<>();
+        for (String field : asked.toLowerCase(Locale.ROOT).split(",", -1)) {
+            (OUR_REQUEST_FIELDS.contains(field.strip()) ? ours : others).add(field.strip());
+        }
+        if (ours.isEmpty()) {
+            return preflight;
+        }
+        response.addHeader("Access-Control-Allow-Headers", String.join(", ", ours));
+        return new Asking(preflight, others.isEmpty() ? List.of() : List.of(String.join(",", others)));
+    }
+
+    /** Lets a page that may read the response read what it needs to verify it. */
+    static void exposeOurFields(HttpServletResponse response) {
+        if (response.containsHeader("Access-Control-Allow-Origin")) {
+            response.addHeader("Access-Control-Expose-Headers", EXPOSED);
+        }
+    }
+
+    private static final class Asking extends HttpServletRequestWrapper {
+        private final List<String> lines;
+
+        Asking(HttpServletRequest preflight, List<String> lines) {
+            super(preflight);
+            this.lines = lines;
+        }
+
+        @Override
+        public @Nullable String getHeader(String name) {
+            Enumeration<String> values = getHeaders(name);
+            return values.hasMoreElements() ? values.nextElement() : null;
+        }
+
+        @Override
+        public Enumeration<String> getHeaders(String name) {
+            return REQUEST_HEADERS.equalsIgnoreCase(name) ? Collections.enumeration(lines) : super.getHeaders(name);
+        }
+    }
+}

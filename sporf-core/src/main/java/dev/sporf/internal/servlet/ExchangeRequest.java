@@ -1,0 +1,131 @@
+package dev.sporf.internal.servlet;
+
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The request that a handler sees. On a signed route it asks for the whole body, and its async cycles are followed. */
+final class ExchangeRequest extends BodyRequest {
+    private static final List<String> RANGE_FIELDS = List.of("Range", "If-Range");
+    private static final List<String> REVALIDATION_FIELDS = List.of("If-None-Match", "If-Modified-Since");
+
+    private final Exchange exchange;
+    private final HttpServletRequest firstSeen;
+    private @Nullable AsyncContext async;
+
+    ExchangeRequest(HttpServletRequest request, Exchange exchange) {
+        this(request, exchange, new LazyBody(request, exchange.signing().limits()));
+    }
+
+    private ExchangeRequest(HttpServletRequest request, Exchange exchange, LazyBody body) {
+        super(request, body);
+        this.exchange = exchange;
+        this.firstSeen = request;
+    }
+
+    /** Wraps the request of a later dispatch. */
+    ExchangeRequest sameExchange(HttpServletRequest dispatched) {
+        return new ExchangeRequest(dispatched, exchange, lazyBody());
+    }
+
+    HttpServletRequest asFirstSeen() {
+        return firstSeen;
+    }
+
+    @Override
+    public @Nullable String getHeader(String name) {
+        return isHidden(name) ? null : super.getHeader(name);
+    }
+
+    @Override
+    public Enumeration<String> getHeaders(String name) {
+        return isHidden(name) ? Collections.emptyEnumeration() : super.getHeaders(name);
+    }
+
+    @Override
+    public long getDateHeader(String name) {
+        return isHidden(name) ? -1 : super.getDateHeader(name);
+    }
+
+    @Override
+    public Enumeration<String> getHeaderNames() {
+        if (exchange.client() == null) {
+            return super.getHeaderNames();
+        }
+        List<String> names = Collections.list(super.getHeaderNames());
+        names.removeIf(this::isHidden);
+        return Collections.enumeration(names);
+    }
+
+    @Override
+    public String getContextPath() {
+        ClientRequest client = exchange.client();
+        return client != null && hasForwardedPrefix() ? client.contextPath() : super.getContextPath();
+    }
+
+    @Override
+    public String getRequestURI() {
+        if (exchange.client() == null || !hasForwardedPrefix()) {
+            return super.getRequestURI();
+        }
+        return getContextPath()
+                + super.getRequestURI().substring(super.getContextPath().length());
+    }
+
+    @Override
+    @SuppressWarnings("JdkObsolete") // The servlet API's own return type.
+    public StringBuffer getRequestURL() {
+        ClientRequest client = exchange.client();
+        if (client == null || !hasForwardedPrefix()) {
+            return super.getRequestURL();
+        }
+        return new StringBuffer(client.resolve(getRequestURI()));
+    }
+
+    @Override
+    public AsyncContext startAsync() {
+        // The container's own pair would let the handler write around the held body.
+        return exchange.client() == null ? follow(super.startAsync()) : startAsync(this, exchange.response());
+    }
+
+    @Override
+    public AsyncContext startAsync(ServletRequest request, ServletResponse response) {
+        return follow(super.startAsync(request, response));
+    }
+
+    @Override
+    public AsyncContext getAsyncContext() {
+        AsyncContext containers = super.getAsyncContext();
+        return async == null ? containers : async;
+    }
+
+    private AsyncContext follow(AsyncContext started) {
+        AsyncContext followed = SigningAsyncContext.start(started, exchange);
+        async = followed;
+        return followed;
+    }
+
+    private boolean isHidden(String name) {
+        ClientRequest client = exchange.client();
+        if (client == null) {
+            return false;
+        }
+        // On a write, If-None-Match is a precondition and never leads to a 304.
+        return isAmong(name, RANGE_FIELDS)
+                || (client.nonce() != null && client.isRead() && isAmong(name, REVALIDATION_FIELDS));
+    }
+
+    /** A header's prefix would reach signed redirects and links, so the configured one takes its place. */
+    private boolean hasForwardedPrefix() {
+        return !super.getContextPath().equals(ClientRequest.unwrap(this).getContextPath());
+    }
+
+    private static boolean isAmong(String name, List<String> names) {
+        return name.equalsIgnoreCase(names.get(0)) || name.equalsIgnoreCase(names.get(1));
+    }
+}

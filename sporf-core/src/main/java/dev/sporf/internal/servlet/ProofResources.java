@@ -1,0 +1,125 @@
+package dev.sporf.internal.servlet;
+
+import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.measurement.LogRange;
+import dev.sporf.internal.measurement.ServedLog;
+import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.store.NoProofException;
+import dev.sporf.internal.store.ProofStore;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.Problem;
+import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.wire.Text;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The resources under {@code /sporf/v1/}. Every request is a stranger's: nothing here reads a body or a session. */
+public final class ProofResources {
+    // Room for the most leaves that a seal request may name, at their longest.
+    private static final int MAX_QUERY_LENGTH = 8192;
+
+    private final ProofStore store;
+
+    public ProofResources(ProofStore store) {
+        this.store = store;
+    }
+
+    /** Whether the request is for one of these resources. */
+    public static boolean isFor(HttpServletRequest request) {
+        return pathInApplication(request).startsWith(Protocol.RESOURCES);
+    }
+
+    public void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        response.setHeader("X-Content-Type-Options", "nosniff");
+        if (!request.getMethod().equals("GET") && !request.getMethod().equals("HEAD")) {
+            response.setHeader("Allow", "GET, HEAD");
+            Answers.problem(response, new Problem(405, "Proofs are read with GET."));
+            return;
+        }
+        try {
+            route(request, response);
+        } catch (MalformedException e) {
+            Answers.problem(response, new Problem(400, "Malformed request: " + e.getMessage() + "."));
+        } catch (NoProofException e) {
+            refuse(response, e);
+        }
+    }
+
+    static void refuse(HttpServletResponse response, NoProofException refusal) throws IOException {
+        if (refusal.status() == 503) {
+            Answers.retrySoon(response);
+        }
+        Answers.problem(response, refusal.status(), refusal.toJson());
+    }
+
+    private void route(HttpServletRequest request, HttpServletResponse response) throws IOException, NoProofException {
+        String resource = isFor(request) ? pathInApplication(request).substring(Protocol.RESOURCES.length()) : "";
+        String[] path = resource.split("/", -1);
+        if (path.length == 1 && path[0].equals("identity")) {
+            Answers.json(response, store.identity().toJson());
+        } else if (path.length == 2 && path[0].equals("keys")) {
+            Answers.json(response, store.keyProof(KeyId.parse(path[1])).toJson());
+        } else if (path.length == 2 && path[0].equals("seals")) {
+            new SealRequest(store, new RunId(path[1]), leaves(request)).answer(request, response);
+        } else if (path.length == 3 && path[0].equals("measurements")) {
+            measurements(new RunId(path[1]), path[2], request, response);
+        } else {
+            throw NoProofException.unknown("The resources here are identity, keys, seals and measurements.");
+        }
+    }
+
+    private void measurements(RunId run, String logName, HttpServletRequest request, HttpServletResponse response)
+            throws IOException, NoProofException {
+        LogName name = LogName.find(logName)
+                .orElseThrow(() -> NoProofException.unknown("The logs are named ima and application."));
+        LogRange range = LogRange.parse(only(request, "from"), only(request, "to"));
+        ServedLog log = store.logs(run).get(name);
+        if (!range.isWithin(log)) {
+            throw NoProofException.unknown("The " + name + " log has " + log.count() + " entries.");
+        }
+        response.setContentType("application/octet-stream");
+        response.setHeader("Cache-Control", "max-age=31536000, immutable");
+        log.writeTo(response.getOutputStream(), range.from(), range.to());
+    }
+
+    private static List<Long> leaves(HttpServletRequest request) {
+        List<String> values = query(request, "leaf");
+        if (values.isEmpty() || values.size() > Seal.MAX_LEAVES) {
+            throw new MalformedException("name 1 to " + Seal.MAX_LEAVES + " leaves, as in ?leaf=3&leaf=17");
+        }
+        return values.stream().map(Text::parseNumber).distinct().toList();
+    }
+
+    private static @Nullable String only(HttpServletRequest request, String name) {
+        List<String> values = query(request, name);
+        if (values.size() > 1) {
+            throw new MalformedException("\"" + name + "\" is given more than once");
+        }
+        return values.isEmpty() ? null : values.get(0);
+    }
+
+    // The values are digits, so nothing needs decoding, and no container gets to throw over a broken escape.
+    private static List<String> query(HttpServletRequest request, String name) {
+        String query = Objects.requireNonNullElse(request.getQueryString(), "");
+        if (query.length() > MAX_QUERY_LENGTH) {
+            throw new MalformedException("the query is longer than " + MAX_QUERY_LENGTH + " characters");
+        }
+        String prefix = name + "=";
+        return Arrays.stream(query.split("&", -1))
+                .filter(pair -> pair.startsWith(prefix))
+                .map(pair -> pair.substring(prefix.length()))
+                .toList();
+    }
+
+    private static String pathInApplication(HttpServletRequest request) {
+        String pathInfo = request.getPathInfo();
+        return pathInfo == null ? request.getServletPath() : request.getServletPath() + pathInfo;
+    }
+}

@@ -1,0 +1,252 @@
+package dev.sporf.internal.servlet;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.WriteListener;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stream that a handler writes to. It passes bytes on, or holds them back for signing.
+ *
+ * <p>A handler's own thread may still be writing when a time-out ends the request, so what is held is under a lock.
+ */
+final class ResponseStream extends ServletOutputStream {
+    private static final Set<String> STREAM_TYPES =
+            Set.of("text/event-stream", "application/stream+json", "multipart/x-mixed-replace");
+    private static final String STREAM = "it is a stream, and a signed response is sent only once it is whole";
+
+    /** A handler that still flushes this long after its first flush is taken to be streaming. */
+    private static final Duration LONGEST_FLUSHING = Duration.ofSeconds(10);
+
+    private enum State {
+        PASSING,
+        HOLDING,
+        /** The container is to answer with an error page, which will get a body of its own. */
+        LEFT,
+        TAKEN
+    }
+
+    private final ExchangeResponse response;
+    private final Exchange exchange;
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private volatile State state = State.PASSING;
+    private HeldBody body = new HeldBody();
+    private volatile boolean flushed;
+    private boolean closed;
+    private long firstFlushNanos;
+
+    ResponseStream(ExchangeResponse response, Exchange exchange) {
+        this.response = response;
+        this.exchange = exchange;
+    }
+
+    boolean isPassing() {
+        return state == State.PASSING;
+    }
+
+    boolean isHolding() {
+        return state == State.HOLDING;
+    }
+
+    boolean isLeft() {
+        return state == State.LEFT;
+    }
+
+    /** Whether the container would have committed the response by now, had nothing been held. */
+    boolean isCommitted() {
+        return flushed;
+    }
+
+    boolean hasFailed() {
+        return isHolding() && body.failure() != null;
+    }
+
+    /** Starts over with an empty body. */
+    void hold() {
+        lock.lock();
+        try {
+            body = new HeldBody();
+            flushed = false;
+            closed = false;
+            state = State.HOLDING;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void clear() {
+        lock.lock();
+        try {
+            body.truncate(0);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void leave() {
+        var unused = release(State.LEFT);
+    }
+
+    /** Hands over what is held, once. */
+    @Nullable
+    HeldBody take() {
+        return release(State.TAKEN);
+    }
+
+    /** A time-out has cut the handler short. What it had flushed must not be signed as if it were all. */
+    void timedOut() {
+        lock.lock();
+        try {
+            if (isHolding() && flushed && !closed) {
+                body.fail(STREAM);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void write(int b) throws IOException {
+        if (isPassing()) {
+            container().write(b);
+        } else {
+            write(new byte[] {(byte) b}, 0, 1);
+        }
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        if (isPassing() || !keep(bytes, offset, length)) {
+            container().write(bytes, offset, length);
+        }
+    }
+
+    @Override
+    public void flush() throws IOException {
+        if (isPassing() || !noteFlush()) {
+            container().flush();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (isPassing()) {
+            container().close();
+        } else {
+            closed = true;
+            flushed = true;
+        }
+    }
+
+    @Override
+    public boolean isReady() {
+        return !isPassing() || containerUnchecked().isReady();
+    }
+
+    @Override
+    public void setWriteListener(WriteListener listener) {
+        if (isPassing()) {
+            containerUnchecked().setWriteListener(listener);
+            return;
+        }
+        // Memory is always ready, so the listener is called once.
+        exchange.request().getAsyncContext().start(() -> {
+            try {
+                listener.onWritePossible();
+            } catch (IOException | RuntimeException e) {
+                listener.onError(e);
+            }
+        });
+    }
+
+    /** Returns false if the stream has turned to passing. */
+    private boolean keep(byte[] bytes, int offset, int length) throws IOException {
+        lock.lock();
+        try {
+            long maxSize = exchange.signing().limits().maxBodySize();
+            if (isOpen() && (long) body.length() + length > maxSize) {
+                giveUp(HeldBody.tooLarge(maxSize));
+            }
+            if (isOpen()) {
+                body.append(bytes, offset, length);
+            }
+            return !isPassing();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean noteFlush() throws IOException {
+        lock.lock();
+        try {
+            if (isOpen() && isStreaming()) {
+                giveUp(STREAM);
+            }
+            flushed = true;
+            return !isPassing();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean isStreaming() {
+        long now = System.nanoTime();
+        if (flushed) {
+            return now - firstFlushNanos > LONGEST_FLUSHING.toNanos();
+        }
+        firstFlushNanos = now;
+        return STREAM_TYPES.contains(FieldValues.mediaType(response.getContentType()));
+    }
+
+    /** Whether bytes are wanted. Where they never will be again it throws, which is what stops an endless writer. */
+    private boolean isOpen() throws IOException {
+        if (state == State.TAKEN) {
+            throw new IOException("The signed response has been sent");
+        }
+        if (hasFailed()) {
+            throw new IOException("The response cannot be signed: " + body.failure());
+        }
+        return isHolding() && !closed;
+    }
+
+    private void giveUp(String cause) throws IOException {
+        if (!exchange.signing().sendUnsigned()) {
+            body.fail(cause);
+            throw new IOException("The response cannot be signed: " + cause);
+        }
+        Delivery.logUnsigned(requireNonNull(exchange.client()), cause);
+        requireNonNull(release(State.PASSING)).writeTo(container());
+    }
+
+    private @Nullable HeldBody release(State next) {
+        lock.lock();
+        try {
+            if (!isHolding()) {
+                return null;
+            }
+            state = next;
+            return body;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private ServletOutputStream container() throws IOException {
+        return response.getResponse().getOutputStream();
+    }
+
+    private ServletOutputStream containerUnchecked() {
+        try {
+            return container();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

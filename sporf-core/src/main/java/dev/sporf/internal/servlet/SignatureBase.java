@@ -1,0 +1,68 @@
+package dev.sporf.internal.servlet;
+
+import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.wire.Hash;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The covered components of one response, as RFC 9421 lays them out. The signer adds the parameters. */
+final class SignatureBase {
+    private final StringBuilder lines = new StringBuilder(384);
+    private final StringJoiner components = new StringJoiner(" ", "(", ")");
+    private final @Nullable String digestField;
+
+    private SignatureBase(@Nullable Hash digest) {
+        digestField = digest == null ? null : Protocol.digestField(digest);
+    }
+
+    static SignatureBase of(ClientRequest request, HttpServletResponse response, @Nullable Hash digest) {
+        SignatureBase base = new SignatureBase(digest);
+        base.cover("\"@status\"", Integer.toString(response.getStatus()));
+        base.cover("\"unencoded-digest\"", base.digestField);
+        base.cover("\"content-type\"", contentType(response));
+        base.cover("\"content-disposition\"", FieldValues.settle(response, "Content-Disposition"));
+        base.cover("\"location\"", FieldValues.settle(response, "Location"));
+        base.cover("\"sporf-subject\"", FieldValues.settle(response, Protocol.SUBJECT));
+        base.cover("\"@method\";req", request.method());
+        base.cover("\"@authority\";req", request.authority());
+        base.cover("\"@path\";req", request.path());
+        base.cover("\"@query\";req", request.query());
+        base.cover("\"sporf-nonce\";req", request.nonce());
+        base.cover("\"content-digest\";req", request.contentDigest());
+        base.cover("\"content-type\";req", request.contentType());
+        return base;
+    }
+
+    String lines() {
+        return lines.toString();
+    }
+
+    String components() {
+        return components.toString();
+    }
+
+    @Nullable
+    String digestField() {
+        return digestField;
+    }
+
+    private void cover(String component, @Nullable String value) {
+        if (value == null) {
+            return;
+        }
+        if (value.indexOf('\n') >= 0) {
+            throw new IllegalStateException(
+                    "A line feed in " + component + " would forge a line of the signature base");
+        }
+        lines.append(component).append(": ").append(value).append('\n');
+        components.add(component);
+    }
+
+    // Read back from the container, which may have respelt what it was given. Some keep it apart from the headers.
+    private static @Nullable String contentType(HttpServletResponse response) {
+        String header = response.getHeader("Content-Type");
+        String value = header == null ? response.getContentType() : header;
+        return value == null ? null : value.trim();
+    }
+}

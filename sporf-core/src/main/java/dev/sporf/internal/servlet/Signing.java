@@ -1,0 +1,21 @@
+package dev.sporf.internal.servlet;
+
+import dev.sporf.internal.epoch.Gate;
+import dev.sporf.internal.epoch.Signer;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every exchange of one filter shares.
+ *
+ * @param sendUnsigned whether a response that cannot be signed goes out as it is
+ */
+public record Signing(
+        Gate gate,
+        Signer signer,
+        PublicUrl publicUrl,
+        Function<HttpServletRequest, @Nullable String> subjects,
+        BodyLimits limits,
+        boolean sendUnsigned,
+        boolean absoluteRedirects) {}
