@@ -6,12 +6,24 @@ import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.verifier.Reason;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.util.Optional;
 
 /** A command's three streams. Results go to {@code out}, and all that is said about them to {@code err}. */
 record Console(InputStream in, PrintStream out, PrintStream err, boolean terminal) {
-    /** From Java 22 to 24 there is a console even without a terminal, which costs an empty line at worst. */
     static Console ofProcess() {
-        return new Console(System.in, System.out, System.err, System.console() != null);
+        boolean terminal = Optional.ofNullable(System.console())
+                .filter(Console::isTerminal)
+                .isPresent();
+        return new Console(System.in, System.out, System.err, terminal);
+    }
+
+    // Since Java 22 there can be a console without a terminal, and a method that tells.
+    private static boolean isTerminal(java.io.Console console) {
+        try {
+            return (Boolean) java.io.Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException e) {
+            return true;
+        }
     }
 
     /** JSON is UTF-8 whatever the locale. */

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -170,7 +171,7 @@ class EnrollCommandTest {
 
     @Test
     void anOldTimeIsReported() {
-        server.unixMillis -= Duration.ofHours(1).toMillis();
+        server.unixMillis = Instant.now().minus(Duration.ofHours(1)).toEpochMilli();
         assertThat(enroll().exits(0).err()).contains("Check both clocks");
     }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class VerifyCommandTest {
-    private final Path vectors = TestData.shared("vectors");
+    private final Path vectors = TestData.root().resolve("sporf-verifier/src/test/vectors");
     private final Path policy = vectors.resolve("policy.json");
 
     @TempDir
