@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+
 /** An epoch whose attestations have passed. What depends on the request or on the time is checked at each use. */
 record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
     static final String CHECK_CLOCKS =
@@ -41,7 +42,9 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
 
     CheckedEpoch requireFreshAt(Instant now) throws RejectedException {
         if (!isFreshAt(now)) {
-            throw new RejectedException(Reason.STALE, describeAge(now) + ". The server's time source had stalled, or an old proof was replayed");
+            throw new RejectedException(
+                    Reason.STALE,
+                    describeAge(now) + ". The server's time source had stalled, or an old proof was replayed");
         }
         return this;
     }
@@ -56,7 +59,8 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
             throw new RejectedException(
                     Reason.STALE,
                     "the epoch's attested time, " + time() + ", is more than " + maxAge.toSeconds()
-                            + " s after it arrived at " + arrival + ". Check this machine's clock and the time server's");
+                            + " s after it arrived at " + arrival
+                            + ". Check this machine's clock and the time server's");
         }
     }
 

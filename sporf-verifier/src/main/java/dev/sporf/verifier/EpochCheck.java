@@ -22,6 +22,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+
 /** Checks an epoch's two attestations against a policy. Its age is for the caller to check, at each use. */
 final class EpochCheck {
     private final PolicyDocument policy;
@@ -34,7 +35,8 @@ final class EpochCheck {
 
     CheckedEpoch check(Epoch epoch, LogSource logs) throws RejectedException, FetchException {
         CheckedEpoch.Party web = check(epoch.attestation(), Role.WEB, epoch.qualifyingData(), logs);
-        CheckedEpoch.Party clock = check(epoch.time().attestation(), Role.TIME, epoch.time().qualifyingData(), logs);
+        CheckedEpoch.Party clock =
+                check(epoch.time().attestation(), Role.TIME, epoch.time().qualifyingData(), logs);
         return new CheckedEpoch(epoch, web, clock, maxAge);
     }
 
@@ -107,7 +109,8 @@ final class EpochCheck {
         }
         Optional<LogEntry> refused = log.firstRefused(claim.count());
         if (refused.isPresent()) {
-            throw new RejectedException(Reason.MEASUREMENT_NOT_ALLOWED, subject + refusal(refused.get(), claim.machine()));
+            throw new RejectedException(
+                    Reason.MEASUREMENT_NOT_ALLOWED, subject + refusal(refused.get(), claim.machine()));
         }
         Optional<String> missing = log.firstMissing(claim.count());
         if (missing.isPresent()) {

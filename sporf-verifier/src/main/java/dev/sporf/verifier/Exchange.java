@@ -15,6 +15,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+
 /** A request as it was sent and its response as it was received, for {@link Verifier#verify(Exchange)}. Immutable. */
 public final class Exchange {
     private static final SecureRandom RANDOM = new SecureRandom();

@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import java.util.Locale;
+
 /** What was appraised on the web server, from the least to the most. */
 public enum Measured {
     /** No log: only the machine's identity, and any PCRs that its baseline names. */

@@ -7,6 +7,7 @@ import dev.sporf.verifier.internal.policy.PolicyReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+
 /** The machines that a verifier trusts, and the states that it accepts them in. Immutable. */
 public final class Policy {
     private final PolicyDocument document;

@@ -7,6 +7,7 @@ import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.internal.appraisal.VerificationKey;
 import java.util.List;
 import java.util.Optional;
+
 /** A key that a checked epoch includes. */
 final class ProvedKey {
     private final KeyProof.Key listed;

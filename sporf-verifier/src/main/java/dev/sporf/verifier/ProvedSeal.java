@@ -5,6 +5,7 @@ import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.Text;
 import java.util.List;
+
 /** A response's place under a checked epoch of the run that signed it. */
 record ProvedSeal(CheckedEpoch epoch, Inclusion inclusion) {
     // Step 6, once the seal's epoch has been checked.

@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import java.util.Locale;
+
 /** Why a response was not verified. Later releases may add reasons. */
 public enum Reason {
     /** A field, proof, log or receipt does not parse. */

@@ -1,5 +1,7 @@
 package dev.sporf.verifier;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Seal;
@@ -21,7 +23,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * Everything needed to verify one exchange off-line. To have read one is not to have verified it: see {@link
  * Verifier#verify(Receipt)}. Immutable.
@@ -44,7 +46,8 @@ public final class Receipt {
         }
         JsonValue request = json.get("request");
         Optional<String> subject = request.find("subject").map(JsonValue::text);
-        this.exchange = new Exchange(Request.read(request), Response.read(json.get("response")), subject, Optional.empty());
+        this.exchange =
+                new Exchange(Request.read(request), Response.read(json.get("response")), subject, Optional.empty());
     }
 
     /**
@@ -84,10 +87,16 @@ public final class Receipt {
         seal.ifPresent(proved -> proved.epoch().addLogsTo(logs));
         JsonObject json = new JsonObject()
                 .put("version", VERSION)
-                .put("request", signed.requestToKeep().toJson().putIfPresent("subject", signed.expectedSubject().orElse(null)))
+                .put(
+                        "request",
+                        signed.requestToKeep()
+                                .toJson()
+                                .putIfPresent(
+                                        "subject", signed.expectedSubject().orElse(null)))
                 .put("response", signed.responseToKeep().toJson())
                 .put("keyProof", key.proof().toJson())
-                .putIfPresent("seal", seal.map(proved -> proved.proof().toJson()).orElse(null))
+                .putIfPresent(
+                        "seal", seal.map(proved -> proved.proof().toJson()).orElse(null))
                 .put("measurements", encode(logs));
         return new Receipt(new String(Json.writeIndented(json), UTF_8) + "\n");
     }
@@ -96,7 +105,8 @@ public final class Receipt {
     public void write(Path file) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
         if (bytes.length > MAX_BYTES) {
-            throw new IOException("The receipt would be larger than the " + (MAX_BYTES >> 20) + " MiB that can be read");
+            throw new IOException(
+                    "The receipt would be larger than the " + (MAX_BYTES >> 20) + " MiB that can be read");
         }
         AtomicFile.write(file, bytes);
     }

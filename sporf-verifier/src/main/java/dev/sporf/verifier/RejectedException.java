@@ -2,6 +2,7 @@ package dev.sporf.verifier;
 
 import dev.sporf.internal.wire.MalformedException;
 import org.jspecify.annotations.Nullable;
+
 /** A response that failed a check. The message gives the reason, what failed, and what to do about it. */
 public final class RejectedException extends VerificationException {
     private static final long serialVersionUID = 1L;

@@ -11,6 +11,7 @@ import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Resources;
 import dev.sporf.verifier.internal.fetch.Turns;
+
 /** Remembers logs by machine and run, and fetches only their new entries. */
 final class ServerLogs {
     private static final long KEPT_BYTES = 128L << 20;

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /** Fetches and checks the proofs of on-line exchanges, and remembers what has passed. */
 final class ServerProofs {
     private static final int KEPT_EPOCHS = 256;

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+
 /** An exchange that has passed steps 1 to 3, which need no proof. It takes step 5 once its key is proved. */
 final class SignedExchange {
     private static final Set<String> CREDENTIALS =
@@ -108,7 +109,8 @@ final class SignedExchange {
         if (signature.contradicts(key.leaf().alg())) {
             throw new RejectedException(
                     Reason.BAD_SIGNATURE,
-                    "the signature's alg is not its key's, which is " + Text.printable(key.leaf().alg()));
+                    "the signature's alg is not its key's, which is "
+                            + Text.printable(key.leaf().alg()));
         }
         Hash baseHash = baseHash();
         byte[] value = signature.value().toArray();
@@ -156,7 +158,8 @@ final class SignedExchange {
         if (!subject.equals(expectedSubject)) {
             throw new RejectedException(
                     Reason.WRONG_SUBJECT,
-                    "the response was made for " + subject.map(SignedExchange::quote).orElse("no one") + ", not for "
+                    "the response was made for "
+                            + subject.map(SignedExchange::quote).orElse("no one") + ", not for "
                             + quote(expectedSubject.get()) + ". Check the credentials that were sent; if they are"
                             + " right, they were swapped on the way");
         }
@@ -182,8 +185,9 @@ final class SignedExchange {
                         "the response has no X-Attest-URL to locate its proofs. Check that no proxy drops that field"));
         AttestUrl url = AttestUrl.parse(field, target());
         if (!url.base().origin().equals(target().origin())) {
-            throw new FetchException("X-Attest-URL points to " + Text.printable(url.base().origin())
-                    + ", and proofs are fetched only from the request's origin, " + Text.printable(target().origin()));
+            throw new FetchException("X-Attest-URL points to "
+                    + Text.printable(url.base().origin()) + ", and proofs are fetched only from the request's origin, "
+                    + Text.printable(target().origin()));
         }
         return url;
     }
@@ -228,7 +232,8 @@ final class SignedExchange {
     // A receipt keeps only what verification reads, so that a secret in a field of any name stays out.
 
     Request requestToKeep() {
-        return new Request(request.method(), target(), coveredRequestFields().only(name -> !CREDENTIALS.contains(name)));
+        return new Request(
+                request.method(), target(), coveredRequestFields().only(name -> !CREDENTIALS.contains(name)));
     }
 
     Response responseToKeep() {

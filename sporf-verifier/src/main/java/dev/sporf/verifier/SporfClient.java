@@ -1,5 +1,7 @@
 package dev.sporf.verifier;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.fetch.Answer;
 import dev.sporf.verifier.internal.fetch.Deadline;
@@ -14,7 +16,7 @@ import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Sends requests over java.net.http, and returns only responses that have been verified. Safe for any number of
  * threads. Keep one, since it remembers the proofs that have passed.
@@ -35,7 +37,10 @@ public final class SporfClient {
 
     private SporfClient(Builder settings) {
         HttpClient client = settings.httpClient.orElseGet(Http::newClient);
-        this.verifier = Verifier.builder(settings.policy).clock(settings.clock).httpClient(client).build();
+        this.verifier = Verifier.builder(settings.policy)
+                .clock(settings.clock)
+                .httpClient(client)
+                .build();
         this.http = new Http(client, settings.clock);
         this.followRedirects = settings.followRedirects;
         this.maxBodySize = settings.maxBodySize;
@@ -86,7 +91,8 @@ public final class SporfClient {
         Outgoing request = first;
         VerifiedResponse response = exchange(request, subject, timeout);
         for (int redirects = 0; followRedirects; redirects++) {
-            Optional<Outgoing> next = request.redirect(response.status(), response.fields().get("location"));
+            Optional<Outgoing> next =
+                    request.redirect(response.status(), response.fields().get("location"));
             if (next.isEmpty()) {
                 break;
             }
@@ -101,10 +107,15 @@ public final class SporfClient {
 
     private VerifiedResponse exchange(Outgoing outgoing, Optional<String> subject, Duration timeout)
             throws VerificationException, FetchException {
-        HttpRequest.Builder wire = outgoing.toBuilder(Exchange.freshFields(outgoing.body().toArray()));
+        HttpRequest.Builder wire =
+                outgoing.toBuilder(Exchange.freshFields(outgoing.body().toArray()));
         Answer answer = http.send(wire, maxBodySize, Deadline.after(timeout));
-        Request sent = new Request(outgoing.method(), outgoing.target(), Fields.of(wire.build().headers().map()));
-        Response received = new Response(answer.status(), Fields.of(answer.headers().map()), answer.body());
+        Request sent = new Request(
+                outgoing.method(),
+                outgoing.target(),
+                Fields.of(wire.build().headers().map()));
+        Response received =
+                new Response(answer.status(), Fields.of(answer.headers().map()), answer.body());
         return verifier.verify(new Exchange(sent, received, subject, Optional.of(answer.arrival())));
     }
 

@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import java.util.Locale;
+
 /** How far a response has been verified. */
 public enum State {
     /** Its key belongs to a machine that was lately in a known state. */

@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import java.util.Locale;
+
 /** How an attestation key was enrolled, from the weakest way to the strongest. */
 public enum TrustRoot {
     /** The development root, which proves nothing about hardware. */

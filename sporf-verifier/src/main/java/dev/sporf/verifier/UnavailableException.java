@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import dev.sporf.verifier.internal.fetch.FetchException;
+
 /** A response or a proof that could not be had. That is no sign of an attack, and never a pass. */
 public final class UnavailableException extends VerificationException {
     private static final long serialVersionUID = 1L;
@@ -24,6 +25,7 @@ public final class UnavailableException extends VerificationException {
 
     @Override
     public Verdict verdict() {
-        return Verdict.failed(Verdict.Outcome.UNAVAILABLE, expired ? Reason.EXPIRED : null, String.valueOf(getMessage()));
+        return Verdict.failed(
+                Verdict.Outcome.UNAVAILABLE, expired ? Reason.EXPIRED : null, String.valueOf(getMessage()));
     }
 }

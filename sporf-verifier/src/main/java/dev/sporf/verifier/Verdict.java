@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /** The report of one verification, however it ended. It holds no body. */
 public final class Verdict {
     /** How a verification ended. */
@@ -43,7 +44,8 @@ public final class Verdict {
     }
 
     static Verdict verified(State state, Facts facts) {
-        return new Verdict(state == State.SEALED ? Outcome.SEALED : Outcome.PROVISIONAL, null, null, Optional.of(facts));
+        return new Verdict(
+                state == State.SEALED ? Outcome.SEALED : Outcome.PROVISIONAL, null, null, Optional.of(facts));
     }
 
     static Verdict failed(Outcome outcome, @Nullable Reason reason, String detail) {

@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import org.jspecify.annotations.Nullable;
+
 /** A response that was not verified, and must not be used. The request may still have been carried out. */
 public abstract sealed class VerificationException extends Exception permits RejectedException, UnavailableException {
     private static final long serialVersionUID = 1L;

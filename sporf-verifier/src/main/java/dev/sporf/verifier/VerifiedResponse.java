@@ -3,6 +3,7 @@ package dev.sporf.verifier;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+
 /** A response that has passed verification. It shows only what the signature covers. Immutable. */
 public final class VerifiedResponse {
     /** Takes step 6. */
@@ -51,7 +52,8 @@ public final class VerifiedResponse {
         if (seal.isPresent()) {
             return this;
         }
-        VerifiedResponse ready = redirect.isPresent() ? reachedThrough(redirect.get().awaitSeal()) : this;
+        VerifiedResponse ready =
+                redirect.isPresent() ? reachedThrough(redirect.get().awaitSeal()) : this;
         return ready.sealedBy(sealer.seal());
     }
 

@@ -1,5 +1,7 @@
 package dev.sporf.verifier;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.wire.Hash;
@@ -12,7 +14,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Verifies exchanges against a policy, by the numbered steps of the protocol. Safe for any number of threads. Keep
  * one: it remembers the keys, epochs and logs that have passed, so that most responses cost one signature check.

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+
 /** The protocol's test vectors. */
 final class Vectors {
     static final Path DIRECTORY = TestData.root().resolve("sporf-verifier/src/test/vectors");

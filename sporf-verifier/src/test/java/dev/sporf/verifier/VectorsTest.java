@@ -1,5 +1,7 @@
 package dev.sporf.verifier;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class VectorsTest {
     private static final Verifier VERIFIER = Verifier.of(Vectors.policy());
 
@@ -26,7 +28,9 @@ class VectorsTest {
     @Test
     void everyReceiptHasAnExpectation() throws IOException {
         try (Stream<Path> files = Files.list(Vectors.DIRECTORY.resolve("receipts"))) {
-            assertThat(files).containsExactlyInAnyOrderElementsOf(names().stream().map(Vectors::receipt).toList());
+            assertThat(files)
+                    .containsExactlyInAnyOrderElementsOf(
+                            names().stream().map(Vectors::receipt).toList());
         }
     }
 
@@ -35,7 +39,8 @@ class VectorsTest {
         for (String name : names()) {
             String verdict = Vectors.expected().get(name);
             if (verdict.equals("sealed") || verdict.equals("provisional")) {
-                Receipt written = VERIFIER.verify(Receipt.read(Vectors.receipt(name))).receipt();
+                Receipt written =
+                        VERIFIER.verify(Receipt.read(Vectors.receipt(name))).receipt();
                 assertThat(Vectors.judge(VERIFIER, written.toJson())).as(name).isEqualTo(verdict);
             }
         }
@@ -43,7 +48,9 @@ class VectorsTest {
 
     @Test
     void theVerdictIsOneLineOfJson() throws Exception {
-        assertThat(VERIFIER.verify(Receipt.read(Vectors.receipt("no-seal-yet"))).verdict().toJson())
+        assertThat(VERIFIER.verify(Receipt.read(Vectors.receipt("no-seal-yet")))
+                        .verdict()
+                        .toJson())
                 .isEqualTo("{\"verdict\":\"provisional\",\"reason\":null,\"detail\":null,\"status\":200,"
                         + "\"machine\":\"web-1\",\"root\":\"first-use\",\"measured\":\"kernel\","
                         + "\"attestedAt\":\"2026-12-25T08:43:17Z\"}");

@@ -8,18 +8,21 @@ import dev.sporf.internal.wire.RunId;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import java.util.Optional;
+
 /**
  * What an attestation, whose quote has verified, says of one log.
  *
  * @param count 0 if the machine has no such log
  * @param head what that many entries must replay to; absent if PCR 10 was not quoted
  */
-public record LogClaim(Machine machine, RunId run, LogName name, long count, Optional<Hash> head, LogBaseline baseline) {
+public record LogClaim(
+        Machine machine, RunId run, LogName name, long count, Optional<Hash> head, LogBaseline baseline) {
     public static LogClaim of(Machine machine, Attestation attestation, LogName name, LogBaseline baseline) {
         Optional<Hash> head = name == LogName.IMA
                 ? Optional.ofNullable(attestation.quote().pcrs().get(LogEntry.IMA_PCR))
                 : Optional.of(attestation.applicationHead());
-        return new LogClaim(machine, attestation.run(), name, attestation.count(name).orElse(0), head, baseline);
+        return new LogClaim(
+                machine, attestation.run(), name, attestation.count(name).orElse(0), head, baseline);
     }
 
     public ReplayedLog emptyLog() {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A log replayed and appraised entry by entry, so that it can answer for any count up to its own. It says nothing of
  * whether a quote vouches for it. Immutable: a longer log shares the entries of the one that it extends.
@@ -123,7 +124,9 @@ public final class ReplayedLog {
 
     /** The first of the first {@code count} entries that the baseline does not allow. */
     public Optional<LogEntry> firstRefused(long count) {
-        return Optional.ofNullable(firstRefusal).filter(refusal -> refusal.count() <= count).map(Refusal::entry);
+        return Optional.ofNullable(firstRefusal)
+                .filter(refusal -> refusal.count() <= count)
+                .map(Refusal::entry);
     }
 
     /** The first required name that none of the first {@code count} entries has. */

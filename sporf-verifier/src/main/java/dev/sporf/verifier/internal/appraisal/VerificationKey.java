@@ -28,7 +28,8 @@ public final class VerificationKey {
             return Optional.empty();
         }
         try {
-            return Optional.of(new VerificationKey(new ECPublicKeyParameters(P256.getCurve().decodePoint(point), P256)));
+            return Optional.of(new VerificationKey(
+                    new ECPublicKeyParameters(P256.getCurve().decodePoint(point), P256)));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.fetch;
 
 import dev.sporf.internal.wire.Bytes;
-import java.time.Instant;
 import java.net.http.HttpHeaders;
+import java.time.Instant;
 
 /**
  * What a server answered, not yet checked.

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
+
 /** Undoes a body's content coding. */
 final class ContentCoding {
     static final String ACCEPTED = "gzip";

@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.fetch;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+
 /** A point on the monotonic clock at which waiting ends. */
 public final class Deadline {
     /** No wait is longer, whatever the policy's maximum age. */

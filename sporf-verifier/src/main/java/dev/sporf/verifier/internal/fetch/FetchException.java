@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.fetch;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+
 /** Something that could not be fetched. The message says what and why, and is fit to show to a user. */
 public final class FetchException extends IOException {
     private static final long serialVersionUID = 1L;

@@ -3,23 +3,23 @@ package dev.sporf.verifier.internal.fetch;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Text;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
+import java.nio.channels.UnresolvedAddressException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.net.ConnectException;
-import java.nio.channels.UnresolvedAddressException;
-import java.util.concurrent.Flow;
 
 /** Sends requests. Each wait has a deadline that covers the body, and each body a limit, before and after gzip. */
 public final class Http {

@@ -1,10 +1,13 @@
 package dev.sporf.verifier.internal.fetch;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.Locale;
@@ -13,8 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import java.net.http.HttpHeaders;
 
 /** A request to send, with its URL as it will go on the wire and its body in hand. */
 public record Outgoing(
@@ -62,7 +63,8 @@ public record Outgoing(
         HttpHeaders kept = next.origin().equals(target.origin()) ? headers : only(headers, FOR_ANY_ORIGIN::contains);
         Target onTheWire = Target.of(next.toUri());
         if (status == 303 ? !method.equals("HEAD") : status < 303 && method.equals("POST")) {
-            return Optional.of(new Outgoing("GET", onTheWire, only(kept, name -> !OF_THE_BODY.contains(name)), NO_BODY, version));
+            return Optional.of(
+                    new Outgoing("GET", onTheWire, only(kept, name -> !OF_THE_BODY.contains(name)), NO_BODY, version));
         }
         return Optional.of(new Outgoing(method, onTheWire, kept, body, version));
     }

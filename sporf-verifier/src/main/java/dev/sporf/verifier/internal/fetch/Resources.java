@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+
 /**
  * One server's proof resources. Redirects are not followed. What cannot be fetched is a {@link FetchException}, and
  * what does not parse a {@link MalformedException}.
@@ -45,7 +46,8 @@ public record Resources(Http http, URI base) {
     /** The resources of the application at this URL, which includes its context path. */
     public static Resources of(URI application) {
         String path = application.getRawPath().replaceAll("/+$", "");
-        URI base = URI.create(application.getScheme() + "://" + application.getRawAuthority() + path + Protocol.RESOURCES);
+        URI base =
+                URI.create(application.getScheme() + "://" + application.getRawAuthority() + path + Protocol.RESOURCES);
         return new Resources(new Http(Http.newClient(), Clock.systemUTC()), base);
     }
 
@@ -138,7 +140,9 @@ public record Resources(Http http, URI base) {
             return ", and a redirect is not followed for a proof; let /sporf/v1/ be answered without a login";
         }
         try {
-            return ": " + Text.printable(Json.parse(answer.body().toArray()).get("detail").text());
+            return ": "
+                    + Text.printable(
+                            Json.parse(answer.body().toArray()).get("detail").text());
         } catch (MalformedException e) {
             return "";
         }

@@ -1,5 +1,7 @@
 package dev.sporf.verifier.internal.fetch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonValue;
@@ -22,7 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Fetches seals with one request in flight for each run. Leaves that are asked for meanwhile share the next request.
  * Safe for any number of threads.

@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+
 /** Lets one thread at a time fetch a thing, so that the others then find it in a cache. */
 public final class Turns<K> {
     /** Closing it lets the next thread in. */

@@ -6,6 +6,7 @@ import dev.sporf.internal.wire.RunId;
 import dev.sporf.internal.wire.Text;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * What {@code X-Attest-URL} says. It is not signed, and only locates proofs.
  *

@@ -6,6 +6,7 @@ import dev.sporf.internal.http.Protocol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+
 /** One thing that a signature covers (RFC 9421, section 2). The order of its parameters does not count in equality. */
 public record Component(String name, Map<String, BareItem> parameters) {
     private static final Map<String, BareItem> OF_REQUEST = Map.of("req", BareItem.BooleanValue.TRUE);

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+
 /** A message's header fields by their lower-case names, each with its lines joined as RFC 9421 joins them. */
 public record Fields(Map<String, String> byName) {
     public Fields {

@@ -1,5 +1,7 @@
 package dev.sporf.verifier.internal.message;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.sporf.internal.http.BareItem;
 import dev.sporf.internal.http.Member;
 import dev.sporf.internal.http.Protocol;
@@ -14,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 /** A response's RFC 9421 signature with Sporf's label and tag, not yet checked. */
 public final class MessageSignature {
     private static final BareItem TAG = new BareItem.StringValue(Protocol.TAG);
@@ -74,14 +76,21 @@ public final class MessageSignature {
     public byte[] base(Request request, Response response) throws UncheckableException {
         StringBuilder base = new StringBuilder();
         for (Component component : components) {
-            base.append(component).append(": ").append(component.valueIn(request, response)).append('\n');
+            base.append(component)
+                    .append(": ")
+                    .append(component.valueIn(request, response))
+                    .append('\n');
         }
-        return base.append("\"@signature-params\": ").append(input.serialize()).toString().getBytes(ISO_8859_1);
+        return base.append("\"@signature-params\": ")
+                .append(input.serialize())
+                .toString()
+                .getBytes(ISO_8859_1);
     }
 
     private static @Nullable Member labelled(Fields fields, String field) {
         try {
-            return StructuredFields.parseDictionary(fields.find(field).orElseThrow()).get(Protocol.LABEL);
+            return StructuredFields.parseDictionary(fields.find(field).orElseThrow())
+                    .get(Protocol.LABEL);
         } catch (MalformedException e) {
             throw new MalformedException(field + ": " + e.getMessage(), e);
         }
@@ -111,7 +120,8 @@ public final class MessageSignature {
     }
 
     private static String readKeyId(Member input) {
-        if (input.parameters().get("keyid") instanceof BareItem.StringValue id && KEY_ID.matcher(id.value()).matches()) {
+        if (input.parameters().get("keyid") instanceof BareItem.StringValue id
+                && KEY_ID.matcher(id.value()).matches()) {
             return id.value();
         }
         throw malformedInput("expected a \"keyid\" of the form <run>.<digits>");

@@ -3,6 +3,7 @@ package dev.sporf.verifier.internal.message;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.internal.wire.JsonValue;
+
 /**
  * A response as it was received, not yet checked.
  *
@@ -17,10 +18,16 @@ public record Response(int status, Fields fields, Bytes body) {
         if (status.number() < MIN_STATUS || status.number() > MAX_STATUS) {
             throw status.malformed("expected a status of three digits");
         }
-        return new Response((int) status.number(), Fields.read(json.get("headers")), json.get("body").base64());
+        return new Response(
+                (int) status.number(),
+                Fields.read(json.get("headers")),
+                json.get("body").base64());
     }
 
     public JsonObject toJson() {
-        return new JsonObject().put("status", status).put("headers", fields.byName()).put("body", body);
+        return new JsonObject()
+                .put("status", status)
+                .put("headers", fields.byName())
+                .put("body", body);
     }
 }

@@ -7,6 +7,7 @@ import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * A request's URL, cut into the parts that are signed. The path and query are neither decoded nor normalised, and may
  * hold what {@link URI} refuses. User info and a fragment never go on the wire, and are dropped.
@@ -14,8 +15,7 @@ import java.util.regex.Pattern;
  * @param query with its question mark; empty if the URL has none
  */
 public record Target(String scheme, String authority, String path, String query) {
-    private static final Pattern URL =
-            Pattern.compile("((?i)https?)://([^/?#]*+)([^?#]*+)([^#]*+).*+", Pattern.DOTALL);
+    private static final Pattern URL = Pattern.compile("((?i)https?)://([^/?#]*+)([^?#]*+)([^#]*+).*+", Pattern.DOTALL);
     private static final Pattern HOST_AND_PORT =
             Pattern.compile("(\\[[0-9A-Za-z:.%]++]|[!-~&&[^\\[\\]:\\\\]]++)(?::([0-9]{1,5})?)?");
     private static final int MAX_PORT = 65_535;

@@ -1,0 +1,80 @@
+package dev.sporf.verifier;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sporf.internal.attestation.Attestation;
+import dev.sporf.internal.measurement.LogEntry;
+import dev.sporf.internal.measurement.LogReader;
+import dev.sporf.internal.quote.Quote;
+import dev.sporf.internal.root.SoftwareKey;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Encoder;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.wire.Sha256;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A machine whose state a test sets, and which then attests to it. */
+final class Host {
+    SoftwareKey key = SoftwareKey.generate();
+    RunId run = RunId.random();
+    long resetCount;
+    long restartCount;
+    boolean hasIma = true;
+    boolean quotesPcr10 = true;
+    OptionalLong claimedImaCount = OptionalLong.empty();
+    final SortedMap<Integer, Hash> pcrs = new TreeMap<>(Map.of(7, hash("boot")));
+    final List<LogEntry> ima = new CopyOnWriteArrayList<>(List.of(entry("/usr/bin/service")));
+    final List<LogEntry> application = new CopyOnWriteArrayList<>(List.of(entry("shop.jar")));
+
+    static Hash hash(String text) {
+        return Sha256.of(text.getBytes(UTF_8));
+    }
+
+    static LogEntry entry(String name) {
+        return LogEntry.of(name, hash(name));
+    }
+
+    static LogEntry violation(String name) {
+        byte[] bytes = entry(name).bytes();
+        Arrays.fill(bytes, 4, 24, (byte) 0);
+        return new LogReader(bytes).next();
+    }
+
+    static byte[] encode(List<LogEntry> entries) {
+        Encoder out = new Encoder();
+        entries.forEach(entry -> out.raw(entry.bytes()));
+        return out.toArray();
+    }
+
+    Attestation attest(String label, byte[] payload) {
+        SortedMap<Integer, Hash> quoted = new TreeMap<>(pcrs);
+        if (quotesPcr10) {
+            quoted.put(10, head(ima));
+        }
+        Hash head = head(application);
+        Quote quote =
+                key.quote(Attestation.qualifyingData(label, run, head, payload), quoted, resetCount, restartCount);
+        OptionalLong count = hasIma ? OptionalLong.of(claimedImaCount.orElse(ima.size())) : OptionalLong.empty();
+        return new Attestation(Sha256.of(key.publicKey().toArray()), run, quote, count, application.size(), head);
+    }
+
+    JsonObject logs() {
+        return new JsonObject().put("ima", Bytes.of(encode(ima))).put("application", Bytes.of(encode(application)));
+    }
+
+    private static Hash head(List<LogEntry> entries) {
+        Hash head = Hash.ZERO;
+        for (LogEntry entry : entries) {
+            head = entry.extend(head);
+        }
+        return head;
+    }
+}
