@@ -62,7 +62,7 @@ record TpmKey(AttestationKey publicKey, TPMS_CONTEXT context) {
                 TPMA_OBJECT.restricted,
                 TPMA_OBJECT.sign);
         TPMS_ECC_PARMS parameters = new TPMS_ECC_PARMS(
-                TPMT_SYM_DEF_OBJECT.nullObject(),
+                new TPMT_SYM_DEF_OBJECT(TPM_ALG_ID.NULL, 0, TPM_ALG_ID.NULL),
                 new TPMS_SIG_SCHEME_ECDSA(TPM_ALG_ID.SHA256),
                 TPM_ECC_CURVE.NIST_P256,
                 new TPMS_NULL_KDF_SCHEME());

@@ -1,0 +1,43 @@
+package dev.sporf.timeserver;
+
+import dev.sporf.internal.time.TimeClient;
+import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.wire.RunId;
+import dev.sporf.testing.Swtpm;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+class TimeServerTest {
+    @Test
+    void aClientFollowsItThroughATpmResetAndARestart(@TempDir Path directory) throws Exception {
+        try (Swtpm swtpm = Swtpm.start(directory);
+                TimeServer first = TimeServer.start(0, swtpm.device(), directory);
+                TimeClient client = TimeClient.connect(first.url(), System::nanoTime)) {
+            assertThat(client.read().software()).isFalse();
+
+            RunId run = runOf(client);
+            swtpm.restart();
+            RunId afterReset = awaitRunOtherThan(run, client);
+
+            first.close();
+            await().until(() -> client.trouble().isPresent());
+            try (TimeServer second = TimeServer.start(first.url().getPort(), swtpm.device(), directory)) {
+                assertThat(second.url()).isEqualTo(first.url());
+                awaitRunOtherThan(afterReset, client);
+            }
+            TimeReading reading = client.read();
+            assertThat(reading.logs().application().count()).isPositive().isEqualTo(reading.time().attestation().applicationCount());
+        }
+    }
+
+    private static RunId awaitRunOtherThan(RunId run, TimeClient client) {
+        return await().atMost(Duration.ofSeconds(30)).until(() -> runOf(client), next -> !next.equals(run));
+    }
+
+    private static RunId runOf(TimeClient client) {
+        return client.read().time().attestation().run();
+    }
+}
