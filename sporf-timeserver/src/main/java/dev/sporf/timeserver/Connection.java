@@ -1,5 +1,7 @@
 package dev.sporf.timeserver;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
@@ -11,6 +13,7 @@ import org.slf4j.LoggerFactory;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.SocketChannel;
@@ -28,13 +31,18 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 
-/** One client. It reads a request only when the last is answered, so answers keep their order and never pile up. */
+/** One client. It reads on only when all is answered, so answers keep their order and never pile up. */
 final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
     private final Resources resources;
     private final Duration patience;
+
+    /** No more than one read brought in. */
+    private final Queue<HttpRequest> pipelined = new ArrayDeque<>();
+
     private @Nullable Future<?> deadline;
+    private boolean answering;
     private boolean lastRequest;
 
     Connection(Resources resources, Duration patience) {
@@ -50,10 +58,22 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
-        if (lastRequest) {
-            return;
+        if (!lastRequest && message instanceof HttpRequest request) {
+            pipelined.add(request);
         }
-        if (!(message instanceof HttpRequest request)) {
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (!answering) {
+            takeNext(context);
+        }
+    }
+
+    private void takeNext(ChannelHandlerContext context) {
+        HttpRequest request = pipelined.poll();
+        answering = request != null;
+        if (request == null) {
             context.read();
             return;
         }
@@ -106,7 +126,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
                 .set("Content-Length", answer.length());
         answer.headers().forEach(head.headers()::set);
         HttpUtil.setKeepAlive(head, !lastRequest);
-        context.write(head, context.voidPromise());
+        Future<?> unused = context.write(head);
         sendParts(context, answer.parts());
     }
 
@@ -125,7 +145,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             if (written.isSuccess()) {
                 context.executor().execute(then);
             } else {
-                context.close(context.voidPromise());
+                close(context.channel());
             }
         });
     }
@@ -135,14 +155,17 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
             // Closing with input unread would reset the connection, and the client could lose the answer.
             ((SocketChannel) context.channel()).shutdownOutput().addListener(done -> context.channel().config().setAutoRead(true));
         } else {
-            context.read();
+            takeNext(context);
         }
     }
 
     private void restartDeadline(ChannelHandlerContext context) {
         cancelDeadline();
-        Runnable close = () -> context.close(context.voidPromise());
-        deadline = context.executor().schedule(close, patience.toMillis(), TimeUnit.MILLISECONDS);
+        deadline = context.executor().schedule(() -> close(context.channel()), patience.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    static void close(Channel channel) {
+        Future<?> unused = channel.close();
     }
 
     private void cancelDeadline() {
@@ -159,6 +182,6 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         LOG.debug("Closing the connection from {}", context.channel().remoteAddress(), cause);
-        context.close(context.voidPromise());
+        close(context.channel());
     }
 }

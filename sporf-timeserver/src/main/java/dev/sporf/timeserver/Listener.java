@@ -18,7 +18,6 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
-import io.netty.handler.flow.FlowControlHandler;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 
@@ -91,7 +90,7 @@ final class Listener implements AutoCloseable {
         @Override
         protected void initChannel(SocketChannel channel) {
             if (!places.tryAcquire()) {
-                channel.close(channel.voidPromise());
+                Connection.close(channel);
                 return;
             }
             channel.closeFuture().addListener(closed -> places.release());
@@ -99,7 +98,7 @@ final class Listener implements AutoCloseable {
                     .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                     .setMaxHeaderSize(MAX_HEADER_BYTES);
             channel.pipeline()
-                    .addLast(new HttpServerCodec(sizes), new FlowControlHandler(), new Connection(resources, limits.patience()));
+                    .addLast(new HttpServerCodec(sizes), new Connection(resources, limits.patience()));
         }
     }
 }

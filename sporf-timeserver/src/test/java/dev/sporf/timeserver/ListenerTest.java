@@ -172,6 +172,17 @@ class ListenerTest {
     }
 
     @Test
+    void readsARequestThatComesInPieces() throws Exception {
+        try (Socket socket = send(listener, "GET /sporf/v1/time HTTP/1.1\r\nConnec")) {
+            // The server has one thread, so by this answer it has read the first piece.
+            get("time").join();
+            socket.getOutputStream().write("tion: close\r\n\r\n".getBytes(US_ASCII));
+
+            assertThat(readAll(socket)).startsWith("HTTP/1.1 200");
+        }
+    }
+
+    @Test
     void boundsConnections() throws Exception {
         try (Listener small = Listener.open(LOOPBACK, new Resources(batcher), new Listener.Limits(1, Duration.ofMinutes(5)))) {
             try (Socket first = send(small, "GET / HTTP/1.1\r\n\r\n")) {

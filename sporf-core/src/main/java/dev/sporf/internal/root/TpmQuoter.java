@@ -128,7 +128,9 @@ final class TpmQuoter implements Quoter {
 
     private static TPMS_PCR_SELECTION[] select(List<Integer> indexes) {
         byte[] bitmap = new byte[3];
-        indexes.forEach(index -> bitmap[index / 8] |= (byte) (1 << (index % 8)));
+        for (int index : indexes) {
+            bitmap[index / 8] |= (byte) (1 << (index % 8));
+        }
         return new TPMS_PCR_SELECTION[] {new TPMS_PCR_SELECTION(TPM_ALG_ID.SHA256, bitmap)};
     }
 }

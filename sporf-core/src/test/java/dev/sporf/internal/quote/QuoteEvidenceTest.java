@@ -55,7 +55,7 @@ class QuoteEvidenceTest {
     }
 
     private static Optional<String> refusal(JsonValue quote) {
-        if (quote.get("scheme").text().equals("rsapss")) {
+        if (quote.get("scheme").text().contains("pss")) {
             return Optional.of("RSA-PSS");
         }
         return quote.get("selection").fields().keySet().stream()
