@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+
 /** A response. Its body comes in parts, so that a long log is never copied whole. */
 record Answer(int status, Map<String, String> headers, long length, Iterator<byte[]> parts) {
     static final String METHODS = "GET, HEAD, OPTIONS";
@@ -35,10 +36,14 @@ record Answer(int status, Map<String, String> headers, long length, Iterator<byt
 
     static Answer preflight() {
         Map<String, String> headers = Map.of(
-                "Allow", METHODS,
-                "Access-Control-Allow-Methods", METHODS,
-                "Access-Control-Allow-Headers", "*",
-                "Access-Control-Max-Age", "86400");
+                "Allow",
+                METHODS,
+                "Access-Control-Allow-Methods",
+                METHODS,
+                "Access-Control-Allow-Headers",
+                "*",
+                "Access-Control-Max-Age",
+                "86400");
         return whole(204, headers, new byte[0]);
     }
 
@@ -46,8 +51,10 @@ record Answer(int status, Map<String, String> headers, long length, Iterator<byt
         Map<String, String> headers = Map.of(
                 "Content-Type", "application/octet-stream",
                 "Cache-Control", "public, max-age=31536000, immutable");
-        Iterator<byte[]> blocks = Stream.iterate(range.from(), from -> from < range.to(), from -> from + ServedLog.BLOCK_ENTRIES)
-                .map(from -> write(log, from, Math.min(range.to(), from + ServedLog.BLOCK_ENTRIES), new ByteArrayOutputStream()))
+        Iterator<byte[]> blocks = Stream.iterate(
+                        range.from(), from -> from < range.to(), from -> from + ServedLog.BLOCK_ENTRIES)
+                .map(from -> write(
+                        log, from, Math.min(range.to(), from + ServedLog.BLOCK_ENTRIES), new ByteArrayOutputStream()))
                 .map(ByteArrayOutputStream::toByteArray)
                 .iterator();
         return new Answer(200, headers, write(log, range.from(), range.to(), new Counter()).length, blocks);

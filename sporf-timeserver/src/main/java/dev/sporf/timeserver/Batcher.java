@@ -9,11 +9,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 
 /** Collects clients' nonces, and answers all of them with the next quote. Only {@link #quote} waits for the TPM. */
 final class Batcher {
@@ -80,7 +80,10 @@ final class Batcher {
         newest = stamp.reading();
         failing = false;
         for (int i = 0; i < batch.size(); i++) {
-            batch.get(i).answer().complete(new Stamped(stamp.reading().time(), stamp.inclusions().get(i)));
+            batch.get(i)
+                    .answer()
+                    .complete(new Stamped(
+                            stamp.reading().time(), stamp.inclusions().get(i)));
         }
     }
 }

@@ -1,15 +1,5 @@
 package dev.sporf.timeserver;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
-import java.time.Duration;
-import java.util.Iterator;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.netty.buffer.Unpooled;
@@ -30,6 +20,16 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Iterator;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One client. It reads on only when all is answered, so answers keep their order and never pile up. */
 final class Connection extends SimpleChannelInboundHandler<HttpObject> {
@@ -133,7 +133,10 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private void sendParts(ChannelHandlerContext context, Iterator<byte[]> parts) {
         restartDeadline(context);
         if (parts.hasNext()) {
-            write(context, new DefaultHttpContent(Unpooled.wrappedBuffer(parts.next())), () -> sendParts(context, parts));
+            write(
+                    context,
+                    new DefaultHttpContent(Unpooled.wrappedBuffer(parts.next())),
+                    () -> sendParts(context, parts));
         } else {
             write(context, LastHttpContent.EMPTY_LAST_CONTENT, () -> finish(context));
         }
@@ -153,7 +156,9 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private void finish(ChannelHandlerContext context) {
         if (lastRequest) {
             // Closing with input unread would reset the connection, and the client could lose the answer.
-            ((SocketChannel) context.channel()).shutdownOutput().addListener(done -> context.channel().config().setAutoRead(true));
+            ((SocketChannel) context.channel())
+                    .shutdownOutput()
+                    .addListener(done -> context.channel().config().setAutoRead(true));
         } else {
             takeNext(context);
         }
@@ -161,7 +166,8 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     private void restartDeadline(ChannelHandlerContext context) {
         cancelDeadline();
-        deadline = context.executor().schedule(() -> close(context.channel()), patience.toMillis(), TimeUnit.MILLISECONDS);
+        deadline =
+                context.executor().schedule(() -> close(context.channel()), patience.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     static void close(Channel channel) {

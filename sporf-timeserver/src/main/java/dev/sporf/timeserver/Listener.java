@@ -1,11 +1,5 @@
 package dev.sporf.timeserver;
 
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.URI;
-import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -20,6 +14,12 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** The listening socket and its event loop. */
 final class Listener implements AutoCloseable {
@@ -40,8 +40,8 @@ final class Listener implements AutoCloseable {
     }
 
     static Listener open(InetSocketAddress address, Resources resources, Limits limits) throws IOException {
-        EventLoopGroup loop =
-                new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("sporf-time-http"), NioIoHandler.newFactory());
+        EventLoopGroup loop = new MultiThreadIoEventLoopGroup(
+                1, new DefaultThreadFactory("sporf-time-http"), NioIoHandler.newFactory());
         ChannelFuture bound = new ServerBootstrap()
                 .group(loop)
                 .channel(NioServerSocketChannel.class)
@@ -52,7 +52,8 @@ final class Listener implements AutoCloseable {
         if (!bound.isSuccess()) {
             stop(loop);
             String where = NetUtil.toSocketAddressString(address);
-            throw new IOException("Cannot listen on " + where + ": " + bound.cause().getMessage(), bound.cause());
+            throw new IOException(
+                    "Cannot listen on " + where + ": " + bound.cause().getMessage(), bound.cause());
         }
         return new Listener(loop, bound.channel());
     }
@@ -60,7 +61,8 @@ final class Listener implements AutoCloseable {
     URI url() {
         InetSocketAddress address = (InetSocketAddress) socket.localAddress();
         boolean everywhere = address.getAddress().isAnyLocalAddress();
-        return URI.create("http://" + (everywhere ? "localhost:" + address.getPort() : NetUtil.toSocketAddressString(address)));
+        return URI.create(
+                "http://" + (everywhere ? "localhost:" + address.getPort() : NetUtil.toSocketAddressString(address)));
     }
 
     void awaitClose() throws InterruptedException {
@@ -97,8 +99,7 @@ final class Listener implements AutoCloseable {
             HttpDecoderConfig sizes = new HttpDecoderConfig()
                     .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                     .setMaxHeaderSize(MAX_HEADER_BYTES);
-            channel.pipeline()
-                    .addLast(new HttpServerCodec(sizes), new Connection(resources, limits.patience()));
+            channel.pipeline().addLast(new HttpServerCodec(sizes), new Connection(resources, limits.patience()));
         }
     }
 }

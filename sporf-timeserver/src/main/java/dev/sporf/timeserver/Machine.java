@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
+
 /** This machine's root and logs, and the authority that attests its clock with them. */
 record Machine(Root root, @Nullable ImaLog ima, TimeAuthority authority) implements AutoCloseable {
     static Machine open(@Nullable String device, Path stateDir, @Nullable String imaLog) throws IOException {
@@ -19,7 +20,8 @@ record Machine(Root root, @Nullable ImaLog ima, TimeAuthority authority) impleme
             ApplicationLog application = ApplicationLog.ofThisProcess();
             ImaLog ima = ImaLog.open(imaLog, root.isDeviceFile());
             Attester attester = new Attester(root.quoter(Role.TIME), application, ima);
-            return new Machine(root, ima, new TimeAuthority(attester, root.isSoftware(), Clock.systemUTC(), System::nanoTime));
+            return new Machine(
+                    root, ima, new TimeAuthority(attester, root.isSoftware(), Clock.systemUTC(), System::nanoTime));
         } catch (IOException | RuntimeException e) {
             root.close();
             throw e;

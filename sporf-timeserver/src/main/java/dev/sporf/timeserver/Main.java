@@ -5,10 +5,10 @@ import dev.sporf.internal.root.TpmUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import java.net.UnknownHostException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -21,24 +21,33 @@ final class Main implements Callable<Integer> {
     int port = 8123;
 
     @Option(names = "--host", paramLabel = "ADDRESS", description = "Where to listen. Default: every interface.")
-    @Nullable String host;
+    @Nullable
+    String host;
 
     @Option(
             names = "--tpm",
             paramLabel = "DEVICE",
             description = "/dev/tpmrm0, tcp://host:port or unix:path. Default: the software root, for development.")
-    @Nullable String device;
+    @Nullable
+    String device;
 
-    @Option(names = "--state-dir", paramLabel = "DIR", description = "The software root's keys. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--state-dir",
+            paramLabel = "DIR",
+            description = "The software root's keys. Default: ${DEFAULT-VALUE}.")
     Path stateDir = Path.of(".sporf");
 
     @Option(
             names = "--ima-log",
             paramLabel = "FILE",
             description = "The binary IMA list, or none. Default: the kernel's, when the TPM is a device file.")
-    @Nullable String imaLog;
+    @Nullable
+    String imaLog;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
     boolean help;
 
     public static void main(String[] arguments) {
@@ -53,7 +62,10 @@ final class Main implements Callable<Integer> {
             return fail(ExitCode.USAGE, "--port must be from 0 to 65535, not " + port + ".");
         }
         try {
-            serve(host == null ? new InetSocketAddress(port) : new InetSocketAddress(InetAddress.getByName(host), port));
+            serve(
+                    host == null
+                            ? new InetSocketAddress(port)
+                            : new InetSocketAddress(InetAddress.getByName(host), port));
             return ExitCode.OK;
         } catch (UnknownHostException e) {
             return fail(ExitCode.USAGE, "--host names no known address: " + host);
@@ -73,7 +85,8 @@ final class Main implements Callable<Integer> {
         if (machine.root().isSoftware()) {
             System.err.println("Warning: the software root proves nothing about hardware. Name a TPM with --tpm.");
         }
-        System.out.println("Serving attested time at " + server.url() + " with " + machine.root().description());
+        System.out.println("Serving attested time at " + server.url() + " with "
+                + machine.root().description());
         server.awaitClose();
     }
 

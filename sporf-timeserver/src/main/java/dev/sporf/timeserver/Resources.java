@@ -1,5 +1,7 @@
 package dev.sporf.timeserver;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.sporf.internal.attestation.Attestation;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.LogName;
@@ -10,15 +12,13 @@ import dev.sporf.internal.time.TimeReading;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.internal.wire.MalformedException;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
-import io.netty.handler.codec.http.QueryStringDecoder;
 
 /** What a GET is answered with. Nothing here blocks. */
 final class Resources {
@@ -61,7 +61,9 @@ final class Resources {
     }
 
     private Answer time() {
-        return batcher.isFailing() ? noQuote() : Answer.json(timeJson(batcher.newest().time()));
+        return batcher.isFailing()
+                ? noQuote()
+                : Answer.json(timeJson(batcher.newest().time()));
     }
 
     private CompletableFuture<Answer> timeWith(Hash nonce) {
@@ -87,7 +89,8 @@ final class Resources {
     private Answer measurements(String run, String logName, QueryStringDecoder target) {
         TimeReading reading = batcher.newest();
         Attestation attestation = reading.time().attestation();
-        Optional<LogName> name = LogName.find(logName).filter(log -> attestation.count(log).isPresent());
+        Optional<LogName> name =
+                LogName.find(logName).filter(log -> attestation.count(log).isPresent());
         if (!attestation.run().hex().equals(run) || name.isEmpty()) {
             return Answer.problem(404, "there is no such run or log");
         }

@@ -11,6 +11,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+
 /** A running time server. Tests can start one in their own process. */
 public final class TimeServer implements AutoCloseable {
     private final Machine machine;

@@ -1,5 +1,9 @@
 package dev.sporf.timeserver;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.ApplicationLog;
@@ -34,14 +38,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+
 /** The server over real sockets, with the test deciding when a quote is made. */
 class ListenerTest {
     private static final int BATCH = 5;
     private static final InetSocketAddress LOOPBACK = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final TestQuoter quoter = new TestQuoter();
     private final ApplicationLog log = new ApplicationLog();
@@ -67,7 +70,8 @@ class ListenerTest {
         HttpResponse<byte[]> response = get("time").join();
         AttestedTime time = AttestedTime.read(Json.parse(response.body()).get("time"));
 
-        AttestationKey.parse(identity.get("attestationKey").base64()).verify(time.attestation().quote(), time.qualifyingData());
+        AttestationKey.parse(identity.get("attestationKey").base64())
+                .verify(time.attestation().quote(), time.qualifyingData());
         assertThat(identity.get("software").bool()).isTrue();
         assertThat(AttestedTime.read(identity.get("time"))).isEqualTo(time);
         assertThat(response.headers().firstValue("Cache-Control")).hasValue("no-store");
@@ -90,7 +94,8 @@ class ListenerTest {
         answers.forEach((nonce, answer) -> {
             JsonValue json = Json.parse(answer.join().body());
             AttestedTime time = AttestedTime.read(json.get("time"));
-            assertThat(Inclusion.read(json).proves(Leaves.nonce(nonce), BATCH, time.root())).isTrue();
+            assertThat(Inclusion.read(json).proves(Leaves.nonce(nonce), BATCH, time.root()))
+                    .isTrue();
             assertThat(time.unixMillis()).isGreaterThanOrEqualTo(allArrived);
         });
         assertThat(quoter.quotes()).isEqualTo(2);
@@ -118,7 +123,8 @@ class ListenerTest {
         ByteArrayOutputStream expected = new ByteArrayOutputStream();
         log.served().writeTo(expected, from, to);
 
-        HttpResponse<byte[]> response = get("measurements/" + run() + "/application?from=" + from + "&to=" + to).join();
+        HttpResponse<byte[]> response = get("measurements/" + run() + "/application?from=" + from + "&to=" + to)
+                .join();
 
         assertThat(response.body()).isEqualTo(expected.toByteArray());
         assertThat(response.headers().firstValue("Cache-Control").orElse("")).contains("immutable");
@@ -146,7 +152,8 @@ class ListenerTest {
         String request = line + " HTTP/1.1\r\nConnection: close\r\n" + (header == null ? "" : header + "\r\n") + "\r\n";
 
         String answer = exchange(
-                listener, request.replace("RUN", run()).replace("NONCE", Hash.ZERO.hex()).replace("LONG", "a".repeat(100_000)));
+                listener,
+                request.replace("RUN", run()).replace("NONCE", Hash.ZERO.hex()).replace("LONG", "a".repeat(100_000)));
 
         assertThat(answer).startsWith("HTTP/1.1 " + status).contains(Problem.MEDIA_TYPE, "\"status\":" + status);
     }
@@ -159,14 +166,17 @@ class ListenerTest {
             await().until(() -> batcher.waitingNonces() == 1);
             batcher.quote();
 
-            assertThat(readAll(socket)).containsSubsequence("200 OK", "\"path\"", "204 No Content", "404 Not Found").endsWith("\r\n\r\n");
+            assertThat(readAll(socket))
+                    .containsSubsequence("200 OK", "\"path\"", "204 No Content", "404 Not Found")
+                    .endsWith("\r\n\r\n");
         }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "GET /sporf/v1/time HTTP/1.1\r\nX-Unfinished"})
     void closesIdleConnections(String sent) throws Exception {
-        try (Listener impatient = Listener.open(LOOPBACK, new Resources(batcher), new Listener.Limits(9, Duration.ofMillis(500)))) {
+        try (Listener impatient =
+                Listener.open(LOOPBACK, new Resources(batcher), new Listener.Limits(9, Duration.ofMillis(500)))) {
             assertThat(exchange(impatient, sent)).isEmpty();
         }
     }
@@ -184,12 +194,14 @@ class ListenerTest {
 
     @Test
     void boundsConnections() throws Exception {
-        try (Listener small = Listener.open(LOOPBACK, new Resources(batcher), new Listener.Limits(1, Duration.ofMinutes(5)))) {
+        try (Listener small =
+                Listener.open(LOOPBACK, new Resources(batcher), new Listener.Limits(1, Duration.ofMinutes(5)))) {
             try (Socket first = send(small, "GET / HTTP/1.1\r\n\r\n")) {
                 assertThat(first.getInputStream().read()).isEqualTo('H');
                 assertThat(exchange(small, "")).isEmpty();
             }
-            await().ignoreExceptions().until(() -> exchange(small, "GET / HTTP/1.0\r\n\r\n").contains("404"));
+            await().ignoreExceptions()
+                    .until(() -> exchange(small, "GET / HTTP/1.0\r\n\r\n").contains("404"));
         }
     }
 
@@ -198,7 +210,8 @@ class ListenerTest {
     }
 
     private CompletableFuture<HttpResponse<byte[]>> get(String resource) {
-        HttpRequest request = HttpRequest.newBuilder(listener.url().resolve(Protocol.RESOURCES + resource)).build();
+        HttpRequest request = HttpRequest.newBuilder(listener.url().resolve(Protocol.RESOURCES + resource))
+                .build();
         return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
     }
 
@@ -209,7 +222,8 @@ class ListenerTest {
     }
 
     private static Socket send(Listener listener, String request) throws IOException {
-        Socket socket = new Socket(InetAddress.getLoopbackAddress(), listener.url().getPort());
+        Socket socket =
+                new Socket(InetAddress.getLoopbackAddress(), listener.url().getPort());
         socket.setSoTimeout(8000);
         socket.getOutputStream().write(request.getBytes(US_ASCII));
         return socket;

@@ -1,5 +1,8 @@
 package dev.sporf.timeserver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sporf.internal.time.TimeClient;
 import dev.sporf.internal.time.TimeReading;
 import dev.sporf.testing.Programs;
@@ -18,8 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class TimeServerJarIT {
     private static final Path JAR = TestData.root().resolve("sporf-timeserver/target/sporf-timeserver.jar");
     private static final Pattern URL = Pattern.compile("http://\\S+");
@@ -71,7 +73,9 @@ class TimeServerJarIT {
                 .start();
         try {
             Matcher url = URL.matcher(String.valueOf(process.inputReader(UTF_8).readLine()));
-            assertThat(url.find()).as(Files.readString(directory.resolve("err"))).isTrue();
+            assertThat(url.find())
+                    .as(Files.readString(directory.resolve("err")))
+                    .isTrue();
             try (TimeClient client = TimeClient.connect(URI.create(url.group()), System::nanoTime)) {
                 return client.read();
             }
@@ -82,7 +86,8 @@ class TimeServerJarIT {
     }
 
     private static List<String> command(String arguments) {
-        List<String> command = new ArrayList<>(List.of(Programs.java(), "-XX:TieredStopAtLevel=1", "-jar", JAR.toString()));
+        List<String> command =
+                new ArrayList<>(List.of(Programs.java(), "-XX:TieredStopAtLevel=1", "-jar", JAR.toString()));
         command.addAll(List.of(("--host 127.0.0.1 " + arguments).split(" ", -1)));
         return command;
     }

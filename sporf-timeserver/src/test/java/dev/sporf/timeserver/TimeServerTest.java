@@ -1,5 +1,8 @@
 package dev.sporf.timeserver;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.sporf.internal.time.TimeClient;
 import dev.sporf.internal.time.TimeReading;
 import dev.sporf.internal.wire.RunId;
@@ -8,8 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+
 class TimeServerTest {
     @Test
     void aClientFollowsItThroughATpmResetAndARestart(@TempDir Path directory) throws Exception {
@@ -29,7 +31,9 @@ class TimeServerTest {
                 awaitRunOtherThan(afterReset, client);
             }
             TimeReading reading = client.read();
-            assertThat(reading.logs().application().count()).isPositive().isEqualTo(reading.time().attestation().applicationCount());
+            assertThat(reading.logs().application().count())
+                    .isPositive()
+                    .isEqualTo(reading.time().attestation().applicationCount());
         }
     }
 

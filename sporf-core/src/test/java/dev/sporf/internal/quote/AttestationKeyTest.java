@@ -1,5 +1,8 @@
 package dev.sporf.internal.quote;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sporf.internal.root.SoftwareKey;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Encoder;
@@ -7,6 +10,9 @@ import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Sha256;
 import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.Signature;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -19,11 +25,6 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
-import java.security.Signature;
 
 /** Each bad quote is properly signed unless the signature is the point, so that one check alone refuses it. */
 class AttestationKeyTest {
@@ -53,7 +54,13 @@ class AttestationKeyTest {
 
     @Test
     void refusesASignatureOfZeros() {
-        Encoder zeros = new Encoder().u16(0x18).u16(0x0B).u16(32).hash(Hash.ZERO).u16(32).hash(Hash.ZERO);
+        Encoder zeros = new Encoder()
+                .u16(0x18)
+                .u16(0x0B)
+                .u16(32)
+                .hash(Hash.ZERO)
+                .u16(32)
+                .hash(Hash.ZERO);
         assertRefused(withSignature(Bytes.of(zeros.toArray())), "does not verify");
     }
 
@@ -122,46 +129,56 @@ class AttestationKeyTest {
         Signature signer = Signature.getInstance("SHA256withRSA");
         signer.initSign(pair.getPrivate());
         signer.update(GOOD.attest().toArray());
-        Bytes signature = Bytes.of(new Encoder().u16(0x14).u16(0x0B).u16(256).raw(signer.sign()).toArray());
+        Bytes signature = Bytes.of(
+                new Encoder().u16(0x14).u16(0x0B).u16(256).raw(signer.sign()).toArray());
         AttestationKey key = AttestationKey.parse(Bytes.of(pair.getPublic().getEncoded()));
         Quote changed = new Quote(set(GOOD.attest(), 10, ~GOOD.attest().toArray()[10]), signature, PCRS);
 
         assertThat(key.verify(withSignature(signature), DATA).restartCount()).isEqualTo(7);
         assertThatThrownBy(() -> key.verify(changed, DATA)).hasMessageContaining("does not verify");
-        assertThatThrownBy(() -> key.verify(withSignature(set(signature, 1, 0x16)), DATA)).hasMessageContaining("RSA-PSS");
+        assertThatThrownBy(() -> key.verify(withSignature(set(signature, 1, 0x16)), DATA))
+                .hasMessageContaining("RSA-PSS");
     }
 
     @ParameterizedTest
-    @CsvSource({"RSA, 1024, RSA with 1024 bits", "EC, 384, P-384", "Ed25519, 255, Ed25519", "RSASSA-PSS, 1024, RSA-PSS"})
+    @CsvSource({"RSA, 1024, RSA with 1024 bits", "EC, 384, P-384", "Ed25519, 255, Ed25519", "RSASSA-PSS, 1024, RSA-PSS"
+    })
     void refusesOtherKeysByName(String algorithm, int bits, String name) throws Exception {
         Bytes spki = Bytes.of(generate(algorithm, bits).getPublic().getEncoded());
 
-        assertThatThrownBy(() -> AttestationKey.parse(spki)).isInstanceOf(MalformedException.class).hasMessageContaining(name);
+        assertThatThrownBy(() -> AttestationKey.parse(spki))
+                .isInstanceOf(MalformedException.class)
+                .hasMessageContaining(name);
     }
 
     @Test
     void refusesAPointOffTheCurveAndTrailingBytes() {
         Bytes spki = SIGNER.publicKey();
 
-        assertThatThrownBy(() -> AttestationKey.parse(set(spki, 90, spki.toArray()[90] ^ 1))).hasMessageContaining("not a point");
+        assertThatThrownBy(() -> AttestationKey.parse(set(spki, 90, spki.toArray()[90] ^ 1)))
+                .hasMessageContaining("not a point");
         assertThatThrownBy(() -> AttestationKey.parse(resize(spki, 1))).hasMessageContaining("DER");
     }
 
     @Property(seed = "1")
-    void anyChangedKeyIsMalformed(@ForAll @IntRange(max = 90) int offset, @ForAll @IntRange(min = 4, max = 255) int flip) {
+    void anyChangedKeyIsMalformed(
+            @ForAll @IntRange(max = 90) int offset, @ForAll @IntRange(min = 4, max = 255) int flip) {
         Bytes changed = set(SIGNER.publicKey(), offset, SIGNER.publicKey().toArray()[offset] ^ flip);
 
         assertThatThrownBy(() -> AttestationKey.parse(changed)).isInstanceOf(MalformedException.class);
     }
 
     @Property(seed = "2")
-    void anyChangedSignatureIsRefused(@ForAll @IntRange(max = 71) int offset, @ForAll @IntRange(min = 1, max = 255) int flip) {
-        assertRefused(withSignature(set(GOOD.signature(), offset, GOOD.signature().toArray()[offset] ^ flip)), "");
+    void anyChangedSignatureIsRefused(
+            @ForAll @IntRange(max = 71) int offset, @ForAll @IntRange(min = 1, max = 255) int flip) {
+        assertRefused(
+                withSignature(set(GOOD.signature(), offset, GOOD.signature().toArray()[offset] ^ flip)), "");
     }
 
     @Property(seed = "3")
     void rubbishIsRefused(@ForAll byte[] rubbish) {
-        Bytes afterTheHeader = Bytes.of(new Encoder().u32(0xFF544347L).u16(0x8018).raw(rubbish).toArray());
+        Bytes afterTheHeader =
+                Bytes.of(new Encoder().u32(0xFF544347L).u16(0x8018).raw(rubbish).toArray());
 
         assertRefused(withSignature(Bytes.of(rubbish)), "");
         assertThatThrownBy(() -> QuoteInfo.parse(afterTheHeader)).isInstanceOf(MalformedException.class);
@@ -171,15 +188,19 @@ class AttestationKeyTest {
     @Property(seed = "4")
     void whatIsEncodedParsesAndNoPrefixOfItDoes(
             @ForAll byte[] data, @ForAll long clock, @ForAll Set<@IntRange(max = 31) Integer> pcrs, @ForAll int cut) {
-        QuoteInfo info = new QuoteInfo(Bytes.of(data), Bytes.of(data), clock, 1, 2, true, ~clock, new TreeSet<>(pcrs), DATA);
-        Bytes prefix = resize(info.encode(), -1 - Math.floorMod(cut, info.encode().length()));
+        QuoteInfo info =
+                new QuoteInfo(Bytes.of(data), Bytes.of(data), clock, 1, 2, true, ~clock, new TreeSet<>(pcrs), DATA);
+        Bytes prefix =
+                resize(info.encode(), -1 - Math.floorMod(cut, info.encode().length()));
 
         assertThat(QuoteInfo.parse(info.encode())).isEqualTo(info);
         assertThatThrownBy(() -> QuoteInfo.parse(prefix)).isInstanceOf(MalformedException.class);
     }
 
     private static void assertRefused(Quote quote, String reason) {
-        assertThatThrownBy(() -> KEY.verify(quote, DATA)).isInstanceOf(BadQuoteException.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> KEY.verify(quote, DATA))
+                .isInstanceOf(BadQuoteException.class)
+                .hasMessageContaining(reason);
     }
 
     private static Quote signed(Bytes attest) {

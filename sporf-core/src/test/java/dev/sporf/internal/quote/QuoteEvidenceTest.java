@@ -1,5 +1,9 @@
 package dev.sporf.internal.quote;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.JsonValue;
@@ -14,10 +18,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -28,10 +28,13 @@ class QuoteEvidenceTest {
         Path evidence = TestData.shared("evidence");
         List<Path> messages;
         try (Stream<Path> files = Files.walk(evidence)) {
-            messages = files.filter(file -> file.toString().endsWith("quote.msg")).sorted().toList();
+            messages = files.filter(file -> file.toString().endsWith("quote.msg"))
+                    .sorted()
+                    .toList();
         }
         assertThat(messages).isNotEmpty();
-        return messages.stream().map(message -> dynamicTest(evidence.relativize(message).toString(), () -> check(message)));
+        return messages.stream()
+                .map(message -> dynamicTest(evidence.relativize(message).toString(), () -> check(message)));
     }
 
     private static void check(Path message) throws Exception {
@@ -68,7 +71,12 @@ class QuoteEvidenceTest {
         JsonValue quote = expected.get("quote");
         SortedMap<Integer, Hash> pcrs = new TreeMap<>();
         for (JsonValue index : quote.get("selection").get("sha256").items()) {
-            pcrs.put((int) index.number(), expected.get("pcrs").get("sha256").get(Long.toString(index.number())).hash());
+            pcrs.put(
+                    (int) index.number(),
+                    expected.get("pcrs")
+                            .get("sha256")
+                            .get(Long.toString(index.number()))
+                            .hash());
         }
         assertThat(info.signer().hex()).isEqualTo(quote.get("qualified_signer").text());
         assertThat(info.clock()).isEqualTo(quote.get("clock").number());

@@ -1,5 +1,7 @@
 package dev.sporf.internal.root;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sporf.internal.quote.AttestationKey;
 import dev.sporf.internal.quote.BadQuoteException;
 import dev.sporf.internal.quote.Quote;
@@ -13,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Checks a quoter's work. */
 final class Quotes {
     static final Hash DATA = Sha256.of(new byte[] {1});
@@ -26,8 +28,10 @@ final class Quotes {
 
     static void assertTpm2ToolsAccept(Quoter quoter, Path directory) throws Exception {
         Quote quote = quoter.quote(DATA);
-        String key = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(quoter.attestationKey().toArray());
-        Files.writeString(directory.resolve("ak.pem"), "-----BEGIN PUBLIC KEY-----\n" + key + "\n-----END PUBLIC KEY-----\n");
+        String key = Base64.getMimeEncoder(64, new byte[] {'\n'})
+                .encodeToString(quoter.attestationKey().toArray());
+        Files.writeString(
+                directory.resolve("ak.pem"), "-----BEGIN PUBLIC KEY-----\n" + key + "\n-----END PUBLIC KEY-----\n");
         Files.write(directory.resolve("quote.msg"), quote.attest().toArray());
         Files.write(directory.resolve("quote.sig"), quote.signature().toArray());
 
@@ -39,6 +43,18 @@ final class Quotes {
     private static Programs.Result checkQuote(Path directory, Hash nonce) throws Exception {
         String program = Programs.require("tpm2_checkquote", "tpm2-tools").toString();
         return Programs.run(
-                directory, List.of(program, "-u", "ak.pem", "-m", "quote.msg", "-s", "quote.sig", "-g", "sha256", "-q", nonce.hex()));
+                directory,
+                List.of(
+                        program,
+                        "-u",
+                        "ak.pem",
+                        "-m",
+                        "quote.msg",
+                        "-s",
+                        "quote.sig",
+                        "-g",
+                        "sha256",
+                        "-q",
+                        nonce.hex()));
     }
 }

@@ -1,11 +1,16 @@
 package dev.sporf.internal.root;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Bytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.KeyFactory;
+import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.HashSet;
@@ -18,10 +23,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.security.spec.PKCS8EncodedKeySpec;
 
 class SoftwareRootTest {
     @TempDir
@@ -46,8 +47,12 @@ class SoftwareRootTest {
     void keepsKeysPrivateAndInPkcs8() throws Exception {
         key(Role.WEB);
 
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(webKeyFile()))).isEqualTo("rw-------");
-        assertThat(KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(readDer())).getAlgorithm()).isEqualTo("EC");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(webKeyFile())))
+                .isEqualTo("rw-------");
+        assertThat(KeyFactory.getInstance("EC")
+                        .generatePrivate(new PKCS8EncodedKeySpec(readDer()))
+                        .getAlgorithm())
+                .isEqualTo("EC");
     }
 
     @Test
@@ -68,7 +73,9 @@ class SoftwareRootTest {
         key(Role.WEB);
         Files.writeString(webKeyFile(), damage);
 
-        assertThatThrownBy(() -> key(Role.WEB)).isInstanceOf(IOException.class).hasMessageContaining(webKeyFile() + " is damaged");
+        assertThatThrownBy(() -> key(Role.WEB))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining(webKeyFile() + " is damaged");
         assertThat(webKeyFile()).hasContent(damage);
     }
 

@@ -1,5 +1,11 @@
 package dev.sporf.internal.root;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.sporf.internal.quote.Quoter;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Bytes;
@@ -10,8 +16,10 @@ import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TpmRelay;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.Security;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,13 +27,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-import java.io.PrintStream;
-import java.security.Security;
 
 class TpmRootTest {
     private static final int RC_RETRY = 0x922;
@@ -53,7 +54,8 @@ class TpmRootTest {
             tool("tpm2_pcrextend", "10:sha256=" + Quotes.DATA);
             Quoter quoter = root.quoter(Role.WEB);
 
-            assertThat(quoter.quote(Hash.ZERO).pcrs()).containsEntry(10, Sha256.of(Hash.ZERO.bytes(), Quotes.DATA.bytes()));
+            assertThat(quoter.quote(Hash.ZERO).pcrs())
+                    .containsEntry(10, Sha256.of(Hash.ZERO.bytes(), Quotes.DATA.bytes()));
             Quotes.assertTpm2ToolsAccept(quoter, directory);
             assertThat(tool("tpm2_getcap", "handles-transient")).isBlank();
             assertThat(root.isSoftware()).isFalse();
@@ -77,7 +79,9 @@ class TpmRootTest {
                 assertThat(again.quoter(Role.WEB).attestationKey())
                         .isEqualTo(quoter.attestationKey())
                         .isNotEqualTo(again.quoter(Role.TIME).attestationKey());
-                assertThat(Quotes.verified(again.quoter(Role.TIME)).resetCount()).isEqualTo(resets + 4).isLessThan(10);
+                assertThat(Quotes.verified(again.quoter(Role.TIME)).resetCount())
+                        .isEqualTo(resets + 4)
+                        .isLessThan(10);
             }
         }
     }
@@ -163,14 +167,18 @@ class TpmRootTest {
     void reachesAUnixSocket() throws Exception {
         Path socket = directory.resolve("tpm.sock");
         Process process = new ProcessBuilder(
-                        Programs.require("swtpm", "swtpm").toString(), "socket", "--tpm2",
-                        "--tpmstate=dir=" + directory, "--server=type=unixio,path=" + socket,
+                        Programs.require("swtpm", "swtpm").toString(),
+                        "socket",
+                        "--tpm2",
+                        "--tpmstate=dir=" + directory,
+                        "--server=type=unixio,path=" + socket,
                         "--flags=not-need-init,startup-clear")
                 .start();
         try {
             await().ignoreExceptions().untilAsserted(() -> {
                 try (Root root = open("unix:" + socket)) {
-                    assertThat(Quotes.verified(root.quoter(Role.TIME)).selection()).contains(10);
+                    assertThat(Quotes.verified(root.quoter(Role.TIME)).selection())
+                            .contains(10);
                 }
             });
         } finally {
@@ -209,10 +217,12 @@ class TpmRootTest {
     }
 
     private void assertUnavailable(String device, String problem, String remedy) {
-        assertThatThrownBy(() -> open(device)).hasMessageContaining(problem).isInstanceOfSatisfying(TpmUnavailableException.class, e -> {
-            assertThat(e.device()).isEqualTo(device);
-            assertThat(e.remedy()).contains(remedy);
-        });
+        assertThatThrownBy(() -> open(device))
+                .hasMessageContaining(problem)
+                .isInstanceOfSatisfying(TpmUnavailableException.class, e -> {
+                    assertThat(e.device()).isEqualTo(device);
+                    assertThat(e.remedy()).contains(remedy);
+                });
     }
 
     private Root open(String device) throws IOException {
@@ -220,7 +230,8 @@ class TpmRootTest {
     }
 
     private String tool(String program, String... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of(Programs.require(program, "tpm2-tools").toString(), "--tcti", swtpm.tcti()));
+        List<String> command =
+                new ArrayList<>(List.of(Programs.require(program, "tpm2-tools").toString(), "--tcti", swtpm.tcti()));
         command.addAll(List.of(arguments));
         Programs.Result result = Programs.run(directory, command);
         assertThat(result.exit()).as(result.err()).isZero();

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+
 /** An authority whose clocks, TPM and log a test moves by hand. */
 final class TestAuthority extends Clock {
     final TestQuoter quoter = new TestQuoter();

@@ -1,5 +1,8 @@
 package dev.sporf.internal.time;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sporf.internal.merkle.Leaves;
 import dev.sporf.internal.merkle.Merkle;
 import dev.sporf.internal.quote.AttestationKey;
@@ -12,8 +15,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class TimeAuthorityTest {
     private final TestAuthority test = new TestAuthority();
     private final TimeAuthority authority = test.authority;
@@ -36,7 +38,8 @@ class TimeAuthorityTest {
 
         test.advance(1);
         assertThat(authority.read().time().unixMillis()).isEqualTo(first.time().unixMillis() + 1000);
-        assertThat(authority.read().time().attestation().run()).isEqualTo(first.time().attestation().run());
+        assertThat(authority.read().time().attestation().run())
+                .isEqualTo(first.time().attestation().run());
         assertThat(test.quoter.quotes()).isEqualTo(2);
     }
 
@@ -67,13 +70,16 @@ class TimeAuthorityTest {
 
     @Test
     void provesEveryNonceOfABatch() throws Exception {
-        List<Hash> nonces = IntStream.range(0, 37).mapToObj(i -> Sha256.of(new byte[] {(byte) i})).toList();
+        List<Hash> nonces = IntStream.range(0, 37)
+                .mapToObj(i -> Sha256.of(new byte[] {(byte) i}))
+                .toList();
 
         TimeAuthority.Stamp stamp = authority.stamp(nonces);
 
         AttestedTime time = stamp.reading().time();
         for (int i = 0; i < nonces.size(); i++) {
-            assertThat(stamp.inclusions().get(i).proves(Leaves.nonce(nonces.get(i)), time.size(), time.root())).isTrue();
+            assertThat(stamp.inclusions().get(i).proves(Leaves.nonce(nonces.get(i)), time.size(), time.root()))
+                    .isTrue();
         }
     }
 }

@@ -1,5 +1,12 @@
 package dev.sporf.internal.time;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.LogEntry;
 import dev.sporf.internal.measurement.ServedLog;
@@ -26,12 +33,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 
 /** The client against a server that a test can make misbehave. */
 class TimeClientTest {
@@ -79,7 +80,8 @@ class TimeClientTest {
 
         test.restart();
         down = false;
-        assertThat(nextReading().time().attestation().run()).isNotEqualTo(before.time().attestation().run());
+        assertThat(nextReading().time().attestation().run())
+                .isNotEqualTo(before.time().attestation().run());
         await().until(() -> client.trouble().isEmpty());
     }
 
@@ -212,7 +214,9 @@ class TimeClientTest {
             String[] parts = query.split("[=&]", -1);
             return logFilter.apply(entries(test.log.served(), Integer.parseInt(parts[1]), Integer.parseInt(parts[3])));
         }
-        JsonObject json = new JsonObject().put("attestationKey", test.quoter.attestationKey()).put("software", true);
+        JsonObject json = new JsonObject()
+                .put("attestationKey", test.quoter.attestationKey())
+                .put("software", true);
         if (query.startsWith("nonce=")) {
             Hash nonce = Hash.parse(query.substring("nonce=".length()));
             test.authority.stamp(List.of(nonce)).inclusions().get(0).addTo(json);
