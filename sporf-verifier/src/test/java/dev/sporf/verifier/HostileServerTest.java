@@ -23,6 +23,9 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -172,6 +175,19 @@ class HostileServerTest extends OnLineFixture {
             assertUnavailable(this::get, "redirect is not followed");
             assertThat(other.seen("/")).isEmpty();
         }
+    }
+
+    @Test
+    void withoutAnAttestUrlNoProofCanBeHad() {
+        Draft draft = new Draft(site.key(7).id(), "GET", server.authority(), "/api", "?").body("hello");
+        draft.signAt(site);
+        Map<String, List<String>> fields = new HashMap<>();
+        draft.responseFields.forEach((name, value) -> fields.put(name, List.of(value)));
+        fields.remove("x-attest-url");
+        Exchange exchange = Exchange.request(
+                        "GET", server.request("/api").build().uri(), Map.of())
+                .response(200, fields, draft.body);
+        assertUnavailable(() -> Verifier.of(site.policy()).verify(exchange), "no X-Attest-URL");
     }
 
     @Test

@@ -70,7 +70,11 @@ public final class Http {
         return finish(body.getBody().toCompletableFuture(), body, deadline, what);
     }
 
-    /** @throws MalformedException if the body's content coding is broken */
+    /**
+     * Sends a request, offering gzip.
+     *
+     * @throws MalformedException if the body's content coding is broken
+     */
     public Answer send(HttpRequest.Builder builder, int limit, Deadline deadline) throws FetchException {
         HttpRequest request =
                 builder.setHeader("Accept-Encoding", ContentCoding.ACCEPTED).build();

@@ -28,7 +28,11 @@ public record Outgoing(
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Bytes NO_BODY = Bytes.of(new byte[0]);
 
-    /** @throws IllegalArgumentException if the request would not go on the wire as it is written */
+    /**
+     * Takes a request, and reads its body.
+     *
+     * @throws IllegalArgumentException if the request would not go on the wire as it is written
+     */
     public static Outgoing of(HttpRequest request, int limit, Deadline deadline) throws FetchException {
         request.headers().map().forEach(Outgoing::requireSendable);
         Optional<HttpRequest.BodyPublisher> publisher = request.bodyPublisher();

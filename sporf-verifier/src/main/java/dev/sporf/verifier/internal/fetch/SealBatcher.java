@@ -44,7 +44,11 @@ public final class SealBatcher {
     /** A run is here for as long as it has a sender. Guarded by this. */
     private final Map<Run, Queue<Waiter>> waiting = new HashMap<>();
 
-    /** @throws MalformedException if the answer does not parse */
+    /**
+     * Waits for a seal that was asked for with this leaf.
+     *
+     * @throws MalformedException if the answer does not parse
+     */
     public Arrived<Seal> fetch(Resources resources, RunId run, long leaf, Deadline deadline) throws FetchException {
         Waiter waiter = new Waiter(leaf, deadline, new CompletableFuture<>());
         enqueue(new Run(resources, run), waiter);

@@ -36,7 +36,11 @@ public final class MessageSignature {
         this.value = readValue(signature);
     }
 
-    /** @throws MalformedException if a field, or this signature's part of it, does not parse */
+    /**
+     * The signature, if the response has one.
+     *
+     * @throws MalformedException if a field, or this signature's part of it, does not parse
+     */
     public static Optional<MessageSignature> find(Fields fields) {
         if (!fields.has(Protocol.SIGNATURE_INPUT) || !fields.has(Protocol.SIGNATURE)) {
             return Optional.empty();

@@ -57,7 +57,11 @@ public record Target(String scheme, String authority, String path, String query)
         return of(toUri(origin() + path).resolve(toUri(reference)));
     }
 
-    /** @throws MalformedException if java.net.http cannot send this URL */
+    /**
+     * This URL, to be sent.
+     *
+     * @throws MalformedException if java.net.http cannot send this URL
+     */
     public URI toUri() {
         URI uri = toUri(url());
         if (uri.getHost() == null) {

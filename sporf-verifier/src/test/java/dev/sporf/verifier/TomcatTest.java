@@ -1,0 +1,161 @@
+package dev.sporf.verifier;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sporf.internal.attestation.Attestation;
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.proof.Identity;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.testing.TestServer;
+import dev.sporf.verifier.internal.fetch.Deadline;
+import dev.sporf.verifier.internal.fetch.Resources;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The client against the real filter. */
+class TomcatTest {
+    private static TestServer server;
+    private static Policy policy;
+    private static SporfClient client;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) throws IOException {
+        server = TestServer.start(directory).handle((request, response) -> {
+            switch (request.getRequestURI()) {
+                case "/api/empty" -> response.setStatus(204);
+                case "/api/old" -> response.sendRedirect("new");
+                default -> {
+                    response.setContentType("text/plain");
+                    response.setHeader("Content-Disposition", "inline; filename=\"caf\u00e9\"");
+                    response.getOutputStream().print(request.getRequestURI());
+                    request.getInputStream().transferTo(response.getOutputStream());
+                }
+            }
+        });
+        policy = enrol(Resources.of(server.url("")));
+        client = SporfClient.builder(policy).followRedirects(true).build();
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        server.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/api/a",
+                "/api/a?",
+                "/api/a%20b;v=1?q=%2f+&q",
+                "/api/e\u0301?q=\u65e5",
+                "/api/x/../a#top",
+                "/api/empty"
+            })
+    void aResponseIsSealedAndItsReceiptStandsByItself(String target) throws Exception {
+        VerifiedResponse response = client.send(request(target).build()).awaitSeal();
+        assertThat(response.root()).isEqualTo(TrustRoot.SOFTWARE);
+        assertThat(response.measured()).isEqualTo(Measured.SELF);
+        assertThat(Vectors.judge(Verifier.of(policy), response.receipt().toJson()))
+                .isEqualTo("sealed");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POST,!,/api/a!", "PUT,'',/api/a", "DELETE,'',/api/a", "HEAD,'',''"})
+    void everyMethodIsSealed(String method, String sent, String received) throws Exception {
+        HttpRequest request = request("/api/a")
+                .header("Content-Type", "text/plain")
+                .method(method, HttpRequest.BodyPublishers.ofString(sent))
+                .build();
+        VerifiedResponse response = client.send(request).awaitSeal();
+        assertThat(response.body()).asString().isEqualTo(received);
+        assertThat(response.requestFields().containsKey("content-digest")).isEqualTo(!sent.isEmpty());
+    }
+
+    @Test
+    void aRedirectIsFollowed() throws Exception {
+        assertThat(client.send(request("/api/old").build()).awaitSeal().body())
+                .asString()
+                .isEqualTo("/api/new");
+    }
+
+    @Test
+    void theSubjectIsChecked() throws Exception {
+        HttpRequest request = request("/api/a").header("Test-User", "ada l").build();
+        assertThat(client.send(request, "ada l").subject()).contains("ada l");
+        assertThatThrownBy(() -> client.send(request, "bob")).hasMessageStartingWith("wrong-subject: ");
+    }
+
+    @Test
+    void aPathThatIsNotSignedIsRejected() {
+        assertThatThrownBy(() -> client.send(request("/plain/a").build())).hasMessageStartingWith("unsigned: ");
+    }
+
+    @Test
+    void anotherClientsExchangeIsVerified() throws Exception {
+        HttpRequest.Builder builder = request("/api/a").POST(HttpRequest.BodyPublishers.ofString("!"));
+        Exchange.freshFields("!".getBytes(UTF_8)).forEach(builder::header);
+        HttpRequest request = builder.build();
+        HttpResponse<byte[]> response =
+                HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofByteArray());
+        Exchange.Builder sent =
+                Exchange.request("POST", request.uri(), request.headers().map());
+        Verifier verifier = Verifier.of(policy);
+
+        Exchange exchange =
+                sent.response(response.statusCode(), response.headers().map(), response.body());
+        assertThat(verifier.verify(exchange).awaitSeal().fields())
+                .containsEntry("content-disposition", "inline; filename=\"caf\u00e9\"");
+
+        Exchange changed = sent.response(201, response.headers().map(), response.body());
+        assertThatThrownBy(() -> verifier.verify(changed)).hasMessageStartingWith("bad-signature: ");
+    }
+
+    private static HttpRequest.Builder request(String target) {
+        return HttpRequest.newBuilder(server.url(target));
+    }
+
+    private static Policy enrol(Resources resources) throws IOException {
+        Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+        Identity identity = resources.identity(deadline);
+        Attestation web = identity.epoch().attestation();
+        Map<String, List<String>> digests = new HashMap<>();
+        resources.readLog(
+                web.run(),
+                LogName.APPLICATION,
+                web.applicationCount(),
+                deadline,
+                entry -> digests.computeIfAbsent(entry.name(), name -> new ArrayList<>())
+                        .add(entry.digest()));
+        return Policy.parse(new JsonObject()
+                .put("version", 1)
+                .put(
+                        "machines",
+                        List.of(
+                                machine("web", identity.attestationKey()),
+                                machine("time", identity.timeAttestationKey())))
+                .put("baselines", Map.of("web", Map.of("application", Map.of("digests", digests)), "time", Map.of()))
+                .toString());
+    }
+
+    private static Map<String, Object> machine(String role, Bytes key) {
+        return Map.of("name", role, "role", role, "attestationKey", key, "root", "software", "baseline", role);
+    }
+}
