@@ -9,6 +9,7 @@ import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.NavigableSet;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -110,7 +111,7 @@ public record QuoteInfo(
 
     private static SortedSet<Integer> readSelection(TpmReader in) {
         long banks = in.u32();
-        SortedSet<Integer> selection = new TreeSet<>();
+        NavigableSet<Integer> selection = new TreeSet<>();
         for (long i = 0; i < banks; i++) {
             int bank = in.u16();
             if (bank != Algorithms.SHA256) {
