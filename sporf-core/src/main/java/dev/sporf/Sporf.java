@@ -70,6 +70,7 @@ public final class Sporf implements AutoCloseable {
                     "Sporf stops with {} signed requests under way (sporf.drain-timeout)",
                     node.gate().inside());
         }
+        running.loop().hurry();
         if (!waitFor(node.epochs()::isSealed, LAST_QUOTE_TIMEOUT)) {
             log.warn("Sporf stops without its last quote, so the newest responses cannot be sealed");
         }

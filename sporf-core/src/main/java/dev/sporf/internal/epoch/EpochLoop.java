@@ -21,6 +21,7 @@ public final class EpochLoop implements AutoCloseable {
     private final Epochs.Sources sources;
     private final Thread thread = new Thread(this::run, "sporf-epoch");
 
+    private volatile boolean hurried;
     private volatile boolean closed;
     private volatile @Nullable String trouble;
 
@@ -46,6 +47,12 @@ public final class EpochLoop implements AutoCloseable {
     /** Why the last quote failed; empty when it succeeded. */
     public Optional<String> trouble() {
         return Optional.ofNullable(trouble);
+    }
+
+    /** From now on, seals what waits without keeping the least interval: the process is about to stop. */
+    public void hurry() {
+        hurried = true;
+        LockSupport.unpark(thread);
     }
 
     /** Stops quoting, and ends the run. */
@@ -89,7 +96,7 @@ public final class EpochLoop implements AutoCloseable {
     /** Returns false once closed. */
     private boolean awaitTurn(long lastStart) {
         Duration gap = trouble == null ? epochs.timing().minInterval() : RETRY;
-        parkUntil(lastStart + gap.toNanos(), () -> false);
+        parkUntil(lastStart + gap.toNanos(), () -> hurried && trouble == null && !epochs.isSealed());
         if (trouble == null) {
             epochs.signer().wakeOnSignature(thread);
             parkUntil(refreshDue(lastStart), () -> !epochs.isSealed());

@@ -11,12 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One run, as the epoch loop sees it. It owns its pool and keys, which end with it. */
 final class Run {
-    private record Boot(long resetCount, long restartCount) {
-        static Boot of(Attestation attestation) {
-            QuoteInfo info = QuoteInfo.parse(attestation.quote().attest());
-            return new Boot(info.resetCount(), info.restartCount());
-        }
-    }
 
     /** The tree had this size when an epoch was published. */
     private record Mark(long nanoTime, long size) {}
@@ -26,7 +20,7 @@ final class Run {
     private final KeySchedule schedule;
     private final Duration retention;
     private final Deque<Mark> marks = new ArrayDeque<>();
-    private @Nullable Boot boot;
+    private @Nullable QuoteInfo boot;
 
     Run(Scheme scheme, RunProofs proofs, Timing timing) {
         this.scheme = scheme;
@@ -49,11 +43,11 @@ final class Run {
 
     /** Whether the TPM has neither been reset nor restarted since this run's first quote. */
     boolean isSameBoot(Attestation attestation) {
-        Boot quoted = Boot.of(attestation);
+        QuoteInfo quoted = QuoteInfo.parse(attestation.quote().attest());
         if (boot == null) {
             boot = quoted;
         }
-        return boot.equals(quoted);
+        return boot.isSameBootAs(quoted);
     }
 
     /** Starts the retention of the leaves that an epoch has just sealed. */

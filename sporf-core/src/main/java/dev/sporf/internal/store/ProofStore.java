@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+
 /** The proofs of this node's runs, in memory: the current run, and the ones that have lately ended. */
 public final class ProofStore {
     // Bounds what a TPM that restarts again and again can leave behind.
@@ -83,7 +84,7 @@ public final class ProofStore {
             throw NoProofException.notNow("Too many requests wait for a seal (sporf.proofs.max-waiting). Ask again.");
         }
         CompletableFuture<Boolean> held = run.whenHeld(Collections.max(leaves));
-        var unused = held.whenComplete((sealed, failure) -> places.release());
+        var unused = held.whenComplete((isHeld, failure) -> places.release());
         return held;
     }
 

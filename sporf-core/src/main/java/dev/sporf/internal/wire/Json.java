@@ -65,7 +65,7 @@ public final class Json {
             }
             return document;
         } catch (JsonProcessingException e) {
-            String reason = Text.printable(String.valueOf(e.getOriginalMessage()));
+            String reason = Text.printable(inUsersWords(String.valueOf(e.getOriginalMessage())));
             throw new MalformedException("not JSON" + at(e.getLocation()) + ": " + reason, e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -133,6 +133,17 @@ public final class Json {
             items.add(read(new JsonValue.Place(place, items.size()), depth + 1));
         }
         return new JsonValue.Items(Collections.unmodifiableList(items));
+    }
+
+    // Jackson's advice on its own settings is of no use to someone who is editing a file.
+    private static String inUsersWords(String message) {
+        if (message.startsWith("Unexpected character ('}'") || message.startsWith("Unexpected character (']'")) {
+            return "a bracket comes too early; is there a comma after the last item?";
+        }
+        if (message.contains("ALLOW_COMMENTS")) {
+            return "JSON has no comments";
+        }
+        return message.replaceFirst("(: enable `| \\(start marker).*", "");
     }
 
     private static String at(@Nullable JsonLocation location) {

@@ -11,6 +11,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonTest {
@@ -61,6 +62,14 @@ class JsonTest {
         assertThat(Hash.parse("ab".repeat(32)).bytes()).hasSize(32).containsOnly(0xab);
         assertThatThrownBy(() -> Hash.parse("AB".repeat(32))).isInstanceOf(MalformedException.class);
         assertThatThrownBy(() -> Hash.parse("ab".repeat(33))).isInstanceOf(MalformedException.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"{\"a\": 1,} | comma after the last item?", "/* a */ {} | no comments", "NaN | token 'NaN'"})
+    void aSlipIsExplainedInAUsersWords(String document, String ending) {
+        assertThatThrownBy(() -> Json.parse(document)).hasMessageEndingWith(ending);
     }
 
     @Test
