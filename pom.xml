@@ -37,6 +37,7 @@
     <test.jvm.options>-Xcheck:jni -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm.options>
 
     <junit.version>5.14.5</junit.version>
+    <netty.version>4.2.20.Final</netty.version>
     <!-- Boot's BOM stays out of this POM, since it would choose Netty for every module. -->
     <spring-boot.version>3.5.16</spring-boot.version>
   </properties>

@@ -21,7 +21,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-http</artifactId>
-      <version>4.2.20.Final</version>
+      <version>${netty.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -1,0 +1,36 @@
+package dev.sporf.spring.autoconfigure;
+
+import dev.sporf.ProofServlet;
+import dev.sporf.Sporf;
+import jakarta.servlet.Filter;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.boot.web.servlet.ServletRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The proof resources. */
+@Configuration(proxyBeanMethods = false)
+final class ProofsConfiguration {
+    @Bean
+    @ConditionalOnMissingBean
+    ProofServlet sporfProofServlet(Sporf sporf) {
+        return new ProofServlet(sporf);
+    }
+
+    @Bean
+    ServletRegistrationBean<ProofServlet> sporfProofServletRegistration(ProofServlet servlet) {
+        return new ServletRegistrationBean<>(servlet, ProofServlet.URL_PATTERN);
+    }
+
+    /** Answers public proofs on the spot, so that they meet no login page and touch no session. */
+    @Bean
+    FilterRegistrationBean<Filter> sporfPublicProofs(ProofServlet servlet, SporfProperties properties) {
+        FilterRegistrationBean<Filter> registration =
+                new FilterRegistrationBean<>((request, response, chain) -> servlet.service(request, response));
+        registration.setEnabled(properties.proofs().access() == SporfProperties.Access.PUBLIC);
+        registration.setOrder(SporfAutoConfiguration.FILTER_ORDER + 2);
+        registration.addUrlPatterns(ProofServlet.URL_PATTERN);
+        return registration;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sporf.spring.autoconfigure;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.function.Predicate;
+import org.springframework.http.server.PathContainer;
+import org.springframework.http.server.RequestPath;
+import org.springframework.web.util.pattern.PathPattern;
+import org.springframework.web.util.pattern.PathPatternParser;
+import org.springframework.web.util.pattern.PatternParseException;
+
+/** Matches {@code sporf.paths} against the path within the application. */
+final class SignedPaths implements Predicate<HttpServletRequest> {
+    private final List<PathPattern> patterns;
+
+    SignedPaths(List<String> patterns) {
+        this.patterns = patterns.stream().map(SignedPaths::parse).toList();
+    }
+
+    @Override
+    public boolean test(HttpServletRequest request) {
+        if (patterns.isEmpty()) {
+            return false;
+        }
+        try {
+            PathContainer path = RequestPath.parse(request.getRequestURI(), request.getContextPath())
+                    .pathWithinApplication();
+            return patterns.stream().anyMatch(pattern -> pattern.matches(path));
+        } catch (IllegalArgumentException e) {
+            return false; // No route matches a path that does not parse.
+        }
+    }
+
+    private static PathPattern parse(String pattern) {
+        PathPatternParser parser = PathPatternParser.defaultInstance;
+        try {
+            return parser.parse(parser.initFullPathPattern(pattern.strip()));
+        } catch (PatternParseException e) {
+            throw new IllegalArgumentException("sporf.paths has the pattern " + pattern + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sporf.spring.autoconfigure;
+
+import dev.sporf.Sporf;
+import dev.sporf.SporfFilter;
+import dev.sporf.SubjectResolver;
+import jakarta.servlet.MultipartConfigElement;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.web.servlet.handler.MappedInterceptor;
+
+/** The filter, and the interceptor that tells it which controllers are signed. */
+@Configuration(proxyBeanMethods = false)
+final class SigningConfiguration {
+    @Bean
+    @ConditionalOnMissingBean
+    SubjectResolver sporfSubjectResolver() {
+        return SubjectResolver.PRINCIPAL;
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    SporfFilter sporfFilter(
+            Sporf sporf,
+            SporfProperties properties,
+            SubjectResolver subjects,
+            ObjectProvider<MultipartConfigElement> multipart) {
+        SporfFilter.Builder filter = SporfFilter.builder(sporf)
+                .signing(new SignedPaths(properties.paths()))
+                .subjects(subjects);
+        multipart.ifUnique(filter::multipart);
+        return filter.build();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(name = "sporfFilterRegistration")
+    FilterRegistrationBean<SporfFilter> sporfFilterRegistration(SporfFilter filter) {
+        FilterRegistrationBean<SporfFilter> registration = new FilterRegistrationBean<>(filter);
+        registration.setOrder(SporfAutoConfiguration.FILTER_ORDER);
+        registration.setDispatcherTypes(SporfFilter.dispatcherTypes());
+        return registration;
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MappedInterceptor.class)
+    static final class Mvc {
+        // As a bean it reaches every handler mapping, ahead of the application's own interceptors.
+        @Bean
+        MappedInterceptor sporfInterceptor() {
+            return new MappedInterceptor(null, new SignedHandlers());
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sporf.spring.autoconfigure;
+
+import dev.sporf.Sporf;
+import dev.sporf.SporfSettings;
+import java.io.IOException;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
+
+/**
+ * Signs the responses of {@code @SporfSigned} controllers and of {@code sporf.paths}, and serves their proofs. Define
+ * a {@link SporfSettings}, {@link Sporf}, {@link SubjectResolver}, {@link SporfFilter} or {@link ProofServlet} bean to
+ * replace the default.
+ */
+@AutoConfiguration
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@ConditionalOnBooleanProperty(name = "sporf.enabled", matchIfMissing = true)
+@EnableConfigurationProperties(SporfProperties.class)
+@Import({SigningConfiguration.class, ProofsConfiguration.class})
+public final class SporfAutoConfiguration {
+    /**
+     * The order of {@link SporfFilter}: after character encoding and forwarded headers, and ahead of whatever reads a
+     * body or writes a response.
+     */
+    public static final int FILTER_ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
+
+    SporfAutoConfiguration() {}
+
+    @Bean
+    @ConditionalOnMissingBean
+    SporfSettings sporfSettings(SporfProperties properties, Environment environment) {
+        UnknownProperties.warnOfAny(environment);
+        return properties.toSettings();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Sporf sporf(SporfSettings settings) throws IOException {
+        return Sporf.create(settings);
+    }
+
+    @Bean
+    SmartLifecycle sporfStart(Sporf sporf) {
+        return SporfLifecycle.beforeWebServerStarts(sporf);
+    }
+
+    @Bean
+    SmartLifecycle sporfStop(Sporf sporf) {
+        return SporfLifecycle.beforeWebServerStops(sporf);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sporf.spring.autoconfigure;
+
+import dev.sporf.OnFailure;
+import dev.sporf.SporfSettings;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.StringUtils;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The {@code sporf.*} properties.
+ *
+ * @param enabled Whether to sign responses and serve proofs.
+ * @param paths Path patterns that are signed without the annotation, including what Spring Security answers there.
+ * @param stateDir Directory in which the software root keeps its keys.
+ * @param maxBodySize Largest body that is signed. A larger one is answered with status 500.
+ * @param onFailure What to do with a response that cannot be signed.
+ * @param publicUrl What clients see of this server: its host, and any prefix that a proxy strips. By default, the
+ *     request's host.
+ * @param drainTimeout How long a stopping server waits for the signed requests under way.
+ */
+@ConfigurationProperties(SporfProperties.PREFIX)
+record SporfProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue List<String> paths,
+        @DefaultValue(".sporf") String stateDir,
+        @DefaultValue("16MB") DataSize maxBodySize,
+        @DefaultValue("reject") OnFailure onFailure,
+        @Nullable URI publicUrl,
+        @DefaultValue("20s") Duration drainTimeout,
+        @DefaultValue Tpm tpm,
+        @DefaultValue Time time,
+        @DefaultValue Ima ima,
+        @DefaultValue Keys keys,
+        @DefaultValue Epoch epoch,
+        @DefaultValue Proofs proofs) {
+
+    static final String PREFIX = "sporf";
+
+    /**
+     * What quotes.
+     *
+     * @param device The TPM: /dev/tpmrm0, tcp://host:port or unix:path. By default the software root, which proves
+     *     nothing about hardware.
+     */
+    record Tpm(@Nullable String device) {}
+
+    /**
+     * Where time comes from.
+     *
+     * @param url URL of a time server. By default, a time authority in this process.
+     */
+    record Time(@Nullable URI url) {}
+
+    /**
+     * The kernel's measurements.
+     *
+     * @param log Path of the binary IMA list, or "none". By default the kernel's, when the TPM is a device file.
+     */
+    record Ima(@Nullable String log) {}
+
+    /**
+     * Signing keys and one-time keys.
+     *
+     * @param scheme Signature scheme.
+     * @param workers Number of threads that make one-time keys.
+     * @param poolSize Number of one-time keys that are kept ready.
+     * @param lifetime How long a signing key is used.
+     * @param precompute Whether to make one-time keys ahead. Turn it off on hosts that clone running virtual machines.
+     */
+    record Keys(
+            @DefaultValue("ecdsa-p256-sha256") String scheme,
+            @DefaultValue("1") int workers,
+            @DefaultValue("65536") int poolSize,
+            @DefaultValue("60s") Duration lifetime,
+            @DefaultValue("true") boolean precompute) {}
+
+    /**
+     * When to quote.
+     *
+     * @param minInterval Least time between quotes.
+     * @param refresh Time between quotes when no response waits for a seal.
+     * @param maxStaleness Age of the newest epoch's attested time at which signed requests are refused.
+     * @param retention How long a response's seal is kept.
+     */
+    record Epoch(
+            @DefaultValue("50ms") Duration minInterval,
+            @DefaultValue("5s") Duration refresh,
+            @DefaultValue("20s") Duration maxStaleness,
+            @DefaultValue("60s") Duration retention) {}
+
+    /**
+     * The proof resources.
+     *
+     * @param access Whether proofs are answered ahead of the application's filters, or through them.
+     * @param maxMemory Memory for retained responses, past which old ones are forgotten early.
+     * @param maxWaiting Number of requests that may wait for a seal, past which they get status 503.
+     * @param linger How long a stopping server that has signed lately serves proofs after its last quote.
+     */
+    record Proofs(
+            @DefaultValue("public") Access access,
+            @DefaultValue("256MB") DataSize maxMemory,
+            @DefaultValue("4096") int maxWaiting,
+            @DefaultValue("2s") Duration linger) {}
+
+    enum Access {
+        /** Answered ahead of Spring Security, with no session. */
+        PUBLIC,
+
+        /** Answered through the application's filter chain. */
+        APPLICATION
+    }
+
+    SporfSettings toSettings() {
+        return SporfSettings.builder()
+                .tpmDevice(textOrNull(tpm.device()))
+                .timeUrl(time.url())
+                .imaLog(textOrNull(ima.log()))
+                .stateDir(Path.of(stateDir.strip()))
+                .scheme(keys.scheme().strip())
+                .workers(keys.workers())
+                .poolSize(keys.poolSize())
+                .keyLifetime(keys.lifetime())
+                .precompute(keys.precompute())
+                .minInterval(epoch.minInterval())
+                .refresh(epoch.refresh())
+                .maxStaleness(epoch.maxStaleness())
+                .retention(epoch.retention())
+                .maxProofMemory(proofs.maxMemory().toBytes())
+                .maxWaiting(proofs.maxWaiting())
+                .linger(proofs.linger())
+                .drainTimeout(drainTimeout)
+                .maxBodySize(maxBodySize.toBytes())
+                .onFailure(onFailure)
+                .publicUrl(publicUrl)
+                .build();
+    }
+
+    // A properties file keeps the spaces at the end of a line.
+    private static @Nullable String textOrNull(@Nullable String value) {
+        return value != null && StringUtils.hasText(value) ? value.strip() : null;
+    }
+}
