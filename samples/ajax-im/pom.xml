@@ -14,6 +14,11 @@
   <name>Sporf sample: instant messaging</name>
   <description>An instant messenger whose AJAX responses are signed.</description>
 
+  <properties>
+    <spring-boot.run.skip>false</spring-boot.run.skip>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -49,5 +54,45 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that its jar is built before the tests that run it. -->
+    <dependency>
+      <groupId>dev.sporf</groupId>
+      <artifactId>sporf-timeserver</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>ajax-im</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <!-- From JDK 24 on, JNI warns without this. -->
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>repackage</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
