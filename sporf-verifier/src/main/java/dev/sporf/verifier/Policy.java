@@ -5,6 +5,7 @@ import dev.sporf.verifier.internal.file.UserFiles;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -40,6 +41,19 @@ public final class Policy {
         } catch (MalformedException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
+    }
+
+    /**
+     * Trusts whichever server answers at this URL, its time authority, and whatever they run now. It is for tests and
+     * development: it accepts the software root, and nothing shows that the right server answered. In production, use
+     * a policy that the command line's {@code enroll} wrote and someone reviewed.
+     *
+     * @param server the application's URL, with its context path
+     * @throws VerificationException if it does not answer, or its quotes and logs do not hold together
+     * @throws IllegalArgumentException if that is not an absolute http or https URL
+     */
+    public static Policy trustOnFirstUse(URI server) throws VerificationException {
+        return new Policy(FirstUse.enrol(server));
     }
 
     /** How old a response or a proof may be, and how long a proof is waited for. */

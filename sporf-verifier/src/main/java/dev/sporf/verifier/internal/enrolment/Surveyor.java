@@ -12,6 +12,7 @@ import dev.sporf.internal.time.AttestedTime;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.enrolment.EnrolmentException.Kind;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Resources;
@@ -69,12 +70,13 @@ public final class Surveyor {
             throws EnrolmentException {
         AttestationKey key = AttestationKey.parse(spki);
         if (!key.machine().equals(attestation.machine())) {
-            throw new EnrolmentException("bad-quote: the " + role + " attestation names another key than is offered");
+            throw new EnrolmentException(
+                    Kind.BAD_QUOTE, "the " + role + " attestation names another key than is offered", null);
         }
         try {
             key.verify(attestation.quote(), qualifyingData);
         } catch (BadQuoteException e) {
-            throw new EnrolmentException("bad-quote: in the " + role + " attestation, " + e.getMessage(), e);
+            throw new EnrolmentException(Kind.BAD_QUOTE, "in the " + role + " attestation, " + e.getMessage(), e);
         }
     }
 
@@ -105,7 +107,9 @@ public final class Surveyor {
                 name == LogName.IMA ? attestation.quote().pcrs().get(LogEntry.IMA_PCR) : attestation.applicationHead();
         if (entries.size() != count || !head.equals(quoted)) {
             throw new EnrolmentException(
-                    "log-mismatch: the " + role + " machine's " + name + " log is not the one that it quoted");
+                    Kind.LOG_MISMATCH,
+                    "the " + role + " machine's " + name + " log is not the one that it quoted",
+                    null);
         }
         return entries;
     }

@@ -1,0 +1,43 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.enrolment.Enrolment;
+import dev.sporf.verifier.internal.enrolment.EnrolmentException;
+import dev.sporf.verifier.internal.enrolment.Report;
+import dev.sporf.verifier.internal.enrolment.Survey;
+import dev.sporf.verifier.internal.enrolment.Surveyor;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import java.net.URI;
+import java.util.EnumSet;
+import java.util.List;
+/** Enrols a server into an empty policy, on trust. */
+final class FirstUse {
+    private FirstUse() {}
+
+    static PolicyDocument enrol(URI server) throws VerificationException {
+        String origin = origin(server);
+        try {
+            Survey survey = new Surveyor(Resources.of(server)).survey(origin, EnumSet.allOf(LogName.class));
+            return new Enrolment(survey, List.of(), false).applyTo(PolicyDocument.EMPTY, new Report());
+        } catch (FetchException e) {
+            throw new UnavailableException(e);
+        } catch (MalformedException e) {
+            throw RejectedException.malformed(e);
+        } catch (EnrolmentException e) {
+            Reason reason = e.kind() == EnrolmentException.Kind.BAD_QUOTE ? Reason.BAD_QUOTE : Reason.LOG_MISMATCH;
+            throw new RejectedException(reason, e.detail(), e);
+        }
+    }
+
+    private static String origin(URI server) {
+        try {
+            return Target.of(server).origin();
+        } catch (MalformedException e) {
+            throw new IllegalArgumentException("The server's URL cannot be enrolled: " + e.getMessage(), e);
+        }
+    }
+}
