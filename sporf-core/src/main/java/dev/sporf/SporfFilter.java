@@ -40,6 +40,7 @@ public final class SporfFilter implements Filter {
         signing = new Signing(
                 node.gate(),
                 node.signer(),
+                node.origins(),
                 PublicUrl.of(settings.publicUrl()),
                 builder.subjects::subject,
                 new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.multipart),

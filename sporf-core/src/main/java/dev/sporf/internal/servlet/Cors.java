@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets Sporf's fields cross origins. Whether an origin may call at all stays the application's decision. */
 final class Cors {
+    private static final String ALLOW_ORIGIN = "Access-Control-Allow-Origin";
+    private static final String ALLOW_CREDENTIALS = "Access-Control-Allow-Credentials";
     private static final String REQUEST_HEADERS = "Access-Control-Request-Headers";
     private static final Set<String> OUR_REQUEST_FIELDS = Set.of("sporf-nonce", "content-digest");
     private static final String EXPOSED = "Signature, Signature-Input, Unencoded-Digest, X-Attest-URL, Sporf-Subject,"
@@ -40,10 +42,35 @@ final class Cors {
         return new Asking(preflight, others.isEmpty() ? List.of() : List.of(String.join(",", others)));
     }
 
-    /** Lets a page that may read the response read what it needs to verify it. */
-    static void exposeOurFields(HttpServletResponse response) {
-        if (response.containsHeader("Access-Control-Allow-Origin")) {
+    /** Lets a page that may read the response read what it needs to verify it: our fields, and the proofs. */
+    static void shareWithAllowedOrigin(HttpServletResponse response, AllowedOrigins origins) {
+        String origin = response.getHeader(ALLOW_ORIGIN);
+        if (origin != null) {
             response.addHeader("Access-Control-Expose-Headers", EXPOSED);
+            origins.allow(origin, "true".equals(response.getHeader(ALLOW_CREDENTIALS)));
+        }
+    }
+
+    /** Opens a proof to the request's origin, unless the application's own rules have already spoken. */
+    static void shareProof(HttpServletRequest request, HttpServletResponse response, AllowedOrigins origins) {
+        if (!response.getHeaders("Vary").contains("Origin")) {
+            response.addHeader("Vary", "Origin");
+        }
+        String origin = request.getHeader("Origin");
+        if (origin != null && !response.containsHeader(ALLOW_ORIGIN) && origins.allows(origin)) {
+            response.setHeader(ALLOW_ORIGIN, origin);
+            if (origins.allowsCredentials(origin)) {
+                response.setHeader(ALLOW_CREDENTIALS, "true");
+            }
+        }
+    }
+
+    /** Answers the preflight of a page that sends a token for its proofs. */
+    static void answerProofPreflight(HttpServletRequest preflight, HttpServletResponse response) {
+        response.setStatus(HttpServletResponse.SC_NO_CONTENT);
+        String asked = FieldValues.of(preflight, REQUEST_HEADERS);
+        if (asked != null && response.containsHeader(ALLOW_ORIGIN)) {
+            response.addHeader("Access-Control-Allow-Headers", asked);
         }
     }
 

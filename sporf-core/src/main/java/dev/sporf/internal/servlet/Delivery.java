@@ -79,6 +79,7 @@ final class Delivery {
             return false;
         }
         ResponseFields.addSignature(response, client, base.digestField(), signed);
+        Cors.shareWithAllowedOrigin(response, signing.origins());
         return true;
     }
 

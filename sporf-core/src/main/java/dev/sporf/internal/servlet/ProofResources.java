@@ -26,9 +26,11 @@ public final class ProofResources {
     private static final int MAX_QUERY_LENGTH = 8192;
 
     private final ProofStore store;
+    private final AllowedOrigins origins;
 
-    public ProofResources(ProofStore store) {
+    public ProofResources(ProofStore store, AllowedOrigins origins) {
         this.store = store;
+        this.origins = origins;
     }
 
     /** Whether the request is for one of these resources. */
@@ -38,6 +40,11 @@ public final class ProofResources {
 
     public void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
         response.setHeader("X-Content-Type-Options", "nosniff");
+        Cors.shareProof(request, response, origins);
+        if (Cors.isPreflight(request)) {
+            Cors.answerProofPreflight(request, response);
+            return;
+        }
         if (!request.getMethod().equals("GET") && !request.getMethod().equals("HEAD")) {
             response.setHeader("Allow", "GET, HEAD");
             Answers.problem(response, new Problem(405, "Proofs are read with GET."));

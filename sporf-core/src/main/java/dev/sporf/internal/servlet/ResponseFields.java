@@ -43,7 +43,6 @@ final class ResponseFields {
         response.addHeader(Protocol.SIGNATURE, Protocol.LABEL + "=:" + signed.signatureBase64() + ":");
         String seal = Protocol.RESOURCES + "seals/" + signed.run().hex() + "?leaf=" + signed.leaf();
         response.setHeader(Protocol.ATTEST_URL, client.contextPath() + seal);
-        Cors.exposeOurFields(response);
     }
 
     /** Stops caches from answering a request that has a nonce with this response. Says whether users will share it. */

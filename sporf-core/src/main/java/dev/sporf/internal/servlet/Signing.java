@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Signing(
         Gate gate,
         Signer signer,
+        AllowedOrigins origins,
         PublicUrl publicUrl,
         Function<HttpServletRequest, @Nullable String> subjects,
         BodyLimits limits,
