@@ -36,10 +36,13 @@
     <!-- Tests are short-lived: start-up matters more than peak speed. -->
     <test.jvm.options>-Xcheck:jni -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm.options>
 
+    <skipTests>false</skipTests>
+
     <junit.version>5.14.5</junit.version>
     <netty.version>4.2.20.Final</netty.version>
     <!-- Boot's BOM stays out of this POM, since it would choose Netty for every module. -->
     <spring-boot.version>3.5.16</spring-boot.version>
+    <spring-boot-4.version>4.2.1</spring-boot-4.version>
   </properties>
 
   <dependencyManagement>
@@ -223,6 +226,9 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>

@@ -55,6 +55,11 @@
       <artifactId>spring-boot-starter-web</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Health for Boot 3, health for Boot 4, and meters. Each is used only where the application has it. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -104,6 +109,33 @@
 
   <build>
     <plugins>
+      <plugin>
+        <!-- Installs the modules where the projects under src/it find them, and leaves the user's repository alone. -->
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.9.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+            </goals>
+            <configuration>
+              <localRepositoryPath>${project.build.directory}/it/repository</localRepositoryPath>
+              <skipInstallation>${skipTests}</skipInstallation>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <sporf.test.maven>${maven.home}</sporf.test.maven>
+            <sporf.test.repository>${settings.localRepository}</sporf.test.repository>
+            <sporf.test.boot3>${spring-boot.version}</sporf.test.boot3>
+            <sporf.test.boot4>${spring-boot-4.version}</sporf.test.boot4>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

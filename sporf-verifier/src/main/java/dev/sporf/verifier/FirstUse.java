@@ -14,6 +14,7 @@ import dev.sporf.verifier.internal.policy.PolicyDocument;
 import java.net.URI;
 import java.util.EnumSet;
 import java.util.List;
+
 /** Enrols a server into an empty policy, on trust. */
 final class FirstUse {
     private FirstUse() {}

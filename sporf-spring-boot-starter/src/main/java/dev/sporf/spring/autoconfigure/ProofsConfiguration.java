@@ -6,11 +6,14 @@ import jakarta.servlet.Filter;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** The proof resources. */
 @Configuration(proxyBeanMethods = false)
+@Import(TomcatConfiguration.class)
 final class ProofsConfiguration {
     @Bean
     @ConditionalOnMissingBean
@@ -23,13 +26,13 @@ final class ProofsConfiguration {
         return new ServletRegistrationBean<>(servlet, ProofServlet.URL_PATTERN);
     }
 
-    /** Answers public proofs on the spot, so that they meet no login page and touch no session. */
     @Bean
-    FilterRegistrationBean<Filter> sporfPublicProofs(ProofServlet servlet, SporfProperties properties) {
+    FilterRegistrationBean<Filter> sporfPublicProofs(
+            ProofServlet servlet, SporfProperties properties, ApplicationContext context) {
         FilterRegistrationBean<Filter> registration =
-                new FilterRegistrationBean<>((request, response, chain) -> servlet.service(request, response));
+                new FilterRegistrationBean<>(new PublicProofs(servlet, () -> CorsRules.of(context)));
         registration.setEnabled(properties.proofs().access() == SporfProperties.Access.PUBLIC);
-        registration.setOrder(SporfAutoConfiguration.FILTER_ORDER + 2);
+        registration.setOrder(SporfAutoConfiguration.FILTER_ORDER + 1);
         registration.addUrlPatterns(ProofServlet.URL_PATTERN);
         return registration;
     }

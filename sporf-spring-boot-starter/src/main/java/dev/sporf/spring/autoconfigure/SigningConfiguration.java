@@ -8,8 +8,11 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
 /** The filter, and the interceptor that tells it which controllers are signed. */
@@ -27,10 +30,14 @@ final class SigningConfiguration {
             Sporf sporf,
             SporfProperties properties,
             SubjectResolver subjects,
-            ObjectProvider<MultipartConfigElement> multipart) {
+            ObjectProvider<MultipartConfigElement> multipart,
+            ApplicationContext context) {
+        ContainerHabits container = ContainerHabits.of(context.getEnvironment(), context.getClassLoader());
         SporfFilter.Builder filter = SporfFilter.builder(sporf)
                 .signing(new SignedPaths(properties.paths()))
-                .subjects(subjects);
+                .subjects(subjects)
+                .absoluteRedirects(container.absoluteRedirects())
+                .maxFormSize(container.maxFormSize());
         multipart.ifUnique(filter::multipart);
         return filter.build();
     }
@@ -42,6 +49,17 @@ final class SigningConfiguration {
         registration.setOrder(SporfAutoConfiguration.FILTER_ORDER);
         registration.setDispatcherTypes(SporfFilter.dispatcherTypes());
         return registration;
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(SecurityContextHolder.class)
+    static final class Security {
+        @Bean
+        @ConditionalOnMissingBean
+        SubjectResolver sporfSecuritySubjects(ObjectProvider<SecurityContextHolderStrategy> strategies) {
+            SecurityContextHolderStrategy own = strategies.getIfUnique();
+            return new SecuritySubjects(own == null ? SecurityContextHolder::getContextHolderStrategy : () -> own);
+        }
     }
 
     @Configuration(proxyBeanMethods = false)
