@@ -1,8 +1,12 @@
 package dev.sporf.internal.servlet;
 
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -16,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Cors {
     private static final String ALLOW_ORIGIN = "Access-Control-Allow-Origin";
     private static final String ALLOW_CREDENTIALS = "Access-Control-Allow-Credentials";
+    private static final String ALLOW_HEADERS = "Access-Control-Allow-Headers";
     private static final String REQUEST_HEADERS = "Access-Control-Request-Headers";
     private static final Set<String> OUR_REQUEST_FIELDS = Set.of("sporf-nonce", "content-digest");
     private static final String EXPOSED = "Signature, Signature-Input, Unencoded-Digest, X-Attest-URL, Sporf-Subject,"
@@ -28,7 +33,8 @@ final class Cors {
     }
 
     /** Allows our fields, and shows the application the preflight that it would have got without Sporf. */
-    static HttpServletRequest allowOurFields(HttpServletRequest preflight, HttpServletResponse response) {
+    static void filterPreflight(HttpServletRequest preflight, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
         String asked = Objects.requireNonNullElse(FieldValues.of(preflight, REQUEST_HEADERS), "");
         List<String> ours = new ArrayList<>();
         List<String> others = new ArrayList<>();
@@ -36,10 +42,11 @@ final class Cors {
             (OUR_REQUEST_FIELDS.contains(field.strip()) ? ours : others).add(field.strip());
         }
         if (ours.isEmpty()) {
-            return preflight;
+            chain.doFilter(preflight, response);
+            return;
         }
-        response.addHeader("Access-Control-Allow-Headers", String.join(", ", ours));
-        return new Asking(preflight, others.isEmpty() ? List.of() : List.of(String.join(",", others)));
+        List<String> lines = others.isEmpty() ? List.of() : List.of(String.join(",", others));
+        chain.doFilter(new Asking(preflight, lines), new Allowing(response, String.join(", ", ours)));
     }
 
     /** Lets a page that may read the response read what it needs to verify it: our fields, and the proofs. */
@@ -70,7 +77,26 @@ final class Cors {
         response.setStatus(HttpServletResponse.SC_NO_CONTENT);
         String asked = FieldValues.of(preflight, REQUEST_HEADERS);
         if (asked != null && response.containsHeader(ALLOW_ORIGIN)) {
-            response.addHeader("Access-Control-Allow-Headers", asked);
+            response.addHeader(ALLOW_HEADERS, asked);
+        }
+    }
+
+    /** Lists our fields from the start, since a preflight's answer is flushed at once, and keeps them listed. */
+    private static final class Allowing extends HttpServletResponseWrapper {
+        private final String ours;
+
+        Allowing(HttpServletResponse response, String ours) {
+            super(response);
+            this.ours = ours;
+            response.addHeader(ALLOW_HEADERS, ours);
+        }
+
+        @Override
+        public void setHeader(String name, @Nullable String value) {
+            super.setHeader(name, value);
+            if (ALLOW_HEADERS.equalsIgnoreCase(name)) {
+                super.addHeader(name, ours);
+            }
         }
     }
 

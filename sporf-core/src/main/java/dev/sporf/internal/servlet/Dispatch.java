@@ -23,7 +23,7 @@ public final class Dispatch {
         if (exchange != null) {
             resume(exchange, request, response, chain);
         } else if (Cors.isPreflight(request)) {
-            chain.doFilter(Cors.allowOurFields(request, response), response);
+            Cors.filterPreflight(request, response, chain);
         } else if (request.getDispatcherType() != DispatcherType.REQUEST || ProofResources.isFor(request)) {
             chain.doFilter(request, response);
         } else {
