@@ -1,6 +1,7 @@
 package dev.sporf.internal.servlet;
 
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
@@ -85,6 +86,15 @@ final class ExchangeRequest extends BodyRequest {
             return super.getRequestURL();
         }
         return new StringBuffer(client.resolve(getRequestURI()));
+    }
+
+    @Override
+    public @Nullable Object getAttribute(String name) {
+        Object value = super.getAttribute(name);
+        ClientRequest client = exchange.client();
+        // Spring puts the header's prefix into the path that an error page shows.
+        boolean isErrorPath = value != null && RequestDispatcher.ERROR_REQUEST_URI.equals(name);
+        return client != null && isErrorPath && hasForwardedPrefix() ? client.path() : value;
     }
 
     @Override
