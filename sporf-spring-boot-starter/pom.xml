@@ -60,6 +60,11 @@
       <artifactId>spring-security-core</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Health for Boot 3, health for Boot 4, and meters. Each is used only where the application has it. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

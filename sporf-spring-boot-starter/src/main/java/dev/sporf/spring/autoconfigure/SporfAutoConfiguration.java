@@ -1,7 +1,10 @@
 package dev.sporf.spring.autoconfigure;
 
+import dev.sporf.ProofServlet;
 import dev.sporf.Sporf;
+import dev.sporf.SporfFilter;
 import dev.sporf.SporfSettings;
+import dev.sporf.SubjectResolver;
 import java.io.IOException;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -23,7 +26,7 @@ import org.springframework.core.env.Environment;
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnBooleanProperty(name = "sporf.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(SporfProperties.class)
-@Import({SigningConfiguration.class, ProofsConfiguration.class})
+@Import({SigningConfiguration.class, ProofsConfiguration.class, JettyRequestFields.class})
 public final class SporfAutoConfiguration {
     /**
      * The order of {@link SporfFilter}: after character encoding and forwarded headers, and ahead of whatever reads a
