@@ -57,7 +57,7 @@
       <plugin>
         <!-- A class path for each container. -->
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.7.0</version>
+        <version>3.8.1</version>
         <executions>
           <execution>
             <id>tomcat</id>

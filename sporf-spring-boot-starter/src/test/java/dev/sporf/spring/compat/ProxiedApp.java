@@ -83,6 +83,7 @@ final class ProxiedApp implements AutoCloseable {
                 stack,
                 "sporf.public-url=https://localhost:" + port + "/shop",
                 "server.forward-headers-strategy=framework",
+                "server.request.header.forwarded.use-prefix=true",
                 "server.servlet.context-path=/app",
                 "server.compression.enabled=false");
         nginx = Nginx.start(directory, INHERITED + documentedConfiguration());
