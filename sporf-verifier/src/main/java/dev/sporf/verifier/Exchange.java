@@ -4,10 +4,15 @@ import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Sha256;
+import dev.sporf.verifier.internal.fetch.BodyLimit;
+import dev.sporf.verifier.internal.fetch.ContentCoding;
+import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Response;
 import dev.sporf.verifier.internal.message.Target;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.security.SecureRandom;
 import java.time.Instant;
@@ -106,6 +111,28 @@ public final class Exchange {
          */
         public Exchange response(int status, Map<String, ? extends List<String>> fields, byte[] body) {
             return new Exchange(request, new Response(status, Fields.of(fields), Bytes.of(body)), subject, arrival);
+        }
+
+        /**
+         * Ends with a response that is still to be read. Reads its body, and undoes gzip if {@code
+         * Content-Encoding} names it. The stream is left open.
+         *
+         * @param maxBodySize in bytes, before and after gzip; 1 GiB at most
+         * @throws VerificationException if the body is too large, or its content coding is broken or another one
+         */
+        public Exchange readResponse(
+                int status, Map<String, ? extends List<String>> fields, InputStream body, int maxBodySize)
+                throws IOException, VerificationException {
+            Fields received = Fields.of(fields);
+            List<String> coding = received.find("content-encoding").stream().toList();
+            try {
+                byte[] decoded = ContentCoding.read(coding, body, BodyLimit.check(maxBodySize));
+                return new Exchange(request, new Response(status, received, Bytes.of(decoded)), subject, arrival);
+            } catch (MalformedException e) {
+                throw RejectedException.malformed(e);
+            } catch (FetchException e) {
+                throw new UnavailableException(e);
+            }
         }
     }
 }

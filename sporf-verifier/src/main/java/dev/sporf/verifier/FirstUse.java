@@ -7,6 +7,7 @@ import dev.sporf.verifier.internal.enrolment.EnrolmentException;
 import dev.sporf.verifier.internal.enrolment.Report;
 import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.enrolment.Surveyor;
+import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Resources;
 import dev.sporf.verifier.internal.message.Target;
@@ -14,15 +15,17 @@ import dev.sporf.verifier.internal.policy.PolicyDocument;
 import java.net.URI;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 
 /** Enrols a server into an empty policy, on trust. */
 final class FirstUse {
     private FirstUse() {}
 
-    static PolicyDocument enrol(URI server) throws VerificationException {
+    static PolicyDocument enrol(URI server, Map<String, String> proofFields) throws VerificationException {
         String origin = origin(server);
         try {
-            Survey survey = new Surveyor(Resources.of(server)).survey(origin, EnumSet.allOf(LogName.class));
+            Resources resources = Resources.of(server, Credentials.NONE.with(server, () -> proofFields));
+            Survey survey = new Surveyor(resources).survey(origin, EnumSet.allOf(LogName.class));
             return new Enrolment(survey, List.of(), false).applyTo(PolicyDocument.EMPTY, new Report());
         } catch (FetchException e) {
             throw new UnavailableException(e);

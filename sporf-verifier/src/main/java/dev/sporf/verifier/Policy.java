@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 
 /** The machines that a verifier trusts, and the states that it accepts them in. Immutable. */
 public final class Policy {
@@ -53,7 +54,17 @@ public final class Policy {
      * @throws IllegalArgumentException if that is not an absolute http or https URL
      */
     public static Policy trustOnFirstUse(URI server) throws VerificationException {
-        return new Policy(FirstUse.enrol(server));
+        return trustOnFirstUse(server, Map.of());
+    }
+
+    /**
+     * As {@link #trustOnFirstUse(URI)}, for a server with {@code sporf.proofs.access=application}.
+     *
+     * @param proofCredentials the header fields to send to it
+     */
+    public static Policy trustOnFirstUse(URI server, Map<String, String> proofCredentials)
+            throws VerificationException {
+        return new Policy(FirstUse.enrol(server, proofCredentials));
     }
 
     /** How old a response or a proof may be, and how long a proof is waited for. */

@@ -6,6 +6,7 @@ import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import dev.sporf.verifier.internal.fetch.Arrived;
+import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
@@ -50,13 +51,16 @@ final class ServerProofs {
     private final EpochCheck epochCheck;
     private final Clock clock;
     private final Supplier<HttpClient> client;
+    private final Credentials credentials;
     private @Nullable Http http;
 
-    ServerProofs(Policy policy, EpochCheck epochCheck, Clock clock, Supplier<HttpClient> client) {
+    ServerProofs(
+            Policy policy, EpochCheck epochCheck, Clock clock, Supplier<HttpClient> client, Credentials credentials) {
         this.maxAge = policy.maxAge();
         this.epochCheck = epochCheck;
         this.clock = clock;
         this.client = client;
+        this.credentials = credentials;
     }
 
     /** Step 4, up to the key's inclusion. */
@@ -129,6 +133,6 @@ final class ServerProofs {
         if (http == null) {
             http = new Http(client.get(), clock);
         }
-        return new Resources(http, where.base().toUri());
+        return new Resources(http, where.base().toUri(), credentials);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.fetch.Answer;
+import dev.sporf.verifier.internal.fetch.BodyLimit;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
@@ -11,11 +12,14 @@ import dev.sporf.verifier.internal.fetch.Outgoing;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Response;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Sends requests over java.net.http, and returns only responses that have been verified. Safe for any number of
@@ -37,10 +41,8 @@ public final class SporfClient {
 
     private SporfClient(Builder settings) {
         HttpClient client = settings.httpClient.orElseGet(Http::newClient);
-        this.verifier = Verifier.builder(settings.policy)
-                .clock(settings.clock)
-                .httpClient(client)
-                .build();
+        this.verifier =
+                settings.verifier.clock(settings.clock).httpClient(client).build();
         this.http = new Http(client, settings.clock);
         this.followRedirects = settings.followRedirects;
         this.maxBodySize = settings.maxBodySize;
@@ -121,17 +123,14 @@ public final class SporfClient {
 
     /** A client's settings. */
     public static final class Builder {
-        private static final int DEFAULT_MAX_BODY_SIZE = 64 << 20;
-        private static final int LARGEST_MAX_BODY_SIZE = 1 << 30;
-
-        private final Policy policy;
+        private final Verifier.Builder verifier;
         private Optional<HttpClient> httpClient = Optional.empty();
         private Clock clock = Clock.systemUTC();
         private boolean followRedirects;
-        private int maxBodySize = DEFAULT_MAX_BODY_SIZE;
+        private int maxBodySize = BodyLimit.DEFAULT;
 
         private Builder(Policy policy) {
-            this.policy = policy;
+            this.verifier = Verifier.builder(policy);
         }
 
         /**
@@ -165,10 +164,13 @@ public final class SporfClient {
 
         /** The largest body of a request or a response, in bytes: 64 MiB by default, and 1 GiB at most. */
         public Builder maxBodySize(int bytes) {
-            if (bytes < 0 || bytes > LARGEST_MAX_BODY_SIZE) {
-                throw new IllegalArgumentException("maxBodySize must be from 0 to 1 GiB, not " + bytes);
-            }
-            this.maxBodySize = bytes;
+            this.maxBodySize = BodyLimit.check(bytes);
+            return this;
+        }
+
+        /** As {@link Verifier.Builder#proofCredentials}. A request's own fields never go with its proofs. */
+        public Builder proofCredentials(URI server, Supplier<Map<String, String>> fields) {
+            verifier.proofCredentials(server, fields);
             return this;
         }
 

@@ -6,12 +6,15 @@ import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.AttestUrl;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -25,11 +28,11 @@ public final class Verifier {
     private final EpochCheck epochs;
     private final ServerProofs proofs;
 
-    private Verifier(Policy policy, Clock clock, Supplier<HttpClient> client) {
+    private Verifier(Policy policy, Clock clock, Supplier<HttpClient> client, Credentials credentials) {
         this.policy = policy;
         this.clock = clock;
         this.epochs = new EpochCheck(policy);
-        this.proofs = new ServerProofs(policy, epochs, clock, client);
+        this.proofs = new ServerProofs(policy, epochs, clock, client, credentials);
     }
 
     /** A verifier with the system's clock, which makes its own HTTP client when it first needs a proof. */
@@ -65,6 +68,11 @@ public final class Verifier {
      */
     public VerifiedResponse verify(Exchange exchange) throws VerificationException {
         return attempt(() -> verifyOnLine(exchange));
+    }
+
+    /** The clock that says how old a response is, for {@link Exchange.Builder#arrivedAt}. */
+    public Clock clock() {
+        return clock;
     }
 
     private VerifiedResponse verifyOffLine(Receipt receipt) throws RejectedException, FetchException {
@@ -120,6 +128,7 @@ public final class Verifier {
         private final Policy policy;
         private Clock clock = Clock.systemUTC();
         private Supplier<HttpClient> client = Http::newClient;
+        private Credentials credentials = Credentials.NONE;
 
         private Builder(Policy policy) {
             this.policy = policy;
@@ -138,9 +147,22 @@ public final class Verifier {
             return this;
         }
 
+        /**
+         * Sends these header fields with the requests for one server's proofs, which needs them if it has {@code
+         * sporf.proofs.access=application}. No other origin gets them. Call it once for each such server.
+         *
+         * @param server any URL of that origin
+         * @param fields is asked for each request, so that a token can be renewed, and on any thread
+         * @throws IllegalArgumentException if {@code server} is not an absolute http or https URL
+         */
+        public Builder proofCredentials(URI server, Supplier<Map<String, String>> fields) {
+            this.credentials = credentials.with(server, requireNonNull(fields));
+            return this;
+        }
+
         /** Makes the verifier. */
         public Verifier build() {
-            return new Verifier(policy, clock, client);
+            return new Verifier(policy, clock, client, credentials);
         }
     }
 }

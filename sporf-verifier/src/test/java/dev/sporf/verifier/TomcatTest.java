@@ -10,6 +10,7 @@ import dev.sporf.internal.proof.Identity;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.testing.TestServer;
+import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.Resources;
 import java.io.IOException;
@@ -50,7 +51,7 @@ class TomcatTest {
                 }
             }
         });
-        policy = enrol(Resources.of(server.url("")));
+        policy = enrol(Resources.of(server.url(""), Credentials.NONE));
         client = SporfClient.builder(policy).followRedirects(true).build();
     }
 

@@ -7,6 +7,7 @@ import dev.sporf.verifier.internal.enrolment.EnrolmentException;
 import dev.sporf.verifier.internal.enrolment.Report;
 import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.enrolment.Surveyor;
+import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Resources;
 import dev.sporf.verifier.internal.file.AtomicFile;
@@ -23,9 +24,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -56,6 +59,9 @@ final class EnrollCommand implements Callable<Integer> {
 
     @Option(names = "--identity-only", description = "Add the keys alone, and appraise nothing that they run.")
     boolean identityOnly;
+
+    @Mixin
+    ProofOptions proofOptions = new ProofOptions();
 
     private final Console console;
 
@@ -112,8 +118,9 @@ final class EnrollCommand implements Callable<Integer> {
 
     private Survey survey(URI application) {
         Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
+        Map<String, String> fields = proofOptions.fields(application);
         try {
-            return new Surveyor(Resources.of(application))
+            return new Surveyor(Resources.of(application, Credentials.NONE.with(application, () -> fields)))
                     .survey(Target.of(application).origin(), logs);
         } catch (FetchException e) {
             String hint = e.status() == 404

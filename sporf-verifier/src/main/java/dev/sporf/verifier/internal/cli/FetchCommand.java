@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -35,6 +36,9 @@ final class FetchCommand implements Callable<Integer> {
 
     @Mixin
     RequestOptions requestOptions = new RequestOptions();
+
+    @Mixin
+    ProofOptions proofOptions = new ProofOptions();
 
     @Mixin
     Judging judging = new Judging();
@@ -62,8 +66,11 @@ final class FetchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        SporfClient client = SporfClient.of(judging.readPolicy());
+        SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
         HttpRequest request = requestOptions.toRequest(console.in());
+        Map<String, String> proofFields = proofOptions.fields(request.uri());
+        SporfClient client =
+                settings.proofCredentials(request.uri(), () -> proofFields).build();
         checkOutputs();
         VerifiedResponse response = null;
         try {
@@ -105,12 +112,21 @@ final class FetchCommand implements Callable<Integer> {
         if (!SAFE_METHODS.contains(request.method())) {
             console.warn("The server may still have carried out this " + request.method() + ".");
         }
-        if (receipt != null && provisional == null) {
-            console.warn("No receipt was written, since the response was not even provisional.");
-        } else if (receipt != null && provisional != null && saveReceipt(provisional, receipt)) {
-            console.warn("The receipt in " + receipt + " has no seal. Do not use the body that it holds.");
+        if (receipt != null) {
+            keepWhatWasShown(verdict, provisional, receipt);
         }
         return judging.exitCode(verdict);
+    }
+
+    private void keepWhatWasShown(Verdict verdict, @Nullable VerifiedResponse provisional, Path file) {
+        if (provisional == null) {
+            console.warn("No receipt was written, since the response was not even provisional.");
+        } else if (verdict.outcome() == Verdict.Outcome.REJECTED) {
+            // Without the seal that failed, it would pass off-line as provisional.
+            console.warn("No receipt was written, since the response's seal was rejected.");
+        } else if (saveReceipt(provisional, file)) {
+            console.warn("The receipt in " + file + " has no seal. Do not use the body that it holds.");
+        }
     }
 
     private void print(Verdict verdict) {

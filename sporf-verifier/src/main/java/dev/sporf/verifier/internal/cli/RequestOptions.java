@@ -45,7 +45,7 @@ final class RequestOptions {
 
     HttpRequest toRequest(InputStream stdin) {
         HttpRequest.Builder request = HttpRequest.newBuilder(Inputs.url(url));
-        headers.forEach(header -> addHeader(request, header));
+        headers.forEach(header -> addHeader(request, "-H", header));
         if (!data.isEmpty()
                 && request.build().headers().firstValue("Content-Type").isEmpty()) {
             request.header("Content-Type", FORM);
@@ -62,17 +62,17 @@ final class RequestOptions {
     }
 
     // A value may be a credential, so no message repeats one.
-    private static void addHeader(HttpRequest.Builder request, String header) {
+    static void addHeader(HttpRequest.Builder request, String option, String header) {
         int colon = header.indexOf(':');
         if (colon < 1) {
-            throw Failure.usage("-H takes 'Name: value', with a colon");
+            throw Failure.usage(option + " takes 'Name: value', with a colon");
         }
         String name = header.substring(0, colon);
         try {
             request.header(name, header.substring(colon + 1).strip());
         } catch (IllegalArgumentException e) {
             String why = "it is one that the client sets itself, or holds a character that HTTP forbids";
-            throw new Failure(Exit.USAGE, "-H: cannot send \"" + Text.printable(name) + "\": " + why, e);
+            throw new Failure(Exit.USAGE, option + ": cannot send \"" + Text.printable(name) + "\": " + why, e);
         }
     }
 

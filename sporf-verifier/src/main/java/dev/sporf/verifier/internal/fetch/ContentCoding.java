@@ -10,10 +10,19 @@ import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 
 /** Undoes a body's content coding. */
-final class ContentCoding {
+public final class ContentCoding {
     static final String ACCEPTED = "gzip";
 
     private ContentCoding() {}
+
+    /** Reads a body as it comes off the wire, and stops at the limit. */
+    public static byte[] read(List<String> fieldLines, InputStream wire, int limit) throws IOException, FetchException {
+        byte[] body = wire.readNBytes(limit + 1);
+        if (body.length > limit) {
+            throw BoundedBody.tooLarge(limit);
+        }
+        return decode(fieldLines, body, limit);
+    }
 
     static byte[] decode(List<String> fieldLines, byte[] body, int limit) throws FetchException {
         String coding = String.join(", ", fieldLines).strip().toLowerCase(Locale.ROOT);

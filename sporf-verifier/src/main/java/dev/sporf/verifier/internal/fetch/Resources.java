@@ -13,7 +13,6 @@ import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.RunId;
 import dev.sporf.internal.wire.Text;
 import java.net.URI;
-import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
@@ -30,7 +29,7 @@ import java.util.stream.Collectors;
  * @param http a sender whose client keeps no cookies and follows no redirects
  * @param base the URL that ends in {@code /sporf/v1/}
  */
-public record Resources(Http http, URI base) {
+public record Resources(Http http, URI base, Credentials credentials) {
     /** Room for a seal of 256 leaves in a tree of 2^53, twice over. */
     public static final int MAX_PROOF_BYTES = 2 << 20;
 
@@ -40,15 +39,18 @@ public record Resources(Http http, URI base) {
     /** Only a seal has a reason to keep a client waiting for longer. */
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(10);
 
+    private static final String SEND_CREDENTIALS =
+            "give credentials for proofs (--proof-header, or proofCredentials in Java)";
+
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
     private static final Duration USUAL_PAUSE = Duration.ofSeconds(1);
 
     /** The resources of the application at this URL, which includes its context path. */
-    public static Resources of(URI application) {
+    public static Resources of(URI application, Credentials credentials) {
         String path = application.getRawPath().replaceAll("/+$", "");
         URI base =
                 URI.create(application.getScheme() + "://" + application.getRawAuthority() + path + Protocol.RESOURCES);
-        return new Resources(new Http(Http.newClient(), Clock.systemUTC()), base);
+        return new Resources(new Http(Http.newClient(), Clock.systemUTC()), base, credentials);
     }
 
     public Identity identity(Deadline deadline) throws FetchException {
@@ -112,7 +114,7 @@ public record Resources(Http http, URI base) {
     private Answer ask(String resource, int limit, Deadline deadline, Supplier<Deadline> eachTry)
             throws FetchException {
         while (true) {
-            Answer answer = http.send(HttpRequest.newBuilder(URI.create(base + resource)), limit, eachTry.get());
+            Answer answer = http.send(credentials.request(URI.create(base + resource)), limit, eachTry.get());
             Optional<Duration> pause = retryAfter(answer);
             if (pause.isEmpty() || !deadline.pause(pause.get())) {
                 return answer;
@@ -137,7 +139,11 @@ public record Resources(Http http, URI base) {
 
     private static String explanation(Answer answer) {
         if (answer.status() / 100 == 3) {
-            return ", and a redirect is not followed for a proof; let /sporf/v1/ be answered without a login";
+            return ", and a redirect is not followed for a proof; let /sporf/v1/ be answered without a login, or "
+                    + SEND_CREDENTIALS;
+        }
+        if (answer.status() == 401 || answer.status() == 403) {
+            return "; if the server has sporf.proofs.access=application, " + SEND_CREDENTIALS;
         }
         try {
             return ": "

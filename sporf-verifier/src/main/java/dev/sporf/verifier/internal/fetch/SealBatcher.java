@@ -36,7 +36,9 @@ public final class SealBatcher {
 
     // A caller that gives up must not take the others' request with it, so requests have threads of their own.
     private static final Executor SENDERS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "sporf-seals");
+        // It outlives its first caller, so it must not hold that caller's thread locals or class loader.
+        Thread thread = new Thread(null, task, "sporf-seals", 0, false);
+        thread.setContextClassLoader(SealBatcher.class.getClassLoader());
         thread.setDaemon(true);
         return thread;
     });

@@ -2,13 +2,19 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.internal.wire.JsonValue;
 import dev.sporf.testing.TestServer;
+import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.UnavailableException;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -101,13 +107,49 @@ class FetchCommandTest {
     @Test
     void aBodyWhoseSealDoesNotComeIsKeptBack() throws IOException {
         Path receipt = directory.resolve("receipt.json");
-        try (SealWithholdingProxy proxy = new SealWithholdingProxy(server.url(""))) {
+        try (ProofProxy proxy = new ProofProxy(server.url(""), head -> head.contains("/seals/"), 410)) {
             Run run = Run.of("fetch", proxy.url("/api/a"), "--policy", policy, "--receipt", receipt)
                     .exits(3);
             assertThat(run.out()).isEmpty();
             assertThat(run.err()).startsWith("unavailable (expired)").contains("has no seal");
         }
         assertThat(Run.of("verify", receipt, "--policy", policy).exits(3).out()).startsWith("provisional");
+    }
+
+    @Test
+    void aResponseWhoseSealIsRejectedLeavesNoReceipt() throws IOException {
+        Path receipt = directory.resolve("receipt.json");
+        try (ProofProxy proxy = new ProofProxy(server.url(""), head -> head.contains("/seals/"), 200)) {
+            Run run = Run.of("fetch", proxy.url("/api/a"), "--policy", policy, "--receipt", receipt)
+                    .exits(1);
+            assertThat(run.err()).startsWith("rejected (malformed)").contains("No receipt", "seal was rejected");
+        }
+        assertThat(receipt).doesNotExist();
+    }
+
+    @Test
+    void proofsBehindALoginNeedTheirOwnHeader() throws Exception {
+        Predicate<String> anonymous = head -> head.contains("/sporf/") && !head.contains("Bearer secret");
+        String[] login = {"--proof-header", "Authorization: Bearer secret"};
+        Path receipt = directory.resolve("receipt.json");
+        try (ProofProxy proxy = new ProofProxy(server.url(""), anonymous, 401)) {
+            Object[] enroll = {"enroll", proxy.url(""), "--policy", directory.resolve("p"), "--allow-software"};
+            Object[] fetch = {"fetch", proxy.url("/api/a"), "--policy", directory.resolve("p"), "--receipt", receipt};
+
+            assertThat(Run.of(enroll).exits(3).err()).contains("--proof-header");
+            assertThat(Run.of(enroll, "--proof-header", "secret").exits(2).err())
+                    .doesNotContain("secret");
+            Run.of(enroll, login).exits(0);
+            assertThat(Run.of(fetch, "-H", login[1]).exits(3).err()).contains("--proof-header");
+            assertThat(Run.of(fetch, login).exits(0).err()).startsWith("sealed");
+            assertThat(receipt).content().doesNotContain("secret");
+
+            URI url = URI.create(proxy.url(""));
+            assertThatThrownBy(() -> Policy.trustOnFirstUse(url)).isInstanceOf(UnavailableException.class);
+            assertThat(Policy.trustOnFirstUse(url, Map.of("Authorization", "Bearer secret"))
+                            .maxAge())
+                    .isPositive();
+        }
     }
 
     @Test

@@ -9,18 +9,22 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Passes bodiless requests on as they are, but says that every seal has been forgotten. */
-final class SealWithholdingProxy implements AutoCloseable {
-    private static final String GONE = "HTTP/1.1 410 Gone\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
-
+/** Passes bodiless requests on as they are, but for those that it answers itself. */
+final class ProofProxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     private final URI upstream;
+    private final Predicate<String> intercepted;
+    private final int status;
 
-    SealWithholdingProxy(URI upstream) throws IOException {
+    /** Answers with the status and no body when a request's head matches. */
+    ProofProxy(URI upstream, Predicate<String> intercepted, int status) throws IOException {
         this.upstream = upstream;
-        new Thread(this::serve, "seal-withholding-proxy").start();
+        this.intercepted = intercepted;
+        this.status = status;
+        new Thread(this::serve, "proof-proxy").start();
     }
 
     String url(String path) {
@@ -42,8 +46,9 @@ final class SealWithholdingProxy implements AutoCloseable {
                 .lines()
                 .takeWhile(line -> !line.isEmpty())
                 .collect(Collectors.joining("\r\n"));
-        if (head.contains("/seals/")) {
-            client.getOutputStream().write(GONE.getBytes(US_ASCII));
+        if (intercepted.test(head)) {
+            String answer = "HTTP/1.1 " + status + " \r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
+            client.getOutputStream().write(answer.getBytes(US_ASCII));
             return;
         }
         try (Socket server = new Socket(upstream.getHost(), upstream.getPort())) {
