@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How a {@link Sporf} is doing at one moment. Counts run from its creation, across stops and starts. */
 public final class SporfStatus {
+    private final boolean started;
     private final boolean signing;
+    private final OnFailure onFailure;
     private final String root;
     private final boolean softwareRoot;
     private final String engine;
@@ -24,7 +26,9 @@ public final class SporfStatus {
     private final int waiting;
 
     SporfStatus(Node node, @Nullable Session session) {
-        signing = node.gate().isOpen() && node.signer().isFresh();
+        started = node.gate().isOpen();
+        signing = started && node.signer().isFresh();
+        onFailure = node.settings().onFailure();
         root = session == null ? "none" : session.root().description();
         softwareRoot = session != null && session.root().isSoftware();
         engine = node.epochs().engine();
@@ -45,6 +49,28 @@ public final class SporfStatus {
     /** {@return whether a request to a signed route would be let in now} */
     public boolean isSigning() {
         return signing;
+    }
+
+    /** {@return whether it has started, and has not begun to stop} */
+    public boolean isStarted() {
+        return started;
+    }
+
+    /** {@return why it is not signing, in words; empty while it is} */
+    public Optional<String> whyNotSigning() {
+        if (signing) {
+            return Optional.empty();
+        }
+        if (!started) {
+            return Optional.of("Sporf is stopping, or has not started");
+        }
+        String cause = quoteTrouble.or(() -> timeTrouble).orElse("the TPM or the time server is slow");
+        return Optional.of("No quote is fresh (sporf.epoch.max-staleness): " + cause);
+    }
+
+    /** {@return what becomes of a request to a signed route while it is not signing} */
+    public OnFailure onFailure() {
+        return onFailure;
     }
 
     /** {@return what quotes, in words} */

@@ -1,0 +1,79 @@
+package com.example.consumer;
+
+import dev.sporf.Sporf;
+import dev.sporf.spring.SporfSigned;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Lets a test hold a signed request, and stop and start the context as a checkpoint does. */
+@RestController
+@RequestMapping("/ops")
+class OpsRoutes {
+    private static final Logger log = LoggerFactory.getLogger(OpsRoutes.class);
+
+    private final CountDownLatch released = new CountDownLatch(1);
+    private final ConfigurableApplicationContext context;
+    private final Sporf sporf;
+
+    OpsRoutes(ConfigurableApplicationContext context, Sporf sporf) {
+        this.context = context;
+        this.sporf = sporf;
+    }
+
+    @SporfSigned
+    @GetMapping("/hello")
+    String hello() {
+        return "hello";
+    }
+
+    @SporfSigned
+    @GetMapping("/held")
+    String held() throws InterruptedException {
+        log.info("Holding a request");
+        return released.await(2, TimeUnit.MINUTES) ? "released" : "forgotten";
+    }
+
+    @GetMapping("/release")
+    void release() {
+        released.countDown();
+    }
+
+    @GetMapping("/pid")
+    long pid() {
+        return ProcessHandle.current().pid();
+    }
+
+    /** Calls two methods of the context by name, since only Spring 7 has pause and restart. */
+    @GetMapping("/cycle/{down}/{up}")
+    void cycle(@PathVariable String down, @PathVariable String up) {
+        Thread thread = new Thread(() -> {
+            call(down);
+            String left =
+                    "threads " + sporfThreads() + ", pool " + sporf.status().poolAvailable();
+            call(up);
+            log.info("Between {} and {}: {}.", down, up, left);
+        });
+        thread.setDaemon(false);
+        thread.start();
+    }
+
+    private void call(String method) {
+        ReflectionUtils.invokeMethod(ReflectionUtils.findMethod(ConfigurableApplicationContext.class, method), context);
+    }
+
+    private static List<String> sporfThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .map(Thread::getName)
+                .filter(name -> name.startsWith("sporf-"))
+                .toList();
+    }
+}

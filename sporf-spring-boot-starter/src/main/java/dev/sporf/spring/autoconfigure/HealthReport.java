@@ -1,0 +1,36 @@
+package dev.sporf.spring.autoconfigure;
+
+import dev.sporf.OnFailure;
+import dev.sporf.SporfStatus;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** What the health indicator says, in terms that both Boot lines share. */
+record HealthReport(String status, Map<String, Object> details) {
+    static HealthReport of(SporfStatus sporf) {
+        Map<String, Object> details = new LinkedHashMap<>();
+        details.put("signing", sporf.isSigning());
+        sporf.whyNotSigning().ifPresent(cause -> details.put("cause", cause));
+        details.put("root", sporf.root());
+        details.put("softwareRoot", sporf.isSoftwareRoot());
+        sporf.epochAge().ifPresent(age -> details.put("epochAgeMillis", age.toMillis()));
+        sporf.quoteTrouble().ifPresent(trouble -> details.put("quoteTrouble", trouble));
+        details.put("timeServer", sporf.timeSource());
+        sporf.timeTrouble().ifPresent(trouble -> details.put("timeTrouble", trouble));
+        details.put("poolEngine", sporf.engine());
+        details.put("poolAvailable", sporf.poolAvailable());
+        details.put("poolCapacity", sporf.poolCapacity());
+        return new HealthReport(status(sporf), details);
+    }
+
+    private static String status(SporfStatus sporf) {
+        if (sporf.isSigning()) {
+            return "UP";
+        }
+        if (sporf.onFailure() == OnFailure.UNSIGNED) {
+            // Requests are still served. Actuator ranks this below UP, so no load balancer drops the node.
+            return "UNKNOWN";
+        }
+        return sporf.isStarted() ? "DOWN" : "OUT_OF_SERVICE";
+    }
+}
