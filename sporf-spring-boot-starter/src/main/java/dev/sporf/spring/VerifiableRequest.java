@@ -1,0 +1,39 @@
+package dev.sporf.spring;
+
+import dev.sporf.verifier.Exchange;
+import java.net.URI;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpRequest;
+import org.springframework.http.MediaType;
+import org.springframework.http.client.support.HttpRequestWrapper;
+
+/**
+ * A request with a nonce and a digest of its own, and nothing left for a request factory to fill in that is signed. The
+ * original is not changed, so that a retry starts afresh.
+ */
+final class VerifiableRequest extends HttpRequestWrapper {
+    private final HttpHeaders headers = new HttpHeaders();
+    private final URI uri;
+
+    VerifiableRequest(HttpRequest original, byte[] body) {
+        super(original);
+        // Request factories differ in how they send what is not ASCII.
+        uri = URI.create(original.getURI().toASCIIString());
+        original.getHeaders().forEach((name, values) -> values.forEach(value -> headers.add(name, value)));
+        Exchange.freshFields(body).forEach(headers::set);
+        headers.set(HttpHeaders.ACCEPT_ENCODING, "gzip");
+        if (body.length > 0 && headers.getFirst(HttpHeaders.CONTENT_TYPE) == null) {
+            headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_OCTET_STREAM_VALUE);
+        }
+    }
+
+    @Override
+    public URI getURI() {
+        return uri;
+    }
+
+    @Override
+    public HttpHeaders getHeaders() {
+        return headers;
+    }
+}

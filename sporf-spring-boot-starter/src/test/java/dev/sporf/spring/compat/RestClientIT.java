@@ -1,0 +1,44 @@
+package dev.sporf.spring.compat;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The verifying interceptor, against the Spring of each Boot line. */
+@EveryStack
+class RestClientIT extends StackTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"jdk", "simple"})
+    void verifiedAnswersAreReleased(String factory) throws Exception {
+        assertThat(call(factory, "/ops/hello")).isEqualTo("200 hello");
+        assertThat(call(factory, "/ops/echo&body=ping")).isEqualTo("200 ping");
+        assertThat(call(factory, "/ops/absent")).isEqualTo("404 null");
+        assertThat(call(factory, "/account/name&subject=bob")).isEqualTo("200 bob");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jdk", "simple"})
+    void gzipIsUndoneOnce(String factory) throws Exception {
+        var wire = app().raw(app().request("/ops/compressible").header("Accept-Encoding", "gzip"));
+        assertThat(wire.headers().firstValue("Content-Encoding")).hasValue("gzip");
+
+        assertThat(call(factory, "/ops/compressible")).isEqualTo("200 " + "z".repeat(5000));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jdk", "simple"})
+    void otherAnswersAreNot(String factory) throws Exception {
+        assertThat(call(factory, "/ops/pid")).contains("rejected (unsigned)");
+        assertThat(call(factory, "/account/name&subject=ada")).contains("rejected (wrong-subject)");
+        assertThat(call(factory, "/ops/moved")).contains("rejected (bad-signature)", "followed a redirect");
+    }
+
+    private String call(String factory, String target) throws Exception {
+        return new String(
+                app().raw(app().request("/ops/call/" + factory + "?target=" + target))
+                        .body(),
+                UTF_8);
+    }
+}
