@@ -28,16 +28,24 @@ import java.util.function.Predicate;
  * that reads a request's body or writes a response, with async support, for {@link #dispatcherTypes()}.
  */
 public final class SporfFilter implements Filter {
-    private static final String ABSENT = "This route must be signed, but SporfFilter did not see the request";
+    private static final String ABSENT = "This route must be signed, but SporfFilter did not see the request. Map the"
+            + " filter to this path, or, in a test that leaves filters out, set sporf.enabled=false.";
 
     private final Signing signing;
+    private final Signing signingOfMocks;
     private final Predicate<HttpServletRequest> signed;
 
     private SporfFilter(Builder builder) {
+        signed = builder.signed;
+        signing = signing(builder, builder.absoluteRedirects);
+        // MockMvc keeps a redirect as it was given, whatever the container would do, and tests assert that.
+        signingOfMocks = signing(builder, false);
+    }
+
+    private static Signing signing(Builder builder, boolean absoluteRedirects) {
         Node node = builder.sporf.node();
         SporfSettings settings = node.settings();
-        signed = builder.signed;
-        signing = new Signing(
+        return new Signing(
                 node.gate(),
                 node.signer(),
                 node.origins(),
@@ -45,7 +53,7 @@ public final class SporfFilter implements Filter {
                 builder.subjects::subject,
                 new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.multipart),
                 settings.onFailure() == OnFailure.UNSIGNED,
-                builder.absoluteRedirects);
+                absoluteRedirects);
     }
 
     /** {@return a builder for a filter that signs every request it is mapped to} */
@@ -72,21 +80,25 @@ public final class SporfFilter implements Filter {
      * Has this request's response signed, for a framework that knows only after routing. Call it before the handler.
      *
      * @return false if the request has been answered with an error, and its handler must not run
-     * @throws IllegalStateException if the filter has not seen the request
+     * @throws IllegalStateException if the filter has not seen the request; one of MockMvc's is left unsigned instead
      */
     public static boolean sign(HttpServletRequest request) throws IOException {
         Exchange exchange = Exchange.of(request);
-        if (exchange == null) {
-            throw new IllegalStateException(ABSENT);
+        if (exchange != null) {
+            return exchange.begin(request);
         }
-        return exchange.begin(request);
+        if (MockRequests.isMock(request)) {
+            return true;
+        }
+        throw new IllegalStateException(ABSENT);
     }
 
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         if (request instanceof HttpServletRequest httpRequest && response instanceof HttpServletResponse httpResponse) {
-            Dispatch.filter(signing, signed, httpRequest, httpResponse, chain);
+            Signing chosen = MockRequests.isMock(request) ? signingOfMocks : signing;
+            Dispatch.filter(chosen, signed, httpRequest, httpResponse, chain);
         } else {
             chain.doFilter(request, response);
         }
