@@ -9,11 +9,9 @@ import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Import;
 
 /** The proof resources. */
 @Configuration(proxyBeanMethods = false)
-@Import(TomcatConfiguration.class)
 final class ProofsConfiguration {
     @Bean
     @ConditionalOnMissingBean

@@ -26,7 +26,13 @@ import org.springframework.core.env.Environment;
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnBooleanProperty(name = "sporf.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(SporfProperties.class)
-@Import({SigningConfiguration.class, ProofsConfiguration.class, ActuatorConfiguration.class, JettyRequestFields.class})
+@Import({
+    SigningConfiguration.class,
+    ProofsConfiguration.class,
+    ActuatorConfiguration.class,
+    JettyConfiguration.class,
+    TomcatConfiguration.class
+})
 public final class SporfAutoConfiguration {
     /**
      * The order of {@link SporfFilter}: after character encoding and forwarded headers, and ahead of whatever reads a
