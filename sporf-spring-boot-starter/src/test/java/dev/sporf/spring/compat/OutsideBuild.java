@@ -27,7 +27,8 @@ final class OutsideBuild {
         Path maven = Path.of(System.getProperty("sporf.test.maven"), "bin", "mvn");
         List<String> command = new ArrayList<>(
                 List.of("env", "MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC", maven.toString()));
-        command.addAll(List.of("--batch-mode", "--quiet", "package", "-Dmaven.test.skip", "-Doutput=" + output));
+        command.addAll(
+                List.of("--batch-mode", "--quiet", "clean", "package", "-Dmaven.test.skip", "-Doutput=" + output));
         command.add("-Dmaven.repo.local=" + WORK.resolve("repository"));
         command.add("-Dmaven.repo.local.tail=" + System.getProperty("sporf.test.repository"));
         command.addAll(List.of(options));
