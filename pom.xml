@@ -41,6 +41,7 @@
     <junit.version>5.14.5</junit.version>
     <netty.version>4.2.20.Final</netty.version>
     <!-- Boot's BOM stays out of this POM, since it would choose Netty for every module. -->
+    <selenium.version>4.53.0</selenium.version>
     <spring-boot.version>3.5.16</spring-boot.version>
     <spring-boot-4.version>4.2.1</spring-boot-4.version>
   </properties>
