@@ -5,25 +5,38 @@ import static dev.sporf.Wire.header;
 import static dev.sporf.Wire.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.sporf.testing.TestServer;
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequestWrapper;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The plain filter on Tomcat, without Spring. */
 class SporfFilterTest {
@@ -44,6 +57,12 @@ class SporfFilterTest {
     @AfterAll
     static void stop() throws IOException {
         server.close();
+    }
+
+    @AfterEach
+    void nothingIsLeftInsideTheGate() {
+        await().pollDelay(Duration.ZERO)
+                .until(() -> server.sporf().node().gate().inside() == 0);
     }
 
     @BeforeEach
@@ -247,6 +266,137 @@ class SporfFilterTest {
     }
 
     @Test
+    void aWriterEndsItsTextInAStatefulCharset() throws Exception {
+        server.handle((request, response) -> {
+            response.setContentType("text/plain;charset=ISO-2022-JP");
+            response.getWriter().print("日本");
+        });
+
+        assertThat(wire.verified(wire.get("/api/x")).body()).isEqualTo("日本".getBytes("ISO-2022-JP"));
+    }
+
+    @Test
+    void aFilterMayStillFlushAfterAForward() throws Exception {
+        CompletableFuture<Boolean> committed = new CompletableFuture<>();
+        server.handle((request, response) -> {
+            if (request.getDispatcherType() == DispatcherType.FORWARD) {
+                response.getWriter().print("target");
+                return;
+            }
+            request.getRequestDispatcher("/plain/target").forward(request, response);
+            response.flushBuffer();
+            committed.complete(response.isCommitted());
+        });
+
+        assertThat(text(wire.verified(wire.get("/api/x")))).isEqualTo("target");
+        assertThat(committed).succeedsWithin(Duration.ofSeconds(30)).isEqualTo(true);
+    }
+
+    @Test
+    void anErrorIsNotSignedTogetherWithWhatWasWrittenBeforeIt() throws Exception {
+        server.handle((request, response) -> {
+            response.getOutputStream().print("partial");
+            response.flushBuffer();
+            throw new AssertionError("on purpose");
+        });
+
+        assertThat(text(wire.verified(wire.get("/api/x")))).isEqualTo("error page");
+    }
+
+    @Test
+    void aTimeOutThatNobodyAnswersEndsOnTheErrorPage() throws Exception {
+        server.handle((request, response) -> {
+            request.startAsync().setTimeout(1);
+            response.getOutputStream().print("partial");
+        });
+
+        assertThat(text(wire.verified(wire.get("/api/x")))).isEqualTo("error page");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBodyThatATimeOutCutShortIsNotSignedAsWhole(boolean flushed) throws Exception {
+        server.handle((request, response) -> {
+            PrintWriter writer = response.getWriter();
+            writer.print("partial");
+            if (flushed) {
+                writer.flush();
+            }
+            onTimeOut(request, () -> {
+                if (!flushed) {
+                    onAnotherThread(() -> writer.print(" and the rest"));
+                }
+            });
+        });
+
+        assertThat(text(wire.verified(wire.get("/api/x")))).contains("timed out part of the way");
+    }
+
+    @Test
+    void aHandlerThatOutlivesItsTimeOutCannotTouchTheAnswer() throws Exception {
+        server.handle((request, response) -> {
+            PrintWriter writer = response.getWriter();
+            onTimeOut(request, () -> {
+                response.setStatus(503);
+                writer.print("timed ");
+                onAnotherThread(() -> {
+                    response.setStatus(200);
+                    writer.print("stray");
+                    request.getAsyncContext().complete();
+                });
+                writer.print("out");
+            });
+        });
+        var response = wire.verified(wire.get("/api/x"));
+
+        assertThat(response.statusCode()).isEqualTo(503);
+        assertThat(text(response)).isEqualTo("timed out");
+    }
+
+    @Test
+    void asyncOnTheContainersOwnRequestIsNotSignedEarly() throws Exception {
+        server.handle((request, response) -> {
+            if (request.getDispatcherType() == DispatcherType.ASYNC) {
+                response.getWriter().print("late");
+            } else {
+                ((ServletRequestWrapper) request).getRequest().startAsync().dispatch();
+            }
+        });
+
+        assertThat(text(wire.verified(wire.get("/api/x")))).isEqualTo("late");
+    }
+
+    @Test
+    void anUploadTooLargeToParseCanStillBeReadOnAnUnsignedRoute() throws Exception {
+        Filter filter =
+                SporfFilter.builder(server.sporf()).signing(request -> false).build();
+        FilterChain streaming = (request, response) -> {
+            assertThatThrownBy(((HttpServletRequest) request)::getParts).hasMessageContaining("exceeds the size limit");
+            response.getWriter().print(request.getInputStream().readAllBytes().length);
+        };
+        server.handle((request, response) -> filter.doFilter(request, response, streaming));
+
+        assertThat(text(wire.post("/plain/x", "multipart/form-data; boundary=b", new byte[MAX_BODY + 1])))
+                .isEqualTo(String.valueOf(MAX_BODY + 1));
+    }
+
+    @Test
+    void aTextThatGoesUnsignedLosesNothing(@TempDir Path directory) throws Exception {
+        SporfSettings settings = TestServer.settings(directory)
+                .maxBodySize(10_000)
+                .onFailure(OnFailure.UNSIGNED)
+                .build();
+        String body = "0123456789".repeat(2000);
+        try (TestServer lenient = TestServer.start(directory, settings)) {
+            lenient.handle((request, response) -> response.getWriter().print(body));
+            var response = new Wire(lenient).get("/api/x");
+
+            assertThat(header(response, "Signature")).isNull();
+            assertThat(text(response)).isEqualTo(body);
+        }
+    }
+
+    @Test
     void hashesABodyWithoutItsHandlersGzip() throws Exception {
         server.handle((request, response) -> {
             response.setHeader("Content-Encoding", request.getParameter("coding"));
@@ -257,5 +407,31 @@ class SporfFilterTest {
 
         wire.verified(wire.get("/api/x?coding=gzip"), server.url("/api/x?coding=gzip"), new byte[] {'a'});
         assertThat(text(wire.verified(wire.get("/api/x?coding=br")))).contains("not Content-Encoding br");
+    }
+
+    private static void onAnotherThread(Runnable task) {
+        CompletableFuture.runAsync(task).join();
+    }
+
+    /** Goes async, and at the time-out runs the task and completes. */
+    private static void onTimeOut(HttpServletRequest request, Runnable task) {
+        AsyncContext async = request.startAsync();
+        async.setTimeout(1);
+        async.addListener(new AsyncListener() {
+            @Override
+            public void onTimeout(AsyncEvent event) {
+                task.run();
+                async.complete();
+            }
+
+            @Override
+            public void onComplete(AsyncEvent event) {}
+
+            @Override
+            public void onError(AsyncEvent event) {}
+
+            @Override
+            public void onStartAsync(AsyncEvent event) {}
+        });
     }
 }

@@ -1,5 +1,7 @@
 package dev.sporf.internal.servlet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -14,6 +16,7 @@ import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class BodyRequest extends HttpServletRequestWrapper {
     private final LazyBody lazyBody;
+    private @Nullable Map<String, String[]> ownQuery;
 
     BodyRequest(HttpServletRequest request, LazyBody lazyBody) {
         super(request);
@@ -73,40 +77,67 @@ abstract class BodyRequest extends HttpServletRequestWrapper {
 
     @Override
     public @Nullable String getParameter(String name) {
-        List<String> posted = form().get(name);
-        String queried = super.getParameter(name);
-        return queried != null || posted == null ? queried : posted.get(0);
+        RequestBody body = formBody();
+        if (body == null) {
+            return super.getParameter(name);
+        }
+        String[] values = getParameterValues(name);
+        return values == null ? null : values[0];
     }
 
     @Override
     public String @Nullable [] getParameterValues(String name) {
-        List<String> posted = form().get(name);
-        String[] queried = super.getParameterValues(name);
+        RequestBody body = formBody();
+        if (body == null) {
+            return super.getParameterValues(name);
+        }
+        List<String> posted = body.form().get(name);
+        String[] queried = queried(body).get(name);
         return posted == null ? queried : join(queried, posted);
     }
 
     @Override
     public Enumeration<String> getParameterNames() {
-        return form().isEmpty()
+        return formBody() == null
                 ? super.getParameterNames()
                 : Collections.enumeration(getParameterMap().keySet());
     }
 
     @Override
     public Map<String, String[]> getParameterMap() {
-        Map<String, List<String>> form = form();
-        if (form.isEmpty()) {
+        RequestBody body = formBody();
+        if (body == null) {
             return super.getParameterMap();
         }
-        Map<String, String[]> all = new LinkedHashMap<>(super.getParameterMap());
+        Map<String, List<String>> form = body.form();
+        Map<String, String[]> all = new LinkedHashMap<>(queried(body));
         form.forEach((name, posted) -> all.put(name, join(all.get(name), posted)));
         return Collections.unmodifiableMap(all);
     }
 
-    // Called before the container is asked for parameters, or it would read the body first.
-    private Map<String, List<String>> form() {
+    private @Nullable RequestBody formBody() {
         RequestBody body = lazyBody.get();
-        return body == null ? Map.of() : body.form();
+        return body != null && (body.isForm() || body.isMultipart()) ? body : null;
+    }
+
+    // Asked only after the form, or the container would read the body first.
+    private Map<String, String[]> queried(RequestBody body) {
+        if (ownQuery != null) {
+            return ownQuery;
+        }
+        try {
+            return super.getParameterMap();
+        } catch (RuntimeException e) {
+            if (!body.isMultipart()) {
+                throw e;
+            }
+            // Jetty parses the parts again for any parameter, and finds the body gone.
+            Map<String, String[]> parsed = new LinkedHashMap<>();
+            Forms.parse(Objects.toString(getQueryString(), "").getBytes(UTF_8), UTF_8)
+                    .forEach((name, values) -> parsed.put(name, values.toArray(String[]::new)));
+            ownQuery = parsed;
+            return parsed;
+        }
     }
 
     private static String[] join(String @Nullable [] queried, List<String> posted) {

@@ -40,10 +40,25 @@ final class Delivery {
         if (failure != null) {
             fail(response, failure);
         } else if (response.getStatus() == HttpServletResponse.SC_NOT_MODIFIED) {
-            // Caches merge a 304's fields into what they hold, so it carries none of ours.
-            log.trace("Not signing a 304");
+            notModified(response);
+        } else if (body.missing() > 0 && !Protocol.isBodiless(client.method(), response.getStatus())) {
+            sendUnsignable(response, body, "its body is " + body.missing() + " bytes short of its Content-Length");
         } else {
             signAndSend(response, body);
+        }
+    }
+
+    /** Caches merge a 304's fields into what they hold, so it carries no digest and no signature. */
+    private void notModified(HttpServletResponse response) throws IOException {
+        if (client.nonce() == null) {
+            ResponseFields.keepFromVerifiers(response);
+            return;
+        }
+        String cause = "it is a 304, and a request with Sporf-Nonce must be answered in full";
+        if (signing.sendUnsigned()) {
+            logUnsigned(client, cause);
+        } else {
+            fail(response, cause);
         }
     }
 
@@ -88,7 +103,7 @@ final class Delivery {
             return;
         }
         // The answer to HEAD may state the length of a body that nobody wrote.
-        if (!client.method().equals("HEAD") || body.length() > 0) {
+        if (body.missing() == 0 && (!client.method().equals("HEAD") || body.length() > 0)) {
             response.setContentLength(body.length());
         }
         body.writeTo(response.getOutputStream());
@@ -105,7 +120,7 @@ final class Delivery {
 
     /** Answers with a problem in place of what the handler made, and signs that. */
     private void fail(HttpServletResponse response, String cause) throws IOException {
-        log.error("Cannot sign the answer to {} {}: {}", client.method(), Text.printable(client.path()), cause);
+        logUnsignable(client, cause);
         ExchangeResponse.clearContent(response);
         response.setStatus(500);
         response.setContentType(Problem.MEDIA_TYPE);
@@ -113,6 +128,10 @@ final class Delivery {
         Problem problem =
                 new Problem(500, "The request was carried out, but its answer cannot be signed: " + cause + ".");
         signAndSend(response, HeldBody.of(Json.write(problem.toJson())));
+    }
+
+    static void logUnsignable(ClientRequest client, String cause) {
+        log.error("Cannot sign the answer to {} {}: {}", client.method(), Text.printable(client.path()), cause);
     }
 
     static void logUnsigned(ClientRequest client, String cause) {

@@ -36,13 +36,39 @@ public final class Dispatch {
             Exchange exchange, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         if (exchange.isDispatching()) {
+            forward(exchange, request, response, chain);
+            return;
+        }
+        if (request.getDispatcherType() == DispatcherType.ERROR) {
+            exchange.response().leaveToContainer(); // After a time-out or an Error, nothing has yet said so.
+        }
+        run(exchange, false, exchange.rewrap(request), exchange.rewrap(response), chain);
+    }
+
+    private static void forward(
+            Exchange exchange, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        if (request.getDispatcherType() != DispatcherType.FORWARD) {
             chain.doFilter(request, response);
-            // A container may close its response behind our back after a forward. Another wrapper may hold more bytes.
-            if (response instanceof ExchangeResponse && !exchange.isAsync()) {
-                exchange.finish();
-            }
-        } else {
-            run(exchange, false, exchange.rewrap(request), exchange.rewrap(response), chain);
+            return;
+        }
+        exchange.response().beginForward();
+        chain.doFilter(request, response);
+        if (exchange.isAsync() || !exchange.response().isHolding()) {
+            return;
+        }
+        // A container may now close its own response behind our back. A wrapper that keeps the close has more to write.
+        close(response);
+        if (exchange.response().isWhole()) {
+            exchange.finish();
+        }
+    }
+
+    private static void close(HttpServletResponse response) throws IOException {
+        try {
+            response.getOutputStream().close();
+        } catch (IllegalStateException usingWriter) {
+            response.getWriter().close();
         }
     }
 
@@ -53,10 +79,14 @@ public final class Dispatch {
             HttpServletResponse response,
             FilterChain chain)
             throws IOException, ServletException {
-        exchange.enterDispatch();
+        exchange.enterDispatch(request.getDispatcherType());
         try {
             if (!begin || exchange.begin(request)) {
                 chain.doFilter(request, response);
+            }
+            if (exchange.client() != null && !exchange.isAsync() && request.isAsyncStarted()) {
+                // Started on the container's own request. What is held so far is not the answer.
+                var unused = SigningAsyncContext.start(request.getAsyncContext(), exchange);
             }
             if (!exchange.isAsync()) {
                 exchange.finish();

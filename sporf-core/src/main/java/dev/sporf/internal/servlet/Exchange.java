@@ -1,6 +1,9 @@
 package dev.sporf.internal.servlet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.wire.Problem;
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.ServletResponseWrapper;
@@ -20,14 +23,16 @@ public final class Exchange {
     private final Signing signing;
     private final ExchangeRequest request;
     private final AtomicBoolean admitted = new AtomicBoolean();
+    private final Fence fence = new Fence();
 
-    private ExchangeResponse response;
+    private volatile ExchangeResponse response;
     private @Nullable ClientRequest client;
-    private @Nullable String subject;
+    private volatile @Nullable String subject;
     private boolean decided;
-    private boolean dispatching;
+    private volatile boolean dispatching;
+    private volatile @Nullable AsyncCycle cycle;
+    private boolean onErrorPage;
     private boolean async;
-    private boolean wasAsync;
 
     private Exchange(Signing signing, HttpServletRequest request, HttpServletResponse response) {
         this.signing = signing;
@@ -62,8 +67,11 @@ public final class Exchange {
             return refuseEarly(refusal);
         }
         admitted.set(true);
-        response.hold();
         ClientRequest sent = ClientRequest.of(request.asFirstSeen(), signing.publicUrl());
+        if (response.hasBegun()) {
+            return beginTooLate(sent);
+        }
+        response.hold();
         client = sent;
         noteSubject(current);
         try {
@@ -76,6 +84,26 @@ public final class Exchange {
         }
     }
 
+    /**
+     * Takes word that the handler is going to stream, which a signed response cannot.
+     *
+     * @return false if the request has been answered, and its handler must not run
+     */
+    public boolean admitStream() throws IOException {
+        ClientRequest sent = client;
+        if (sent == null || !response.isHolding()) {
+            return true;
+        }
+        if (signing.sendUnsigned()) {
+            response.sendUnsigned(HeldBody.STREAM);
+            return true;
+        }
+        Delivery.logUnsignable(sent, HeldBody.STREAM);
+        response.replaceWith(new Problem(
+                500, "The request was not carried out, since its answer cannot be signed: " + HeldBody.STREAM + "."));
+        return false;
+    }
+
     /** The request as the client sent it; null unless the response is being signed. */
     @Nullable
     ClientRequest client() {
@@ -84,6 +112,10 @@ public final class Exchange {
 
     Signing signing() {
         return signing;
+    }
+
+    Fence fence() {
+        return fence;
     }
 
     ExchangeRequest request() {
@@ -125,15 +157,24 @@ public final class Exchange {
         return dispatching;
     }
 
-    void enterDispatch() {
+    /** Whether a failure now is final, since a container shows no error page for an error page. */
+    boolean isOnErrorPage() {
+        return onErrorPage;
+    }
+
+    void enterDispatch(DispatcherType type) {
+        onErrorPage = type == DispatcherType.ERROR;
         dispatching = true;
         async = false;
+        fence.follow();
     }
 
     void leaveDispatch() {
         dispatching = false;
-        if (!wasAsync) {
+        if (cycle == null) {
             close();
+        } else {
+            abortIfFailed();
         }
     }
 
@@ -142,9 +183,41 @@ public final class Exchange {
         return async;
     }
 
-    void startedAsync() {
+    void startedAsync(AsyncContext container) {
         async = true;
-        wasAsync = true;
+        cycle = new AsyncCycle(container);
+        fence.lower();
+    }
+
+    /** The newest async cycle. */
+    AsyncCycle cycle() {
+        return requireNonNull(cycle);
+    }
+
+    /** After a failed write, an emitter waits for the container to end the request. The container knows of none. */
+    void abortIfFailed() {
+        AsyncCycle current = cycle;
+        AsyncContext container = current == null || dispatching || !response.hasFailed() ? null : current.abort();
+        if (container != null) {
+            complete(container);
+        }
+    }
+
+    /** Signs first, since no filter runs after an async request is completed. */
+    void complete(AsyncContext container) {
+        try {
+            finish();
+        } catch (IOException e) {
+            log.debug("A client left before its response was sent", e);
+        } finally {
+            container.complete();
+        }
+    }
+
+    /** A stop need not wait for what will not be signed, and may never end. */
+    void goesUnsigned(String cause) {
+        Delivery.logUnsigned(requireNonNull(client), cause);
+        leaveGate();
     }
 
     /** Signs and sends what is held, if anything. */
@@ -156,26 +229,44 @@ public final class Exchange {
         }
     }
 
-    /** Answers a failure that Sporf itself caused. Any other is the container's, which will dispatch an error page. */
+    /** Answers a failure that Sporf caused, or that no error page will follow. Any other is the container's. */
     boolean recover(Exception failure) throws IOException {
         BadRequestException badRequest = BadRequestException.causeOf(failure);
         if (badRequest != null && !response.getResponse().isCommitted()) {
             response.replaceWith(badRequest.problem());
+        } else if (onErrorPage && response.isHolding() && !response.hasFailed()) {
+            log.error("The error page of a signed route failed", failure);
+            response.replaceWith(new Problem(500, "The request failed, and so did its error page."));
         } else if (!response.hasFailed()) {
             response.leaveToContainer();
             return false;
         }
-        log.debug("The handler failed because of Sporf's limits", failure);
+        log.debug("Sporf answers in place of a handler that failed", failure);
         finish();
         return true;
     }
 
     /** Frees what the exchange holds. An error page may still follow, and is still signed. */
     void close() {
+        leaveGate();
+        request.closeBody();
+    }
+
+    private void leaveGate() {
         if (admitted.getAndSet(false)) {
             signing.gate().leave();
         }
-        request.closeBody();
+    }
+
+    private boolean beginTooLate(ClientRequest sent) {
+        String cause = "a filter or another handler had already begun the response."
+                + " List the route in sporf.paths, so that signing begins first";
+        if (!signing.sendUnsigned()) {
+            throw new IllegalStateException("This route must be signed, but " + cause);
+        }
+        Delivery.logUnsigned(sent, cause);
+        leaveGate();
+        return true;
     }
 
     private boolean refuseEarly(String refusal) throws IOException {
@@ -188,7 +279,7 @@ public final class Exchange {
     }
 
     private void noteSubject(HttpServletRequest current) {
-        if (client != null && subject == null) {
+        if (client != null && subject == null && !fence.excludesCaller()) {
             subject = signing.subjects().apply(current);
         }
     }

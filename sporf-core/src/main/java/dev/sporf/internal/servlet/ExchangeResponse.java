@@ -55,11 +55,33 @@ final class ExchangeResponse extends GuardedResponse {
         });
     }
 
-    void hold() {
-        if (usingContainerWriter || getResponse().isCommitted()) {
-            throw new IllegalStateException("This route must be signed, but a filter had already begun its response."
-                    + " List the route in sporf.paths, so that signing begins first.");
+    /** Whether the container has handed out its writer or sent something, so that nothing can be held any more. */
+    boolean hasBegun() {
+        return usingContainerWriter || getResponse().isCommitted();
+    }
+
+    boolean isHolding() {
+        return stream.isHolding();
+    }
+
+    void sendUnsigned(String cause) throws IOException {
+        stream.sendUnsigned(cause);
+    }
+
+    /** Not every container tells a wrapper that a forward drops what was written. */
+    void beginForward() {
+        if (stream.isHolding() && !isFrozen()) {
+            resetBuffer();
+            forgetOutput();
         }
+    }
+
+    /** Whether the handler has ended a held body. */
+    boolean isWhole() {
+        return stream.isHolding() && stream.isWhole();
+    }
+
+    void hold() {
         getResponse().resetBuffer();
         stream.hold();
     }
@@ -67,12 +89,10 @@ final class ExchangeResponse extends GuardedResponse {
     /** Hands over the whole body, once; null if nothing is held. */
     @Nullable
     HeldBody take() {
-        if (writer != null && stream.isHolding()) {
-            writer.finish();
-        }
+        finishText();
         HeldBody body = stream.take();
         if (body != null && statedLength() >= 0) {
-            body.truncate(statedLength()); // The container would send no more.
+            body.fit(statedLength());
         }
         return body;
     }
@@ -114,8 +134,10 @@ final class ExchangeResponse extends GuardedResponse {
 
     @Override
     boolean isFrozen() {
-        // Once the body is taken, a handler that outlived its time-out must not touch what is being signed.
-        return stream.isHolding() ? stream.isCommitted() : !stream.isPassing() && !stream.isLeft();
+        if (stream.isPassing()) {
+            return false;
+        }
+        return exchange.fence().excludesCaller() || (stream.isHolding() ? stream.isCommitted() : !stream.isLeft());
     }
 
     @Override
@@ -151,7 +173,9 @@ final class ExchangeResponse extends GuardedResponse {
         }
         exchange.noteSubject();
         String encoding = getCharacterEncoding();
-        super.setCharacterEncoding(encoding);
+        if (!implies(getContentType(), encoding)) {
+            super.setCharacterEncoding(encoding);
+        }
         writer = ResponseWriter.open(stream, encoding);
         return writer;
     }
@@ -164,8 +188,9 @@ final class ExchangeResponse extends GuardedResponse {
 
     @Override
     public void setCharacterEncoding(@Nullable String encoding) {
-        super.setCharacterEncoding(encoding);
-        keepWritersCharset();
+        if (writer == null) {
+            super.setCharacterEncoding(encoding);
+        }
     }
 
     @Override
@@ -175,10 +200,13 @@ final class ExchangeResponse extends GuardedResponse {
     }
 
     @Override
+    public void addHeader(String name, @Nullable String value) {
+        super.addHeader(name, value);
+        keepWritersCharset();
+    }
+
+    @Override
     public void flushBuffer() throws IOException {
-        if (writer != null) {
-            writer.drain();
-        }
         if (stream.isPassing()) {
             super.flushBuffer();
         } else {
@@ -189,16 +217,15 @@ final class ExchangeResponse extends GuardedResponse {
 
     @Override
     public void resetBuffer() {
+        takeBackFlush();
         requireUncommitted();
-        if (writer != null) {
-            writer.drain();
-        }
         stream.clear();
         super.resetBuffer();
     }
 
     @Override
     public void reset() {
+        takeBackFlush();
         requireUncommitted();
         stream.clear();
         super.reset();
@@ -207,14 +234,14 @@ final class ExchangeResponse extends GuardedResponse {
 
     @Override
     public void sendError(int status) throws IOException {
-        if (leaveForError()) {
+        if (leaveForError(status)) {
             super.sendError(status);
         }
     }
 
     @Override
     public void sendError(int status, @Nullable String message) throws IOException {
-        if (leaveForError()) {
+        if (leaveForError(status)) {
             super.sendError(status, message);
         }
     }
@@ -252,8 +279,6 @@ final class ExchangeResponse extends GuardedResponse {
         }
         if (clearBuffer) {
             resetBuffer();
-        } else if (writer != null) {
-            writer.drain();
         }
         exchange.noteSubject();
         setStatus(status);
@@ -262,15 +287,50 @@ final class ExchangeResponse extends GuardedResponse {
         return true;
     }
 
-    /** Returns false when Sporf's own problem document, which names the cause, is the better answer. */
-    private boolean leaveForError() {
+    /** Returns false where the container would not end on a signed error page, or would hide Sporf's own cause. */
+    private boolean leaveForError(int status) throws IOException {
         if (stream.hasFailed()) {
             return false;
         }
         requireUncommitted();
         exchange.noteSubject();
+        if (exchange.isOnErrorPage() && stream.isHolding()) {
+            clearContent(this);
+            setStatus(status);
+            stream.close();
+            return false;
+        }
         stream.leave();
         return true;
+    }
+
+    /**
+     * A framework resets the response when a handler fails. Were that refused because of a flush, which sent nothing,
+     * the part before the failure would be signed as if it were the answer.
+     */
+    private void takeBackFlush() {
+        if (stream.isHolding()
+                && stream.isCommitted()
+                && !stream.isWhole()
+                && !exchange.fence().excludesCaller()) {
+            int status = getStatus();
+            stream.clear();
+            clearContent(this);
+            setStatus(status);
+        }
+    }
+
+    private void finishText() {
+        if (writer != null) {
+            writer.finish();
+        }
+    }
+
+    /** Whether a container's own writer would leave this type as it is spelt. */
+    private static boolean implies(@Nullable String type, String encoding) {
+        return type != null
+                && (FieldParameters.parse(type).containsKey("charset")
+                        || (FieldValues.mediaType(type).endsWith("json") && encoding.equalsIgnoreCase("UTF-8")));
     }
 
     private void keepWritersCharset() {

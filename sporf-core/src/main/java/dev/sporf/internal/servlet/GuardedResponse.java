@@ -29,6 +29,12 @@ abstract class GuardedResponse extends HttpServletResponseWrapper {
     }
 
     @Override
+    public void resetBuffer() {
+        super.resetBuffer();
+        statedLength = -1; // It was the length of the body that has gone.
+    }
+
+    @Override
     public void setStatus(int status) {
         if (!isFrozen()) {
             super.setStatus(status);

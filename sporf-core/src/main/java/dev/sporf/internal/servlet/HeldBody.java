@@ -12,11 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A response's body while it waits to be signed, or the reason why it never will be. Not thread-safe. */
 final class HeldBody {
+    static final String STREAM = "it is a stream, and a signed response is sent only once it is whole";
+
     private static final byte[] EMPTY = new byte[0];
 
     private byte[] bytes = EMPTY;
     private int length;
-    private @Nullable String failure;
+    private long missing;
+    private volatile @Nullable String failure;
 
     static HeldBody of(byte[] bytes) {
         HeldBody body = new HeldBody();
@@ -39,6 +42,17 @@ final class HeldBody {
 
     void truncate(long maxLength) {
         length = (int) Math.min(length, maxLength);
+    }
+
+    /** Holds the body to its {@code Content-Length}: a container would send no more, and a client accept no less. */
+    void fit(long statedLength) {
+        truncate(statedLength);
+        missing = statedLength - length;
+    }
+
+    /** How many bytes short of its {@code Content-Length} it is. */
+    long missing() {
+        return missing;
     }
 
     void fail(String cause) {

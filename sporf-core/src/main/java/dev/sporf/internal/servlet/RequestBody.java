@@ -10,6 +10,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.SequenceInputStream;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -30,6 +31,7 @@ final class RequestBody {
     private final String mediaType;
 
     private @Nullable Spool rest;
+    private boolean readToEnd;
     private @Nullable RequestStream stream;
     private @Nullable BufferedReader reader;
     private @Nullable Map<String, List<String>> form;
@@ -55,7 +57,9 @@ final class RequestBody {
         if (stream == null) {
             stream = new RequestStream(request.getInputStream(), digest, current);
             if (rest != null) {
-                stream.continueFrom(rest.open());
+                // A form that was too large to parse is still there for a handler that reads it as a stream.
+                stream.continueFrom(
+                        readToEnd ? rest.open() : new SequenceInputStream(rest.open(), request.getInputStream()));
             }
         }
         return stream;
@@ -73,6 +77,9 @@ final class RequestBody {
     }
 
     List<Part> parts() throws IOException {
+        if (parts == null && isGone()) {
+            return List.of();
+        }
         if (parts == null) {
             parts = Multipart.parse(readRest(false), request.getContentType(), charset(), limits.multipart());
         }
@@ -84,7 +91,7 @@ final class RequestBody {
         if (form == null) {
             form = Map.of(); // A form that fails does so once, and its error page can still be shown.
             try {
-                form = stream == null ? readForm() : Map.of();
+                form = stream == null && !isGone() ? readForm() : Map.of();
             } catch (IOException e) {
                 throw new BadRequestException(400, "The form could not be read: " + e.getMessage());
             }
@@ -96,6 +103,11 @@ final class RequestBody {
         if (rest != null) {
             rest.close();
         }
+    }
+
+    /** An error page comes after the request's temporary file has gone, and must still be shown. */
+    private boolean isGone() {
+        return rest != null && rest.isGone();
     }
 
     private Map<String, List<String>> readForm() throws IOException {
@@ -125,13 +137,14 @@ final class RequestBody {
         checkSize(request.getContentLengthLong());
         byte[] buffer = new byte[4096];
         for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
-            checkSize(spool.size() + read);
             digest.update(buffer, 0, read);
             spool.append(buffer, read);
+            checkSize(spool.size());
             if (stopIfHopeless && digest.isHopeless()) {
-                break;
+                return spool;
             }
         }
+        readToEnd = true;
         return spool;
     }
 
@@ -153,7 +166,7 @@ final class RequestBody {
         }
     }
 
-    private boolean isForm() {
+    boolean isForm() {
         return mediaType.equals(FORM) && request.getMethod().equals("POST");
     }
 

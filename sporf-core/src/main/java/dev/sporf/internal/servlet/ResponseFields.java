@@ -21,14 +21,13 @@ final class ResponseFields {
             // Containers differ on whether they send it with these statuses.
             response.setContentType(null);
         }
-        boolean isShared = false;
         if (client.nonce() != null) {
             response.setHeader("Cache-Control", "no-store");
         } else {
-            isShared = keepFromVerifiers(response);
+            keepFromVerifiers(response);
         }
         // A shared cache would show one user's name to all the others.
-        if (subject != null && !isShared) {
+        if (subject != null && !isShared(response)) {
             response.setHeader(Protocol.SUBJECT, PercentEncoding.encode(subject));
         }
     }
@@ -45,19 +44,25 @@ final class ResponseFields {
         response.setHeader(Protocol.ATTEST_URL, client.contextPath() + seal);
     }
 
-    /** Stops caches from answering a request that has a nonce with this response. Says whether users will share it. */
-    private static boolean keepFromVerifiers(HttpServletResponse response) {
-        if (!response.containsHeader("Cache-Control")) {
-            return false;
-        }
-        String caching = String.join(",", response.getHeaders("Cache-Control")).toLowerCase(Locale.ROOT);
-        if (caching.contains("no-store")) {
-            return false;
-        }
-        boolean isShared = caching.contains("public") || caching.contains("s-maxage");
-        if (isShared || caching.contains("max-age")) {
+    /** Stops caches from answering a request that has a nonce with this response. */
+    static void keepFromVerifiers(HttpServletResponse response) {
+        String caching = cacheControl(response);
+        // With either date, a cache may reuse a response that says nothing else about caching.
+        boolean isReusable = isShared(response)
+                || caching.contains("max-age")
+                || response.containsHeader("Expires")
+                || response.containsHeader("Last-Modified");
+        if (isReusable && !caching.contains("no-store")) {
             response.addHeader("Vary", Protocol.NONCE);
         }
-        return isShared;
+    }
+
+    private static boolean isShared(HttpServletResponse response) {
+        String caching = cacheControl(response);
+        return !caching.contains("no-store") && (caching.contains("public") || caching.contains("s-maxage"));
+    }
+
+    private static String cacheControl(HttpServletResponse response) {
+        return String.join(",", response.getHeaders("Cache-Control")).toLowerCase(Locale.ROOT);
     }
 }

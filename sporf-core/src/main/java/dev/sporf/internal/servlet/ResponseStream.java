@@ -1,7 +1,5 @@
 package dev.sporf.internal.servlet;
 
-import static java.util.Objects.requireNonNull;
-
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
@@ -19,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class ResponseStream extends ServletOutputStream {
     private static final Set<String> STREAM_TYPES =
             Set.of("text/event-stream", "application/stream+json", "multipart/x-mixed-replace");
-    private static final String STREAM = "it is a stream, and a signed response is sent only once it is whole";
 
     /** A handler that still flushes this long after its first flush is taken to be streaming. */
     private static final Duration LONGEST_FLUSHING = Duration.ofSeconds(10);
@@ -37,9 +34,11 @@ final class ResponseStream extends ServletOutputStream {
     private final ReentrantLock lock = new ReentrantLock();
 
     private volatile State state = State.PASSING;
-    private HeldBody body = new HeldBody();
+    private volatile HeldBody body = new HeldBody();
     private volatile boolean flushed;
-    private boolean closed;
+    private volatile boolean closed;
+    private boolean cutShort;
+    private boolean replaced;
     private long firstFlushNanos;
 
     ResponseStream(ExchangeResponse response, Exchange exchange) {
@@ -64,6 +63,11 @@ final class ResponseStream extends ServletOutputStream {
         return flushed;
     }
 
+    /** Whether the handler has ended the body: by closing it, or by writing the length that it stated. */
+    boolean isWhole() {
+        return closed;
+    }
+
     boolean hasFailed() {
         return isHolding() && body.failure() != null;
     }
@@ -75,16 +79,21 @@ final class ResponseStream extends ServletOutputStream {
             body = new HeldBody();
             flushed = false;
             closed = false;
+            cutShort = false;
             state = State.HOLDING;
         } finally {
             lock.unlock();
         }
     }
 
+    /** Drops what was written, flushed or not. */
     void clear() {
         lock.lock();
         try {
             body.truncate(0);
+            flushed = false;
+            cutShort = false;
+            replaced = true;
         } finally {
             lock.unlock();
         }
@@ -97,16 +106,32 @@ final class ResponseStream extends ServletOutputStream {
     /** Hands over what is held, once. */
     @Nullable
     HeldBody take() {
-        return release(State.TAKEN);
+        lock.lock();
+        try {
+            if (isHolding() && cutShort && !hasFailed()) {
+                body.fail("its handler timed out part of the way through the body");
+            }
+            return release(State.TAKEN);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Stops holding, and gives the container what has been written so far. */
+    void sendUnsigned(String cause) throws IOException {
+        HeldBody written = release(State.PASSING);
+        if (written != null) {
+            exchange.goesUnsigned(cause);
+            written.writeTo(container());
+        }
     }
 
     /** A time-out has cut the handler short. What it had flushed must not be signed as if it were all. */
     void timedOut() {
         lock.lock();
         try {
-            if (isHolding() && flushed && !closed) {
-                body.fail(STREAM);
-            }
+            cutShort = flushed && !closed;
+            replaced = false;
         } finally {
             lock.unlock();
         }
@@ -139,9 +164,8 @@ final class ResponseStream extends ServletOutputStream {
     public void close() throws IOException {
         if (isPassing()) {
             container().close();
-        } else {
-            closed = true;
-            flushed = true;
+        } else if (!exchange.fence().excludesCaller()) {
+            end();
         }
     }
 
@@ -175,24 +199,40 @@ final class ResponseStream extends ServletOutputStream {
                 giveUp(HeldBody.tooLarge(maxSize));
             }
             if (isOpen()) {
-                body.append(bytes, offset, length);
+                append(bytes, offset, length);
             }
             return !isPassing();
         } finally {
             lock.unlock();
+            exchange.abortIfFailed();
         }
+    }
+
+    private void append(byte[] bytes, int offset, int length) {
+        body.append(bytes, offset, length);
+        replaced = true;
+        cutShort &= flushed; // An answer to a time-out replaces only what a client would not yet have had.
+        if (response.statedLength() > 0 && body.length() >= response.statedLength()) {
+            end();
+        }
+    }
+
+    private void end() {
+        closed = true;
+        flushed = true;
     }
 
     private boolean noteFlush() throws IOException {
         lock.lock();
         try {
             if (isOpen() && isStreaming()) {
-                giveUp(STREAM);
+                giveUp(HeldBody.STREAM);
             }
-            flushed = true;
+            flushed |= !exchange.fence().excludesCaller();
             return !isPassing();
         } finally {
             lock.unlock();
+            exchange.abortIfFailed();
         }
     }
 
@@ -207,7 +247,14 @@ final class ResponseStream extends ServletOutputStream {
 
     /** Whether bytes are wanted. Where they never will be again it throws, which is what stops an endless writer. */
     private boolean isOpen() throws IOException {
-        if (state == State.TAKEN) {
+        if (exchange.fence().excludesCaller() && !isPassing()) {
+            cutShort |= !replaced && !closed;
+            if (exchange.fence().hasEnded()) {
+                throw new IOException("The request has ended");
+            }
+            return false; // Spring takes any failed write to mean that the time-out cannot be answered either.
+        }
+        if (state == State.TAKEN && !closed) {
             throw new IOException("The signed response has been sent");
         }
         if (hasFailed()) {
@@ -221,8 +268,7 @@ final class ResponseStream extends ServletOutputStream {
             body.fail(cause);
             throw new IOException("The response cannot be signed: " + cause);
         }
-        Delivery.logUnsigned(requireNonNull(exchange.client()), cause);
-        requireNonNull(release(State.PASSING)).writeTo(container());
+        sendUnsigned(cause);
     }
 
     private @Nullable HeldBody release(State next) {

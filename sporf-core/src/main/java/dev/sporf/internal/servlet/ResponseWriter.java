@@ -1,74 +1,83 @@
 package dev.sporf.internal.servlet;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UnsupportedEncodingException;
+import java.io.Writer;
 
-/** A writer whose encoder can be emptied into the held body without that counting as the handler's flush. */
+/** Encodes text as it is written, so that no part of a body waits anywhere but in its stream. */
 final class ResponseWriter extends PrintWriter {
-    private final ResponseStream stream;
+    private final Encoder encoder;
     private final String encoding;
 
-    private ResponseWriter(ResponseStream stream, String encoding) throws UnsupportedEncodingException {
-        super(new OutputStreamWriter(new BytesOnly(stream), encoding));
-        this.stream = stream;
+    private ResponseWriter(Encoder encoder, String encoding) {
+        super(encoder);
+        this.encoder = encoder;
         this.encoding = encoding;
     }
 
     static ResponseWriter open(ResponseStream stream, String encoding) throws UnsupportedEncodingException {
-        return new ResponseWriter(stream, encoding);
+        return new ResponseWriter(new Encoder(stream, encoding), encoding);
     }
 
     String encoding() {
         return encoding;
     }
 
-    void drain() {
-        super.flush();
-    }
-
     /** Ends the text, which in some charsets takes bytes of its own. */
     void finish() {
-        super.close();
+        try {
+            encoder.end();
+        } catch (IOException e) {
+            setError();
+        }
     }
 
-    @Override
-    public void flush() {
-        drain();
-        try {
+    private static final class Encoder extends Writer {
+        private final ResponseStream stream;
+        private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+        private final Writer text;
+
+        Encoder(ResponseStream stream, String encoding) throws UnsupportedEncodingException {
+            this.stream = stream;
+            this.text = new OutputStreamWriter(encoded, encoding);
+        }
+
+        @Override
+        public void write(char[] characters, int offset, int length) throws IOException {
+            text.write(characters, offset, length);
+            text.flush();
+            passOn();
+        }
+
+        @Override
+        public void flush() throws IOException {
             stream.flush();
-        } catch (IOException e) {
-            setError();
         }
-    }
 
-    @Override
-    public void close() {
-        finish();
-        try {
+        @Override
+        public void close() throws IOException {
+            end();
             stream.close();
-        } catch (IOException e) {
-            setError();
-        }
-    }
-
-    private static final class BytesOnly extends OutputStream {
-        private final OutputStream out;
-
-        BytesOnly(OutputStream out) {
-            this.out = out;
         }
 
-        @Override
-        public void write(int b) throws IOException {
-            out.write(b);
+        void end() throws IOException {
+            synchronized (lock) {
+                text.close();
+                passOn();
+            }
         }
 
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
+        private void passOn() throws IOException {
+            try {
+                if (encoded.size() > 0) {
+                    encoded.writeTo(stream);
+                }
+            } finally {
+                encoded.reset();
+            }
         }
     }
 }

@@ -7,14 +7,11 @@ import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Signs before a handler completes an async request itself, since no filter runs after that. */
 final class SigningAsyncContext implements AsyncContext {
-    private static final Logger log = LoggerFactory.getLogger(SigningAsyncContext.class);
-
     private final AsyncContext container;
     private final Exchange exchange;
 
@@ -25,29 +22,31 @@ final class SigningAsyncContext implements AsyncContext {
 
     /** Follows an async cycle that has just started. */
     static SigningAsyncContext start(AsyncContext container, Exchange exchange) {
-        exchange.startedAsync();
+        exchange.startedAsync(container);
+        exchange.cycle().addListener();
         container.addListener(new Ending(exchange));
         return new SigningAsyncContext(container, exchange);
     }
 
     @Override
     public void complete() {
-        try {
-            exchange.finish();
-        } catch (IOException e) {
-            log.debug("A client left before its response was sent", e);
-        } finally {
-            container.complete();
+        if (exchange.response().isHolding() && exchange.fence().excludesCaller()) {
+            return; // Too late: the container is ending the request, with an answer that is still to be signed.
+        }
+        if (exchange.cycle().end()) {
+            exchange.complete(container);
         }
     }
 
     @Override
     public void addListener(AsyncListener listener) {
+        exchange.cycle().addListener();
         container.addListener(new Relay(listener));
     }
 
     @Override
     public void addListener(AsyncListener listener, ServletRequest request, ServletResponse response) {
+        exchange.cycle().addListener();
         container.addListener(new Relay(listener), request, response);
     }
 
@@ -68,17 +67,23 @@ final class SigningAsyncContext implements AsyncContext {
 
     @Override
     public void dispatch() {
-        container.dispatch();
+        if (exchange.cycle().end()) {
+            container.dispatch();
+        }
     }
 
     @Override
     public void dispatch(String path) {
-        container.dispatch(path);
+        if (exchange.cycle().end()) {
+            container.dispatch(path);
+        }
     }
 
     @Override
     public void dispatch(ServletContext context, String path) {
-        container.dispatch(context, path);
+        if (exchange.cycle().end()) {
+            container.dispatch(context, path);
+        }
     }
 
     @Override
@@ -101,6 +106,15 @@ final class SigningAsyncContext implements AsyncContext {
         return container.getTimeout();
     }
 
+    /** Tomcat ends a time-out that nobody answers with a bare 500, which passes no filter. An error page does. */
+    private static void afterListener(Exchange exchange) throws IOException {
+        ExchangeResponse response = exchange.response();
+        if (exchange.cycle().isUnansweredAfterListener() && response.isHolding()) {
+            response.leaveToContainer();
+            response.sendError(HttpServletResponse.SC_INTERNAL_SERVER_ERROR);
+        }
+    }
+
     /** Gives a listener this context in place of the container's, so that its {@code complete} signs too. */
     private final class Relay implements AsyncListener {
         private final AsyncListener listener;
@@ -117,6 +131,7 @@ final class SigningAsyncContext implements AsyncContext {
         @Override
         public void onTimeout(AsyncEvent event) throws IOException {
             listener.onTimeout(ours(event));
+            afterListener(exchange);
         }
 
         @Override
@@ -139,19 +154,28 @@ final class SigningAsyncContext implements AsyncContext {
     private record Ending(Exchange exchange) implements AsyncListener {
         @Override
         public void onComplete(AsyncEvent event) {
+            exchange.fence().end();
             exchange.response().leaveToContainer();
             exchange.close();
         }
 
         @Override
-        public void onTimeout(AsyncEvent event) {
-            exchange.response().timedOut();
+        public void onTimeout(AsyncEvent event) throws IOException {
+            interrupt();
+            afterListener(exchange);
         }
 
         @Override
-        public void onError(AsyncEvent event) {}
+        public void onError(AsyncEvent event) {
+            interrupt();
+        }
 
         @Override
         public void onStartAsync(AsyncEvent event) {}
+
+        private void interrupt() {
+            exchange.fence().raise();
+            exchange.response().timedOut();
+        }
     }
 }

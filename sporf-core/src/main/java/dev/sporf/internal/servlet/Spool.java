@@ -29,6 +29,11 @@ final class Spool implements AutoCloseable {
         this.directory = directory;
     }
 
+    /** Bytes in memory outlast {@link #close}; a file does not. */
+    boolean isGone() {
+        return file != null && !file.isOpen();
+    }
+
     long size() {
         return size;
     }
