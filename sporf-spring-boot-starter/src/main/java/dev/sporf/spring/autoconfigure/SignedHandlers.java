@@ -1,6 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.SporfFilter;
+import dev.sporf.internal.servlet.Exchange;
 import dev.sporf.spring.SporfSigned;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -8,29 +9,49 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 
-/** Tells the filter that a handler is {@link SporfSigned}, which a filter cannot see before handler mapping. */
+/** Tells the filter what it cannot see before handler mapping: that a handler is {@link SporfSigned}, or streams. */
 final class SignedHandlers implements HandlerInterceptor {
     private record Handler(Class<?> type, Method method) {}
 
-    private final Map<Handler, Boolean> signed = new ConcurrentHashMap<>();
+    private record Declaration(boolean signed, boolean streams) {}
+
+    private final Map<Handler, Declaration> declarations = new ConcurrentHashMap<>();
 
     static boolean isAnnotated(HandlerMethod handler) {
+        // An interface proxy hides the annotations of the class behind it.
+        Class<?> type = AopUtils.isAopProxy(handler.getBean())
+                ? AopProxyUtils.ultimateTargetClass(handler.getBean())
+                : handler.getBeanType();
+        Method method = AopUtils.getMostSpecificMethod(handler.getMethod(), type);
         return handler.hasMethodAnnotation(SporfSigned.class)
-                || AnnotatedElementUtils.hasAnnotation(handler.getBeanType(), SporfSigned.class);
+                || AnnotatedElementUtils.hasAnnotation(method, SporfSigned.class)
+                || AnnotatedElementUtils.hasAnnotation(type, SporfSigned.class);
     }
 
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
             throws IOException {
-        return !(handler instanceof HandlerMethod method && isSigned(method)) || SporfFilter.sign(request);
+        if (!(handler instanceof HandlerMethod method)) {
+            return true;
+        }
+        Declaration declared = declarations.computeIfAbsent(
+                new Handler(method.getBeanType(), method.getMethod()),
+                key -> new Declaration(isAnnotated(method), StreamingHandlers.streams(method)));
+        if (declared.signed() && !SporfFilter.sign(request)) {
+            return false;
+        }
+        return !declared.streams() || mayStream(request);
     }
 
-    private boolean isSigned(HandlerMethod handler) {
-        return signed.computeIfAbsent(
-                new Handler(handler.getBeanType(), handler.getMethod()), key -> isAnnotated(handler));
+    // Asked of every stream, since sporf.paths may be what has its route signed.
+    private static boolean mayStream(HttpServletRequest request) throws IOException {
+        Exchange exchange = Exchange.of(request);
+        return exchange == null || exchange.admitStream();
     }
 }
