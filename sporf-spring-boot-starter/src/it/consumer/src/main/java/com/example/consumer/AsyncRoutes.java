@@ -57,7 +57,8 @@ abstract class AsyncRoutes {
     }
 
     @GetMapping("/download")
-    StreamingResponseBody download() {
+    StreamingResponseBody download(HttpServletResponse response) throws IOException {
+        response.flushBuffer(); // Or two threads race to write Spring Security's headers, signed or not.
         return out -> {
             for (int i = 0; i < 100; i++) {
                 out.write((i + "\n").repeat(500).getBytes(UTF_8));
@@ -67,7 +68,8 @@ abstract class AsyncRoutes {
     }
 
     @GetMapping("/broken-download")
-    StreamingResponseBody brokenDownload() {
+    StreamingResponseBody brokenDownload(HttpServletResponse response) throws IOException {
+        response.flushBuffer();
         return out -> {
             out.write("partial".getBytes(UTF_8));
             out.flush();
