@@ -1,0 +1,151 @@
+import { importAttestationKey } from '../quote/attestation-key.js';
+import { ECDSA_P256 } from '../quote/p256.js';
+import { readDocument } from '../wire/json.js';
+import { located, Rejection } from '../wire/rejection.js';
+import { printable } from '../wire/text.js';
+import { readBaseline } from './baseline.js';
+import { oneOf, parseKeyText, parseOrigin, refuseUnknownFields } from './spelling.js';
+
+/**
+ * @import { AttestationKey } from '../quote/attestation-key.js'
+ * @import { JsonValue } from '../wire/json-value.js'
+ * @import { Baseline } from './baseline.js'
+ * @typedef {'web' | 'time'} Role
+ * @typedef {'software' | 'first-use' | 'tpm'} Root
+ */
+
+/**
+ * An enrolled attestation key.
+ *
+ * @typedef {object} Machine
+ * @property {string} name
+ * @property {Role} role
+ * @property {AttestationKey} key
+ * @property {Root} root
+ * @property {Baseline} baseline
+ * @property {string[] | undefined} origins those that it may speak for; undefined for any
+ */
+
+/**
+ * The machines that a verifier trusts, and the states that it accepts them in.
+ *
+ * @typedef {{ maxAgeSeconds: number, schemes: readonly string[], machines: readonly Machine[] }} Policy
+ */
+
+/**
+ * From the weakest to the strongest.
+ *
+ * @type {readonly Root[]}
+ */
+export const ROOTS = ['software', 'first-use', 'tpm'];
+
+/** @type {readonly Role[]} */
+const ROLES = ['web', 'time'];
+const VERSION = 1;
+const DEFAULT_MAX_AGE = 30;
+const MAX_AGE_LIMIT = 1_000_000_000;
+
+/** A policy that cannot be used. It is the caller's mistake, so it never becomes a verdict. */
+export class PolicyError extends Error {
+  /** @param {string} detail */
+  constructor(detail) {
+    super(`The policy cannot be used: ${detail}`);
+    this.name = 'PolicyError';
+  }
+}
+
+/**
+ * Reads a policy and imports its keys.
+ *
+ * @param {unknown} document an object or JSON text
+ * @returns {Promise<Policy>}
+ * @throws {PolicyError}
+ */
+export async function parsePolicy(document) {
+  if (!globalThis.crypto?.subtle) {
+    throw new PolicyError('its keys need WebCrypto, which a page has only on HTTPS or localhost');
+  }
+  try {
+    return await readPolicy(readDocument(document));
+  } catch (error) {
+    throw error instanceof Rejection ? new PolicyError(error.detail) : error;
+  }
+}
+
+/** @param {JsonValue} json */
+async function readPolicy(json) {
+  // The version comes first, since a newer one explains its unknown fields.
+  checkVersion(json.get('version'));
+  refuseUnknownFields(json, ['version', 'maxAgeSeconds', 'schemes', 'machines', 'baselines']);
+  /** @type {Map<string, Baseline>} */
+  const baselines = new Map();
+  for (const [name, baseline] of json.get('baselines').fields()) {
+    baselines.set(name, await readBaseline(name, baseline));
+  }
+  return {
+    maxAgeSeconds: readMaxAge(json.find('maxAgeSeconds')),
+    schemes: json.find('schemes')?.items().map((scheme) => scheme.text()) ?? [ECDSA_P256],
+    machines: await readMachines(json.get('machines'), baselines),
+  };
+}
+
+/** @param {JsonValue} json */
+function checkVersion(json) {
+  const version = json.number();
+  if (version > VERSION) {
+    throw json.malformed(`version ${version} is newer than this verifier, which reads ${VERSION}; upgrade sporf.js`);
+  } else if (version !== VERSION) {
+    throw json.malformed(`expected ${VERSION}`);
+  }
+}
+
+/** @param {JsonValue | undefined} json */
+function readMaxAge(json) {
+  const seconds = json?.number() ?? DEFAULT_MAX_AGE;
+  if (json && (seconds < 1 || seconds > MAX_AGE_LIMIT)) {
+    throw json.malformed(`expected from 1 to ${MAX_AGE_LIMIT} seconds`);
+  }
+  return seconds;
+}
+
+/**
+ * @param {JsonValue} json
+ * @param {ReadonlyMap<string, Baseline>} baselines
+ */
+async function readMachines(json, baselines) {
+  /** @type {Machine[]} */
+  const machines = [];
+  for (const item of json.items()) {
+    const machine = await readMachine(item, baselines);
+    const earlier = machines.find(({ key, role }) => key.machine === machine.key.machine && role === machine.role);
+    if (earlier) {
+      const listed = `in the role ${machine.role}, as "${printable(earlier.name)}"`;
+      throw item.get('attestationKey').malformed(`this key is already listed ${listed}; keep one of the two`);
+    }
+    machines.push(machine);
+  }
+  return machines;
+}
+
+/**
+ * @param {JsonValue} json
+ * @param {ReadonlyMap<string, Baseline>} baselines
+ * @returns {Promise<Machine>}
+ */
+async function readMachine(json, baselines) {
+  refuseUnknownFields(json, ['name', 'role', 'attestationKey', 'root', 'baseline', 'origins']);
+  const baseline = baselines.get(oneOf(json.get('baseline'), 'baseline', [...baselines.keys()]));
+  return {
+    name: json.get('name').text(),
+    role: oneOf(json.get('role'), 'role', ROLES),
+    key: await readKey(json.get('attestationKey')),
+    root: oneOf(json.get('root'), 'root', ROOTS),
+    baseline: /** @type {Baseline} */ (baseline),
+    origins: json.find('origins')?.items().map((origin) => origin.parse(parseOrigin)),
+  };
+}
+
+/** @param {JsonValue} json */
+function readKey(json) {
+  return importAttestationKey(json.parse(parseKeyText)).catch((error) => Promise.reject(located(error, json.place())));
+}

@@ -1,0 +1,169 @@
+// Proofs as they come, not yet checked.
+
+import { str, u64 } from '../wire/bytes.js';
+import { sha256 } from '../wire/sha256.js';
+import { parseHex, toHex } from '../wire/text.js';
+
+/**
+ * @import { Bytes } from '../wire/bytes.js'
+ * @import { JsonValue } from '../wire/json-value.js'
+ * @import { Inclusion, KeyLeaf } from './merkle.js'
+ */
+
+/**
+ * What a machine says about itself.
+ *
+ * @typedef {object} Attestation
+ * @property {string} machine the hash of its attestation key, in hex
+ * @property {string} run
+ * @property {Bytes} attest a TPMS_ATTEST
+ * @property {Bytes} signature a TPMT_SIGNATURE over it
+ * @property {ReadonlyMap<number, Bytes>} pcrs in ascending order
+ * @property {Record<LogName, number>} counts 0 for a log that the machine does not have
+ * @property {Bytes} applicationHead
+ */
+
+/**
+ * @typedef {'ima' | 'application'} LogName
+ * @typedef {{ unixMillis: number, size: number, root: Bytes, attestation: Attestation }} AttestedTime
+ * @typedef {{ size: number, root: Bytes, time: AttestedTime, attestation: Attestation }} Epoch
+ * @typedef {KeyLeaf & Inclusion} ListedKey
+ * @typedef {{ epoch: Epoch, keys: ListedKey[] }} KeyProof
+ * @typedef {{ epoch: Epoch, leaves: Inclusion[] }} Seal
+ */
+
+/**
+ * In the order in which they are appraised.
+ *
+ * @type {readonly LogName[]}
+ */
+export const LOG_NAMES = ['ima', 'application'];
+
+const RUN_LENGTH = 16;
+
+/**
+ * @param {JsonValue} json
+ * @returns {KeyProof}
+ */
+export function readKeyProof(json) {
+  return { epoch: readEpoch(json.get('epoch')), keys: json.get('keys').items().map(readKey) };
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {Seal}
+ */
+export function readSeal(json) {
+  return { epoch: readEpoch(json.get('epoch')), leaves: json.get('leaves').items().map(readInclusion) };
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {AttestedTime}
+ */
+export function readTime(json) {
+  return {
+    unixMillis: json.get('unixMillis').number(),
+    size: json.get('size').number(),
+    root: json.get('root').hash(),
+    attestation: readAttestation(json.get('attestation')),
+  };
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {Inclusion}
+ */
+export function readInclusion(json) {
+  return { index: json.get('index').number(), path: json.get('path').items().map((hash) => hash.hash()) };
+}
+
+/**
+ * Reads an object whose names are PCRs' numbers, in ascending order.
+ *
+ * @template T
+ * @param {JsonValue} json
+ * @param {(value: JsonValue) => T} read
+ */
+export function readByPcr(json, read) {
+  const entries = Array.from(json.fields(), ([index, value]) => {
+    if (!/^(?:0|[1-9][0-9]{0,3})$/.test(index)) {
+      throw value.malformed('expected a PCR\'s number as the name, such as "7"');
+    }
+    return /** @type {const} */ ([Number(index), read(value)]);
+  });
+  return new Map(entries.sort(([one], [other]) => one - other));
+}
+
+/**
+ * What the quote of an epoch must carry.
+ *
+ * @param {Epoch} epoch
+ */
+export function epochQualifyingData({ size, root, time, attestation }) {
+  const timeHash = sha256(time.attestation.attest, time.attestation.signature);
+  return qualifyingData('sporf-epoch-1', attestation, [u64(size), root, timeHash]);
+}
+
+/**
+ * What the quote of a time must carry.
+ *
+ * @param {AttestedTime} time
+ */
+export function timeQualifyingData({ unixMillis, size, root, attestation }) {
+  return qualifyingData('sporf-time-1', attestation, [u64(unixMillis), u64(size), root]);
+}
+
+/**
+ * @param {string} label
+ * @param {Attestation} attestation
+ * @param {Bytes[]} payload
+ */
+function qualifyingData(label, { run, applicationHead }, payload) {
+  return sha256(str(label), parseHex(run, RUN_LENGTH), applicationHead, ...payload);
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {Epoch}
+ */
+function readEpoch(json) {
+  return {
+    size: json.get('size').number(),
+    root: json.get('root').hash(),
+    time: readTime(json.get('time')),
+    attestation: readAttestation(json.get('attestation')),
+  };
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {ListedKey}
+ */
+function readKey(json) {
+  return {
+    id: json.get('id').text(),
+    alg: json.get('alg').text(),
+    publicKey: json.get('publicKey').base64(),
+    notAfter: json.get('notAfter').number(),
+    ...readInclusion(json),
+  };
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {Attestation}
+ */
+function readAttestation(json) {
+  const logs = json.get('logs');
+  const application = logs.get('application');
+  return {
+    machine: toHex(json.get('machine').hash()),
+    run: toHex(json.get('run').parse((run) => parseHex(run, RUN_LENGTH))),
+    attest: json.get('attest').base64(),
+    signature: json.get('signature').base64(),
+    pcrs: readByPcr(json.get('pcrs'), (value) => value.hash()),
+    counts: { ima: logs.find('ima')?.get('count').number() ?? 0, application: application.get('count').number() },
+    applicationHead: application.get('head').hash(),
+  };
+}

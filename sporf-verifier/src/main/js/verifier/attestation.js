@@ -1,0 +1,189 @@
+// The protocol's four steps for an attestation.
+
+import { verifyQuote } from '../quote/quote.js';
+import { equal } from '../wire/bytes.js';
+import { located, Rejection } from '../wire/rejection.js';
+import { printable, toHex } from '../wire/text.js';
+
+/**
+ * @import { RefusedEntry, ReplayedLog } from '../measurement/replayed-log.js'
+ * @import { LogBaseline } from '../policy/baseline.js'
+ * @import { Machine, Policy, Role } from '../policy/policy.js'
+ * @import { Attestation, LogName } from '../proof/proofs.js'
+ * @import { Boot } from '../quote/quote.js'
+ * @import { Bytes } from '../wire/bytes.js'
+ */
+
+/**
+ * What an attestation, whose quote has verified, says of one log. The count is not quoted: only the head is.
+ *
+ * @typedef {object} LogClaim
+ * @property {Machine} machine
+ * @property {string} run
+ * @property {LogName} name
+ * @property {number} count 0 if the machine has no such log
+ * @property {Bytes | undefined} head what that many entries must replay to; undefined if PCR 10 was not quoted
+ * @property {LogBaseline} baseline
+ */
+
+/**
+ * Gives the log replayed as far as the claim's count, or as far as it goes. The caller compares it with the claim.
+ *
+ * @typedef {(claim: LogClaim) => Promise<ReplayedLog>} LogSource
+ */
+
+/**
+ * A machine whose attestation has passed.
+ *
+ * @typedef {object} Party
+ * @property {Machine} machine
+ * @property {string} run
+ * @property {Boot} boot
+ * @property {Partial<Record<LogName, number>>} measurements how many entries were appraised, of each log that was
+ */
+
+const IMA_PCR = 10;
+
+/**
+ * @param {Policy} policy
+ * @param {{ attestation: Attestation, role: Role, qualifyingData: Bytes }} expected
+ * @param {LogSource} logs
+ * @returns {Promise<Party>}
+ */
+export async function checkAttestation(policy, { attestation, role, qualifyingData }, logs) {
+  const machine = findMachine(policy, attestation, role); // Step 1.
+  const boot = await checkQuote(machine, attestation, qualifyingData); // Step 2.
+  checkPcrs(machine, attestation); // Step 3.
+  const { run, counts, pcrs, applicationHead } = attestation;
+  /** @type {Party['measurements']} */
+  const measurements = {};
+  for (const [name, baseline] of machine.baseline.logs) {
+    const head = name === 'ima' ? pcrs.get(IMA_PCR) : applicationHead;
+    await checkLog({ machine, run, name, count: counts[name], head, baseline }, logs); // Step 4.
+    measurements[name] = counts[name];
+  }
+  return { machine, run, boot, measurements };
+}
+
+/**
+ * Why this log is not the one that was quoted; undefined if it is.
+ *
+ * @param {LogClaim} claim
+ * @param {ReplayedLog} log
+ */
+export function mismatch({ name, count, head }, log) {
+  const advice = name === 'ima' ? 'Check sporf.ima.log on that machine' : "Check that machine's start-up log";
+  if (count === 0) {
+    return `the attestation counts no entries of it. ${advice}`;
+  } else if (!head) {
+    return `the quote leaves out PCR 10. ${advice}`;
+  } else if (log.count < count) {
+    return `the attestation counts ${count} entries, but ${log.count} were supplied`;
+  } else if (!equal(log.headAt(count), head)) {
+    return `its first ${count} entries do not replay to the quoted value, so entries were changed or hidden`;
+  }
+  return undefined;
+}
+
+/**
+ * @param {Policy} policy
+ * @param {Attestation} attestation
+ * @param {Role} role
+ */
+function findMachine(policy, attestation, role) {
+  const machine = policy.machines.find((listed) => listed.role === role && listed.key.machine === attestation.machine);
+  if (!machine) {
+    throw new Rejection(
+      'unknown-machine',
+      `the policy has no ${role} machine with the attestation key ${attestation.machine}. ` +
+        'If the server is yours and is new or has new keys, enrol it',
+    );
+  }
+  return machine;
+}
+
+/**
+ * @param {Machine} machine
+ * @param {Attestation} attestation
+ * @param {Bytes} qualifyingData
+ */
+async function checkQuote(machine, attestation, qualifyingData) {
+  try {
+    return await verifyQuote(machine.key, attestation, qualifyingData);
+  } catch (error) {
+    const problem = error instanceof Rejection ? error.detail : `the quote cannot be checked (${error})`;
+    throw new Rejection(
+      'bad-quote',
+      `${on(machine)}, ${problem}. The proof was changed on the way, or is not that machine's`,
+    );
+  }
+}
+
+/**
+ * @param {Machine} machine
+ * @param {Attestation} attestation
+ */
+function checkPcrs(machine, attestation) {
+  for (const [index, allowed] of machine.baseline.pcrs) {
+    const value = attestation.pcrs.get(index);
+    if (!value || !allowed.includes(toHex(value))) {
+      throw new Rejection(
+        'pcr-not-allowed',
+        `${on(machine)}, PCR ${index} is ${value ? toHex(value) : 'not quoted'}, which ${baselineOf(machine)} does ` +
+          'not allow. If its firmware, kernel or boot settings were meant to change, enrol it again',
+      );
+    }
+  }
+}
+
+/**
+ * @param {LogClaim} claim
+ * @param {LogSource} logs
+ */
+async function checkLog(claim, logs) {
+  const subject = `${on(claim.machine)}, the ${claim.name} log`;
+  const log = await logs(claim).catch((error) => Promise.reject(located(error, `${subject} does not parse`)));
+  const difference = mismatch(claim, log);
+  if (difference) {
+    throw new Rejection('log-mismatch', `${subject} does not match: ${difference}`);
+  }
+  const refused = log.firstRefused(claim.count);
+  if (refused) {
+    throw new Rejection('measurement-not-allowed', `${subject} ${refusal(refused, claim.machine)}`);
+  }
+  const missing = log.firstMissing(claim.count);
+  if (missing !== undefined) {
+    throw new Rejection(
+      'measurement-missing',
+      `${subject} has no entry for ${printable(missing)}, which ${baselineOf(claim.machine)} requires. ` +
+        'Check that measuring is switched on there',
+    );
+  }
+}
+
+/**
+ * @param {RefusedEntry} entry
+ * @param {Machine} machine
+ */
+function refusal({ isViolation, name, digest }, machine) {
+  if (isViolation) {
+    return (
+      `has a violation, said to be for ${printable(name)}: a file was open for writing while it was measured. ` +
+      `Keep such files out of the IMA policy, or set allowViolations in ${baselineOf(machine)}`
+    );
+  }
+  return (
+    `has ${printable(name)} with ${printable(digest)}, which ${baselineOf(machine)} does not allow. ` +
+    'If that is meant to run there, add the digest or enrol the machine again'
+  );
+}
+
+/** @param {Machine} machine */
+function on(machine) {
+  return `on ${printable(machine.name)}`;
+}
+
+/** @param {Machine} machine */
+function baselineOf(machine) {
+  return `the baseline "${printable(machine.baseline.name)}"`;
+}

@@ -1,0 +1,122 @@
+import { includes, nonceLeafHash } from '../proof/merkle.js';
+import { epochQualifyingData, timeQualifyingData } from '../proof/proofs.js';
+import { Rejection } from '../wire/rejection.js';
+import { printable, toInstant } from '../wire/text.js';
+import { checkAttestation } from './attestation.js';
+
+/**
+ * @import { Policy } from '../policy/policy.js'
+ * @import { Inclusion } from '../proof/merkle.js'
+ * @import { AttestedTime, Epoch } from '../proof/proofs.js'
+ * @import { Bytes } from '../wire/bytes.js'
+ * @import { LogSource, Party } from './attestation.js'
+ */
+
+/**
+ * Checks an epoch's two attestations. Its age is for the caller to check, at each use.
+ *
+ * @param {Policy} policy
+ * @param {Epoch} epoch
+ * @param {LogSource} logs
+ */
+export async function checkEpoch(policy, epoch, logs) {
+  const qualifyingData = epochQualifyingData(epoch);
+  const web = await checkAttestation(policy, { attestation: epoch.attestation, role: 'web', qualifyingData }, logs);
+  return new CheckedEpoch(policy, epoch, web, await checkTime(policy, epoch.time, logs));
+}
+
+/**
+ * Checks a time's attestation, but not its age.
+ *
+ * @param {Policy} policy
+ * @param {AttestedTime} time
+ * @param {LogSource} logs
+ */
+export function checkTime(policy, time, logs) {
+  const qualifyingData = timeQualifyingData(time);
+  return checkAttestation(policy, { attestation: time.attestation, role: 'time', qualifyingData }, logs);
+}
+
+/**
+ * Checks that a time was quoted after this nonce was made.
+ *
+ * @param {AttestedTime} time that has passed {@link checkTime}
+ * @param {Inclusion} inclusion
+ * @param {Bytes} nonce
+ */
+export function checkNonce(time, inclusion, nonce) {
+  if (!includes(time, inclusion, nonceLeafHash(nonce))) {
+    throw new Rejection('not-included', "the time server's quote does not hold the nonce, so it may be an old one");
+  }
+}
+
+/** An epoch whose attestations have passed. Times are in Unix milliseconds. */
+export class CheckedEpoch {
+  /**
+   * @param {Policy} policy
+   * @param {Epoch} epoch
+   * @param {Party} web
+   * @param {Party} clock
+   */
+  constructor(policy, epoch, web, clock) {
+    this.policy = policy;
+    this.tree = { size: epoch.size, root: epoch.root };
+    this.time = epoch.time.unixMillis;
+    this.web = web;
+    this.clock = clock;
+  }
+
+  /** @param {number} now */
+  isFreshAt(now) {
+    return now - 1000 * this.policy.maxAgeSeconds <= this.time;
+  }
+
+  /** @param {number} now */
+  requireFreshAt(now) {
+    if (!this.isFreshAt(now)) {
+      throw new Rejection(
+        'stale',
+        `${this.describeAge(now)}. The server's time source had stalled, or an old proof was replayed`,
+      );
+    }
+    return this;
+  }
+
+  /** @param {number} now */
+  describeAge(now) {
+    return `${this.#timeIsOff()} before ${toInstant(now)}`;
+  }
+
+  /**
+   * On-line only: a time from the future would keep an epoch fresh for too long.
+   *
+   * @param {number} arrival of the proof
+   */
+  requireNotAheadOf(arrival) {
+    if (this.time > arrival + 1000 * this.policy.maxAgeSeconds) {
+      throw new Rejection(
+        'stale',
+        `${this.#timeIsOff()} after it arrived at ${toInstant(arrival)}. ` +
+          "Check this machine's clock and the time server's",
+      );
+    }
+    return this;
+  }
+
+  /** @param {string} origin in lower case, and without a default port */
+  requireSpeaksFor(origin) {
+    const { name, origins } = this.web.machine;
+    if (origins && !origins.includes(origin)) {
+      throw new Rejection(
+        'wrong-origin',
+        `${printable(name)} may not speak for ${printable(origin)}. ` +
+          'If it should, add that to its origins in the policy',
+      );
+    }
+    return this;
+  }
+
+  #timeIsOff() {
+    return `the epoch's attested time, ${toInstant(this.time)}, is more than ${this.policy.maxAgeSeconds} s`;
+  }
+}

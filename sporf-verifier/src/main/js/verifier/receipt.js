@@ -1,0 +1,141 @@
+import { parseTarget } from '../http/target.js';
+import { ReplayedLog } from '../measurement/replayed-log.js';
+import { parsePolicy } from '../policy/policy.js';
+import { readKeyProof, readSeal } from '../proof/proofs.js';
+import { readDocument } from '../wire/json.js';
+import { Rejection } from '../wire/rejection.js';
+import { checkEpoch } from './epoch.js';
+import { findKey } from './key.js';
+import { checkSeal } from './seal.js';
+import { checkExchange } from './signed-exchange.js';
+import { failed, verified } from './verdict.js';
+
+/**
+ * @import { Exchange } from '../http/exchange.js'
+ * @import { Policy } from '../policy/policy.js'
+ * @import { JsonValue } from '../wire/json-value.js'
+ * @import { LogSource } from './attestation.js'
+ * @import { Verdict } from './verdict.js'
+ */
+
+const VERSION = 1;
+
+/**
+ * Verifies a receipt off-line, as of the time at which its response was signed. Only a sealed one is evidence.
+ * Give JSON text where you have it: once JSON.parse has read it, a repeated field or a rounded number cannot be seen.
+ *
+ * @param {object | string} receipt
+ * @param {object | string} policy
+ * @returns {Promise<Verdict>} however damaged the receipt is; it rejects only for a policy that cannot be used
+ */
+export async function verifyReceipt(receipt, policy) {
+  const trusted = await parsePolicy(policy);
+  try {
+    return await verify(readDocument(receipt), trusted);
+  } catch (error) {
+    if (error instanceof Rejection) {
+      return failed('rejected', error.reason, error.detail);
+    }
+    throw error;
+  }
+}
+
+/**
+ * Each part is parsed only at the step that reads it, since the first failure gives the reason.
+ *
+ * @param {JsonValue} receipt
+ * @param {Policy} policy
+ */
+async function verify(receipt, policy) {
+  const exchange = readExchange(receipt);
+  const signed = await checkExchange(exchange); // Steps 1 to 3.
+  const now = signed.created;
+  const logs = logsOf(receipt);
+
+  const proof = readKeyProof(receipt.get('keyProof')); // Step 4.
+  const epoch = await checkEpoch(policy, proof.epoch, logs);
+  epoch.requireFreshAt(now).requireSpeaksFor(exchange.request.target.origin);
+  const key = findKey(proof, epoch, signed.keyId).requireAllowedScheme();
+
+  const leaf = await signed.checkSignature(key, now); // Step 5.
+
+  const sealJson = receipt.find('seal'); // Step 6.
+  if (!sealJson) {
+    return verified(exchange.response.status, key);
+  }
+  const seal = readSeal(sealJson);
+  const later = await checkEpoch(policy, seal.epoch, logs);
+  checkSeal(seal, later.requireFreshAt(now), key, leaf);
+  return verified(exchange.response.status, key, later);
+}
+
+/**
+ * @param {JsonValue} receipt
+ * @returns {Exchange}
+ */
+function readExchange(receipt) {
+  if (receipt.get('version').number() !== VERSION) {
+    throw receipt.get('version').malformed(`this verifier reads receipts of version ${VERSION} only`);
+  }
+  const request = receipt.get('request');
+  const response = receipt.get('response');
+  return {
+    subject: request.find('subject')?.text(),
+    request: {
+      method: request.get('method').text(),
+      target: request.get('url').parse(parseTarget),
+      fields: readFields(request.get('headers')),
+    },
+    response: {
+      status: readStatus(response.get('status')),
+      fields: readFields(response.get('headers')),
+      body: response.get('body').base64(),
+    },
+  };
+}
+
+/** @param {JsonValue} json */
+function readStatus(json) {
+  const status = json.number();
+  if (status < 100 || status > 999) {
+    throw json.malformed('expected a status of three digits');
+  }
+  return status;
+}
+
+/** @param {JsonValue} json */
+function readFields(json) {
+  /** @type {Map<string, string>} */
+  const fields = new Map();
+  for (const [name, value] of json.fields()) {
+    if (name !== name.toLowerCase()) {
+      throw value.malformed("a header's name must be in lower case");
+    }
+    fields.set(name, trim(value.text()));
+  }
+  return fields;
+}
+
+/**
+ * Only spaces and tabs: String's own trim would also hide a line break.
+ *
+ * @param {string} value
+ */
+function trim(value) {
+  let end = value.length;
+  while (value[end - 1] === ' ' || value[end - 1] === '\t') {
+    end--;
+  }
+  return value.slice(0, end).replace(/^[ \t]+/, '');
+}
+
+/**
+ * @param {JsonValue} receipt
+ * @returns {LogSource}
+ */
+function logsOf(receipt) {
+  return async ({ run, name, count, baseline }) => {
+    const log = receipt.find('measurements')?.find(run)?.find(name);
+    return new ReplayedLog(baseline).plus(log?.base64() ?? new Uint8Array(), count);
+  };
+}

@@ -1,0 +1,182 @@
+import { requiredComponents } from '../http/component.js';
+import { isBodiless } from '../http/exchange.js';
+import { MessageSignature } from '../http/message-signature.js';
+import { bytesOf, parseDictionary } from '../http/structured-fields.js';
+import { responseLeafHash } from '../proof/merkle.js';
+import { equal } from '../wire/bytes.js';
+import { Rejection, within } from '../wire/rejection.js';
+import { percentDecode, printable, toInstant } from '../wire/text.js';
+
+/**
+ * @import { Exchange } from '../http/exchange.js'
+ * @import { ProvedKey } from './key.js'
+ */
+
+const CHECK_CLOCKS = "Check this machine's clock and the time server's; if both are right, something old was replayed";
+
+/**
+ * Steps 1 to 3, which need no proof.
+ *
+ * @param {Exchange} exchange
+ */
+export async function checkExchange(exchange) {
+  const signature = findSignature(exchange); // Step 1.
+  checkCoverage(exchange, signature); // Step 2.
+  await checkDigest(exchange); // Step 3.
+  return new SignedExchange(exchange, signature);
+}
+
+/** @param {Exchange} exchange */
+function findSignature({ response }) {
+  const signature = MessageSignature.find(response.fields);
+  if (!signature) {
+    throw new Rejection(
+      'unsigned',
+      `the response (status ${response.status}, not verified) has no Sporf signature. Check that the handler has ` +
+        '@SporfSigned or its path is in sporf.paths, and that no proxy answered in its place or dropped the ' +
+        'Signature fields',
+    );
+  }
+  return signature;
+}
+
+/**
+ * @param {Exchange} exchange
+ * @param {MessageSignature} signature
+ */
+function checkCoverage(exchange, signature) {
+  const missing = requiredComponents(exchange).find((component) => !signature.covers(component));
+  if (missing) {
+    throw new Rejection(
+      'not-covered',
+      `the signature does not cover ${missing}. Look for a proxy or an outer filter that adds that field to the ` +
+        'response, or drops it from the request',
+    );
+  }
+}
+
+/** @param {Exchange} exchange */
+async function checkDigest(exchange) {
+  const { fields, body } = exchange.response;
+  if (isBodiless(exchange)) {
+    if (body.length > 0) {
+      throw new Rejection('digest-mismatch', 'a response to HEAD, or with status 204 or 205, may have no body');
+    }
+    return;
+  }
+  const stated = within('Unencoded-Digest', () => {
+    const member = parseDictionary(fields.get('unencoded-digest') ?? '').get('sha-256');
+    return member && bytesOf(member);
+  });
+  if (!stated) {
+    throw new Rejection(
+      'digest-mismatch',
+      'the response has no SHA-256 in Unencoded-Digest. Check that no proxy drops that field',
+    );
+  } else if (!equal(stated, new Uint8Array(await crypto.subtle.digest('SHA-256', body)))) {
+    throw new Rejection(
+      'digest-mismatch',
+      'the body is not the one that Unencoded-Digest names. Look for a proxy or an outer filter that rewrites it',
+    );
+  }
+}
+
+/** An exchange that has passed steps 1 to 3. It takes step 5 once its key is proved. Times are in Unix milliseconds. */
+export class SignedExchange {
+  #exchange;
+  #signature;
+
+  /**
+   * @param {Exchange} exchange
+   * @param {MessageSignature} signature
+   */
+  constructor(exchange, signature) {
+    this.#exchange = exchange;
+    this.#signature = signature;
+    this.keyId = signature.keyId;
+    this.created = 1000 * signature.created;
+  }
+
+  /**
+   * Step 5.
+   *
+   * @param {ProvedKey} key
+   * @param {number} now
+   * @returns the hash of the response's leaf
+   */
+  async checkSignature(key, now) {
+    const signature = this.#signature;
+    if (signature.contradicts(key.leaf.alg)) {
+      throw new Rejection('bad-signature', `the signature's alg is not its key's, which is ${printable(key.leaf.alg)}`);
+    }
+    const base = signature.base(this.#exchange);
+    if (!(await key.verifies(base, signature.value))) {
+      const { method, target } = this.#exchange.request;
+      throw new Rejection(
+        'bad-signature',
+        `the signature does not match this response to ${printable(method)} with host ${printable(target.authority)} ` +
+          `and path ${printable(target.path)}. If a proxy changes the host or strips a prefix, set sporf.public-url ` +
+          'on the server; otherwise the exchange was changed on the way',
+      );
+    }
+    this.#checkAge(key, now);
+    this.#checkSubject();
+    return responseLeafHash(base, signature.value);
+  }
+
+  /** The response's fields that the signature covers. No others are verified. */
+  coveredFields() {
+    return new Map([...this.#exchange.response.fields].filter(([name]) => this.#signature.covers(`"${name}"`)));
+  }
+
+  /** Undefined also if it does not decode, which only a caller who expects a subject is told. */
+  subject() {
+    try {
+      return this.#decodeSubject();
+    } catch {
+      return undefined;
+    }
+  }
+
+  /**
+   * @param {ProvedKey} key
+   * @param {number} now
+   */
+  #checkAge(key, now) {
+    const notAfter = 1000 * key.leaf.notAfter;
+    const { maxAgeSeconds } = key.epoch.policy;
+    if (now > notAfter) {
+      throw new Rejection(
+        'stale',
+        `the signing key ended at ${toInstant(notAfter)}, before ${toInstant(now)}. ${CHECK_CLOCKS}`,
+      );
+    } else if (Math.abs(now - this.created) > 1000 * maxAgeSeconds) {
+      throw new Rejection(
+        'stale',
+        `the response was signed at ${toInstant(this.created)}, more than ${maxAgeSeconds} s from ${toInstant(now)}. ` +
+          CHECK_CLOCKS,
+      );
+    }
+  }
+
+  #checkSubject() {
+    const expected = this.#exchange.subject;
+    if (expected === undefined) {
+      return;
+    }
+    const subject = this.#decodeSubject();
+    if (subject !== expected) {
+      const made = subject === undefined ? 'no one' : `"${printable(subject)}"`;
+      throw new Rejection(
+        'wrong-subject',
+        `the response was made for ${made}, not for "${printable(expected)}". Check the credentials that were sent; ` +
+          'if they are right, they were swapped on the way',
+      );
+    }
+  }
+
+  #decodeSubject() {
+    const encoded = this.#exchange.response.fields.get('sporf-subject');
+    return encoded === undefined ? undefined : within('Sporf-Subject', () => percentDecode(encoded));
+  }
+}

@@ -1,0 +1,63 @@
+import { ROOTS } from '../policy/policy.js';
+import { toInstant } from '../wire/text.js';
+
+/**
+ * @import { Root } from '../policy/policy.js'
+ * @import { Reason } from '../wire/rejection.js'
+ * @import { Party } from './attestation.js'
+ * @import { CheckedEpoch } from './epoch.js'
+ * @import { ProvedKey } from './key.js'
+ */
+
+/**
+ * The report of one verification, as the command line's `--json` prints it. What is not known is null.
+ *
+ * @typedef {object} Verdict
+ * @property {'sealed' | 'provisional' | 'rejected' | 'unavailable'} verdict
+ * @property {Reason | 'expired' | null} reason
+ * @property {string | null} detail what failed and what to do about it, for people. Its wording may change
+ * @property {number | null} status
+ * @property {string | null} machine the policy's name for the web server that signed
+ * @property {Root | null} root the weakest among the web servers and time servers that the verdict rests on
+ * @property {'kernel' | 'self' | 'none' | null} measured what was appraised on the web server
+ * @property {string | null} attestedAt the time of the seal, or of the key proof while the response is provisional
+ */
+
+/**
+ * @param {number} status
+ * @param {ProvedKey} key under which the response has passed step 5
+ * @param {CheckedEpoch} [sealedBy] under which it has passed step 6
+ * @returns {Verdict}
+ */
+export function verified(status, key, sealedBy) {
+  const newest = sealedBy ?? key.epoch;
+  const parties = [key.epoch.web, key.epoch.clock, newest.web, newest.clock];
+  return {
+    verdict: sealedBy ? 'sealed' : 'provisional',
+    reason: null,
+    detail: null,
+    status,
+    machine: key.epoch.web.machine.name,
+    root: ROOTS[Math.min(...parties.map(({ machine }) => ROOTS.indexOf(machine.root)))],
+    measured: measuredOn(key.epoch.web),
+    attestedAt: toInstant(newest.time),
+  };
+}
+
+/**
+ * @param {'rejected' | 'unavailable'} verdict
+ * @param {Verdict['reason']} reason
+ * @param {string} detail
+ * @returns {Verdict}
+ */
+export function failed(verdict, reason, detail) {
+  return { verdict, reason, detail, status: null, machine: null, root: null, measured: null, attestedAt: null };
+}
+
+/** @param {Party} web */
+function measuredOn({ measurements }) {
+  if (measurements.ima) {
+    return 'kernel';
+  }
+  return measurements.application ? 'self' : 'none';
+}

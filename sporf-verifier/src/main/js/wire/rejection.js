@@ -1,0 +1,50 @@
+/**
+ * @typedef {'malformed' | 'unsigned' | 'not-covered' | 'digest-mismatch' | 'unknown-machine' | 'bad-quote'
+ *   | 'pcr-not-allowed' | 'log-mismatch' | 'measurement-not-allowed' | 'measurement-missing' | 'stale'
+ *   | 'wrong-origin' | 'not-included' | 'scheme-not-allowed' | 'bad-signature' | 'wrong-subject'
+ *   | 'wrong-run'} Reason
+ */
+
+/** A check that failed. Every step throws one, so there is no result to ignore. */
+export class Rejection extends Error {
+  /**
+   * @param {Reason} reason
+   * @param {string} detail what failed and what to do about it, for people
+   */
+  constructor(reason, detail) {
+    super(`${reason}: ${detail}`);
+    this.name = 'Rejection';
+    this.reason = reason;
+    this.detail = detail;
+  }
+}
+
+/** @param {string} detail */
+export function malformed(detail) {
+  return new Rejection('malformed', detail);
+}
+
+/**
+ * The same failure, with the place where it happened. Any other error is left as it is.
+ *
+ * @param {unknown} error
+ * @param {string} place
+ */
+export function located(error, place) {
+  return error instanceof Rejection && error.reason === 'malformed' ? malformed(`${place}: ${error.detail}`) : error;
+}
+
+/**
+ * Runs a parser, whose complaint gains a place.
+ *
+ * @template T
+ * @param {string} place
+ * @param {() => T} parse
+ */
+export function within(place, parse) {
+  try {
+    return parse();
+  } catch (error) {
+    throw located(error, place);
+  }
+}
