@@ -56,6 +56,13 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <!-- For the starter, which serves sporf.js. -->
+        <directory>src/main/js</directory>
+        <targetPath>META-INF/sporf/js</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <!-- The command line is a file of its own, so that the library's artifact stays thin. -->
@@ -77,6 +84,7 @@
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/sporf/js/**</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>**/*.so</exclude>
                     <exclude>**/*.dylib</exclude>

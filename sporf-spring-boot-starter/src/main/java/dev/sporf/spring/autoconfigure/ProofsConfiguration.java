@@ -10,7 +10,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** The proof resources. */
+/** The proof resources, and sporf.js beside them. */
 @Configuration(proxyBeanMethods = false)
 final class ProofsConfiguration {
     @Bean
@@ -22,6 +22,14 @@ final class ProofsConfiguration {
     @Bean
     ServletRegistrationBean<ProofServlet> sporfProofServletRegistration(ProofServlet servlet) {
         return new ServletRegistrationBean<>(servlet, ProofServlet.URL_PATTERN);
+    }
+
+    @Bean
+    FilterRegistrationBean<Filter> sporfScripts() {
+        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(new Scripts());
+        registration.setOrder(SporfAutoConfiguration.FILTER_ORDER - 1);
+        registration.addUrlPatterns(ProofServlet.URL_PATTERN);
+        return registration;
     }
 
     @Bean
