@@ -1,5 +1,8 @@
 package dev.sporf;
 
+import dev.sporf.internal.quote.Quoter;
+import java.time.Duration;
+import java.util.function.Supplier;
 import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.epoch.EpochLoop;
 import dev.sporf.internal.epoch.Epochs;
@@ -21,7 +24,7 @@ import org.slf4j.LoggerFactory;
 record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop) {
     private static final Logger log = LoggerFactory.getLogger(Session.class);
 
-    static Session open(Node node, ApplicationLog application) throws IOException {
+    static Session open(Node node, ApplicationLog application, Supplier<Duration> quoteDelay) throws IOException {
         SporfSettings settings = node.settings();
         Root root = Root.open(settings.tpmDevice(), settings.stateDir());
         ImaLog ima = null;
@@ -29,7 +32,8 @@ record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop)
         try {
             ima = ImaLog.open(settings.imaLog(), root.isDeviceFile());
             time = openTime(settings, root, application, ima);
-            Attester attester = new Attester(root.quoter(Role.WEB), application, ima);
+            Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
+            Attester attester = new Attester(quoter, application, ima);
             Epochs.Sources sources = new Epochs.Sources(attester, root.isSoftware(), time);
             return new Session(root, ima, time, EpochLoop.start(node.epochs(), sources));
         } catch (IOException | RuntimeException e) {

@@ -18,11 +18,13 @@ public final class Sporf implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Sporf.class);
 
     private static final Duration LAST_QUOTE_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration MAX_QUOTE_DELAY = Duration.ofSeconds(2);
     private static final Duration POLL = Duration.ofMillis(5);
 
     private final Node node;
     private final ApplicationLog application;
     private volatile @Nullable Session session;
+    private volatile Duration quoteDelay = Duration.ZERO;
 
     private Sporf(Node node, ApplicationLog application) {
         this.node = node;
@@ -48,7 +50,7 @@ public final class Sporf implements AutoCloseable {
      */
     public synchronized void start() throws IOException {
         if (session == null) {
-            Session opened = Session.open(node, application);
+            Session opened = Session.open(node, application, () -> quoteDelay);
             session = opened;
             node.gate().open();
             announce();
@@ -112,6 +114,21 @@ public final class Sporf implements AutoCloseable {
      */
     public void measure(String name, byte[] code) throws IOException {
         application.measure(name, code);
+    }
+
+    /**
+     * Makes each epoch's quote take this much longer, to try an application against a slow TPM. Seals then come later;
+     * responses do not. It holds from the next quote, also across a stop and a start.
+     *
+     * @param delay from zero, which is the default, to two seconds, which leaves a stop the time for its last quote
+     * @throws IllegalArgumentException if it is outside that range
+     */
+    public void delayQuotes(Duration delay) {
+        if (delay.isNegative() || delay.compareTo(MAX_QUOTE_DELAY) > 0) {
+            throw new IllegalArgumentException(
+                    "A quote's delay is " + delay.toMillis() + " ms, but must be from 0 to 2000 ms");
+        }
+        quoteDelay = delay;
     }
 
     /** {@return how it is doing now} */

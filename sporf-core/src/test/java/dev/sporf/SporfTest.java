@@ -84,6 +84,26 @@ class SporfTest {
     }
 
     @Test
+    void aDelayedQuoteDelaysTheSeal() throws Exception {
+        Duration delay = Duration.ofMillis(700);
+        try (TestServer server = start(settings())) {
+            Wire wire = new Wire(server);
+            wire.get(header(wire.get("/api/x"), "X-Attest-URL"));
+            server.sporf().delayQuotes(delay);
+
+            long before = System.nanoTime();
+            var seal = wire.get(header(wire.get("/api/x"), "X-Attest-URL"));
+
+            assertThat(seal.statusCode()).isEqualTo(200);
+            assertThat(Duration.ofNanos(System.nanoTime() - before)).isGreaterThanOrEqualTo(delay);
+            assertThatThrownBy(() -> server.sporf().delayQuotes(Duration.ofMillis(-1)))
+                    .hasMessage("A quote's delay is -1 ms, but must be from 0 to 2000 ms");
+            assertThatThrownBy(() -> server.sporf().delayQuotes(Duration.ofSeconds(3)))
+                    .isInstanceOf(IllegalArgumentException.class);
+        }
+    }
+
+    @Test
     void aTpmThatCannotBeReachedStopsStartUp() throws IOException {
         Sporf sporf = Sporf.create(
                 settings().tpmDevice(directory.resolve("no-tpm").toString()).build());

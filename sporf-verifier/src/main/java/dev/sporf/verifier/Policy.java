@@ -1,5 +1,7 @@
 package dev.sporf.verifier;
 
+import dev.sporf.verifier.internal.policy.PolicyWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.file.UserFiles;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
@@ -70,6 +72,11 @@ public final class Policy {
     /** How old a response or a proof may be, and how long a proof is waited for. */
     public Duration maxAge() {
         return Duration.ofSeconds(document.maxAgeSeconds());
+    }
+
+    /** This policy as {@code enroll} writes it, for {@link #parse}, a file or {@code sporf.js}. */
+    public String toJson() {
+        return new String(PolicyWriter.write(document), UTF_8);
     }
 
     PolicyDocument document() {

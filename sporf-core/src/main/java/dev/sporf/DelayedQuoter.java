@@ -1,0 +1,30 @@
+package dev.sporf;
+
+import dev.sporf.internal.quote.Quote;
+import dev.sporf.internal.quote.Quoter;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Hash;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.io.InterruptedIOException;
+
+/** Takes longer over each quote, as a slow TPM does. The TPM itself stays free for other keys meanwhile. */
+record DelayedQuoter(Quoter quoter, Supplier<Duration> delay) implements Quoter {
+    @Override
+    public Bytes attestationKey() {
+        return quoter.attestationKey();
+    }
+
+    @Override
+    public Quote quote(Hash qualifyingData) throws IOException {
+        try {
+            TimeUnit.NANOSECONDS.sleep(delay.get().toNanos());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while a quote was delayed");
+        }
+        return quoter.quote(qualifyingData);
+    }
+}
