@@ -23,6 +23,7 @@
     <module>sporf-timeserver</module>
     <module>sporf-verifier</module>
     <module>sporf-spring-boot-starter</module>
+    <module>samples/common</module>
     <module>samples/ajax-im</module>
   </modules>
 

@@ -16,6 +16,7 @@
 
   <properties>
     <spring-boot.run.skip>false</spring-boot.run.skip>
+    <spring-boot.run.profiles>demo</spring-boot.run.profiles>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -25,6 +26,13 @@
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>${junit.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-bom</artifactId>
+        <version>${selenium.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -44,14 +52,27 @@
       <artifactId>sporf-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-web</artifactId>
+      <groupId>dev.sporf</groupId>
+      <artifactId>samples-common</artifactId>
+      <version>${project.version}</version>
     </dependency>
 
     <dependency>
       <groupId>dev.sporf</groupId>
       <artifactId>sporf-core</artifactId>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sporf</groupId>
+      <artifactId>samples-common</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
     <!-- Only so that its jar is built before the tests that run it. -->

@@ -1,18 +1,25 @@
-package dev.sporf.samples.im;
+package dev.sporf.samples.common;
 
-import dev.sporf.spring.SporfSigned;
 import java.time.Instant;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
+import dev.sporf.spring.SporfSigned;
+import org.springframework.beans.factory.annotation.Value;
 
 /** A signed route that needs no login, to try a verifier on. */
 @RestController
 class StatusController {
     record Status(String service, Instant now) {}
 
+    private final String service;
+
+    StatusController(@Value("${spring.application.name}") String service) {
+        this.service = service;
+    }
+
     @SporfSigned
     @GetMapping("/api/status")
     Status status() {
-        return new Status("ajax-im", Instant.now());
+        return new Status(service, Instant.now());
     }
 }

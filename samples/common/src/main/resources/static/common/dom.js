@@ -1,0 +1,67 @@
+/** Builds the page from nodes, never from markup, so that what users write stays text. */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | boolean | ((event: Event) => unknown)>} [attributes]
+ *   A function listens to the event of that name, as in `{ click: save }`; `false` leaves an attribute out.
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function element(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') node.addEventListener(name, value);
+    else if (typeof value === 'boolean') node.toggleAttribute(name, value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} click
+ * @param {string} [style] `primary` or `quiet`
+ */
+export function button(label, click, style = '') {
+  return element('button', { type: 'button', class: style, click }, label);
+}
+
+/**
+ * The element with this id, which the page must have.
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function byId(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`The page has no ${type.name} #${id}`);
+  return found;
+}
+
+/**
+ * A time of day, with its date unless that is today.
+ * @param {string} instant in ISO 8601
+ */
+export function time(instant) {
+  const date = new Date(instant);
+  const today = date.toDateString() === new Date().toDateString();
+  const words = date.toLocaleString([], { dateStyle: today ? undefined : 'medium', timeStyle: 'short' });
+  return element('time', { datetime: instant }, words);
+}
+
+/**
+ * A modal dialog that is already in the page, with a heading and a button that closes it.
+ * @param {string} id
+ * @param {string} title
+ * @param {...Node} content
+ */
+export function dialog(id, title, ...content) {
+  const heading = element('h2', { id: `${id}-title` }, title);
+  const header = element('header', {}, heading, button('Close', () => node.close(), 'quiet'));
+  const node = element('dialog', { id, 'aria-labelledby': heading.id }, header, ...content);
+  document.body.append(node);
+  return node;
+}

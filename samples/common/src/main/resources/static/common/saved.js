@@ -1,0 +1,28 @@
+/** Keeps unsent text through a reload or a lost session. It stays in this tab, and goes when its user signs out. */
+
+/**
+ * @template T
+ * @param {string} user
+ * @param {string} name
+ * @param {T} initial
+ * @returns {{ read: () => T, write: (value: T) => void }}
+ */
+export function saved(user, name, initial) {
+  const key = prefix(user) + name;
+  return {
+    read: () => JSON.parse(sessionStorage.getItem(key) ?? 'null') ?? initial,
+    write: (value) => sessionStorage.setItem(key, JSON.stringify(value)),
+  };
+}
+
+/** @param {string} user */
+export function forgetSaved(user) {
+  for (const key of Object.keys(sessionStorage)) {
+    if (key.startsWith(prefix(user))) sessionStorage.removeItem(key);
+  }
+}
+
+/** @param {string} user */
+function prefix(user) {
+  return `${location.pathname} ${user} `;
+}

@@ -1,0 +1,171 @@
+package dev.sporf.samples.common;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import dev.sporf.testing.Chromium;
+import org.awaitility.core.ConditionFactory;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Cookie;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+
+/** One person at a sample, in a Chromium of their own. Whatever takes a CSS selector waits for it. */
+public final class Visitor implements AutoCloseable {
+    // Stands between sporf.js and the network, so that a test decides when a seal, or anything else, gets through.
+    private static final String NETWORK = """
+            const real = fetch;
+            window.network = { held: [], holding: null, failing: null };
+            window.fetch = async (input, init) => {
+              const request = `${init?.method ?? input.method ?? 'GET'} ${input.url ?? input}`;
+              if (network.failing?.test(request)) throw new TypeError('Failed to fetch');
+              if (network.holding?.test(request)) await new Promise((go) => network.held.push(go));
+              return real(input, init);
+            };
+            """;
+    private static final String SEALS = "/sporf/v1/seals/";
+
+    private final Chromium browser = Chromium.start();
+    private final ChromeDriver driver = browser.driver();
+
+    public Visitor() {
+        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", "{" + NETWORK + "}"));
+        resize(1100, 700);
+    }
+
+    /** Opens the page with no session and nothing saved. */
+    public void arrive(RunningSample sample) {
+        browser.open(sample.url().resolve("common/style.css"));
+        run("sessionStorage.clear()");
+        driver.manage().deleteAllCookies();
+        browser.open(sample.url());
+    }
+
+    /** Fills in the sign-in form, with the demo password. */
+    public void signIn(String name) {
+        type("#name", name);
+        type("#password", Accounts.DEMO_PASSWORD + Keys.ENTER);
+        find("#app");
+    }
+
+    /** The first element that matches and is shown. */
+    public WebElement find(String selector) {
+        return eventually(selector).until(() -> shown(selector).findFirst(), Optional::isPresent).orElseThrow();
+    }
+
+    public void click(String selector) {
+        eventually(selector).until(() -> clickFirst(shown(selector)));
+    }
+
+    /** Clicks the button that has this label. */
+    public void press(String label) {
+        By button = By.xpath("//button[normalize-space()='" + label + "']");
+        eventually(label).until(() -> clickFirst(driver.findElements(button).stream().filter(WebElement::isDisplayed)));
+    }
+
+    public void type(String selector, CharSequence... keys) {
+        WebElement field = find(selector);
+        field.clear();
+        field.sendKeys(keys);
+    }
+
+    /** The text of each match that is shown now. */
+    public List<String> texts(String selector) {
+        String script = "return [...document.querySelectorAll(args[0])].filter((e) => e.checkVisibility())"
+                + ".map((e) => e.innerText)";
+        return ((List<?>) run(script, selector)).stream().map(String.class::cast).toList();
+    }
+
+    /** Waits until some match shows this text. */
+    public void sees(String selector, String text) {
+        eventually(selector)
+                .untilAsserted(() -> assertThat(texts(selector))
+                        .as(() -> selector + " in: " + texts("body"))
+                        .anyMatch(each -> each.contains(text)));
+    }
+
+    public void seesNo(String selector) {
+        eventually(selector).untilAsserted(() -> assertThat(texts(selector)).isEmpty());
+    }
+
+    /** Works one control of the demo panel: {@code #demo-slow}, {@code #demo-alter} or {@code #demo-code}. */
+    public void flip(String control) {
+        click("#open-demo");
+        click(control);
+        seesNo("#demo[aria-busy]");
+        click("#demo > header button");
+    }
+
+    /** Keeps new responses provisional until {@link #restoreNetwork}. */
+    public void holdSeals() {
+        run("network.holding = new RegExp(args[0])", SEALS);
+    }
+
+    /** Fails each new request whose "METHOD url" matches, until {@link #restoreNetwork}. */
+    public void failRequests(String regex) {
+        run("network.failing = new RegExp(args[0])", regex);
+    }
+
+    public void restoreNetwork() {
+        run("network.holding = network.failing = null; network.held.splice(0).forEach((go) => go())");
+    }
+
+    /** Puts another session's cookie in place of this one's. */
+    public void swapCookie(String session) {
+        Cookie own = driver.manage().getCookies().iterator().next();
+        driver.manage().addCookie(new Cookie(own.getName(), session, own.getPath()));
+    }
+
+    public void resize(int width, int height) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** Writes {@code target/screenshots/<name>.png}. */
+    public void screenshot(String name) throws IOException {
+        Path directory = Files.createDirectories(Path.of("target", "screenshots"));
+        Files.write(directory.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+    }
+
+    public Object run(String script, Object... arguments) {
+        return browser.run(script, arguments);
+    }
+
+    public ChromeDriver driver() {
+        return driver;
+    }
+
+    @Override
+    public void close() {
+        browser.close();
+    }
+
+    private Stream<WebElement> shown(String selector) {
+        return driver.findElements(By.cssSelector(selector)).stream().filter(WebElement::isDisplayed);
+    }
+
+    private static boolean clickFirst(Stream<WebElement> elements) {
+        Optional<WebElement> first = elements.findFirst();
+        first.ifPresent(WebElement::click);
+        return first.isPresent();
+    }
+
+    private static ConditionFactory eventually(String what) {
+        return await(what)
+                .atMost(Duration.ofSeconds(45))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .ignoreExceptionsInstanceOf(WebDriverException.class);
+    }
+}
