@@ -1,1 +1,2 @@
+export { createSporf, SporfError } from './client/index.js';
 export { verifyReceipt } from './verifier/receipt.js';

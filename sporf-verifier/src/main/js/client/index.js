@@ -1,0 +1,32 @@
+import { Enforcing } from './enforcing.js';
+import { mark } from './mark.js';
+import { readOptions } from './options.js';
+import { Reporting } from './reporting.js';
+import { Verifier } from './verifier.js';
+
+export { SporfError } from './error.js';
+
+/**
+ * @import { Init, Options } from './options.js'
+ * @import { ProvedResponse } from './response.js'
+ */
+
+/**
+ * @typedef {object} Sporf
+ * @property {(input: RequestInfo | URL, init?: Init) => Promise<ProvedResponse>} fetch resolves once the response is
+ *   provisional. It needs no `this`
+ * @property {typeof mark} mark
+ */
+
+/**
+ * Makes a verifying client. Keep one, since it remembers the proofs that have passed.
+ *
+ * @param {Options} options
+ * @returns {Sporf}
+ */
+export function createSporf(options) {
+  const settings = readOptions({ ...options });
+  const verifier = new Verifier(settings);
+  const client = settings.reportOnly ? new Reporting(settings, verifier) : new Enforcing(settings, verifier);
+  return { fetch: (input, init) => client.fetch(input, init), mark };
+}

@@ -1,0 +1,97 @@
+/**
+ * @import { PolicySource } from './policies.js'
+ * @import { Listener, Proof } from './proof.js'
+ * @import { CredentialsSource } from './resources.js'
+ */
+
+/** @typedef {string | null | (() => string | null | undefined)} Subject */
+
+/**
+ * @typedef {object} Options
+ * @property {PolicySource} policy or a loader, which is asked once more on an unknown machine or measurement
+ * @property {Subject} [subject] whom responses must be for
+ * @property {boolean} [reportOnly] never block or hold; only report
+ * @property {Listener} [onVerdict] is told of every change of state
+ * @property {string | URL} [timeUrl] a time server to ask when this device's clock is wrong
+ * @property {CredentialsSource} [proofCredentials] for an origin whose proofs are behind a login
+ * @property {number} [maxBodySize] of a request or a response, in bytes
+ * @property {typeof fetch} [fetch] the underlying one
+ */
+
+/**
+ * What `fetch` takes, and: whom this response must be for (`null` for anyone), and the proofs to wait for.
+ *
+ * @typedef {RequestInit & { subject?: Subject, after?: Proof | Iterable<Proof> | null }} Init
+ */
+
+/** @typedef {ReturnType<typeof readOptions>} Settings */
+
+const DEFAULT_MAX_BODY_SIZE = 64 << 20;
+
+/** @type {Record<string, string[] | undefined>} */
+const TYPES = {
+  subject: ['string', 'function'],
+  reportOnly: ['boolean'],
+  onVerdict: ['function'],
+  timeUrl: ['string', 'object'],
+  proofCredentials: ['function'],
+  maxBodySize: ['number'],
+  fetch: ['function'],
+};
+
+/** @param {Options} options */
+export function readOptions({ policy, ...others }) {
+  Object.entries(others).forEach(([name, value]) => checkOption(name, value));
+  if (!policy && !others.reportOnly) {
+    throw new TypeError('createSporf needs a policy: an object, JSON text, or a function that loads one');
+  }
+  const maxBodySize = others.maxBodySize ?? DEFAULT_MAX_BODY_SIZE;
+  if (!Number.isSafeInteger(maxBodySize) || maxBodySize < 0) {
+    throw new TypeError('The option maxBodySize must be a whole number of bytes');
+  }
+  // Taken now, so that the page may put sporf.fetch in its place.
+  const underlying = others.fetch ?? globalThis.fetch;
+  /** @type {(input: RequestInfo | URL, init?: RequestInit) => Promise<Response>} */
+  const fetch = async (input, init) => underlying(input, init);
+  return { ...others, policy, maxBodySize, fetch, timeBase: others.timeUrl ? timeBaseOf(others.timeUrl) : undefined };
+}
+
+/**
+ * Whom a response must be for, as of the call that asks for it.
+ *
+ * @param {Init | undefined} init
+ * @param {Settings} settings
+ */
+export function subjectOf(init, settings) {
+  const given = init?.subject === undefined ? settings.subject : init.subject;
+  const subject = (typeof given === 'function' ? given() : given) ?? undefined;
+  if (subject !== undefined && typeof subject !== 'string') {
+    throw new TypeError('The option subject must be a name, or a function that returns one at once');
+  }
+  return subject;
+}
+
+/**
+ * A misspelt option would switch a check off in silence.
+ *
+ * @param {string} name
+ * @param {unknown} value
+ */
+function checkOption(name, value) {
+  const types = TYPES[name];
+  if (!types) {
+    throw new TypeError(`createSporf has no option ${name}; it has policy, ${Object.keys(TYPES).join(', ')}`);
+  } else if (value !== undefined && value !== null && !types.includes(typeof value)) {
+    throw new TypeError(`The option ${name} must be of type ${types.join(' or ')}`);
+  }
+}
+
+/** @param {string | URL} timeUrl as the time server prints it */
+function timeBaseOf(timeUrl) {
+  try {
+    const { origin, pathname } = new URL(timeUrl, globalThis.location?.href);
+    return new URL(`${origin}${pathname.replace(/(\/sporf\/v1(\/time)?)?\/*$/, '')}/sporf/v1/`).href;
+  } catch (cause) {
+    throw new TypeError('The option timeUrl must be an http or https URL', { cause });
+  }
+}

@@ -1,0 +1,61 @@
+import { toBase64, toHex } from '../wire/text.js';
+import { readBody } from './body.js';
+import { messageOf, SporfError } from './error.js';
+
+/** @import { Bytes } from '../wire/bytes.js' */
+
+const NONCE_BYTES = 16;
+
+/** A request whose body has been serialised, once: a form would get another boundary each time. */
+export class Outgoing {
+  #request;
+  #body;
+
+  /**
+   * @param {Request} request
+   * @param {number} limit on the body, in bytes
+   */
+  static async read(request, limit) {
+    try {
+      const body = await readBody(request, limit, 'its body', request.signal);
+      return new Outgoing(request, body.length > 0 || request.body ? body : undefined);
+    } catch (cause) {
+      request.signal.throwIfAborted();
+      throw new SporfError('unavailable', `The request was not sent: ${messageOf(cause)}`, { sent: false, cause });
+    }
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Bytes | undefined} body
+   */
+  constructor(request, body) {
+    this.#request = request;
+    this.#body = body;
+    this.signal = request.signal;
+  }
+
+  /** The request as the application made it, ready to be sent by whoever wants to. */
+  handBack() {
+    return this.#copy({});
+  }
+
+  /** The request for the wire, with a new nonce and its body's digest. */
+  async toWire() {
+    const headers = new Headers(this.#request.headers);
+    headers.set('Sporf-Nonce', toHex(crypto.getRandomValues(new Uint8Array(NONCE_BYTES))));
+    if (this.#body) {
+      const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', this.#body));
+      headers.set('Content-Digest', `sha-256=:${toBase64(digest)}:`);
+    }
+    // No stored response can hold the nonce. Across origins, though, no-store would cost a preflight every time.
+    const isOwnOrigin = new URL(this.#request.url).origin === globalThis.origin;
+    return this.#copy({ headers, redirect: 'manual', cache: isOwnOrigin ? 'no-store' : undefined });
+  }
+
+  /** @param {RequestInit} changes */
+  #copy(changes) {
+    const { referrer, referrerPolicy } = this.#request; // Any change would reset these.
+    return new Request(this.#request, { referrer, referrerPolicy, body: this.#body, ...changes });
+  }
+}

@@ -1,0 +1,150 @@
+import { checkEpoch } from '../verifier/epoch.js';
+import { Cache } from './cache.js';
+import { KeyRing } from './key-ring.js';
+import { Logs } from './logs.js';
+import { pause, within } from './waiting.js';
+
+/**
+ * @import { Policy } from '../policy/policy.js'
+ * @import { Epoch } from '../proof/proofs.js'
+ * @import { LogSource } from '../verifier/attestation.js'
+ * @import { CheckedEpoch } from '../verifier/epoch.js'
+ * @import { Resources } from './resources.js'
+ */
+
+const KEPT_RUNS = 32;
+const REFETCH_PAUSE = 250;
+
+/** One policy, and the keys, epochs and logs that have passed it. Another policy starts from nothing. */
+export class Trust {
+  #now;
+  #logs = new Logs();
+  /** @type {Cache<KeyRing>} */
+  #rings = new Cache(KEPT_RUNS);
+  /**
+   * By the very object, which all the responses in a batch of seals share.
+   *
+   * @type {WeakMap<Epoch, Promise<CheckedEpoch>>}
+   */
+  #epochs = new WeakMap();
+  /** @type {Set<{ origin: string }>} */
+  #inFlight = new Set();
+
+  /**
+   * @param {Policy} policy
+   * @param {() => number} now
+   */
+  constructor(policy, now) {
+    this.policy = policy;
+    this.maxAge = 1000 * policy.maxAgeSeconds;
+    this.#now = now;
+  }
+
+  /**
+   * Keeps an origin's key proofs fresh while a request to it is in flight, however long that is.
+   *
+   * @param {string} origin
+   * @returns {() => void} to be called when the request has ended
+   */
+  expect(origin) {
+    const request = { origin };
+    this.#inFlight.add(request);
+    const rings = this.#rings.values().filter((ring) => ring.origin === origin);
+    rings.forEach((ring) => ring.keepFresh());
+    return () => this.#inFlight.delete(request);
+  }
+
+  /**
+   * Step 4.
+   *
+   * @param {Resources} resources
+   * @param {{ keyId: string, created: number }} signed
+   * @param {number} now
+   */
+  async key(resources, { keyId, created }, now) {
+    const ring = this.#ring(resources, keyId);
+    let key = ring.known(keyId);
+    if (Math.abs(now - created) > this.maxAge) {
+      // Step 5 is bound to fail, so a newer epoch is not worth waiting for.
+      key ??= await ring.fetch(keyId);
+      key.epoch.requireFreshAt(now);
+      return key.requireAllowedScheme();
+    }
+    if (!key?.epoch.isFreshAt(now)) {
+      key = await this.fresh('key proof', now, () => ring.fetch(keyId));
+    }
+    ring.used(key);
+    return key.requireAllowedScheme();
+  }
+
+  /**
+   * Fetches a proof until its epoch is fresh. One that is only too old is an outage, not an attack.
+   *
+   * @template {{ epoch: CheckedEpoch }} T
+   * @param {string} name
+   * @param {number} now
+   * @param {(deadline: AbortSignal) => Promise<T>} fetch
+   * @returns {Promise<T>}
+   */
+  fresh(name, now, fetch) {
+    let complaint = `the ${name} did not come within ${this.policy.maxAgeSeconds} s`;
+    return within(
+      this.maxAge,
+      () => complaint,
+      async (deadline) => {
+        for (;;) {
+          const proof = await fetch(deadline);
+          if (proof.epoch.isFreshAt(now)) {
+            return proof;
+          }
+          const advice = "Check the server's TPM and time server, and this device's clock";
+          complaint = `${proof.epoch.describeAge(now)}, and no newer one came. ${advice}`;
+          await pause(REFETCH_PAUSE, deadline);
+        }
+      },
+    );
+  }
+
+  /**
+   * Checks an epoch, but not whether it is too old.
+   *
+   * @param {Epoch} epoch
+   * @param {number} arrival
+   * @param {Resources} resources
+   */
+  async check(epoch, arrival, resources) {
+    const checking = this.#epochs.get(epoch) ?? checkEpoch(this.policy, epoch, this.logsAt(resources));
+    this.#epochs.set(epoch, checking);
+    return (await checking).requireNotAheadOf(arrival);
+  }
+
+  /**
+   * @param {Resources} resources
+   * @returns {LogSource}
+   */
+  logsAt(resources) {
+    return (claim) => this.#logs.replay(claim, resources);
+  }
+
+  /**
+   * @param {Resources} resources
+   * @param {string} keyId
+   */
+  #ring(resources, keyId) {
+    // With the server's URL, so that one server cannot take the place of another's key.
+    const name = resources.base + keyId.split('.')[0];
+    const known = this.#rings.get(name);
+    if (known) {
+      return known;
+    }
+    /** @type {KeyRing} */
+    const ring = new KeyRing(resources, {
+      maxAge: this.maxAge,
+      now: this.#now,
+      check: (epoch, arrival) => this.check(epoch, arrival, resources),
+      isAwaited: () =>
+        this.#rings.values().includes(ring) && [...this.#inFlight].some(({ origin }) => origin === ring.origin),
+    });
+    return this.#rings.set(name, ring);
+  }
+}

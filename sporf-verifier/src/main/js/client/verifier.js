@@ -1,0 +1,154 @@
+import { parseTarget } from '../http/target.js';
+import { readSeal } from '../proof/proofs.js';
+import { checkSeal } from '../verifier/seal.js';
+import { checkExchange } from '../verifier/signed-exchange.js';
+import { verified } from '../verifier/verdict.js';
+import { Rejection } from '../wire/rejection.js';
+import { parseAttestUrl } from './attest-url.js';
+import { Clock } from './clock.js';
+import { Outage } from './error.js';
+import { Policies } from './policies.js';
+import { jsonOf, Resources } from './resources.js';
+import { SealBatcher } from './seal-batcher.js';
+import { unlessAborted } from './waiting.js';
+
+/**
+ * @import { CheckedEpoch } from '../verifier/epoch.js'
+ * @import { ProvedKey } from '../verifier/key.js'
+ * @import { Verdict } from '../verifier/verdict.js'
+ * @import { Bytes } from '../wire/bytes.js'
+ * @import { Settings } from './options.js'
+ * @import { Details } from './proof.js'
+ * @import { Trust } from './trust.js'
+ */
+
+/**
+ * An exchange that has just taken place.
+ *
+ * @typedef {object} Received
+ * @property {Request} request as it was sent
+ * @property {Response} response
+ * @property {Bytes} body
+ * @property {number} arrival of the response's headers, by the device's clock
+ * @property {string} [subject] whom the caller expects
+ */
+
+/**
+ * @typedef {{ verdict: Verdict, details: Partial<Details> }} Finding
+ * @typedef {Finding & { maxAge: number, seal: () => Promise<Finding> }} Provisional
+ * @typedef {{ trust: Trust, key: ProvedKey, leaf: Bytes, now: number, status: number }} Signed
+ */
+
+/** Takes the protocol's steps on-line. A failure is a {@link Rejection}, an {@link Outage} or a policy's error. */
+export class Verifier {
+  #settings;
+  #policies;
+  #clock = new Clock();
+  #seals = new SealBatcher((body) => ({ seal: readSeal(jsonOf(body)), arrival: this.#clock.now() }));
+
+  /** @param {Settings} settings */
+  constructor(settings) {
+    this.#settings = settings;
+    this.#policies = new Policies(settings.policy, this.#clock.now);
+    if (settings.timeBase !== undefined) {
+      this.#clock.follow(new Resources(settings.timeBase, settings.fetch), this.#policies);
+    }
+  }
+
+  /**
+   * Makes sure that a response could be verified, and has its key proof fetched ahead.
+   *
+   * @param {Request} request
+   * @returns {Promise<() => void>} to be called when the request has ended
+   */
+  async expect(request) {
+    const trust = await unlessAborted(this.#policies.current(), request.signal);
+    return trust.expect(new URL(request.url).origin);
+  }
+
+  /**
+   * @param {Received} received
+   * @returns {Promise<Provisional>}
+   */
+  async verify({ request, response, body, arrival, subject }) {
+    const { status } = response;
+    const fields = fieldsOf(response);
+    const signed = await checkExchange({
+      request: { method: request.method, target: parseTarget(request.url), fields: fieldsOf(request) },
+      response: { status, fields, body },
+      subject,
+    }); // Steps 1 to 3.
+
+    const where = parseAttestUrl(fields.get('x-attest-url'), request.url);
+    const resources = new Resources(where.base, this.#settings.fetch, this.#settings.proofCredentials);
+    const current = await this.#policies.current();
+    const now = await this.#clock.timeOf(arrival, signed.created, current.maxAge);
+    if (now - signed.created > current.maxAge && mayBeCached(request, response)) {
+      throw new Outage(`the response may have come from a cache. ${this.#clock.explain(now, signed.created)}`);
+    }
+    const passed = await this.#policies
+      .apply(current, async (trust) => {
+        const key = await trust.key(resources, signed, now); // Step 4.
+        return { trust, key, leaf: await signed.checkSignature(key, now), now, status }; // Step 5.
+      })
+      .catch((failure) => {
+        const isClock = failure.reason === 'stale' && Math.abs(now - signed.created) > current.maxAge;
+        throw isClock ? new Rejection('stale', this.#clock.explain(now, signed.created)) : failure;
+      });
+
+    const covered = { subject: signed.subject(), fields: Object.fromEntries(signed.coveredFields()) };
+    return {
+      verdict: verified(status, passed.key),
+      details: { ...covered, ...detailsOf(passed.key.epoch) },
+      maxAge: passed.trust.maxAge,
+      seal: this.#sealer(resources, where, passed),
+    };
+  }
+
+  /**
+   * Step 6, for later. It keeps no body in memory.
+   *
+   * @param {Resources} resources
+   * @param {{ run: string, leaf: number }} where
+   * @param {Signed} signed
+   * @returns {() => Promise<Finding>}
+   */
+  #sealer(resources, where, { trust: signedUnder, key, leaf, now, status }) {
+    return () =>
+      this.#policies.apply(signedUnder, async (trust) => {
+        const run = { resources, id: where.run, timeout: trust.maxAge };
+        const { seal, epoch } = await trust.fresh('seal', now, async (deadline) => {
+          const { seal, arrival } = await this.#seals.fetch(run, where.leaf, deadline);
+          return { seal, epoch: await trust.check(seal.epoch, arrival, resources) };
+        });
+        // Any path would do. The one under the response's own index spares trying all the others in its batch.
+        const own = seal.leaves.filter(({ index }) => index === where.leaf);
+        checkSeal({ leaves: [...own, ...seal.leaves] }, epoch, key, leaf);
+        return { verdict: verified(status, key, epoch), details: detailsOf(epoch) };
+      });
+  }
+}
+
+/** @param {Request | Response} message */
+function fieldsOf({ headers }) {
+  /** @type {Map<string, string>} */
+  const fields = new Map();
+  headers.forEach((value, name) => fields.set(name, value));
+  return fields;
+}
+
+/**
+ * Only in report-only mode, whose requests have no nonce.
+ *
+ * @param {Request} request
+ * @param {Response} response
+ */
+function mayBeCached(request, response) {
+  return !request.headers.has('Sporf-Nonce') && !/no-store/i.test(response.headers.get('Cache-Control') ?? '');
+}
+
+/** @param {CheckedEpoch} epoch */
+function detailsOf({ web, clock }) {
+  const pcrs = [...web.machine.baseline.pcrs.keys()];
+  return { timeMachine: clock.machine.name, measurements: { ...web.measurements }, pcrs };
+}
