@@ -1,0 +1,141 @@
+import { hash, Host, join, newKey, signWith, spki, str, u64 } from './host.js';
+
+export const ORIGIN = 'https://shop.example';
+export const TIME_URL = 'https://clock.example';
+
+const ALG = 'ecdsa-p256-sha256';
+const KEY_LIFETIME = 60_000;
+
+const split = (leaves) => 2 ** Math.floor(Math.log2(leaves.length - 1));
+const rootOf = (leaves) =>
+  leaves.length <= 1
+    ? (leaves[0] ?? hash())
+    : hash([1], rootOf(leaves.slice(0, split(leaves))), rootOf(leaves.slice(split(leaves))));
+
+function pathOf(leaves, index) {
+  if (leaves.length === 1) {
+    return [];
+  }
+  const [left, right] = [leaves.slice(0, split(leaves)), leaves.slice(split(leaves))];
+  return index < left.length
+    ? [...pathOf(left, index), rootOf(right).toString('hex')]
+    : [...pathOf(right, index - left.length), rootOf(left).toString('hex')];
+}
+
+/** A web server and its time server behind a `fetch`, with no socket. A test may answer in their place. */
+export class Site {
+  web = new Host('shop.jar');
+  clock = new Host('clock.jar');
+  /** How far the true time is ahead of the device's. */
+  skew = 0;
+  /** How old the time in an epoch is. */
+  epochAge = 0;
+  subject;
+  /** By kind of resource (`api`, `keys`, `seals`, `measurements`, `time`): (request, answerHonestly) => response. */
+  on = {};
+  #asked = [];
+  #leaves = [];
+  #keys = new Map();
+
+  policy() {
+    const machines = [this.web.machine('web'), this.clock.machine('time')];
+    return { version: 1, machines, baselines: { web: this.web.baseline(), time: this.clock.baseline() } };
+  }
+
+  /** The requests so far for one kind of resource. */
+  asked(kind) {
+    return this.#asked.filter((asked) => asked.kind === kind).map((asked) => asked.request);
+  }
+
+  fetch = async (input, init) => {
+    const request = new Request(input, init);
+    const url = new URL(request.url);
+    const [, kind = 'api', name] = url.pathname.match(/^\/sporf\/v1\/(\w+)\/?([^/]*)/) ?? [];
+    this.#asked.push({ kind, request });
+    const honestly = () => this.#answer(kind, name, url, request);
+    return this.on[kind] ? this.on[kind](request, honestly) : honestly();
+  };
+
+  #answer(kind, name, url, request) {
+    const query = url.searchParams;
+    switch (kind) {
+      case 'keys':
+        return Response.json(this.#keyProof(Number(name.split('.')[1])));
+      case 'seals':
+        return Response.json({ epoch: this.#epoch(), leaves: query.getAll('leaf').map((leaf) => this.#place(+leaf)) });
+      case 'measurements': {
+        const host = name === this.web.run ? this.web : this.clock;
+        return new Response(join(...host.log.slice(+query.get('from'), +query.get('to'))));
+      }
+      case 'time': {
+        const leaf = hash([0, 3], Buffer.from(query.get('nonce'), 'hex'));
+        return Response.json({ time: this.#time(this.#now(), [leaf]), index: 0, path: [] });
+      }
+      default:
+        return this.#echo(request, url);
+    }
+  }
+
+  async #echo(request, url) {
+    const body = join('hello', await request.clone().arrayBuffer());
+    const headers = { 'unencoded-digest': `sha-256=:${hash(body).toString('base64')}:`, 'content-type': 'text/plain' };
+    if (this.subject) {
+      headers['sporf-subject'] = this.subject;
+    }
+    const target = { '@method': request.method, '@authority': url.host, '@path': url.pathname, '@query': url.search || '?' };
+    const fields = [...request.headers].filter(([name]) => /^(sporf-nonce|content-(digest|type))$/.test(name));
+    const covered = [
+      ...Object.entries({ '@status': 200, ...headers }).map(([name, value]) => [`"${name}"`, value]),
+      ...[...Object.entries(target), ...fields].map(([name, value]) => [`"${name}";req`, value]),
+    ];
+    const key = this.#key(Math.floor(this.#now() / KEY_LIFETIME));
+    const names = covered.map(([name]) => name).join(' ');
+    const parameters = `(${names});created=${Math.floor(this.#now() / 1000)};keyid="${key.listed.id}";tag="sporf-1"`;
+    const base = [...covered, ['"@signature-params"', parameters]].map((line) => line.join(': ')).join('\n');
+    const signature = signWith(key.pair, Buffer.from(base));
+    const leaf = this.#leaves.push(hash([0, 2], hash(base), signature)) - 1;
+    headers['signature-input'] = `sporf=${parameters}`;
+    headers['signature'] = `sporf=:${signature.toString('base64')}:`;
+    headers['x-attest-url'] = `/sporf/v1/seals/${this.web.run}?leaf=${leaf}`;
+    return new Response(body, { headers });
+  }
+
+  #now() {
+    return Date.now() + this.skew;
+  }
+
+  #key(number) {
+    if (!this.#keys.has(number)) {
+      const pair = newKey();
+      const point = spki(pair).subarray(-65);
+      const [id, notAfter] = [`${this.web.run}.${number}`, ((number + 1) * KEY_LIFETIME) / 1000 + 30];
+      const index = this.#leaves.push(hash([0, 1], str(id), str(ALG), str(point), u64(notAfter))) - 1;
+      this.#keys.set(number, { pair, index, listed: { id, alg: ALG, publicKey: point.toString('base64'), notAfter } });
+    }
+    return this.#keys.get(number);
+  }
+
+  #keyProof(first) {
+    const next = Math.floor(this.#now() / KEY_LIFETIME) + 1;
+    const keys = [first, first + 1, first + 2].filter((number) => number <= next).map((number) => this.#key(number));
+    return { epoch: this.#epoch(), keys: keys.map((key) => ({ ...key.listed, ...this.#place(key.index) })) };
+  }
+
+  #place(index) {
+    return { index, path: pathOf(this.#leaves, index) };
+  }
+
+  #time(unixMillis, nonces) {
+    const root = rootOf(nonces);
+    const attestation = this.clock.attest('sporf-time-1', join(u64(unixMillis), u64(nonces.length), root));
+    return { unixMillis, size: nonces.length, root: root.toString('hex'), attestation };
+  }
+
+  #epoch() {
+    const time = this.#time(this.#now() - this.epochAge, []);
+    const quote = [time.attestation.attest, time.attestation.signature].map((part) => Buffer.from(part, 'base64'));
+    const [size, root] = [this.#leaves.length, rootOf(this.#leaves)];
+    const attestation = this.web.attest('sporf-epoch-1', join(u64(size), root, hash(...quote)));
+    return { size, root: root.toString('hex'), time, attestation };
+  }
+}
