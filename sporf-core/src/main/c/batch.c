@@ -1,9 +1,12 @@
 #include "batch.h"
 
+#include <stdalign.h>
+
 #include "curve.h"
+#include "kernel.h"
 #include "secret.h"
 
-enum { BATCH_SIZE = 256 };
+enum { BATCH_SIZE = KERNEL_MAX_COUNT };
 
 struct batch {
     u256 k[BATCH_SIZE];
@@ -11,14 +14,20 @@ struct batch {
     u256 z[BATCH_SIZE];
     u256 scratch[BATCH_SIZE];
     struct one_time_key keys[BATCH_SIZE];
+    alignas(KERNEL_ALIGNMENT) unsigned char workspace[]; /* The kernel's. */
 };
 
+static size_t batch_bytes(void) {
+    const struct kernel *kernel = kernel_chosen();
+    return sizeof(struct batch) + (kernel == NULL ? 0 : kernel->workspace_bytes);
+}
+
 struct batch *batch_new(void) {
-    return secret_allocate(sizeof(struct batch));
+    return secret_allocate(batch_bytes());
 }
 
 void batch_free(struct batch *batch) {
-    secret_free(batch, sizeof *batch);
+    secret_free(batch, batch_bytes());
 }
 
 /* From plain values to the Montgomery forms of their inverses. */
@@ -29,19 +38,32 @@ static void invert(u256 *values, u256 *scratch, size_t count, const struct modul
     mont_invert_all(values, scratch, count, mod);
 }
 
-/* r = (x/z² mod p) mod n. No z is zero, since no k is a multiple of n. */
-static void compute_r(struct batch *batch, size_t count) {
+/* The affine x is x/z². No z is zero, since no k is a multiple of n. */
+static bool compute_x_by_libcrypto(struct batch *batch, size_t count) {
+    if (!curve_multiply_all(batch->x, batch->z, batch->k, count)) {
+        return false;
+    }
     invert(batch->z, batch->scratch, count, &P256_FIELD);
     for (size_t i = 0; i < count; i++) {
         mont_multiply(&batch->z[i], &batch->z[i], &batch->z[i], &P256_FIELD);
         mont_multiply(&batch->x[i], &batch->x[i], &batch->z[i], &P256_FIELD);
-        mod_reduce(&batch->keys[i].r, &batch->x[i], &P256_ORDER);
     }
+    return true;
 }
 
-static void compute_k_inverse(struct batch *batch, size_t count) {
+static bool compute_x(struct batch *batch, size_t count) {
+    const struct kernel *kernel = kernel_chosen();
+    if (kernel == NULL || count < KERNEL_MIN_COUNT) {
+        return compute_x_by_libcrypto(batch, count);
+    }
+    kernel->multiply_all(batch->x, batch->k, count, batch->workspace);
+    return true;
+}
+
+static void compute_keys(struct batch *batch, size_t count) {
     invert(batch->k, batch->scratch, count, &P256_ORDER);
     for (size_t i = 0; i < count; i++) {
+        mod_reduce(&batch->keys[i].r, &batch->x[i], &P256_ORDER);
         batch->keys[i].k_inverse = batch->k[i];
     }
 }
@@ -52,12 +74,12 @@ bool batch_fill(struct batch *batch, struct pool *pool) {
     if (count == 0) {
         return true;
     }
-    bool ok = ecdsa_draw_scalars(batch->k, count) && curve_multiply_all(batch->x, batch->z, batch->k, count);
+    bool ok = ecdsa_draw_scalars(batch->k, count) && compute_x(batch, count);
     if (ok) {
-        compute_r(batch, count);
-        compute_k_inverse(batch, count);
+        compute_keys(batch, count);
         pool_add(pool, batch->keys, count);
     }
-    secret_erase(batch, sizeof *batch);
+    secret_erase(batch, batch_bytes());
+    secret_erase_stack();
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Makes one-time keys many at a time, so that they share one call for randomness and two inversions. */
+/* Makes one-time keys many at a time, so that they share one call for randomness and their inversions. */
 #ifndef SPORF_BATCH_H
 #define SPORF_BATCH_H
 

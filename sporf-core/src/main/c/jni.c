@@ -3,6 +3,7 @@
 
 #include "batch.h"
 #include "curve.h"
+#include "kernel.h"
 
 #define UNUSED __attribute__((unused))
 
@@ -35,7 +36,18 @@ static void copy_out(JNIEnv *env, jbyteArray out, const uint8_t *bytes, jsize le
 }
 
 static jstring name(JNIEnv *env, UNUSED jclass type) {
-    return (*env)->NewStringUTF(env, curve_name());
+    const struct kernel *kernel = kernel_chosen();
+    return (*env)->NewStringUTF(env, kernel == NULL ? curve_name() : kernel->name);
+}
+
+static jstring choose_kernel(JNIEnv *env, UNUSED jclass type, jstring id) {
+    const char *text = (*env)->GetStringUTFChars(env, id, NULL);
+    if (text == NULL) {
+        return NULL;
+    }
+    const char *failed = kernel_choose(text);
+    (*env)->ReleaseStringUTFChars(env, id, text);
+    return failed == NULL ? NULL : (*env)->NewStringUTF(env, failed);
 }
 
 static jlong new_pool(JNIEnv *env, UNUSED jclass type, jint capacity) {
@@ -108,6 +120,7 @@ static void sign_in_line(JNIEnv *env, UNUSED jclass type, jlong key, jlong z3, j
 
 static const JNINativeMethod METHODS[] = {
     {"name", "()Ljava/lang/String;", name},
+    {"chooseKernel", "(Ljava/lang/String;)Ljava/lang/String;", choose_kernel},
     {"newPool", "(I)J", new_pool},
     {"available", "(J)I", available},
     {"freePool", "(J)V", free_pool},

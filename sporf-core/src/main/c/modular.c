@@ -80,6 +80,13 @@ bool u256_is_zero(const u256 *a) {
     return (a->limb[0] | a->limb[1] | a->limb[2] | a->limb[3]) == 0;
 }
 
+void u256_copy_if(u256 *out, const u256 *a, uint64_t flag) {
+    uint64_t mask = opaque(0 - flag);
+    EACH_LIMB(i) {
+        out->limb[i] ^= (out->limb[i] ^ a->limb[i]) & mask;
+    }
+}
+
 bool mod_is_unit(const u256 *a, const struct modulus *mod) {
     u256 unused;
     return subtract(&unused, a, &mod->m) & !u256_is_zero(a);
@@ -96,6 +103,14 @@ void mod_add(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod)
         sum.limb[i] = add(a->limb[i], b->limb[i], &carry);
     }
     reduce_once(out, &sum, carry, mod);
+}
+
+void mod_subtract(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod) {
+    uint64_t wrapped = opaque(0 - subtract(out, a, b));
+    uint64_t carry = 0;
+    EACH_LIMB(i) {
+        out->limb[i] = add(out->limb[i], mod->m.limb[i] & wrapped, &carry);
+    }
 }
 
 /* For each limb of b: add a times it, add the multiple of m that clears the low limb, and drop that limb. */

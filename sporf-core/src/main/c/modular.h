@@ -32,12 +32,16 @@ void u256_from_bytes(u256 *out, const uint8_t bytes[U256_BYTES]);
 void u256_to_bytes(uint8_t bytes[U256_BYTES], const u256 *a);
 bool u256_is_zero(const u256 *a);
 
+/* Copies a if the flag is 1, and leaves out as it is if the flag is 0. */
+void u256_copy_if(u256 *out, const u256 *a, uint64_t flag);
+
 /* Whether 0 < a < m, for any a. */
 bool mod_is_unit(const u256 *a, const struct modulus *mod);
 
 /* a mod m, for any a. */
 void mod_reduce(u256 *out, const u256 *a, const struct modulus *mod);
 void mod_add(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod);
+void mod_subtract(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod);
 
 /* a·b/R. So a plain value times a Montgomery form is a plain product. */
 void mont_multiply(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod);

@@ -23,6 +23,11 @@ void secret_free(void *memory, size_t size) {
     (void)munmap(memory, size);
 }
 
+__attribute__((noinline)) void secret_erase_stack(void) {
+    unsigned char stack[32 * 1024];
+    secret_erase(stack, sizeof stack);
+}
+
 bool secret_random(void *memory, size_t size) {
     unsigned char *next = memory;
     while (size > 0) {

@@ -12,6 +12,9 @@ void *secret_allocate(size_t size);
 /* Erases and frees. The size is the one that was allocated. */
 void secret_free(void *memory, size_t size);
 
+/* Erases the stack below the caller, where the functions that it has called spilled their registers. */
+void secret_erase_stack(void);
+
 /* Asks the kernel every time: a generator in this process would be copied along with a cloned VM. */
 bool secret_random(void *memory, size_t size);
 

@@ -1,5 +1,7 @@
 package dev.sporf.internal.key;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The functions of {@code jni.c}, usable once {@link NativeLibrary} has loaded them. Each {@code long} handle is a
  * pointer. A digest travels as four words, the most significant first, which is cheaper than reading an array from C.
@@ -8,6 +10,9 @@ final class NativeCalls {
     private NativeCalls() {}
 
     static native String name();
+
+    /** Once, before any batch. Returns the name of a kernel that failed its self-test, if any did. */
+    static native @Nullable String chooseKernel(String id);
 
     static native long newPool(int capacity);
 

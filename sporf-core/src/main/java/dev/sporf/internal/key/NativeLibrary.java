@@ -6,14 +6,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Loads and tests the native library, once for each class loader, and remembers why that failed. */
 final class NativeLibrary {
     /** The system property that names where to unpack the library, for when the temporary directory is noexec. */
     static final String DIRECTORY = "sporf.native.dir";
 
+    /** The system property that limits the choice of a vector kernel to one of {@link #KERNELS}. */
+    static final String KERNEL = "sporf.native.kernel";
+
+    private static final Logger LOG = LoggerFactory.getLogger(NativeLibrary.class);
+    private static final List<String> KERNELS = List.of("auto", "ifma", "avx2", "none");
     private static final String FILE = "libsporf.so";
     private static final String PLATFORM = platform();
     private static final String FOLDER = "native/" + PLATFORM + "/";
@@ -37,6 +45,7 @@ final class NativeLibrary {
                 return Optional.of(whyAbsent());
             }
             unpackAndLoad(library);
+            chooseKernel();
             try (Engine engine = new NativeEngine(SelfTest.POOL_SIZE)) {
                 return SelfTest.passes(engine) ? Optional.empty() : Optional.of("it failed its self-test");
             }
@@ -45,6 +54,17 @@ final class NativeLibrary {
         } catch (LinkageError | RuntimeException e) {
             return Optional.of("it could not be loaded (" + e + "); it needs libcrypto, and -D" + DIRECTORY
                     + " if the temporary directory is mounted noexec");
+        }
+    }
+
+    private static void chooseKernel() {
+        String id = System.getProperty(KERNEL, "auto");
+        if (!KERNELS.contains(id)) {
+            LOG.warn("-D{}={} is none of {}, so no vector kernel is used", KERNEL, id, KERNELS);
+        }
+        String failed = NativeCalls.chooseKernel(id);
+        if (failed != null) {
+            LOG.error("The {} failed its self-test, and is not used. Suspect the compiler or the CPU.", failed);
         }
     }
 

@@ -11,13 +11,15 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The threads that fill the pool, and then sleep until a quarter of it has been spent. */
+/** The threads that fill the pool, and sleep until there is room for a whole batch or a quarter of it. */
 final class Workers {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
 
+    // Small batches cost more a key, and many in a row would keep a core from the requests for long.
+    private static final int LARGEST_BATCH = 2048;
+
     private final Engine engine;
-    private final int capacity;
     private final int lowWater;
 
     private final ReentrantLock lock = new ReentrantLock();
@@ -28,8 +30,7 @@ final class Workers {
 
     Workers(Engine engine, int capacity) {
         this.engine = engine;
-        this.capacity = capacity;
-        this.lowWater = capacity * 3 / 4;
+        this.lowWater = capacity - Math.max(1, Math.min(capacity / 4, LARGEST_BATCH));
     }
 
     void start(int count) {
@@ -71,7 +72,7 @@ final class Workers {
     private void work(String name) {
         try (Engine.Filler filler = engine.newFiller()) {
             while (running()) {
-                if (engine.available() < capacity) {
+                if (engine.available() <= lowWater) {
                     filler.addBatch();
                 } else {
                     sleepUntilLow();

@@ -40,7 +40,7 @@ class P256SchemeTest {
         // More than one batch, and no power of two.
         try (Scheme scheme = engine.open(new PoolSettings(1, 300, true))) {
             SigningKey key = scheme.newKey();
-            await().until(() -> scheme.pool().available() == 300);
+            await().until(() -> scheme.pool().available() > 225);
 
             for (int i = 0; i < 300; i++) {
                 Hash digest = Sha256.of(Integer.toString(i).getBytes(UTF_8));
