@@ -248,6 +248,19 @@
 
   <profiles>
     <profile>
+      <!-- Left out of a user's build for the size of its dependencies. CI compiles and lints it. -->
+      <id>benchmarks</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The modules beside this POM are the libraries. Bound to verify, so that "package" stays quick. -->
       <id>library</id>
       <activation>

@@ -1,0 +1,133 @@
+package dev.sporf.benchmarks.load;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.HexFormat;
+import java.util.SplittableRandom;
+
+/** One keep-alive HTTP/1.1 client that does as little as it can, since it shares the cores with the server. */
+final class Connection implements AutoCloseable {
+    private static final int SEAL_BATCH = 20;
+    private static final byte[] LAST_CHUNK = "\r\n0\r\n\r\n".getBytes(US_ASCII);
+
+    private final SocketChannel channel;
+    private final String host;
+    private final SplittableRandom random = new SplittableRandom();
+    private final ByteBuffer in = ByteBuffer.allocateDirect(1 << 17);
+    private final byte[] start = new byte[1024];
+    private final StringBuilder seal = new StringBuilder();
+
+    private Mode mode = Mode.UNSIGNED;
+    private int unsealed;
+    private boolean sealing;
+    private long sentAt;
+    private String head = "";
+
+    Connection(InetSocketAddress server) throws IOException {
+        channel = SocketChannel.open(server);
+        channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
+        host = "127.0.0.1:" + server.getPort();
+    }
+
+    SocketChannel channel() {
+        return channel;
+    }
+
+    long sentAt() {
+        return sentAt;
+    }
+
+    /** Whether the request under way, or just answered, is for a seal. */
+    boolean isSealing() {
+        return sealing;
+    }
+
+    boolean owesSeal() {
+        return unsealed > 0;
+    }
+
+    /** Asks for the next response, or for the seal of the last twenty. */
+    void send(Mode wanted) throws IOException {
+        mode = wanted;
+        if (unsealed == SEAL_BATCH) {
+            sendSealRequest();
+            return;
+        }
+        sealing = false;
+        String nonce =
+                mode.sendsNonce() ? "Sporf-Nonce: nonce-" + HexFormat.of().toHexDigits(random.nextLong()) + "\r\n" : "";
+        write(mode.route(), nonce);
+    }
+
+    void sendSealRequest() throws IOException {
+        sealing = true;
+        write(seal.toString(), "");
+        seal.setLength(0);
+        unsealed = 0;
+    }
+
+    /** Reads what has come, and says whether the response is whole. Any status but 200 ends the run. */
+    boolean receive() throws IOException {
+        if (channel.read(in) < 0) {
+            throw new IOException("The server closed a connection");
+        }
+        if (head.isEmpty() && !readHead()) {
+            return false;
+        }
+        String length = field("Content-Length: ");
+        if (length.isEmpty() ? !endsWithLastChunk() : in.position() < head.length() + Integer.parseInt(length)) {
+            return false;
+        }
+        if (mode == Mode.SEALED && !sealing) {
+            String url = field("X-Attest-URL: ");
+            seal.append(unsealed++ == 0 ? url : "&" + url.substring(url.indexOf('?') + 1));
+        }
+        in.clear();
+        head = "";
+        return true;
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+
+    private void write(String target, String fields) throws IOException {
+        String request = "GET " + target + " HTTP/1.1\r\nHost: " + host + "\r\nAccept: */*\r\n" + fields + "\r\n";
+        ByteBuffer out = ByteBuffer.wrap(request.getBytes(US_ASCII));
+        sentAt = System.nanoTime();
+        while (out.hasRemaining()) {
+            channel.write(out);
+        }
+    }
+
+    private boolean readHead() throws IOException {
+        int length = Math.min(start.length, in.position());
+        in.get(0, start, 0, length);
+        String text = new String(start, 0, length, ISO_8859_1);
+        int end = text.indexOf("\r\n\r\n");
+        if (end < 0) {
+            return false;
+        }
+        head = text.substring(0, end + 4);
+        if (!head.startsWith("HTTP/1.1 200")) {
+            throw new IOException("The server answered " + text);
+        }
+        return true;
+    }
+
+    private String field(String label) {
+        int at = head.indexOf(label);
+        return at < 0 ? "" : head.substring(at + label.length(), head.indexOf('\r', at));
+    }
+
+    private boolean endsWithLastChunk() {
+        return in.slice(in.position() - LAST_CHUNK.length, LAST_CHUNK.length).equals(ByteBuffer.wrap(LAST_CHUNK));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.sporf.benchmarks.load;
+
+import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.SporfClient;
+import dev.sporf.verifier.VerificationException;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/** One application, unsigned, with Sporf and with one-shot signers, in interleaved slices after a warm-up. */
+public final class SideBySide {
+    private static final int CLIENTS = Integer.getInteger("clients", 128);
+    private static final int ROUNDS = Integer.getInteger("rounds", 15);
+    private static final int WARM_UP_ROUNDS = Integer.getInteger("warm-up-rounds", 8);
+    private static final Duration SLICE = Duration.ofSeconds(1);
+    private static final Path PLOT = Path.of("benchmarks/target/performance.svg");
+
+    private final ServerProcess server;
+    private final LoadGenerator load;
+    private final SporfClient verifier;
+    private final Random order = new Random(1);
+
+    private SideBySide(ServerProcess server, LoadGenerator load) throws VerificationException {
+        this.server = server;
+        this.load = load;
+        this.verifier = SporfClient.of(Policy.trustOnFirstUse(server.url("")));
+    }
+
+    public static void main(String[] args) throws Exception {
+        try (ServerProcess server = ServerProcess.start();
+                LoadGenerator load = new LoadGenerator(server, CLIENTS)) {
+            new SideBySide(server, load).run();
+        }
+    }
+
+    private void run() throws Exception {
+        List<Mode> all = List.of(Mode.values());
+        interleave(all, WARM_UP_ROUNDS, LoadGenerator.FLAT_OUT);
+        Results full = interleave(all, ROUNDS, LoadGenerator.FLAT_OUT);
+        printFullLoad(full);
+        Files.writeString(PLOT, Plot.of(full));
+
+        double half = full.median(Mode.UNSIGNED, Slice::perSecond) / 2;
+        List<Mode> paced = List.of(Mode.UNSIGNED, Mode.SIGNED, Mode.CORRETTO_ED25519);
+        printHalfLoad(interleave(paced, ROUNDS, half), paced, half);
+
+        JsonValue state = server.footprint();
+        System.out.printf(
+                "%nOne-time keys: %s; %,d spent at full load, %,d made in line. The plot is %s.%n",
+                state.get("engine").text(),
+                full.responses(Mode.SIGNED) + full.responses(Mode.SEALED),
+                state.get("keysMadeInLine").number(),
+                PLOT);
+    }
+
+    private Results interleave(List<Mode> modes, int rounds, double rate) throws Exception {
+        Results results = new Results();
+        List<Mode> shuffled = new ArrayList<>(modes);
+        for (int round = 0; round < rounds; round++) {
+            Collections.shuffle(shuffled, order);
+            for (Mode mode : shuffled) {
+                results.add(mode, load.run(mode, SLICE, rate));
+            }
+            // A fast server that signs wrongly is no result.
+            verifier.send(HttpRequest.newBuilder(server.url(Mode.SIGNED.route()))
+                            .build())
+                    .awaitSeal();
+        }
+        return results;
+    }
+
+    private static void printFullLoad(Results results) {
+        System.out.printf(
+                "%n| %d clients | Server CPU, us | Unsigned / this (quartiles) | Responses/s | p50, ms | p99, ms |%n",
+                CLIENTS);
+        for (Mode mode : Mode.values()) {
+            System.out.printf(
+                    "| %s | %.1f | %.2f (%.2f to %.2f) | %,.0f | %.1f | %.1f |%n",
+                    mode.label(),
+                    results.median(mode, Slice::cpuMicros),
+                    results.cpuRatio(mode, 0.5),
+                    results.cpuRatio(mode, 0.25),
+                    results.cpuRatio(mode, 0.75),
+                    results.median(mode, Slice::perSecond),
+                    results.median(mode, Slice::p50Micros) / 1e3,
+                    results.median(mode, Slice::p99Micros) / 1e3);
+        }
+    }
+
+    private static void printHalfLoad(Results results, List<Mode> modes, double rate) {
+        System.out.printf("%n| %,.0f requests/s | p50, us | Added, us | p99, us |%n", rate);
+        for (Mode mode : modes) {
+            System.out.printf(
+                    "| %s | %.0f | %.0f | %.0f |%n",
+                    mode.label(),
+                    results.median(mode, Slice::p50Micros),
+                    results.addedP50Micros(mode),
+                    results.median(mode, Slice::p99Micros));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.sporf.benchmarks.micro;
+
+import dev.sporf.internal.attestation.Attester;
+import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.Timing;
+import dev.sporf.internal.key.PoolSettings;
+import dev.sporf.internal.key.Schemes;
+import dev.sporf.internal.measurement.ApplicationLog;
+import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.root.Root;
+import dev.sporf.internal.store.ProofStore;
+import dev.sporf.internal.time.TimeAuthority;
+import dev.sporf.internal.time.TimeSource;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** A response's share of signing, the tree and its epoch on the software root, by how many responses an epoch has. */
+@State(Scope.Thread)
+public class EpochBenchmark {
+    private static final int RESPONSES = 100_000;
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    @Param({"1000", "10000", "100000"})
+    public int responsesPerEpoch;
+
+    private final String lines = "x".repeat(200);
+    private final Signer signer = new Signer(MINUTE, System::nanoTime);
+    private final Epochs epochs = new Epochs(
+            () -> Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, 2 * RESPONSES, true)),
+            new ProofStore(256L << 20, 1),
+            signer,
+            new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE),
+            System::nanoTime);
+    private final Epochs.Sources sources = softwareSources();
+
+    @Setup
+    public void start() throws IOException {
+        epochs.quote(sources);
+    }
+
+    @TearDown
+    public void stop() {
+        epochs.endRun();
+    }
+
+    /** The pool is refilled between measurements, so that the worker is not what is measured. */
+    @Benchmark
+    @OperationsPerInvocation(RESPONSES)
+    public void signAndQuote(Blackhole signatures) throws IOException {
+        for (int i = 1; i <= RESPONSES; i++) {
+            signatures.consume(signer.sign(lines, "()", MINUTE));
+            if (i % responsesPerEpoch == 0) {
+                epochs.quote(sources);
+            }
+        }
+    }
+
+    @Setup(Level.Invocation)
+    public void awaitPool() throws InterruptedException {
+        while (epochs.pool().available() < RESPONSES) {
+            Thread.sleep(10);
+        }
+    }
+
+    private static Epochs.Sources softwareSources() {
+        try {
+            Root root = Root.open(null, Path.of("benchmarks/target/state"));
+            ApplicationLog log = new ApplicationLog();
+            Attester clock = new Attester(root.quoter(Role.TIME), log, null);
+            TimeSource time = new TimeAuthority(clock, true, Clock.systemUTC(), System::nanoTime);
+            return new Epochs.Sources(new Attester(root.quoter(Role.WEB), log, null), true, time);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sporf.internal.key;
+
+import dev.sporf.internal.wire.Sha256;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** The two halves of a signature, each alone and for one key. No worker runs: the benchmark's thread fills the pool. */
+public class KeyBenchmark {
+    private static final int KEYS = 2048;
+
+    /** A pool, and a key to spend it with. */
+    @State(Scope.Thread)
+    @SuppressWarnings("NullAway.Init") // JMH calls the set-up method.
+    public abstract static class Pool {
+        /** A value of {@code sporf.native.kernel}, where none is libcrypto, or {@code java}. */
+        @Param({"auto", "none", "java"})
+        public String kernel = "";
+
+        private final byte[] base = new byte[350];
+        private Engine engine;
+        private Engine.Filler filler;
+        private Scheme scheme;
+        private SigningKey key;
+
+        @Setup
+        public void open() {
+            System.setProperty(NativeLibrary.KERNEL, kernel);
+            if (!kernel.equals("java") && NativeLibrary.failure().isPresent()) {
+                throw new IllegalStateException(NativeLibrary.failure().orElseThrow());
+            }
+            engine = kernel.equals("java") ? new JavaEngine(KEYS) : new NativeEngine(KEYS);
+            filler = engine.newFiller();
+            scheme = new P256Scheme(engine, new PoolSettings(1, KEYS, false));
+            key = scheme.newKey();
+            System.out.println(engine.name());
+        }
+
+        @TearDown
+        public void close() {
+            if (scheme.pool().madeInLine() > 0) {
+                throw new IllegalStateException("The pool ran dry, so the figures mix both halves");
+            }
+            filler.close();
+            scheme.close();
+        }
+
+        void fill() {
+            while (engine.available() < KEYS) {
+                filler.addBatch();
+            }
+        }
+
+        void spend(Blackhole signatures) {
+            for (int left = engine.available(); left > 0; left--) {
+                signatures.consume(key.sign(Sha256.of(base)));
+            }
+        }
+    }
+
+    /** Empty before each measurement. */
+    @State(Scope.Thread)
+    public static class EmptyPool extends Pool {
+        @Setup(Level.Invocation)
+        public void empty(Blackhole signatures) {
+            spend(signatures);
+        }
+    }
+
+    /** Full before each measurement. */
+    @State(Scope.Thread)
+    public static class FullPool extends Pool {
+        @Setup(Level.Invocation)
+        public void refill() {
+            fill();
+        }
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(KEYS)
+    public void offLine(EmptyPool pool) {
+        pool.fill();
+    }
+
+    /** With the hash of a 350-byte base. */
+    @Benchmark
+    @OperationsPerInvocation(KEYS)
+    public void onLine(FullPool pool, Blackhole signatures) {
+        pool.spend(signatures);
+    }
+}
