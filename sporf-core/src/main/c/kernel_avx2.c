@@ -1,3 +1,8 @@
+/* With 16 registers, this spills less. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "kernel.h"
 
 #ifdef __x86_64__
