@@ -1,16 +1,21 @@
 package dev.sporf.benchmarks.server;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sporf.Sporf;
 import dev.sporf.SporfStatus;
 import dev.sporf.spring.SporfSigned;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** The measured routes, and one that reports the server's own state. */
 @RestController
+@RequestMapping(produces = MediaType.APPLICATION_JSON_VALUE)
 class Routes {
     record Message(int id, String from, String text, boolean read) {}
 
@@ -22,40 +27,42 @@ class Routes {
             .toList();
 
     private final Sporf sporf;
+    private final ObjectMapper json;
 
-    Routes(Sporf sporf) {
+    Routes(Sporf sporf, ObjectMapper json) {
+        this.json = json;
         this.sporf = sporf;
     }
 
     @GetMapping("/unsigned")
-    List<Message> unsigned() {
-        return INBOX;
+    byte[] unsigned() throws IOException {
+        return inbox();
     }
 
     @GetMapping("/passing")
-    List<Message> passing() {
-        return INBOX;
+    byte[] passing() throws IOException {
+        return inbox();
     }
 
     @SporfSigned
     @GetMapping("/signed")
-    List<Message> signed() {
-        return INBOX;
+    byte[] signed() throws IOException {
+        return inbox();
     }
 
     @GetMapping("/hash-only")
-    List<Message> hashOnly() {
-        return INBOX;
+    byte[] hashOnly() throws IOException {
+        return inbox();
     }
 
     @GetMapping("/corretto-ed25519")
-    List<Message> correttoEd25519() {
-        return INBOX;
+    byte[] correttoEd25519() throws IOException {
+        return inbox();
     }
 
     @GetMapping("/corretto-p256")
-    List<Message> correttoP256() {
-        return INBOX;
+    byte[] correttoP256() throws IOException {
+        return inbox();
     }
 
     @GetMapping("/footprint")
@@ -64,5 +71,10 @@ class Routes {
         long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
         SporfStatus status = sporf.status();
         return new Footprint(heap, status.retainedLeaves(), status.keysMadeInLine(), status.engine());
+    }
+
+    /** As bytes, so that the unsigned route too sends a length and writes once. Chunked, it would flatter every filter. */
+    private byte[] inbox() throws IOException {
+        return json.writeValueAsBytes(INBOX);
     }
 }
