@@ -26,7 +26,7 @@ final class Connection implements AutoCloseable {
     private Mode mode = Mode.UNSIGNED;
     private int unsealed;
     private boolean sealing;
-    private long sentAt;
+    private volatile long sentAt;
     private String head = "";
 
     Connection(InetSocketAddress server) throws IOException {
@@ -48,14 +48,10 @@ final class Connection implements AutoCloseable {
         return sealing;
     }
 
-    boolean owesSeal() {
-        return unsealed > 0;
-    }
-
     /** Asks for the next response, or for the seal of the last twenty. */
     void send(Mode wanted) throws IOException {
         mode = wanted;
-        if (unsealed == SEAL_BATCH) {
+        if (mode == Mode.SEALED && unsealed == SEAL_BATCH) {
             sendSealRequest();
             return;
         }
@@ -63,13 +59,6 @@ final class Connection implements AutoCloseable {
         String nonce =
                 mode.sendsNonce() ? "Sporf-Nonce: nonce-" + HexFormat.of().toHexDigits(random.nextLong()) + "\r\n" : "";
         write(mode.route(), nonce);
-    }
-
-    void sendSealRequest() throws IOException {
-        sealing = true;
-        write(seal.toString(), "");
-        seal.setLength(0);
-        unsealed = 0;
     }
 
     /** Reads what has come, and says whether the response is whole. Any status but 200 ends the run. */
@@ -96,6 +85,14 @@ final class Connection implements AutoCloseable {
     @Override
     public void close() throws IOException {
         channel.close();
+    }
+
+    private void sendSealRequest() throws IOException {
+        String target = seal.toString();
+        seal.setLength(0);
+        unsealed = 0;
+        sealing = true;
+        write(target, "");
     }
 
     private void write(String target, String fields) throws IOException {

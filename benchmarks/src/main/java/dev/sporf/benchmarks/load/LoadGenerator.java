@@ -4,22 +4,29 @@ import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 
-/** Drives many connections from one thread. */
+/** Drives many connections from one thread, or from two when it keeps a pace. It never spins. */
 final class LoadGenerator implements AutoCloseable {
     static final double FLAT_OUT = Double.POSITIVE_INFINITY;
 
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final long POLL_MILLIS = 10;
 
     private final ServerProcess server;
     private final Selector selector = Selector.open();
     private final List<Connection> connections = new ArrayList<>();
-    private final Deque<Connection> idle = new ArrayDeque<>();
+    private final BlockingQueue<Connection> idle = new LinkedBlockingQueue<>();
+    private final ExecutorService pacer = Executors.newSingleThreadExecutor();
     private LongStream.Builder latencies = LongStream.builder();
 
     LoadGenerator(ServerProcess server, int clients) throws IOException {
@@ -32,18 +39,16 @@ final class LoadGenerator implements AutoCloseable {
         idle.addAll(connections);
     }
 
-    /** Sends at most {@code rate} requests a second, and then waits for every answer and every seal. */
-    Slice run(Mode mode, Duration duration, double rate) throws IOException {
+    /** Sends at most {@code rate} requests a second, and then waits for every answer. */
+    Slice run(Mode mode, Duration duration, double rate) throws Exception {
         latencies = LongStream.builder();
         Duration cpuBefore = server.cpuTime();
         long start = System.nanoTime();
-        long sent = 0;
-        for (long elapsed = 0; elapsed < duration.toNanos(); elapsed = System.nanoTime() - start) {
-            for (; !idle.isEmpty() && sent < elapsed / 1e9 * rate; sent++) {
-                idle.removeFirst().send(mode);
-            }
-            // A paced run cannot sleep: the selector's clock is too coarse for it.
-            receive(idle.isEmpty());
+        long end = start + duration.toNanos();
+        if (Double.isInfinite(rate)) {
+            sendFlatOut(mode, end);
+        } else {
+            sendAtPace(mode, end, rate);
         }
         drain();
         Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
@@ -55,43 +60,60 @@ final class LoadGenerator implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        pacer.shutdownNow();
         for (Connection connection : connections) {
             connection.close();
         }
         selector.close();
     }
 
-    private void drain() throws IOException {
-        awaitAll();
-        for (Connection connection : connections) {
-            if (connection.owesSeal()) {
-                idle.remove(connection);
-                connection.sendSealRequest();
+    private void sendFlatOut(Mode mode, long end) throws IOException {
+        while (System.nanoTime() - end < 0) {
+            for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
+                connection.send(mode);
             }
+            receive();
         }
-        awaitAll();
     }
 
-    private void awaitAll() throws IOException {
+    private void sendAtPace(Mode mode, long end, double rate) throws Exception {
+        long interval = Math.round(1e9 / rate);
+        Future<?> sending = pacer.submit(() -> {
+            for (long due = System.nanoTime(); System.nanoTime() - end < 0; due += interval) {
+                LockSupport.parkNanos(due - System.nanoTime());
+                Connection connection = idle.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+                if (connection != null) {
+                    connection.send(mode);
+                }
+            }
+            return null;
+        });
+        while (!sending.isDone()) {
+            receive();
+        }
+        sending.get();
+    }
+
+    private void drain() throws IOException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (idle.size() < connections.size()) {
-            receive(true);
+            if (System.nanoTime() - deadline > 0) {
+                throw new IOException("The server stopped answering");
+            }
+            receive();
         }
     }
 
-    private void receive(boolean wait) throws IOException {
-        if (!wait) {
-            selector.selectNow();
-            Thread.yield();
-        } else if (selector.select(PATIENCE.toMillis()) == 0) {
-            throw new IOException("The server stopped answering");
-        }
+    private void receive() throws IOException {
+        selector.select(POLL_MILLIS);
         for (SelectionKey key : selector.selectedKeys()) {
             Connection connection = (Connection) key.attachment();
+            long sentAt = connection.sentAt(); // Read first: it also shows this thread what the pacer wrote.
             if (connection.receive()) {
                 if (!connection.isSealing()) {
-                    latencies.add(System.nanoTime() - connection.sentAt());
+                    latencies.add(System.nanoTime() - sentAt);
                 }
-                idle.addLast(connection);
+                idle.add(connection);
             }
         }
         selector.selectedKeys().clear();

@@ -63,9 +63,11 @@ final class ServerProcess implements AutoCloseable {
 
     /** Collects its garbage first. */
     JsonValue footprint() throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(url("/footprint")).build();
-        return Json.parse(
-                http.send(request, HttpResponse.BodyHandlers.ofByteArray()).body());
+        return get("/footprint");
+    }
+
+    long compilerMillis() throws IOException, InterruptedException {
+        return get("/compiler-millis").number();
     }
 
     /** From Linux's account of the process. */
@@ -77,6 +79,12 @@ final class ServerProcess implements AutoCloseable {
     @Override
     public void close() {
         process.destroy();
+    }
+
+    private JsonValue get(String path) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(url(path)).build();
+        return Json.parse(
+                http.send(request, HttpResponse.BodyHandlers.ofByteArray()).body());
     }
 
     private void awaitListening() throws IOException, InterruptedException {

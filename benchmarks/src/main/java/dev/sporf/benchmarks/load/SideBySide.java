@@ -16,9 +16,10 @@ import java.util.Random;
 /** One application, unsigned, with Sporf and with one-shot signers, in interleaved slices after a warm-up. */
 public final class SideBySide {
     private static final int CLIENTS = Integer.getInteger("clients", 128);
-    private static final int ROUNDS = Integer.getInteger("rounds", 15);
-    private static final int WARM_UP_ROUNDS = Integer.getInteger("warm-up-rounds", 8);
-    private static final Duration SLICE = Duration.ofSeconds(1);
+    private static final int ROUNDS = Integer.getInteger("rounds", 30);
+    private static final int MOST_WARM_UP_ROUNDS = 60;
+    private static final long QUIET_COMPILER_MILLIS = 100;
+    private static final Duration SLICE = Duration.ofMillis(500);
     private static final Path PLOT = Path.of("benchmarks/target/performance.svg");
 
     private final ServerProcess server;
@@ -41,14 +42,14 @@ public final class SideBySide {
 
     private void run() throws Exception {
         List<Mode> all = List.of(Mode.values());
-        interleave(all, WARM_UP_ROUNDS, LoadGenerator.FLAT_OUT);
+        warmUp(all);
         Results full = interleave(all, ROUNDS, LoadGenerator.FLAT_OUT);
         printFullLoad(full);
         Files.writeString(PLOT, Plot.of(full));
 
         double half = full.median(Mode.UNSIGNED, Slice::perSecond) / 2;
         List<Mode> paced = List.of(Mode.UNSIGNED, Mode.SIGNED, Mode.CORRETTO_ED25519);
-        printHalfLoad(interleave(paced, ROUNDS, half), paced, half);
+        printHalfLoad(interleave(paced, ROUNDS / 2, half), paced, half);
 
         JsonValue state = server.footprint();
         System.out.printf(
@@ -57,6 +58,18 @@ public final class SideBySide {
                 full.responses(Mode.SIGNED) + full.responses(Mode.SEALED),
                 state.get("keysMadeInLine").number(),
                 PLOT);
+    }
+
+    /** Until the server's compiler has had a quiet round. */
+    private void warmUp(List<Mode> modes) throws Exception {
+        for (int round = 0; round < MOST_WARM_UP_ROUNDS; round++) {
+            long before = server.compilerMillis();
+            interleave(modes, 1, LoadGenerator.FLAT_OUT);
+            if (server.compilerMillis() - before < QUIET_COMPILER_MILLIS) {
+                return;
+            }
+        }
+        System.out.println("The server's compiler is still busy, so these figures are not of a steady state.");
     }
 
     private Results interleave(List<Mode> modes, int rounds, double rate) throws Exception {

@@ -20,6 +20,10 @@ public class BenchmarkServer {
     public static ConfigurableApplicationContext start(String... args) {
         return new SpringApplicationBuilder(BenchmarkServer.class)
                 .properties("server.address=127.0.0.1", "server.tomcat.max-keep-alive-requests=-1")
+                // With hundreds of threads on a few cores, the JIT compiler never gets its turn.
+                .properties(
+                        "server.tomcat.threads.max=" + 2 * Runtime.getRuntime().availableProcessors(),
+                        "server.tomcat.threads.min-spare=1")
                 .properties("spring.main.banner-mode=off", "logging.level.root=warn", "logging.level.dev.sporf=info")
                 .properties("sporf.state-dir=benchmarks/target/state", "sporf.proofs.linger=0")
                 .run(args);

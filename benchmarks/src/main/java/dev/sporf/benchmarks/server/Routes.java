@@ -65,6 +65,11 @@ class Routes {
         return inbox();
     }
 
+    @GetMapping("/compiler-millis")
+    long compilerMillis() {
+        return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+    }
+
     @GetMapping("/footprint")
     Footprint footprint() {
         ManagementFactory.getMemoryMXBean().gc();

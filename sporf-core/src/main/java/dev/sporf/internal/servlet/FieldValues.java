@@ -7,7 +7,7 @@ import dev.sporf.internal.http.PercentEncoding;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.Enumeration;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,13 @@ final class FieldValues {
 
     /** All of a field's lines, trimmed and joined as RFC 9421 says; null when it has none. */
     static @Nullable String of(HttpServletRequest request, String name) {
-        return request.getHeader(name) == null ? null : join(Collections.list(request.getHeaders(name)));
+        Enumeration<String> lines = request.getHeaders(name);
+        String value = null;
+        while (lines.hasMoreElements()) {
+            String line = lines.nextElement().trim();
+            value = value == null ? line : value + ", " + line;
+        }
+        return value;
     }
 
     /** The same for a response. A value that containers would each mangle in their own way is escaped first. */
@@ -27,7 +33,7 @@ final class FieldValues {
             return null;
         }
         Collection<String> lines = response.getHeaders(name);
-        String joined = join(lines);
+        String joined = String.join(", ", lines.stream().map(String::trim).toList());
         String value = escape(joined, 0xff);
         if (lines.size() > 1 || !value.equals(joined)) {
             response.setHeader(name, value);
@@ -51,10 +57,6 @@ final class FieldValues {
         }
         int end = contentType.indexOf(';');
         return (end < 0 ? contentType : contentType.substring(0, end)).strip().toLowerCase(Locale.ROOT);
-    }
-
-    private static String join(Collection<String> lines) {
-        return lines.stream().map(String::trim).collect(Collectors.joining(", "));
     }
 
     private static String escape(String text, int highest) {

@@ -1,14 +1,17 @@
 package dev.sporf.internal.wire;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.security.MessageDigest;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable SHA-256 value. */
 public final class Hash {
     public static final Hash ZERO = new Hash(new byte[Sha256.LENGTH]);
+
+    private static final byte[] DIGITS = "0123456789abcdef".getBytes(US_ASCII);
 
     private final byte[] bytes;
 
@@ -52,7 +55,16 @@ public final class Hash {
     }
 
     public String hex() {
-        return HexFormat.of().formatHex(bytes);
+        return new String(hexDigits(), US_ASCII);
+    }
+
+    byte[] hexDigits() {
+        byte[] digits = new byte[2 * Sha256.LENGTH];
+        for (int i = 0; i < Sha256.LENGTH; i++) {
+            digits[2 * i] = DIGITS[(bytes[i] >> 4) & 0xf];
+            digits[2 * i + 1] = DIGITS[bytes[i] & 0xf];
+        }
+        return digits;
     }
 
     @Override

@@ -39,6 +39,10 @@ public final class JsonObject {
     private static void write(@Nullable Object value, JsonGenerator out) throws IOException {
         if (value == null) {
             out.writeNull();
+        } else if (value instanceof Hash hash) {
+            // A seal is hundreds of these, and they need no escaping.
+            byte[] digits = hash.hexDigits();
+            out.writeRawUTF8String(digits, 0, digits.length);
         } else if (value instanceof JsonObject object) {
             object.writeTo(out);
         } else if (value instanceof Map<?, ?> map) {
@@ -49,10 +53,8 @@ public final class JsonObject {
             out.writeNumber(((Number) value).longValue());
         } else if (value instanceof Boolean flag) {
             out.writeBoolean(flag);
-        } else if (value instanceof String
-                || value instanceof Hash
-                || value instanceof RunId
-                || value instanceof Bytes) {
+        } else if (value instanceof String || value instanceof RunId || value instanceof Bytes) {
+
             out.writeString(value.toString());
         } else {
             throw new IllegalArgumentException("No JSON form for " + value.getClass());
