@@ -2,16 +2,26 @@ package dev.sporf.internal.wire;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable SHA-256 value. */
 public final class Hash {
     public static final Hash ZERO = new Hash(new byte[Sha256.LENGTH]);
 
-    private static final byte[] DIGITS = "0123456789abcdef".getBytes(US_ASCII);
+    private static final VarHandle PAIRS = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.nativeOrder());
+    private static final byte[] EVERY_BYTE_IN_HEX = IntStream.range(0, 256)
+            .mapToObj(b -> HexFormat.of().toHexDigits((byte) b))
+            .collect(Collectors.joining())
+            .getBytes(US_ASCII);
 
     private final byte[] bytes;
 
@@ -61,8 +71,8 @@ public final class Hash {
     byte[] hexDigits() {
         byte[] digits = new byte[2 * Sha256.LENGTH];
         for (int i = 0; i < Sha256.LENGTH; i++) {
-            digits[2 * i] = DIGITS[(bytes[i] >> 4) & 0xf];
-            digits[2 * i + 1] = DIGITS[bytes[i] & 0xf];
+            int at = 2 * (bytes[i] & 0xff);
+            PAIRS.set(digits, 2 * i, (short) PAIRS.get(EVERY_BYTE_IN_HEX, at));
         }
         return digits;
     }
