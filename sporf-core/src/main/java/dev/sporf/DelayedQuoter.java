@@ -5,10 +5,10 @@ import dev.sporf.internal.quote.Quoter;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.io.InterruptedIOException;
 
 /** Takes longer over each quote, as a slow TPM does. The TPM itself stays free for other keys meanwhile. */
 record DelayedQuoter(Quoter quoter, Supplier<Duration> delay) implements Quoter {

@@ -1,13 +1,11 @@
 package dev.sporf;
 
-import dev.sporf.internal.quote.Quoter;
-import java.time.Duration;
-import java.util.function.Supplier;
 import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.epoch.EpochLoop;
 import dev.sporf.internal.epoch.Epochs;
 import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.measurement.ImaLog;
+import dev.sporf.internal.quote.Quoter;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.root.Root;
 import dev.sporf.internal.time.TimeAuthority;
@@ -15,7 +13,9 @@ import dev.sporf.internal.time.TimeClient;
 import dev.sporf.internal.time.TimeSource;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

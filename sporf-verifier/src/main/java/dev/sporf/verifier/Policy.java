@@ -1,11 +1,12 @@
 package dev.sporf.verifier;
 
-import dev.sporf.verifier.internal.policy.PolicyWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.file.UserFiles;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
+import dev.sporf.verifier.internal.policy.PolicyWriter;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
