@@ -55,7 +55,7 @@ export async function api(path, { method, body, after, signal, anyone = false } 
       body: json ? JSON.stringify(body) : body,
       after,
       signal,
-      ...(anyone && { subject: () => undefined }),
+      ...(anyone && { subject: null }),
     });
     return { data: await read(response), proof: response.sporf };
   } catch (error) {

@@ -1,7 +1,7 @@
 /** Keeps unsent text through a reload or a lost session. It stays in this tab, and goes when its user signs out. */
 
 /**
- * @template T
+ * @template {string | unknown[]} T
  * @param {string} user
  * @param {string} name
  * @param {T} initial
@@ -16,10 +16,18 @@ export function saved(user, name, initial) {
 }
 
 /** @param {string} user */
+export function hasSaved(user) {
+  return keysOf(user).some((key) => JSON.parse(sessionStorage.getItem(key) ?? '""').length > 0);
+}
+
+/** @param {string} user */
 export function forgetSaved(user) {
-  for (const key of Object.keys(sessionStorage)) {
-    if (key.startsWith(prefix(user))) sessionStorage.removeItem(key);
-  }
+  keysOf(user).forEach((key) => sessionStorage.removeItem(key));
+}
+
+/** @param {string} user */
+function keysOf(user) {
+  return Object.keys(sessionStorage).filter((key) => key.startsWith(prefix(user)));
 }
 
 /** @param {string} user */

@@ -11,7 +11,7 @@ import { ApiError, events, expectUser, explain, explainRejection, signOut, unver
 import { describePolicy } from './badge.js';
 import { button, byId, element } from './dom.js';
 import { dismiss, notices, notify } from './notices.js';
-import { forgetSaved } from './saved.js';
+import { forgetSaved, hasSaved } from './saved.js';
 import { askToSignIn } from './sign-in.js';
 
 const RETRY_MILLIS = 1000;
@@ -66,8 +66,7 @@ export async function persist(step) {
       dismiss('connection');
       return result;
     } catch (error) {
-      if (error instanceof SporfError && error.kind === 'rejected') notifyOfRejection(error.verdict?.reason);
-      else if (!signingIn) notify('connection', `${explain(error)} Trying again…`);
+      if (!signingIn) reportFailure(error);
       await (signingIn ?? pause(delay));
     }
   }
@@ -90,15 +89,16 @@ async function checkThatItCanVerify() {
   await unverified('policy');
 }
 
-/** @param {import('./api.js').Proof | undefined} proof */
-function reportRejection(proof) {
-  if (proof?.state === 'rejected') notifyOfRejection(proof.verdict.reason);
+/** @param {unknown} error */
+function reportFailure(error) {
+  if (error instanceof SporfError && error.kind === 'rejected') notify('rejection', `Rejected. ${explain(error)}`);
+  else notify('connection', `${explain(error)} Trying again…`);
 }
 
-/** @param {string | null | undefined} reason */
-function notifyOfRejection(reason) {
-  // The sign-in form explains this one, once it is known whether the session ended or the cookie changed.
-  if (reason !== 'wrong-subject') notify('rejection', `Rejected. ${explainRejection(reason)}`);
+/** @param {import('./api.js').Proof} proof */
+function reportRejection({ state, verdict }) {
+  // A wrong subject may be no more than a session that has ended; its caller learns which.
+  if (state === 'rejected' && verdict.reason !== 'wrong-subject') notify('rejection', `Rejected. ${explainRejection(verdict.reason)}`);
 }
 
 /**
@@ -109,6 +109,7 @@ function notifyOfRejection(reason) {
 async function signInAgain(user, about, other) {
   const why = other ? `A response was made for ${other}, not for you, and was rejected.` : 'Your session has ended.';
   app.hidden = true;
+  document.querySelectorAll('dialog').forEach((each) => each.close());
   const name = await askToSignIn(document.body, about, `${why} Sign in as ${user} again: your unsent text is kept.`);
   if (name !== user) return location.reload();
   app.hidden = false;
@@ -117,6 +118,7 @@ async function signInAgain(user, about, other) {
 
 /** @param {string} user */
 async function leave(user) {
+  if (hasSaved(user) && !confirm('Sign out, and discard what you have not sent?')) return;
   try {
     await signOut();
     forgetSaved(user);

@@ -1,9 +1,11 @@
 package dev.sporf.samples.im;
 
+import dev.sporf.samples.common.SampleBase;
+import java.time.Clock;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
-import dev.sporf.samples.common.SampleBase;
 
 /** Starts the messenger. */
 @SpringBootApplication(proxyBeanMethods = false)
@@ -11,5 +13,10 @@ import dev.sporf.samples.common.SampleBase;
 public class ImApplication {
     public static void main(String[] args) {
         SpringApplication.run(ImApplication.class, args);
+    }
+
+    @Bean
+    Presence presence() {
+        return new Presence(Clock.systemUTC());
     }
 }

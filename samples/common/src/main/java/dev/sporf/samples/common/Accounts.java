@@ -1,13 +1,14 @@
 package dev.sporf.samples.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.springframework.http.HttpStatus;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.dao.DuplicateKeyException;
+import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
@@ -67,7 +68,8 @@ public final class Accounts implements UserDetailsService, InitializingBean {
     void create(String name, String password) {
         if (!NAME.matcher(name).matches()) {
             throw new ResponseStatusException(
-                    HttpStatus.BAD_REQUEST, "A name has 2 to 20 letters a to z, digits or _, and starts with a letter.");
+                    HttpStatus.BAD_REQUEST,
+                    "A name has 2 to 20 letters a to z, digits or _, and starts with a letter.");
         }
         if (password.length() < MIN_PASSWORD_LENGTH || password.getBytes(UTF_8).length > MAX_PASSWORD_BYTES) {
             throw new ResponseStatusException(

@@ -1,23 +1,23 @@
 package dev.sporf.samples.common;
 
 import dev.sporf.Sporf;
+import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.web.csrf.CsrfToken;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import jakarta.servlet.http.HttpSession;
-import java.lang.invoke.MethodHandles;
-import org.springframework.context.annotation.Profile;
-import org.springframework.core.io.ClassPathResource;
-import org.springframework.security.web.csrf.CsrfToken;
 import org.springframework.web.server.ResponseStatusException;
 
 /** The demo panel's switches. They are not signed, so that they still work when nothing verifies. */
@@ -25,7 +25,8 @@ import org.springframework.web.server.ResponseStatusException;
 @RestController
 @RequestMapping("/demo")
 class DemoController {
-    record Switches(boolean slow, boolean altering, @Nullable String unknownCode, String csrf) {}
+    record Switches(
+            boolean slow, boolean altering, @Nullable String unknownCode, String csrf) {}
 
     private static final Duration SLOW_TPM = Duration.ofMillis(900);
     private static final int MAX_PLUGINS = 1000;

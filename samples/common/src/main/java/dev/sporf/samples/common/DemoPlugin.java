@@ -1,6 +1,7 @@
 package dev.sporf.samples.common;
 
 import org.slf4j.LoggerFactory;
+
 /** The code that the demo panel loads, each time under a name that no policy lists. */
 final class DemoPlugin {
     static {

@@ -1,6 +1,11 @@
 package dev.sporf.samples.common;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sporf.Sporf;
+import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.VerificationException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -11,11 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sporf.verifier.Policy;
-import dev.sporf.verifier.VerificationException;
 import org.springframework.boot.autoconfigure.web.ServerProperties;
 import org.springframework.boot.web.context.WebServerInitializedEvent;
 import org.springframework.context.event.EventListener;

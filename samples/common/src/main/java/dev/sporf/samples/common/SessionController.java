@@ -1,16 +1,16 @@
 package dev.sporf.samples.common;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.security.Principal;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.web.csrf.CsrfToken;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import static java.util.Objects.requireNonNullElse;
-
-import org.springframework.security.web.csrf.CsrfToken;
 
 /** Who is signed in, and signing up. Spring Security itself answers {@code /api/login} and {@code /api/logout}. */
 @RestController

@@ -1,12 +1,12 @@
 package dev.sporf.samples.common;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
+import org.springframework.core.env.Environment;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.springframework.core.env.Environment;
 import org.springframework.web.server.ResponseStatusException;
 
 /** What a page needs before it can verify anything. Like the page's scripts, these are not signed. */

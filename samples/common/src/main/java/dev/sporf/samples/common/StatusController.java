@@ -1,10 +1,10 @@
 package dev.sporf.samples.common;
 
+import dev.sporf.spring.SporfSigned;
 import java.time.Instant;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
-import dev.sporf.spring.SporfSigned;
-import org.springframework.beans.factory.annotation.Value;
 
 /** A signed route that needs no login, to try a verifier on. */
 @RestController

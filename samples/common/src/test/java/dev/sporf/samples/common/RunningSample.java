@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+
 /** A sample in this JVM, on loopback and under a context path, with its files in a directory of the test's. */
 public final class RunningSample implements AutoCloseable {
     private final Class<?> application;

@@ -1,5 +1,9 @@
 package dev.sporf.samples.common;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sporf.testing.Chromium;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,9 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import dev.sporf.testing.Chromium;
 import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Cookie;
@@ -60,7 +61,9 @@ public final class Visitor implements AutoCloseable {
 
     /** The first element that matches and is shown. */
     public WebElement find(String selector) {
-        return eventually(selector).until(() -> shown(selector).findFirst(), Optional::isPresent).orElseThrow();
+        return eventually(selector)
+                .until(() -> shown(selector).findFirst(), Optional::isPresent)
+                .orElseThrow();
     }
 
     public void click(String selector) {
@@ -70,7 +73,8 @@ public final class Visitor implements AutoCloseable {
     /** Clicks the button that has this label. */
     public void press(String label) {
         By button = By.xpath("//button[normalize-space()='" + label + "']");
-        eventually(label).until(() -> clickFirst(driver.findElements(button).stream().filter(WebElement::isDisplayed)));
+        eventually(label)
+                .until(() -> clickFirst(driver.findElements(button).stream().filter(WebElement::isDisplayed)));
     }
 
     public void type(String selector, CharSequence... keys) {
@@ -83,7 +87,8 @@ public final class Visitor implements AutoCloseable {
     public List<String> texts(String selector) {
         String script = "return [...document.querySelectorAll(args[0])].filter((e) => e.checkVisibility())"
                 + ".map((e) => e.innerText)";
-        return ((List<?>) run(script, selector)).stream().map(String.class::cast).toList();
+        return ((List<?>) run(script, selector))
+                .stream().map(String.class::cast).toList();
     }
 
     /** Waits until some match shows this text. */

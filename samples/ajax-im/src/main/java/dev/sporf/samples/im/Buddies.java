@@ -1,0 +1,80 @@
+package dev.sporf.samples.im;
+
+import dev.sporf.samples.common.Accounts;
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Each user's buddy list. */
+@Repository
+class Buddies {
+    record Buddy(String name, boolean online, int unread) {}
+
+    static final int MAX = 200;
+
+    private final JdbcClient database;
+    private final Presence presence;
+
+    Buddies(JdbcClient database, Presence presence, Accounts accounts) {
+        this.database = database;
+        this.presence = presence;
+        List<String> demo =
+                Accounts.DEMO_NAMES.stream().filter(accounts::exists).toList();
+        for (String owner : demo) {
+            if (of(owner).isEmpty()) {
+                demo.stream().filter(name -> !name.equals(owner)).forEach(name -> add(owner, name));
+            }
+        }
+    }
+
+    List<Buddy> of(String owner) {
+        return database.sql("""
+                        select name, (select count(*) from message
+                                      where sender = name and recipient = owner and id > read_up_to) as unread
+                        from buddy where owner = ? order by name""")
+                .param(owner)
+                .query((row, number) -> {
+                    String name = row.getString("name");
+                    return new Buddy(name, presence.isOnline(name), row.getInt("unread"));
+                })
+                .list();
+    }
+
+    /** Those who have this user on their list. */
+    List<String> watching(String name) {
+        return database.sql("select owner from buddy where name = ?")
+                .param(name)
+                .query(String.class)
+                .list();
+    }
+
+    /** Returns false if the list is full. */
+    synchronized boolean add(String owner, String name) {
+        List<String> names = database.sql("select name from buddy where owner = ?")
+                .param(owner)
+                .query(String.class)
+                .list();
+        if (names.contains(name)) {
+            return true;
+        }
+        if (names.size() >= MAX) {
+            return false;
+        }
+        database.sql("insert into buddy (owner, name) values (?, ?)")
+                .params(owner, name)
+                .update();
+        return true;
+    }
+
+    void remove(String owner, String name) {
+        database.sql("delete from buddy where owner = ? and name = ?")
+                .params(owner, name)
+                .update();
+    }
+
+    void markRead(String owner, String name, long upTo) {
+        database.sql("update buddy set read_up_to = greatest(read_up_to, ?) where owner = ? and name = ?")
+                .params(upTo, owner, name)
+                .update();
+    }
+}

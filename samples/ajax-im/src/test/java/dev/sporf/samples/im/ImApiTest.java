@@ -1,0 +1,134 @@
+package dev.sporf.samples.im;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sporf.samples.common.Caller;
+import dev.sporf.samples.common.Caller.Reply;
+import dev.sporf.samples.common.RunningSample;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The routes over HTTP, without the demo profile. */
+class ImApiTest {
+    private static RunningSample sample;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) {
+        sample = RunningSample.start(ImApplication.class, directory);
+    }
+
+    @AfterAll
+    static void stop() {
+        sample.close();
+    }
+
+    @Test
+    void nobodyReadsAnotherUsersMessages() {
+        Caller ann = user("ann");
+        Caller ben = user("ben");
+        Caller eve = user("eve");
+        send(ann, "ben", "private");
+
+        assertThat(texts(ben.get("api/messages?with=ann"))).containsExactly("private");
+        assertThat(texts(ben.get("api/updates?after=0"))).containsExactly("private");
+        assertThat(texts(eve.get("api/messages?with=ann"))).isEmpty();
+        assertThat(texts(eve.get("api/messages?with=ben"))).isEmpty();
+        assertThat(texts(eve.get("api/updates?after=0"))).isEmpty();
+        assertThat(new Caller(sample).get("api/updates?after=0").status()).isEqualTo(401);
+    }
+
+    @Test
+    void aMessageThatIsSentAgainIsStoredOnceAndItsTokenIsTheSendersAlone() {
+        Caller dan = user("dan");
+        UUID token = UUID.randomUUID();
+        dan.post("api/messages", Map.of("to", "alice", "token", token, "text", "once"));
+        dan.post("api/messages", Map.of("to", "alice", "token", token, "text", "once"));
+        Reply other = user("fay").post("api/messages", Map.of("to", "alice", "token", token, "text", "mine"));
+
+        assertThat(texts(dan.get("api/messages?with=alice"))).containsExactly("once");
+        assertThat(other.json().get("text").asText()).isEqualTo("mine");
+    }
+
+    @Test
+    void badInputIsNamed() {
+        Caller bob = user("bob");
+
+        assertThat(send(bob, "carol", " ").detail()).isEqualTo("A message has 1 to 2000 characters.");
+        assertThat(send(bob, "carol", "x".repeat(2001)).status()).isEqualTo(400);
+        assertThat(send(bob, "carol", "x".repeat(2000)).status()).isEqualTo(200);
+        assertThat(send(bob, "nobody", "hi").detail()).isEqualTo("Nobody has that name.");
+        assertThat(send(bob, " Bob", "hi").detail()).isEqualTo("That is your own name.");
+        assertThat(bob.post("api/messages", Map.of("to", "carol", "text", "hi")).detail())
+                .contains("needs a token");
+        assertThat(bob.post("api/buddies", Map.of()).status()).isEqualTo(404);
+    }
+
+    @Test
+    void historyComesInPagesAndUnreadCountsFall() {
+        Caller gus = user("gus");
+        Caller hal = user("hal");
+        for (int i = 0; i <= Messages.PAGE; i++) {
+            sample.bean(Messages.class).addOnce("gus", "hal", UUID.randomUUID(), "m" + i);
+        }
+        send(gus, "hal", "last");
+
+        JsonNode page = hal.get("api/messages?with=gus").json();
+        assertThat(page.get("more").asBoolean()).isTrue();
+        assertThat(texts(hal.get("api/messages?with=gus&before=" + page.at("/messages/49/id"))))
+                .containsExactly("m1", "m0");
+
+        assertThat(hal.get("api/updates").json().at("/buddies/0/unread").asInt())
+                .isEqualTo(52);
+        hal.post("api/buddies/gus/read?upTo=" + page.at("/messages/1/id"), Map.of());
+        assertThat(hal.get("api/updates").json().at("/buddies/0/unread").asInt())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aUsersOldestPollGivesWayAndAStopEndsTheRestWhileTheDataStays() throws Exception {
+        Caller ida = user("ida");
+        send(ida, "alice", "kept");
+        JsonNode known = ida.get("api/updates").json();
+        String poll = "api/updates?after=" + known.get("after") + "&listTag="
+                + known.get("listTag").asText();
+        ExecutorService threads = Executors.newCachedThreadPool();
+        List<Future<Reply>> polls = new ArrayList<>();
+        for (int i = 1; i <= Updates.MAX_POLLS_PER_USER; i++) {
+            polls.add(threads.submit(() -> ida.get(poll)));
+            await().until(() -> sample.bean(Updates.class).waiting("ida").size() == polls.size());
+        }
+        Future<Reply> newest = threads.submit(() -> ida.get(poll));
+        threads.shutdown();
+        assertThat(polls.get(0).get().status()).isEqualTo(429);
+
+        sample.restart();
+
+        assertThat(newest.get().detail()).isEqualTo("The server is stopping.");
+        assertThat(texts(user("ida").get("api/messages?with=alice"))).containsExactly("kept");
+    }
+
+    private static Caller user(String name) {
+        return Caller.signedIn(sample, name);
+    }
+
+    private static Reply send(Caller from, String to, String text) {
+        return from.post("api/messages", Map.of("to", to, "token", UUID.randomUUID(), "text", text));
+    }
+
+    private static List<String> texts(Reply reply) {
+        assertThat(reply.status()).isEqualTo(200);
+        return reply.json().findValuesAsText("text");
+    }
+}

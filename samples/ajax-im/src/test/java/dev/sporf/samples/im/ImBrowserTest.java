@@ -1,0 +1,291 @@
+package dev.sporf.samples.im;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sporf.Sporf;
+import dev.sporf.samples.common.Accounts;
+import dev.sporf.samples.common.Caller;
+import dev.sporf.samples.common.RunningSample;
+import dev.sporf.samples.common.Visitor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.interactions.Actions;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Two people in two Chromiums, on one server with the demo profile. */
+class ImBrowserTest {
+    private static final String SEALED = ".message[data-sporf=sealed]";
+    private static final String PROVISIONAL = ".message[data-sporf=provisional]";
+
+    private static RunningSample sample;
+    private static Visitor alice;
+    private static Visitor bob;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) {
+        alice = new Visitor();
+        bob = new Visitor();
+        sample = RunningSample.start(ImApplication.class, directory, "--spring.profiles.active=demo");
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        try (Visitor first = alice;
+                Visitor second = bob;
+                RunningSample server = sample) {
+            alice = null;
+        }
+    }
+
+    @BeforeEach
+    void openTheConversation() {
+        Caller panel = new Caller(sample);
+        panel.post("demo/allow", Map.of());
+        panel.post("demo/slow?on=false", Map.of());
+        sample.bean(JdbcClient.class).sql("delete from message").update();
+        join(alice, "alice", "bob");
+        join(bob, "bob", "alice");
+    }
+
+    @Test
+    void aMessageShowsAtOnceAndItsReplyWaitsForTheSeal() throws IOException {
+        say(alice, "Are we still on for Friday?");
+        bob.sees(SEALED, "Friday");
+        say(bob, "Yes. I booked the table for seven.");
+        alice.sees(SEALED, "seven");
+        say(alice, "Lovely. Where do I send my half of the deposit?");
+        alice.sees(SEALED, "deposit");
+        Caller carol = Caller.signedIn(sample, "carol");
+        carol.post("api/messages", Map.of("to", "alice", "token", UUID.randomUUID(), "text", "Hello"));
+        alice.sees("a[href='#carol'][data-sporf=sealed] .count", "1");
+
+        queueAReply("To account 0000 1234, please.", "Sending it now.");
+        alice.screenshot("provisional");
+        assertThat(stored()).doesNotContain("Sending it now.");
+
+        alice.restoreNetwork();
+        bob.sees(SEALED, "Sending it now.");
+        alice.sees(SEALED, "Sending it now.");
+        alice.seesNo(".unsent");
+        alice.screenshot("sealed");
+
+        alice.click(SEALED + " .badge");
+        alice.sees("#proof .summary", "Sealed");
+        assertThat(alice.texts("#proof dt"))
+                .containsExactly("Machine", "Root", "Attested time", "Measurements", "Made for");
+        alice.sees("#proof", "proves nothing about hardware");
+        alice.sees("#proof", "pieces of code");
+        alice.screenshot("proof");
+    }
+
+    @Test
+    void unknownCodeFailsTheSealSoTheReplyIsKeptUntilThatCodeIsAllowed() throws IOException {
+        queueAReply("Send it to another account.", "Which one?");
+
+        bob.flip("#demo-code");
+        awaitAQuoteOfTheNewCode();
+        alice.restoreNetwork();
+
+        alice.sees(".message[data-sporf=rejected]", "another account");
+        alice.sees(".failed", "Not sent. The server runs code that the policy does not allow.");
+        alice.sees(".failed", "Which one?");
+        alice.screenshot("rejected");
+        alice.click(".message[data-sporf=rejected] .badge");
+        alice.sees("#proof", "demo/plugin-");
+        alice.screenshot("proof-rejected");
+        alice.click("#proof > header button");
+        alice.press("Check again");
+        alice.sees("#notices", "still cannot be verified");
+        assertThat(stored()).doesNotContain("Which one?");
+
+        bob.flip("#demo-code");
+        alice.press("Check again");
+        alice.sees(SEALED, "another account");
+        alice.press("Send again");
+        bob.sees(SEALED, "Which one?");
+    }
+
+    @Test
+    void anAlteredResponseIsRejectedForThatVisitorAloneAndFetchedAgain() {
+        alice.flip("#demo-alter");
+        say(bob, "Unchanged");
+
+        alice.sees("#notices", "A response was altered on its way.");
+        alice.sees(SEALED, "Unchanged");
+        bob.sees(SEALED, "Unchanged");
+        assertThat(bob.texts(".notice")).isEmpty();
+    }
+
+    @Test
+    void aSlowTpmDelaysTheSeal() throws IOException {
+        alice.click("#open-demo");
+        alice.click("#demo-slow");
+        alice.seesNo("#demo[aria-busy]");
+
+        // The second response follows a seal, so its whole quote lies ahead of it.
+        Object millis = alice.run("""
+                const { api } = await import('./common/api.js');
+                await (await api('status')).proof.sealed;
+                const before = performance.now();
+                await (await api('status')).proof.sealed;
+                return performance.now() - before;""");
+
+        assertThat(((Number) millis).doubleValue()).isGreaterThanOrEqualTo(900);
+        alice.press("Make a request");
+        alice.sees("#demo-outcome", "Sealed");
+        alice.screenshot("demo");
+    }
+
+    @Test
+    void aSwappedCookieShowsNothingOfTheOtherUser() {
+        Caller carol = Caller.signedIn(sample, "carol");
+        alice.type("#text", "Half a thought");
+        alice.swapCookie(carol.session());
+
+        Caller.signedIn(sample, "bob")
+                .post("api/messages", Map.of("to", "carol", "token", UUID.randomUUID(), "text", "For carol only"));
+        say(bob, "Still there?");
+
+        alice.sees("#sign-in", "made for carol, not for you");
+        assertThat(alice.driver().getPageSource()).doesNotContain("For carol only");
+        alice.signIn("alice");
+        alice.sees(SEALED, "Still there?");
+        assertThat(alice.find("#text").getDomProperty("value")).isEqualTo("Half a thought");
+    }
+
+    @Test
+    void textOutlivesANetworkFailureAndAReload() {
+        alice.failRequests("POST .*/api/messages");
+        say(alice, "First");
+        alice.sees(".failed", "The server cannot be reached.");
+        alice.type("#text", "Second");
+
+        alice.driver().navigate().refresh();
+
+        alice.sees(".failed", "First");
+        alice.press("Edit");
+        alice.press("Sign out");
+        alice.driver().switchTo().alert().dismiss();
+        assertThat(alice.find("#text").getDomProperty("value")).isEqualTo("Second\nFirst");
+        assertThat(stored()).isEmpty();
+    }
+
+    @Test
+    void aRestartKeepsTheHistoryAndHandsBackAReplyWhoseProofItLost() {
+        queueAReply("Before the restart", "Too late");
+
+        sample.restart();
+        alice.restoreNetwork();
+
+        alice.sees("#sign-in", "Your session has ended.");
+        alice.signIn("alice");
+        alice.sees(".failed", "Not sent. The proof did not arrive in time");
+        assertThat(stored()).containsExactly("Before the restart");
+        alice.press("Check again");
+        alice.sees(SEALED, "Before the restart");
+        alice.press("Send again");
+        bob.signIn("bob");
+        bob.sees(SEALED, "Too late");
+    }
+
+    @Test
+    void textStaysTextAndTooMuchOfItIsKept() {
+        String markup = "<img src=x onerror=alert(1)><b>bold</b> &amp;";
+        say(alice, markup);
+        bob.sees(SEALED, markup);
+        assertThat(bob.run("return document.querySelectorAll('.text *').length"))
+                .isEqualTo(0L);
+
+        alice.run("document.getElementById('text').value = 'x'.repeat(2001)");
+        alice.press("Send");
+        alice.sees("#notices", "at most 2000 characters, and this one has 2001");
+        assertThat(alice.find("#text").getDomProperty("value")).hasSize(2001);
+    }
+
+    @Test
+    void aNewUserOnAPhoneGetsByWithTheKeyboard() throws IOException {
+        bob.resize(375, 700);
+        bob.press("Sign out");
+        alice.sees("#chat-presence", "Offline");
+        bob.find("#sign-in");
+        bob.screenshot("phone-sign-in");
+
+        keys(bob, "dora", Keys.TAB, Accounts.DEMO_PASSWORD, Keys.TAB, Keys.TAB, Keys.ENTER);
+        bob.find("#buddies-proof .badge");
+        bob.type("#buddy-name", "alice", Keys.ENTER);
+        bob.sees("#chat-title", "alice");
+        keys(bob, "Hello from a small screen, where a long line has to wrap.", Keys.ENTER);
+
+        alice.sees("a[href='#dora']", "Online");
+        alice.click("a[href='#dora']");
+        alice.sees(SEALED, "small screen");
+        alice.seesNo("#buddies .count");
+        bob.holdSeals();
+        say(alice, "Welcome!");
+        bob.sees(PROVISIONAL, "Welcome!");
+        keys(bob, "Thank you", Keys.ENTER);
+        bob.screenshot("phone-chat");
+        assertThat(bob.run("return document.documentElement.scrollWidth")).isEqualTo(375L);
+        bob.restoreNetwork();
+
+        bob.find(SEALED + " .badge").sendKeys(Keys.ENTER);
+        bob.sees("#proof", "Sealed");
+        bob.screenshot("phone-proof");
+        keys(bob, Keys.ESCAPE);
+        bob.find("#back").sendKeys(Keys.ENTER);
+        bob.sees("#buddies a:focus", "alice");
+        bob.screenshot("phone-buddies");
+        keys(bob, Keys.ENTER);
+        bob.press("Remove");
+        bob.find("#buddy-name");
+        bob.seesNo("#buddies a");
+    }
+
+    private static void join(Visitor visitor, String name, String buddy) {
+        visitor.resize(1000, 620);
+        visitor.arrive(sample);
+        visitor.signIn(name);
+        visitor.click("a[href='#" + buddy + "']");
+        visitor.sees("#thread", "No messages yet.");
+    }
+
+    private static void queueAReply(String message, String reply) {
+        alice.holdSeals();
+        say(bob, message);
+        alice.sees(PROVISIONAL, message);
+        say(alice, reply);
+        alice.sees(".queued", "Queued until");
+    }
+
+    private static void awaitAQuoteOfTheNewCode() {
+        Sporf sporf = sample.bean(Sporf.class);
+        long before = sporf.status().epochs();
+        await().until(() -> new Caller(sample).get("api/status").status() == 200
+                && sporf.status().epochs() >= before + 2);
+    }
+
+    private static void say(Visitor visitor, String text) {
+        visitor.type("#text", text, Keys.ENTER);
+    }
+
+    private static void keys(Visitor visitor, CharSequence... keys) {
+        new Actions(visitor.driver()).sendKeys(keys).perform();
+    }
+
+    private static List<String> stored() {
+        return sample.bean(JdbcClient.class)
+                .sql("select text from message")
+                .query(String.class)
+                .list();
+    }
+}
