@@ -68,9 +68,10 @@ final class ReceiptBuilder {
                 Map.of(site.web.run, site.web.logs().put("ima", Bytes.of(log)), site.clock.run, site.clock.logs()));
     }
 
-    VerifiedResponse verify() throws RejectedException {
-        Receipt receipt = Receipt.parse(build());
-        return Verifier.of(site.policy()).verify(receipt);
+    /** Whatever a test shows of the Java verifier with this, it shows of sporf.js too. */
+VerifiedResponse verify() throws RejectedException { String receipt = build();
+if (SporfJs.isAvailable()) { SporfJs.assertAgrees(receipt, site.policyJson()); }
+return Verifier.of(site.policy()).verify(Receipt.parse(receipt));
     }
 
     void assertSealed() throws RejectedException {
