@@ -74,7 +74,8 @@ class ScriptsTest {
 
         assertThat(first.headers().firstValue("Cache-Control")).contains("no-cache");
         assertThat(status(request("sporf.js").header("If-None-Match", etag))).isEqualTo(304);
-        assertThat(status(request("wire/json.js").header("If-None-Match", etag))).isEqualTo(200);
+        assertThat(status(request("wire/json.js").header("If-None-Match", etag)))
+                .isEqualTo(200);
     }
 
     @Test

@@ -31,15 +31,13 @@ class AgreementTest {
     private static final String RECEIPT = read(Vectors.receipt("post-with-location"));
 
     private static final Pattern VALUE = Pattern.compile("(?<=\\s)(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|[0-9]+|false)");
-    private static final List<String> VALUES = words(
-            """
+    private static final List<String> VALUES = words("""
             null true 0 -0 1 1.0 01 1e3 1000000001 9007199254740992 9007199254740993 "" "AAAA" "AB==" "AAA" [] {} [1,]
             "__proto__" "\\ud800" "\\x" "version" "web" "time" "tpm" "HTTPS://Shop.Example:443/" "https://a:0" "md5:00"
             """);
     private static final List<String> CHARACTERS =
             List.of("09afAZ \t\n\"\\();:=,.?@%/[]{}-*\u00a0\u00e9\u0100\u2003".split("", -1));
-    private static final List<String> BARE_ITEMS = words(
-            """
+    private static final List<String> BARE_ITEMS = words("""
             1 -0 007 1. 1.0 1.00 -0.0 1.500 1.2345 999999999999999 1000000000000000 1234567890123.1 - ?0 ?1 ?2 @-0 @1.5
             "a\\"b" "a\\b" "a t*k:/ :AB==: :AB: :AB=: :A: :: %"a%c3%a9%41%22" %"%ff" %"%C3%A9" %"%ef%bb%bf" %a (
             """);

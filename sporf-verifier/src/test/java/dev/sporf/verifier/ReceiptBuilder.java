@@ -69,9 +69,12 @@ final class ReceiptBuilder {
     }
 
     /** Whatever a test shows of the Java verifier with this, it shows of sporf.js too. */
-VerifiedResponse verify() throws RejectedException { String receipt = build();
-if (SporfJs.isAvailable()) { SporfJs.assertAgrees(receipt, site.policyJson()); }
-return Verifier.of(site.policy()).verify(Receipt.parse(receipt));
+    VerifiedResponse verify() throws RejectedException {
+        String receipt = build();
+        if (SporfJs.isAvailable()) {
+            SporfJs.assertAgrees(receipt, site.policyJson());
+        }
+        return Verifier.of(site.policy()).verify(Receipt.parse(receipt));
     }
 
     void assertSealed() throws RejectedException {

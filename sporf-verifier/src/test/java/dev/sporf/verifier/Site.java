@@ -59,17 +59,18 @@ final class Site {
     }
 
     Policy policy() {
- return Policy.parse(policyJson());
- }
+        return Policy.parse(policyJson());
+    }
 
- String policyJson() {
+    String policyJson() {
         JsonObject clockBaseline = new JsonObject().put("application", allowing("shop.jar"));
         return new JsonObject()
                 .put("version", 1)
                 .put("maxAgeSeconds", maxAgeSeconds)
                 .put("schemes", schemes)
                 .put("machines", machines)
-                .put("baselines", Map.of("shop", webBaseline, "clock", clockBaseline)).toString();
+                .put("baselines", Map.of("shop", webBaseline, "clock", clockBaseline))
+                .toString();
     }
 
     /** The signing key under an id, not yet in the tree. */

@@ -35,7 +35,8 @@ final class Scripts extends HttpFilter {
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        boolean isRead = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
+        boolean isRead =
+                request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
         Matcher path = PATH.matcher(
                 request.getRequestURI().substring(request.getContextPath().length()));
         Script script = isRead && path.matches() ? scripts.computeIfAbsent(path.group(1), Scripts::load) : null;
