@@ -9,7 +9,6 @@ export default [
   {
     languageOptions: { globals: globals.browser },
     rules: {
-      curly: 'error',
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       'no-eval': 'error',
       'no-implied-eval': 'error',

@@ -1,2 +1,10 @@
 export { createSporf, SporfError } from './client/index.js';
 export { verifyReceipt } from './verifier/receipt.js';
+
+/**
+ * @typedef {import('./client/index.js').Sporf} Sporf
+ * @typedef {import('./client/options.js').Options} SporfOptions
+ * @typedef {import('./client/options.js').Init} SporfInit
+ * @typedef {import('./client/proof.js').Proof} Proof
+ * @typedef {import('./verifier/verdict.js').Verdict} Verdict
+ */

@@ -134,7 +134,7 @@ function fold(text) {
 }
 
 /**
- * As Java sees it, so that both verifiers take the same policies: the ASCII separators, but no space that does not break.
+ * As Java sees it, so that both verifiers take the same policies: with the ASCII separators, without no-break spaces.
  *
  * @param {string} character
  */

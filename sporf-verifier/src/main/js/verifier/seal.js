@@ -38,7 +38,10 @@ function checkSameRun(signer, sealer) {
     throw wrongRun(`another machine, ${printable(sealer.machine.name)},`);
   } else if (signer.run !== sealer.run) {
     throw wrongRun('another run');
-  } else if (signer.boot.resetCount !== sealer.boot.resetCount || signer.boot.restartCount !== sealer.boot.restartCount) {
+  } else if (
+    signer.boot.resetCount !== sealer.boot.resetCount ||
+    signer.boot.restartCount !== sealer.boot.restartCount
+  ) {
     throw wrongRun('another boot');
   }
 }
