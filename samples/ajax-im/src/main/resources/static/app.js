@@ -46,7 +46,9 @@ async function route() {
   byId('chat', HTMLElement).hidden = !open;
   byId('no-chat', HTMLElement).hidden = Boolean(open);
   buddies.select(buddy);
-  if (!open) return buddies.focus(previous?.buddy);
+  if (!open) {
+    return buddies.focus(previous?.buddy);
+  }
 
   byId('chat-title', HTMLElement).textContent = open.buddy;
   byId('thread', HTMLElement).replaceChildren(open.node);
@@ -57,7 +59,9 @@ async function route() {
 }
 
 function markRead() {
-  if (open && !document.hidden && buddies.hasUnread(open.buddy)) open.markRead();
+  if (open && !document.hidden && buddies.hasUnread(open.buddy)) {
+    open.markRead();
+  }
 }
 
 /** @param {Conversation} conversation */
@@ -68,7 +72,9 @@ function draft(conversation) {
 /** @param {string} value */
 function setText(value) {
   text.value = value;
-  if (open) draft(open).write(value);
+  if (open) {
+    draft(open).write(value);
+  }
 }
 
 /** @param {string} unsent */
@@ -81,7 +87,9 @@ function edit(unsent) {
 function send(event) {
   event.preventDefault();
   const words = text.value.trim();
-  if (!open || !words) return;
+  if (!open || !words) {
+    return;
+  }
   if (words.length > MAX_TEXT) {
     return notify('form', `A message has at most ${MAX_TEXT} characters, and this one has ${words.length}.`);
   }
@@ -116,7 +124,9 @@ async function removeBuddy() {
 compose.addEventListener('submit', send);
 text.addEventListener('input', () => open && draft(open).write(text.value));
 text.addEventListener('keydown', (event) => {
-  if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) send(event);
+  if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) {
+    send(event);
+  }
 });
 byId('add-buddy', HTMLFormElement).addEventListener('submit', addBuddy);
 byId('remove-buddy', HTMLElement).addEventListener('click', removeBuddy);

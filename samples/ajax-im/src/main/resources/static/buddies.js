@@ -24,11 +24,14 @@ export class BuddyList {
     this.#rows = new Map();
     for (const buddy of buddies) {
       const row = before.get(buddy.name);
-      const same = row?.proof.state === 'sealed' && row.buddy.online === buddy.online && row.buddy.unread === buddy.unread;
+      const same =
+        row?.proof.state === 'sealed' && row.buddy.online === buddy.online && row.buddy.unread === buddy.unread;
       this.#rows.set(buddy.name, same ? row : { buddy, link: link(buddy, proof), proof });
     }
     const rows = [...this.#rows.values()];
-    if (before.size > 0 && before.size === rows.length && rows.every((row) => row.proof !== proof)) return;
+    if (before.size > 0 && before.size === rows.length && rows.every((row) => row.proof !== proof)) {
+      return;
+    }
 
     byId('buddies', HTMLElement).replaceChildren(...rows.map((row) => element('li', {}, row.link)));
     byId('buddies-proof', HTMLElement).replaceChildren(badge(proof));
@@ -41,7 +44,9 @@ export class BuddyList {
   /** @param {string | undefined} name */
   select(name) {
     this.#selected = name;
-    for (const [each, row] of this.#rows) row.link.ariaCurrent = each === name ? 'page' : null;
+    for (const [each, row] of this.#rows) {
+      row.link.ariaCurrent = each === name ? 'page' : null;
+    }
     showPresence(byId('chat-presence', HTMLElement), this.#rows.get(name ?? '')?.buddy);
   }
 
@@ -70,7 +75,9 @@ function link(buddy, proof) {
     element('span', { class: 'who' }, element('b', {}, buddy.name), presence),
   );
   if (buddy.unread > 0) {
-    node.append(element('span', { class: 'count' }, String(buddy.unread), element('span', { class: 'unseen' }, ' unread')));
+    node.append(
+      element('span', { class: 'count' }, String(buddy.unread), element('span', { class: 'unseen' }, ' unread')),
+    );
   }
   sporf.mark(node, proof);
   return node;

@@ -50,8 +50,12 @@ export class Conversation {
    * @param {Proof} proof
    */
   add(message, proof) {
-    if (message.sender === this.user) this.outbox.arrived(message.token);
-    if (this.#shown.some((each) => each.message.id === message.id)) return;
+    if (message.sender === this.user) {
+      this.outbox.arrived(message.token);
+    }
+    if (this.#shown.some((each) => each.message.id === message.id)) {
+      return;
+    }
 
     const node = this.#draw(message, proof);
     const next = this.#shown.find((each) => each.message.id > message.id);
@@ -71,7 +75,9 @@ export class Conversation {
   /** This too is a request that results from the content, so it waits for the seal. */
   markRead() {
     const newest = this.#incoming().at(-1);
-    if (!newest || newest.message.id <= this.#readUpTo) return;
+    if (!newest || newest.message.id <= this.#readUpTo) {
+      return;
+    }
     this.#readUpTo = newest.message.id;
     api(`buddies/${this.buddy}/read?upTo=${newest.message.id}`, { method: 'POST', after: newest.proof }).catch(() => {
       this.#readUpTo = 0; // It stays unread, and the next poll tries again.
@@ -84,8 +90,12 @@ export class Conversation {
 
   async #loadPage() {
     const { data, proof } = await persist(() => api(`messages?with=${this.buddy}${this.#pageQuery}`));
-    for (const message of data.messages) this.add(message, proof);
-    if (data.more) this.#pageQuery = `&before=${data.messages.at(-1).id}`;
+    for (const message of data.messages) {
+      this.add(message, proof);
+    }
+    if (data.more) {
+      this.#pageQuery = `&before=${data.messages.at(-1).id}`;
+    }
     this.#older.hidden = !data.more;
     this.#empty.hidden = this.#shown.length > 0;
   }

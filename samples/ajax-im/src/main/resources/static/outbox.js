@@ -44,8 +44,12 @@ export class Outbox {
   /** @param {string} token of a message that the server has */
   arrived(token) {
     this.#entries.get(token)?.node.remove();
-    if (this.#entries.delete(token)) this.#save();
-    if (this.#entries.size === 0) dismiss(this.#topic());
+    if (this.#entries.delete(token)) {
+      this.#save();
+    }
+    if (this.#entries.size === 0) {
+      dismiss(this.#topic());
+    }
   }
 
   /**
@@ -58,11 +62,16 @@ export class Outbox {
       const { data, proof } = await api('messages', { body: { to: buddy, ...unsent }, after });
       this.#conversation.add(data, proof);
     } catch (error) {
-      if (!this.#entries.has(unsent.token)) return; // The poll has confirmed it meanwhile.
+      if (!this.#entries.has(unsent.token)) {
+        return;
+      } // The poll has confirmed it meanwhile.
       const outcome = mayHaveArrived(error) ? 'Not confirmed' : 'Not sent';
       this.#showFailed({ ...unsent, failure: `${outcome}. ${explain(error)}` });
       if (location.hash !== `#${buddy}`) {
-        notify(this.#topic(), `${outcome}: your message to ${buddy}.`, { label: 'Show', run: () => location.assign(`#${buddy}`) });
+        notify(this.#topic(), `${outcome}: your message to ${buddy}.`, {
+          label: 'Show',
+          run: () => location.assign(`#${buddy}`),
+        });
       }
     }
   }
@@ -106,6 +115,8 @@ export class Outbox {
 
 /** @param {unknown} error */
 function mayHaveArrived(error) {
-  if (error instanceof SporfError) return error.sent;
+  if (error instanceof SporfError) {
+    return error.sent;
+  }
   return !(error instanceof ApiError && error.status < 500);
 }

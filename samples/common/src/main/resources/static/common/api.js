@@ -59,7 +59,9 @@ export async function api(path, { method, body, after, signal, anyone = false } 
     });
     return { data: await read(response), proof: response.sporf };
   } catch (error) {
-    if (!anyone && suggestsLostSession(error)) await checkSession();
+    if (!anyone && suggestsLostSession(error)) {
+      await checkSession();
+    }
     throw error;
   }
 }
@@ -79,7 +81,9 @@ export async function unverified(path, init) {
  */
 export async function whoIsSignedIn() {
   const { data } = await api('session', { anyone: true });
-  if (user === undefined || user === data.user) csrf = data.csrf;
+  if (user === undefined || user === data.user) {
+    csrf = data.csrf;
+  }
   return data.user;
 }
 
@@ -91,15 +95,21 @@ export async function whoIsSignedIn() {
  */
 export async function signIn(name, password, isNew) {
   csrf = (await api('session', { anyone: true })).data.csrf;
-  if (isNew) await api('accounts', { body: { name, password }, anyone: true });
+  if (isNew) {
+    await api('accounts', { body: { name, password }, anyone: true });
+  }
   await api('login', { body: new URLSearchParams({ username: name, password }), anyone: true });
   const signedIn = await whoIsSignedIn();
-  if (signedIn !== name.trim().toLowerCase()) throw new ApiError(401, 'The browser did not keep your session cookie.');
+  if (signedIn !== name.trim().toLowerCase()) {
+    throw new ApiError(401, 'The browser did not keep your session cookie.');
+  }
   return signedIn;
 }
 
 export async function signOut() {
-  if ((await whoIsSignedIn()) === user) await api('logout', { method: 'POST', anyone: true });
+  if ((await whoIsSignedIn()) === user) {
+    await api('logout', { method: 'POST', anyone: true });
+  }
 }
 
 /**
@@ -115,7 +125,9 @@ export function expectUser(name) {
  * @param {unknown} error
  */
 export function explain(error) {
-  if (!(error instanceof SporfError)) return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof SporfError)) {
+    return error instanceof Error ? error.message : String(error);
+  }
   switch (error.kind) {
     case 'rejected':
       return explainRejection(error.verdict?.reason);
@@ -157,7 +169,9 @@ export function explainRejection(reason) {
 async function read(response) {
   const isJson = response.headers.get('Content-Type')?.includes('json');
   const data = isJson ? await response.json() : undefined;
-  if (!response.ok) throw new ApiError(response.status, data?.detail ?? `The server answered ${response.status}.`);
+  if (!response.ok) {
+    throw new ApiError(response.status, data?.detail ?? `The server answered ${response.status}.`);
+  }
   return data;
 }
 
@@ -166,13 +180,19 @@ async function read(response) {
  * @param {unknown} error
  */
 function suggestsLostSession(error) {
-  if (error instanceof SporfError) return error.verdict?.reason === 'wrong-subject';
+  if (error instanceof SporfError) {
+    return error.verdict?.reason === 'wrong-subject';
+  }
   return error instanceof ApiError && (error.status === 401 || error.status === 403);
 }
 
 async function checkSession() {
   const found = await whoIsSignedIn().catch(() => user);
-  if (found === user) return;
+  if (found === user) {
+    return;
+  }
   events.dispatchEvent(new CustomEvent('lost', { detail: found }));
-  if (found === null) throw new ApiError(401, 'Your session had ended.');
+  if (found === null) {
+    throw new ApiError(401, 'Your session had ended.');
+  }
 }

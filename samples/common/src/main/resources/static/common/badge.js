@@ -26,11 +26,18 @@ let opened;
  * @param {Proof} proof
  */
 export function badge(proof) {
-  const node = element('button', { type: 'button', class: 'badge', 'aria-haspopup': 'dialog', click: () => open(proof) });
+  const node = element('button', {
+    type: 'button',
+    class: 'badge',
+    'aria-haspopup': 'dialog',
+    click: () => open(proof),
+  });
   const label = () => {
     node.textContent = proof.expired ? 'Expired' : STATES[proof.state];
     node.setAttribute('aria-label', `${node.textContent}: show the proof`);
-    if (opened === proof) describe(proof);
+    if (opened === proof) {
+      describe(proof);
+    }
   };
   sporf.mark(node, proof);
   proof.addEventListener('change', label);
@@ -72,7 +79,9 @@ function describe(proof) {
   };
   facts.replaceChildren();
   for (const [term, words] of Object.entries(rows)) {
-    if (words) facts.append(element('dt', {}, term), element('dd', {}, words));
+    if (words) {
+      facts.append(element('dt', {}, term), element('dd', {}, words));
+    }
   }
 }
 
@@ -81,9 +90,15 @@ function summarise(proof) {
   if (proof.state === 'sealed') {
     return 'Sealed. A quote made after this response includes it, and everything measured until then is allowed.';
   }
-  if (proof.state === 'rejected') return `Rejected. ${explainRejection(proof.verdict.reason)} Do not rely on this.`;
-  if (proof.expired) return 'Expired. The signature is good, but its seal did not arrive in time.';
-  if (proof.state === 'unavailable') return 'The signature is good, but its seal cannot be fetched just now.';
+  if (proof.state === 'rejected') {
+    return `Rejected. ${explainRejection(proof.verdict.reason)} Do not rely on this.`;
+  }
+  if (proof.expired) {
+    return 'Expired. The signature is good, but its seal did not arrive in time.';
+  }
+  if (proof.state === 'unavailable') {
+    return 'The signature is good, but its seal cannot be fetched just now.';
+  }
   return 'Provisional. It was signed with a key that the server had attested beforehand. The next quote will seal it.';
 }
 
@@ -100,8 +115,14 @@ function attestedTime(instant, clock) {
 function measurements({ details }) {
   const { ima, application } = details.measurements ?? {};
   const parts = [];
-  if (application) parts.push(`${application} pieces of code, as the application itself reports them`);
-  if (ima) parts.push(`${ima} files, measured by the kernel`);
-  if (details.pcrs?.length) parts.push(`boot registers ${details.pcrs.join(', ')}`);
+  if (application) {
+    parts.push(`${application} pieces of code, as the application itself reports them`);
+  }
+  if (ima) {
+    parts.push(`${ima} files, measured by the kernel`);
+  }
+  if (details.pcrs?.length) {
+    parts.push(`boot registers ${details.pcrs.join(', ')}`);
+  }
   return parts.length ? `All allowed: ${parts.join('; ')}.` : 'None: the policy checks only which machine this is.';
 }

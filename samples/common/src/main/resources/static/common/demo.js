@@ -5,7 +5,8 @@ import { button, dialog, element } from './dom.js';
 
 /** Returns the button that opens the panel. */
 export function demoPanel() {
-  const slow = element('input', { id: 'demo-slow', type: 'checkbox', change: () => flip(`slow?on=${slow.checked}`) });
+  const slow = element('input', { id: 'demo-slow', type: 'checkbox' });
+  slow.addEventListener('change', () => flip(`slow?on=${slow.checked}`));
   const alter = element('button', { id: 'demo-alter', click: () => flip('alter') }, 'Alter the next response');
   const code = element('button', { id: 'demo-code', click: () => flip(unknownCode ? 'allow' : 'load') });
   const alterState = element('p', { class: 'problem', role: 'status' });
@@ -14,10 +15,16 @@ export function demoPanel() {
   const panel = dialog(
     'demo',
     'Demo panel',
-    section('Seals take as long as a quote, but responses do not wait. For every visitor.', element('label', { class: 'row' }, slow, 'Slow the TPM to 900 ms')),
+    section(
+      'Seals take as long as a quote, but responses do not wait. For every visitor.',
+      element('label', { class: 'row' }, slow, 'Slow the TPM to 900 ms'),
+    ),
     section('One bit changes after the server has signed. For you alone.', alter, alterState),
     section('The server measures and runs a class that the policy does not list. For every visitor.', code, codeState),
-    section('Or close this panel, and use the application.', element('div', { class: 'row' }, button('Make a request', probe, 'primary'), outcome)),
+    section(
+      'Or close this panel, and use the application.',
+      element('div', { class: 'row' }, button('Make a request', probe, 'primary'), outcome),
+    ),
   );
   let unknownCode = '';
 

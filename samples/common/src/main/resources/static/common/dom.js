@@ -11,9 +11,13 @@
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === 'function') node.addEventListener(name, value);
-    else if (typeof value === 'boolean') node.toggleAttribute(name, value);
-    else node.setAttribute(name, value);
+    if (typeof value === 'function') {
+      node.addEventListener(name, value);
+    } else if (typeof value === 'boolean') {
+      node.toggleAttribute(name, value);
+    } else {
+      node.setAttribute(name, value);
+    }
   }
   node.append(...children);
   return node;
@@ -37,7 +41,9 @@ export function button(label, click, style = '') {
  */
 export function byId(id, type) {
   const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`The page has no ${type.name} #${id}`);
+  if (!(found instanceof type)) {
+    throw new Error(`The page has no ${type.name} #${id}`);
+  }
   return found;
 }
 
@@ -60,8 +66,9 @@ export function time(instant) {
  */
 export function dialog(id, title, ...content) {
   const heading = element('h2', { id: `${id}-title` }, title);
-  const header = element('header', {}, heading, button('Close', () => node.close(), 'quiet'));
-  const node = element('dialog', { id, 'aria-labelledby': heading.id }, header, ...content);
+  const node = element('dialog', { id, 'aria-labelledby': heading.id });
+  const close = button('Close', () => node.close(), 'quiet');
+  node.append(element('header', {}, heading, close), ...content);
   document.body.append(node);
   return node;
 }

@@ -13,10 +13,14 @@ const shown = new Map();
  * @param {{ label: string, run: () => unknown }} [action]
  */
 export function notify(topic, text, action) {
-  if (shown.get(topic)?.text === text) return;
+  if (shown.get(topic)?.text === text) {
+    return;
+  }
   dismiss(topic);
   const node = element('div', { class: 'notice' }, element('p', { class: 'icon-alert' }, text));
-  if (action) node.append(button(action.label, action.run));
+  if (action) {
+    node.append(button(action.label, action.run));
+  }
   node.append(button('Dismiss', () => dismiss(topic), 'quiet'));
   notices.append(node);
   shown.set(topic, { text, node });

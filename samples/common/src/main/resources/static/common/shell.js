@@ -35,19 +35,28 @@ export async function start() {
   top.after(notices);
   const about = await persist(() => unverified('about'));
   describePolicy(about.ownPolicy);
-  if (about.demoPanel) top.append((await import('./demo.js')).demoPanel());
+  if (about.demoPanel) {
+    top.append((await import('./demo.js')).demoPanel());
+  }
   await persist(checkThatItCanVerify);
   if (about.ownPolicy) {
-    document.body.append(element('footer', {}, 'Software root: the server vouches for itself, which proves nothing about hardware.'));
+    document.body.append(
+      element('footer', {}, 'Software root: the server vouches for itself, which proves nothing about hardware.'),
+    );
   }
   events.addEventListener('change', (event) => reportRejection(/** @type {CustomEvent} */ (event).detail));
 
-  const user = (await persist(whoIsSignedIn)) ?? (await askToSignIn(document.body, about, 'Every response here is checked in your browser.'));
+  const user =
+    (await persist(whoIsSignedIn)) ??
+    (await askToSignIn(document.body, about, 'Every response here is checked in your browser.'));
   expectUser(user);
   events.addEventListener('lost', (event) => {
     signingIn ??= signInAgain(user, about, /** @type {CustomEvent} */ (event).detail);
   });
-  top.append(element('span', { id: 'user' }, user), button('Sign out', () => leave(user), 'quiet'));
+  top.append(
+    element('span', { id: 'user' }, user),
+    button('Sign out', () => leave(user), 'quiet'),
+  );
   app.hidden = false;
   return user;
 }
@@ -66,7 +75,9 @@ export async function persist(step) {
       dismiss('connection');
       return result;
     } catch (error) {
-      if (!signingIn) reportFailure(error);
+      if (!signingIn) {
+        reportFailure(error);
+      }
       await (signingIn ?? pause(delay));
     }
   }
@@ -80,25 +91,34 @@ export async function persist(step) {
 export async function keepPolling(step, millis = 0) {
   for (;;) {
     await persist(step);
-    if (millis > 0) await pause(millis);
+    if (millis > 0) {
+      await pause(millis);
+    }
   }
 }
 
 async function checkThatItCanVerify() {
-  if (!isSecureContext) throw new Error('Browsers verify signatures only on HTTPS or localhost. Open the page there.');
+  if (!isSecureContext) {
+    throw new Error('Browsers verify signatures only on HTTPS or localhost. Open the page there.');
+  }
   await unverified('policy');
 }
 
 /** @param {unknown} error */
 function reportFailure(error) {
-  if (error instanceof SporfError && error.kind === 'rejected') notify('rejection', `Rejected. ${explain(error)}`);
-  else notify('connection', `${explain(error)} Trying again…`);
+  if (error instanceof SporfError && error.kind === 'rejected') {
+    notify('rejection', `Rejected. ${explain(error)}`);
+  } else {
+    notify('connection', `${explain(error)} Trying again…`);
+  }
 }
 
 /** @param {import('./api.js').Proof} proof */
 function reportRejection({ state, verdict }) {
   // A wrong subject may be no more than a session that has ended; its caller learns which.
-  if (state === 'rejected' && verdict.reason !== 'wrong-subject') notify('rejection', `Rejected. ${explainRejection(verdict.reason)}`);
+  if (state === 'rejected' && verdict.reason !== 'wrong-subject') {
+    notify('rejection', `Rejected. ${explainRejection(verdict.reason)}`);
+  }
 }
 
 /**
@@ -111,20 +131,27 @@ async function signInAgain(user, about, other) {
   app.hidden = true;
   document.querySelectorAll('dialog').forEach((each) => each.close());
   const name = await askToSignIn(document.body, about, `${why} Sign in as ${user} again: your unsent text is kept.`);
-  if (name !== user) return location.reload();
+  if (name !== user) {
+    return location.reload();
+  }
   app.hidden = false;
   signingIn = undefined;
 }
 
 /** @param {string} user */
 async function leave(user) {
-  if (hasSaved(user) && !confirm('Sign out, and discard what you have not sent?')) return;
+  if (hasSaved(user) && !confirm('Sign out, and discard what you have not sent?')) {
+    return;
+  }
   try {
     await signOut();
     forgetSaved(user);
     location.replace(location.pathname);
   } catch (error) {
-    notify('sign-out', `${error instanceof ApiError ? 'You are still signed in.' : 'You may still be signed in.'} ${explain(error)}`);
+    notify(
+      'sign-out',
+      `${error instanceof ApiError ? 'You are still signed in.' : 'You may still be signed in.'} ${explain(error)}`,
+    );
   }
 }
 

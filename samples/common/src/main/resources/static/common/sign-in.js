@@ -11,7 +11,12 @@ import { button, element } from './dom.js';
  */
 export function askToSignIn(parent, about, greeting) {
   const name = element('input', { id: 'name', required: true, autocomplete: 'username', autocapitalize: 'none' });
-  const password = element('input', { id: 'password', type: 'password', required: true, autocomplete: 'current-password' });
+  const password = element('input', {
+    id: 'password',
+    type: 'password',
+    required: true,
+    autocomplete: 'current-password',
+  });
   const problem = element('p', { class: 'problem', role: 'alert' });
   const signUp = element('button', { id: 'sign-up' }, 'Create account');
   const form = element(
@@ -36,7 +41,11 @@ export function askToSignIn(parent, about, greeting) {
     form.append(
       element('hr'),
       element('div', { class: 'row' }, ...about.demoNames.map((each) => button(each, () => signInAs(each)))),
-      element('p', { class: 'fine' }, `Demo accounts, with the password ${about.demoPassword}. Use a private window for a second one.`),
+      element(
+        'p',
+        { class: 'fine' },
+        `Demo accounts, with the password ${about.demoPassword}. Use a private window for a second one.`,
+      ),
     );
   }
   parent.append(form);
@@ -45,7 +54,9 @@ export function askToSignIn(parent, about, greeting) {
   return new Promise((resolve) => {
     form.addEventListener('submit', async (event) => {
       event.preventDefault();
-      if (form.ariaBusy) return;
+      if (form.ariaBusy) {
+        return;
+      }
       form.ariaBusy = 'true';
       problem.textContent = '';
       try {

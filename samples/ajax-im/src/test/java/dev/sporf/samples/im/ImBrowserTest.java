@@ -18,6 +18,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import dev.sporf.testing.Swtpm;
+import dev.sporf.verifier.Policy;
+import java.nio.file.Files;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.Actions;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -249,6 +252,28 @@ class ImBrowserTest {
         bob.press("Remove");
         bob.find("#buddy-name");
         bob.seesNo("#buddies a");
+    }
+
+    @Test
+    void underATpmThePageNeedsAPolicyFileAndWithoutTheProfileItHasNoPanel(@TempDir Path directory) throws Exception {
+        try (Swtpm tpm = Swtpm.start(directory.resolve("tpm"))) {
+            String device = "--sporf.tpm.device=" + tpm.device();
+            Path file = directory.resolve("policy.json");
+            try (RunningSample bare = RunningSample.start(ImApplication.class, directory, device)) {
+                alice.arrive(bare);
+                alice.sees("#notices", "This server has a TPM, so the page needs a policy file.");
+                Files.writeString(file, Policy.trustOnFirstUse(bare.url()).toJson());
+            }
+            try (RunningSample enrolled =
+                    RunningSample.start(ImApplication.class, directory, device, "--samples.policy-file=" + file)) {
+                alice.arrive(enrolled);
+                alice.signIn("alice");
+                assertThat(alice.texts("#top button")).containsExactly("Sign out");
+                alice.click(".badge[data-sporf=sealed]");
+                alice.sees("#proof", "taken on trust");
+                alice.sees("#proof", "The policy is a file");
+            }
+        }
     }
 
     private static void join(Visitor visitor, String name, String buddy) {
