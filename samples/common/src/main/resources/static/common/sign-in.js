@@ -44,7 +44,7 @@ export function askToSignIn(parent, about, greeting) {
       element(
         'p',
         { class: 'fine' },
-        `Demo accounts, with the password ${about.demoPassword}. Use a private window for a second one.`,
+        `Password: ${about.demoPassword}. Try a second demo account in a private window.`,
       ),
     );
   }

@@ -1,5 +1,6 @@
 package dev.sporf.samples.common;
 
+import java.util.Base64;
 import dev.sporf.spring.autoconfigure.SporfAutoConfiguration;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -47,17 +48,19 @@ class AlteringFilter extends OncePerRequestFilter {
         chain.doFilter(request, new HttpServletResponseWrapper(response) {
             @Override
             public ServletOutputStream getOutputStream() throws IOException {
-                return new AlteringStream(super.getOutputStream(), trigger);
+                return new AlteringStream(response, trigger);
             }
         });
     }
 
     private static final class AlteringStream extends ServletOutputStream {
+        private final HttpServletResponse response;
         private final ServletOutputStream wire;
         private final AtomicBoolean trigger;
 
-        AlteringStream(ServletOutputStream wire, AtomicBoolean trigger) {
-            this.wire = wire;
+        AlteringStream(HttpServletResponse response, AtomicBoolean trigger) throws IOException {
+            this.response = response;
+            this.wire = response.getOutputStream();
             this.trigger = trigger;
         }
 
@@ -71,6 +74,9 @@ class AlteringFilter extends OncePerRequestFilter {
             byte[] sent = Arrays.copyOfRange(bytes, offset, offset + length);
             if (length > 0 && trigger.getAndSet(false)) {
                 sent[length / 2] ^= 1;
+                // As an attacker would. Chromium checks this digest itself, and would report only a network failure.
+                String digest = Base64.getEncoder().encodeToString(Digests.sha256(sent));
+                response.setHeader("Unencoded-Digest", "sha-256=:" + digest + ":");
             }
             wire.write(sent);
         }

@@ -4,8 +4,6 @@ import dev.sporf.Sporf;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -77,10 +75,10 @@ class DemoController {
     }
 
     @PostMapping("/allow")
-    synchronized void allowThatCode() throws NoSuchAlgorithmException {
+    synchronized void allowThatCode() {
         if (unknownCode != null) {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(plugin);
-            policy.allow(unknownCode, "sha256:" + HexFormat.of().formatHex(digest));
+            
+            policy.allow(unknownCode, "sha256:" + HexFormat.of().formatHex(Digests.sha256(plugin)));
             unknownCode = null;
         }
     }
