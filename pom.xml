@@ -197,7 +197,10 @@
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             <properties>
-              <configurationParameters>junit.jupiter.execution.timeout.default = 5m</configurationParameters>
+              <configurationParameters>
+                junit.jupiter.execution.timeout.default = 5m
+                jqwik.database =
+              </configurationParameters>
             </properties>
             <systemPropertyVariables>
               <sporf.test.root>${maven.multiModuleProjectDirectory}</sporf.test.root>
