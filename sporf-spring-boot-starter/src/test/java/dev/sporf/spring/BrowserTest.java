@@ -1,0 +1,273 @@
+package dev.sporf.spring;
+
+import dev.sporf.testing.NodeJs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** The fetch of sporf.js, in Chromium and against the starter. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class BrowserTest {
+    private static @Nullable BrowserApp started;
+
+    private final BrowserApp browser = Objects.requireNonNull(started);
+
+    @BeforeAll
+    static void start(@TempDir Path directory) throws IOException {
+        started = BrowserApp.start(directory, Duration.ofSeconds(5));
+    }
+
+    @AfterAll
+    static void stop() {
+        if (started != null) {
+            started.close();
+        }
+    }
+
+    @BeforeEach
+    void openPage() {
+        browser.open("127.0.0.1");
+    }
+
+    @Test
+    void itTakesThePlaceOfFetch() {
+        Object seen = browser.run("""
+                window.fetch = createSporf({ policy: await policy() }).fetch;
+                const form = new FormData();
+                form.set('file', new Blob(['a file']), 'a.txt');
+                const seen = [];
+                for (const [url, init] of [
+                    ['/echo'],
+                    ['/echo?'],
+                    [new URL('/x/../echo?q=%2f+\\u65e5#top', location)],
+                    ['/echo', { method: 'POST' }],
+                    ['/echo', { method: 'POST', body: '!' }],
+                    ['/echo', { method: 'PUT', body: new Blob(['?']).stream(), duplex: 'half' }],
+                    [new Request('/upload', { method: 'POST', body: form })],
+                    ['/echo', { method: 'HEAD' }],
+                    ['/empty'],
+                ]) {
+                    const response = await fetch(url, init);
+                    await response.sporf.sealed;
+                    seen.push(`${response.status} ${new URL(response.url).pathname} ${await response.text()}`);
+                }
+                return seen;
+                """);
+
+        assertThat(seen)
+                .isEqualTo(List.of(
+                        "200 /echo hello",
+                        "200 /echo hello",
+                        "200 /echo hello",
+                        "200 /echo hello",
+                        "200 /echo hello!",
+                        "200 /echo hello?",
+                        "200 /upload a file",
+                        "200 /echo ",
+                        "204 /empty "));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/plain, rejected sent=true unsigned",
+        "/moved, unavailable sent=true .* redirect",
+        "/altered, network sent=true .* digest"
+    })
+    void whatCannotBeVerifiedSaysWhy(String path, String expected) {
+        assertThat(browser.run("return failure(createSporf({ policy }).fetch('" + path + "'));"))
+                .asString()
+                .containsPattern(expected);
+    }
+
+    @Test
+    void itWorksUnderAxiosWithCsrfTokens() throws Exception {
+        assertThat(NodeJs.run("--eval", "require.resolve('axios')").exit()).isZero();
+
+        Object seen = browser.run("""
+                const { default: axios } = await import('/axios.js');
+                const sporf = createSporf({ policy });
+                const api = axios.create({ adapter: 'fetch', env: { fetch: sporf.fetch } });
+                document.cookie = 'XSRF-TOKEN=secret';
+                const { sporf: after } = await sporf.fetch('/echo');
+                const { data } = await api.post('/guarded', { text: 'hi' }, { fetchOptions: { after } });
+                const state = after.state;
+                const refused = await api.post('/guarded', {}, { withXSRFToken: false }).catch((error) => error);
+                const unsigned = await api.get('/plain').catch((error) => error);
+                return [data.text, state, refused.response.status, unsigned.cause.verdict.reason].join();
+                """);
+
+        assertThat(seen).isEqualTo("hi,sealed,403,unsigned");
+    }
+
+    @Test
+    void aSwappedCookieIsNoticed() {
+        Object seen = browser.run("""
+                const sporf = createSporf({ policy, subject: 'ada' });
+                document.cookie = 'user=ada';
+                const { subject } = (await sporf.fetch('/echo')).sporf.details;
+                document.cookie = 'user=bob';
+                return `${subject}, ${await failure(sporf.fetch('/echo'))}`;
+                """);
+
+        assertThat(seen).asString().startsWith("ada, rejected sent=true wrong-subject");
+    }
+
+    @Test
+    void aPageOnAnotherOriginVerifies() {
+        browser.open("localhost");
+
+        Object seen = browser.run("""
+                const response = await createSporf({ policy }).fetch(`${app}/echo`, { method: 'POST', body: '!' });
+                return [response.type, await response.text(), (await response.sporf.sealed).verdict].join();
+                """);
+
+        assertThat(seen).isEqualTo("cors,hello!,sealed");
+    }
+
+    @Test
+    void reportOnlyChangesNothing() {
+        Object seen = browser.run("""
+                const sporf = createSporf({ policy, reportOnly: true });
+                const seen = [];
+                for (const [url, init] of [['/echo'], ['/plain'], ['/moved', { method: 'POST', body: '!' }]]) {
+                    const response = await sporf.fetch(url, init);
+                    const text = await response.text();
+                    await failure(response.sporf.sealed);
+                    seen.push(`${text} ${response.redirected} ${response.sporf.state}`);
+                }
+                return seen;
+                """);
+
+        assertThat(seen).isEqualTo(List.of("hello false sealed", "plain false rejected", "hello true unavailable"));
+    }
+
+    @Test
+    void aLoaderCarriesATabOverAReleaseThatAFixedPolicyRejects() throws Exception {
+        browser.run("""
+                window.clients = [createSporf({ policy }), createSporf({ policy: await policy() })];
+                await Promise.all(clients.map(async (sporf) => (await sporf.fetch('/echo')).sporf.sealed));
+                """);
+        browser.measure("release-", 1);
+
+        Object seen = browser.run("""
+                return Promise.all(clients.map((sporf) => failure(sporf.fetch('/echo').then((r) => r.sporf.sealed))));
+                """);
+
+        assertThat(seen).asString().startsWith("[no failure, rejected sent=true measurement-not-allowed");
+    }
+
+    @Test
+    void aKeyChangeNeedsNoProof() {
+        Object seen = browser.run("""
+                let warm = false;
+                const never = new Promise(() => {});
+                const sporf = createSporf({
+                    policy,
+                    fetch: (request) => warm && /\\/(keys|measurements)\\//.test(request.url) ? never : fetch(request),
+                });
+                const keyOf = (response) => response.headers.get('Signature-Input').match(/keyid="(.*?)"/)[1];
+                await sporf.fetch('/echo');
+                const first = await sporf.fetch('/echo');
+                warm = true;
+                for (;;) {
+                    const response = await sporf.fetch('/echo');
+                    await response.sporf.sealed;
+                    if (keyOf(response) !== keyOf(first)) {
+                        return response.sporf.state;
+                    }
+                }
+                """);
+
+        assertThat(seen).isEqualTo("sealed");
+    }
+
+    @Test
+    void aWrongClockIsCorrectedOrNamed() {
+        Object seen = browser.run("""
+                const now = Date.now;
+                Date.now = () => now() + 3_600_000;
+                const corrected = await createSporf({ policy, timeUrl }).fetch('/echo');
+                const named = await failure(createSporf({ policy }).fetch('/echo'));
+                return `${(await corrected.sporf.sealed).verdict}, ${named}`;
+                """);
+
+        assertThat(seen).asString().matches("sealed, rejected sent=true stale: This device's clock is \\d+ s ahead.*");
+    }
+
+    @Test
+    void aMarkFollowsItsProofAndKeepsNoElementAlive() {
+        Object seen = browser.run("""
+                const { promise: released, resolve: release } = Promise.withResolvers();
+                const slowly = async (request) => {
+                    await (request.url.includes('/seals/') && released);
+                    return fetch(request);
+                };
+                const sporf = createSporf({ policy, fetch: slowly });
+                const proof = (await sporf.fetch('/echo')).sporf;
+                const dropped = new WeakRef(document.createElement('p'));
+                sporf.mark(dropped.deref(), proof);
+                sporf.mark(document.body, proof);
+                await new Promise((resolve) => setTimeout(resolve));
+                await gc({ type: 'major', execution: 'async' });
+                const before = [dropped.deref() === undefined, document.body.dataset.sporf];
+                release();
+                await proof.sealed;
+                return [...before, document.body.dataset.sporf].join();
+                """);
+
+        assertThat(seen).isEqualTo("true,provisional,sealed");
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE) // Every later client would have to replay the log.
+    void aTimerKeepsTickingWhileALongLogIsReplayed() throws Exception {
+        browser.run("window.before = JSON.parse(await policy());");
+        browser.measure("plugins/", 100_000);
+
+        Object seen = browser.run("""
+                Object.values(before.baselines).forEach((baseline) => (baseline.application.excludes = ['plugins/*']));
+                const stored = new Map();
+                const storing = async (request) => {
+                    const response = await fetch(request);
+                    if (request.url.includes('/measurements/')) {
+                        stored.set(request.url, await response.clone().bytes());
+                    }
+                    return response;
+                };
+                await createSporf({ policy: before, fetch: storing }).fetch('/echo');
+
+                // From memory, so that no wait for the network gives the timer its turn.
+                let blocks = 0;
+                const fromMemory = (request) => {
+                    if (!stored.has(request.url)) {
+                        return fetch(request);
+                    }
+                    blocks++;
+                    const start = (stream) => (stream.enqueue(stored.get(request.url)), stream.close());
+                    return { status: 200, ok: true, headers: new Headers(), body: new ReadableStream({ start }) };
+                };
+                const ticksAt = new Set();
+                const timer = setInterval(() => ticksAt.add(blocks));
+                const { details } = (await createSporf({ policy: before, fetch: fromMemory }).fetch('/echo')).sporf;
+                clearInterval(timer);
+                const midway = [...ticksAt].some((block) => block > 1 && block < blocks - 1);
+                return [details.measurements.application > 100_000, midway].join();
+                """);
+
+        assertThat(seen).isEqualTo("true,true");
+    }
+}
