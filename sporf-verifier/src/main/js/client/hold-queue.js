@@ -79,7 +79,7 @@ async function sealed(proofs, outgoing) {
   } catch (failure) {
     const cause = /** @type {SporfError} */ (failure);
     const kind = cause.kind === 'rejected' ? 'rejected' : 'expired';
-    const message = `The request was not sent, since it depends on a response that will not be sealed. ${cause.message}`;
+    const message = `The request was not sent, since what it depends on will not be sealed. ${cause.message}`;
     throw new SporfError(kind, message, { sent: false, verdict: cause.verdict, request: outgoing.handBack(), cause });
   }
 }

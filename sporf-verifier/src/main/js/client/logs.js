@@ -72,7 +72,7 @@ class KnownLog {
     const cache = this.#suspect ? 'reload' : undefined;
     let log = this.#log;
     let bytes = this.#bytes;
-    for (let end = log.count; log.count === end && end < claim.count; ) {
+    for (let end = log.count; log.count === end && end < claim.count;) {
       end = Math.min(claim.count, (Math.floor(log.count / BLOCK_ENTRIES) + 1) * BLOCK_ENTRIES);
       const resource = `measurements/${claim.run}/${claim.name}?from=${log.count}&to=${end}`;
       const block = await resources.get(resource, deadline, { limit: MAX_LOG_BYTES - bytes, cache });

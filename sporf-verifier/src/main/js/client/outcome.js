@@ -50,7 +50,7 @@ export function end(progress, failure, facts, kind = kindOf(failure)) {
       ? failed('rejected', failure.reason, failure.detail)
       : failed('unavailable', kind === 'expired' ? 'expired' : null, messageOf(failure));
   const message = `${verdict.reason ?? kind}: ${verdict.detail}`;
-  const cause = failure instanceof Error ? failure.cause ?? failure : failure;
+  const cause = failure instanceof Error ? (failure.cause ?? failure) : failure;
   const error = new SporfError(kind, message, { ...facts, verdict, cause });
   progress.fail(verdict, error);
   return error;

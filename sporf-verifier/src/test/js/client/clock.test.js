@@ -10,7 +10,10 @@ function withWrongClock(t) {
   return staged;
 }
 
-for (const [skew, direction] of [[3_600_000, 'behind'], [-3_600_000, 'ahead of']]) {
+for (const [skew, direction] of [
+  [3_600_000, 'behind'],
+  [-3_600_000, 'ahead of'],
+]) {
   test(`a clock that is ${direction} the server's is named at once`, async (t) => {
     const { site, sporf } = stage(t);
     site.skew = skew;
@@ -23,7 +26,10 @@ for (const [skew, direction] of [[3_600_000, 'behind'], [-3_600_000, 'ahead of']
     site.skew = skew;
     await Promise.all([1, 2].map(async () => (await sporf.fetch(API)).sporf.sealed));
     await sporf.fetch(API);
-    assert.deepEqual(site.asked('time').map((request) => request.credentials), ['omit']);
+    assert.deepEqual(
+      site.asked('time').map((request) => request.credentials),
+      ['omit'],
+    );
   });
 }
 

@@ -9,7 +9,8 @@ async function unsealed(t) {
   const { site, sporf } = staged;
   const seal = stall(site, 'seals');
   const proof = (await sporf.fetch(API)).sporf;
-  const reply = (name, init) => watch(sporf.fetch(`${API}?${name}`, { method: 'POST', body: name, after: proof, ...init }));
+  const reply = (name, init) =>
+    watch(sporf.fetch(`${API}?${name}`, { method: 'POST', body: name, after: proof, ...init }));
   const sent = () => site.asked('api').slice(1).map(queryOf).join('');
   return { ...staged, seal, proof, reply, sent };
 }
@@ -61,7 +62,10 @@ test('on rejection a held request is dropped and handed back, and the line moves
   seal();
   await time.pass();
   const { kind, sent: wasSent, verdict, request } = dropped.error;
-  assert.deepEqual([proof.state, kind, wasSent, verdict.reason], ['rejected', 'rejected', false, 'measurement-not-allowed']);
+  assert.deepEqual(
+    [proof.state, kind, wasSent, verdict.reason],
+    ['rejected', 'rejected', false, 'measurement-not-allowed'],
+  );
   assert.equal(await request.text(), 'a');
   assert.equal(request.headers.has('Sporf-Nonce'), false);
   assert.equal(sent(), '?b');
@@ -124,7 +128,11 @@ test('the line is bounded', async (t) => {
 
 test('what is not a proof is not taken for a sealed one', async (t) => {
   const { time, reply, sent } = await unsealed(t);
-  const refused = [reply('a', { after: [undefined] }), reply('b', { after: new Response() }), reply('c', { after: '' })];
+  const refused = [
+    reply('a', { after: [undefined] }),
+    reply('b', { after: new Response() }),
+    reply('c', { after: '' }),
+  ];
   await time.pass();
   refused.forEach(({ error }) => assert.match(error.message, /option after/));
   assert.equal(sent(), '');

@@ -1,6 +1,9 @@
 import { createHash, generateKeyPairSync, randomBytes, sign } from 'node:crypto';
 
-export const hash = (...parts) => createHash('sha256').update(join(...parts)).digest();
+export const hash = (...parts) =>
+  createHash('sha256')
+    .update(join(...parts))
+    .digest();
 export const join = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 export const u64 = (value) => number(value, 8);
 export const str = (value) => join(number(Buffer.from(value).length, 4), value);
@@ -53,7 +56,9 @@ export class Host {
       machine: hash(spki(this.key)).toString('hex'),
       run: this.run,
       attest: attest.toString('base64'),
-      signature: join(hex('0018000b'), sized(signature.subarray(0, 32)), sized(signature.subarray(32))).toString('base64'),
+      signature: join(hex('0018000b'), sized(signature.subarray(0, 32)), sized(signature.subarray(32))).toString(
+        'base64',
+      ),
       pcrs: { 0: pcr0.toString('hex') },
       logs: { application: { count: this.log.length, head: this.#head.toString('hex') } },
     };

@@ -12,7 +12,9 @@ function withLoader(t) {
 
 test('a new machine costs one more load, however many responses meet it', async (t) => {
   const { site, sporf, loader } = withLoader(t);
-  await (await sporf.fetch(API)).sporf.sealed;
+  await (
+    await sporf.fetch(API)
+  ).sporf.sealed;
   site.clock = new Host('clock.jar');
   await Promise.all([1, 2, 3].map(async () => (await sporf.fetch(API)).sporf.sealed));
   assert.equal(loader.callCount(), 2);
@@ -20,11 +22,17 @@ test('a new machine costs one more load, however many responses meet it', async 
 
 test('a new measurement is allowed by the new policy, which trusts nothing that the old one passed', async (t) => {
   const { site, sporf, time, loader } = withLoader(t);
-  await (await sporf.fetch(API)).sporf.sealed;
+  await (
+    await sporf.fetch(API)
+  ).sporf.sealed;
   site.web.measure('release.jar');
-  await (await sporf.fetch(API)).sporf.sealed;
+  await (
+    await sporf.fetch(API)
+  ).sporf.sealed;
 
-  await (await sporf.fetch(API)).sporf.sealed;
+  await (
+    await sporf.fetch(API)
+  ).sporf.sealed;
   await time.pass(2000);
   site.web.measure('next.jar');
   const stricter = site.policy();
@@ -59,7 +67,9 @@ test('another rejection does not ask the loader', async (t) => {
 
 test('when the loader fails later, the rejection stands and says so', async (t) => {
   const { site, sporf, loader } = withLoader(t);
-  await (await sporf.fetch(API)).sporf.sealed;
+  await (
+    await sporf.fetch(API)
+  ).sporf.sealed;
   loader.mockImplementation(offLine);
   site.web.measure('release.jar');
   await assert.rejects((await sporf.fetch(API)).sporf.sealed, { kind: 'rejected', message: /Failed to fetch/ });

@@ -20,11 +20,17 @@ test('seals come in batches of up to 256, with one request in flight', async (t)
   assert.equal(site.asked('seals').length, 1);
   release();
   await time.pass();
-  assert.deepEqual(site.asked('seals').map((request) => leavesOf(request).length), [1, 256, 1]);
+  assert.deepEqual(
+    site.asked('seals').map((request) => leavesOf(request).length),
+    [1, 256, 1],
+  );
   assert.deepEqual(new Set(states()), new Set(['sealed']));
 });
 
-for (const [status, state] of [[410, 'expired'], [404, 'unavailable']]) {
+for (const [status, state] of [
+  [410, 'expired'],
+  [404, 'unavailable'],
+]) {
   test(`a leaf that gets ${status} does not cost the others their seal`, async (t) => {
     const { site, time, release, states } = await batch(t, 3);
     const lost = leavesOf(site.asked('seals')[0])[0] + 3; // The next key's leaf lies between.
@@ -47,7 +53,10 @@ test('a busy server is asked again when it says', async (t) => {
   assert.equal(proof.state, 'sealed');
 });
 
-for (const [name, answer, millis] of [['is gone', offLine, 400_000], ['has restarted', refuse(404), 45_000]]) {
+for (const [name, answer, millis] of [
+  ['is gone', offLine, 400_000],
+  ['has restarted', refuse(404), 45_000],
+]) {
   test(`a proof expires when its server ${name}`, async (t) => {
     const { site, sporf, time } = stage(t);
     site.on.seals = answer;
@@ -68,7 +77,9 @@ test('an epoch that has passed does not vouch for one that differs', async (t) =
   const { site, sporf } = stage(t);
   let passed;
   site.on.keys = async (request, honestly) => Response.json((passed = await (await honestly()).json()));
-  await (await sporf.fetch(API)).sporf.sealed;
+  await (
+    await sporf.fetch(API)
+  ).sporf.sealed;
   site.on.seals = async (request, honestly) => {
     const seal = await (await honestly()).json();
     return Response.json({ ...seal, epoch: { ...passed.epoch, size: seal.epoch.size, root: seal.epoch.root } });
@@ -114,7 +125,10 @@ test('a remembered key does not outlast its epoch', async (t) => {
   await assert.rejects(sporf.fetch(API), { kind: 'unavailable', sent: true });
 });
 
-for (const [name, poll, between] of [['polling', 0, 45_000], ['a long poll', 200_000, 0]]) {
+for (const [name, poll, between] of [
+  ['polling', 0, 45_000],
+  ['a long poll', 200_000, 0],
+]) {
   test(`with ${name}, no response waits for a key proof across key changes`, async (t) => {
     const { site, sporf, time } = stage(t);
     await sporf.fetch(API);
@@ -136,7 +150,10 @@ test('an idle client keeps nothing alive, and soon stops asking', async (t) => {
   const { site, sporf, time } = stage(t);
   await sporf.fetch(API);
   await time.pass();
-  assert.deepEqual(time.timers.filter((timer) => timer.keepsAlive), []);
+  assert.deepEqual(
+    time.timers.filter((timer) => timer.keepsAlive),
+    [],
+  );
   await time.pass(180_000);
   assert.deepEqual(time.timers, []);
   assert.ok(site.asked('keys').length < 12);
@@ -158,10 +175,17 @@ test('logs are fetched by their new entries, in aligned blocks', async (t) => {
   const { site, sporf } = stage(t);
   for (const count of [1499, 600]) {
     grow(site, count);
-    await (await sporf.fetch(API)).sporf.sealed;
+    await (
+      await sporf.fetch(API)
+    ).sporf.sealed;
   }
   const asked = site.asked('measurements').filter((request) => request.url.includes(site.web.run));
-  assert.deepEqual(asked.map(queryOf), ['?from=0&to=1024', '?from=1024&to=1500', '?from=1500&to=2048', '?from=2048&to=2100']);
+  assert.deepEqual(asked.map(queryOf), [
+    '?from=0&to=1024',
+    '?from=1024&to=1500',
+    '?from=1500&to=2048',
+    '?from=2048&to=2100',
+  ]);
 });
 
 test("a log that was not the quoted one is not kept, here or in the browser's cache", async (t) => {

@@ -82,7 +82,12 @@ export class Site {
     if (this.subject) {
       headers['sporf-subject'] = this.subject;
     }
-    const target = { '@method': request.method, '@authority': url.host, '@path': url.pathname, '@query': url.search || '?' };
+    const target = {
+      '@method': request.method,
+      '@authority': url.host,
+      '@path': url.pathname,
+      '@query': url.search || '?',
+    };
     const fields = [...request.headers].filter(([name]) => /^(sporf-nonce|content-(digest|type))$/.test(name));
     const covered = [
       ...Object.entries({ '@status': 200, ...headers }).map(([name, value]) => [`"${name}"`, value]),

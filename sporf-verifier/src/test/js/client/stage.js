@@ -87,6 +87,9 @@ export function stall(site, kind) {
   return release;
 }
 
-export const refuse = (status, problem = {}, headers = {}) => () => Response.json(problem, { status, headers });
+export const refuse =
+  (status, problem = {}, headers = {}) =>
+  () =>
+    Response.json(problem, { status, headers });
 export const offLine = () => Promise.reject(new TypeError('Failed to fetch'));
 export const queryOf = (request) => new URL(request.url).search;

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+
 /** Prints the figures of docs/browser.md. Its name keeps it out of the suite. */
 class BrowserBenchmark {
     /** From the moment that a response is in memory to the moment that the application has it. */

@@ -1,5 +1,7 @@
 package dev.sporf.spring;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sporf.testing.NodeJs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,14 +12,13 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** The fetch of sporf.js, in Chromium and against the starter. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
