@@ -25,6 +25,7 @@
     <module>sporf-spring-boot-starter</module>
     <module>samples/common</module>
     <module>samples/ajax-im</module>
+    <module>samples/mail</module>
   </modules>
 
   <properties>
