@@ -77,7 +77,7 @@ class DemoController {
     @PostMapping("/allow")
     synchronized void allowThatCode() {
         if (unknownCode != null) {
-            
+
             policy.allow(unknownCode, "sha256:" + HexFormat.of().formatHex(Digests.sha256(plugin)));
             unknownCode = null;
         }

@@ -2,6 +2,7 @@ package dev.sporf.samples.common;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+
 final class Digests {
     private Digests() {}
 
