@@ -7,22 +7,30 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Prints the figures of docs/browser.md. Its name keeps it out of the suite. */
 class BrowserBenchmark {
-    /** From the moment that a response is in memory to the moment that the application has it. */
+    /** Back to back, while seals are being checked. Each response is in memory before the clock starts. */
     private static final String WARM = """
             let arrival;
             const buffered = async (request) => {
                 const response = await fetch(request);
-                const copy = new Response(await response.arrayBuffer(), response);
-                arrival = request.url.includes('/signed') ? performance.now() : arrival;
+                if (!request.url.includes('/signed')) {
+                    return response;
+                }
+                const bytes = await response.bytes();
+                const pull = (stream) => {
+                    stream.enqueue(bytes);
+                    stream.close();
+                };
+                const copy = new Response(new ReadableStream({ pull }), response);
+                arrival = performance.now();
                 return copy;
             };
             const sporf = createSporf({ policy, fetch: buffered });
             const times = [];
-            for (let count = 0; count < 3000; count++) {
+            for (let count = 0; count < 10_000; count++) {
                 await sporf.fetch('/signed?length=2500');
                 times.push(performance.now() - arrival);
             }
-            const warm = times.slice(1000).sort((one, other) => one - other);
+            const warm = times.slice(8000).sort((one, other) => one - other);
             const mean = warm.reduce((sum, time) => sum + time) / warm.length;
             const at = (share) => warm[Math.floor(share * warm.length)].toFixed(1);
             return `warm verification: mean ${mean.toFixed(2)} ms, median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`;
