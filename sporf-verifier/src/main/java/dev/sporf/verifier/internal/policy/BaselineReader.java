@@ -51,17 +51,34 @@ final class BaselineReader {
     }
 
     private static LogBaseline readLog(JsonValue json) {
-        Spelling.refuseUnknownFields(json, "digests", "required", "excludes", "allowViolations");
-        Map<String, Set<String>> digests = new LinkedHashMap<>();
-        json.find("digests")
-                .map(JsonValue::fields)
-                .orElse(Map.of())
-                .forEach((name, values) -> digests.put(name, readSet(values, BaselineReader::parseDigest)));
+        Spelling.refuseUnknownFields(json, "digests", "required", "excludes", "allowViolations", "signers", "releases");
         return new LogBaseline(
-                digests,
+                json.find("digests").map(BaselineReader::readDigests).orElse(Map.of()),
                 readTexts(json, "required"),
                 readTexts(json, "excludes").stream().map(Exclude::new).toList(),
-                json.find("allowViolations").map(JsonValue::bool).orElse(false));
+                json.find("allowViolations").map(JsonValue::bool).orElse(false),
+                json.find("signers")
+                        .map(array -> array.list(BaselineReader::readSigner))
+                        .orElse(List.of()),
+                json.find("releases").map(BaselineReader::readReleases).orElse(Map.of()));
+    }
+
+    private static Map<String, Set<String>> readDigests(JsonValue json) {
+        Map<String, Set<String>> digests = new LinkedHashMap<>();
+        json.fields().forEach((name, values) -> digests.put(name, readSet(values, BaselineReader::parseDigest)));
+        return digests;
+    }
+
+    private static Map<String, Map<String, Set<String>>> readReleases(JsonValue json) {
+        Map<String, Map<String, Set<String>>> releases = new LinkedHashMap<>();
+        json.fields().forEach((name, digests) -> releases.put(name, readDigests(digests)));
+        return releases;
+    }
+
+    private static Signer readSigner(JsonValue json) {
+        Spelling.refuseUnknownFields(json, "name", "publicKey");
+        String name = json.get("name").text();
+        return json.get("publicKey").text(key -> new Signer(name, KeyText.decode(key)));
     }
 
     private static List<String> readTexts(JsonValue object, String field) {

@@ -16,11 +16,16 @@ public final class KeyText {
     private KeyText() {}
 
     public static AttestationKey parse(String text) {
+        return AttestationKey.parse(decode(text));
+    }
+
+    /** The DER of a public key of any kind. */
+    static Bytes decode(String text) {
         String base64 = SPACE.matcher(withoutArmour(text)).replaceAll("");
         if (base64.isEmpty()) {
             throw new MalformedException("the key is empty");
         }
-        return AttestationKey.parse(Bytes.of(Text.parseBase64(base64)));
+        return Bytes.of(Text.parseBase64(base64));
     }
 
     private static String withoutArmour(String text) {

@@ -1,6 +1,8 @@
 package dev.sporf.verifier.internal.policy;
 
 import dev.sporf.internal.measurement.LogEntry;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,9 +12,16 @@ import java.util.Set;
  *
  * @param digests for each name, the allowed {@code <algorithm>:<hex>} values, in lower case
  * @param required names whose absence shows that measuring is off
+ * @param signers vendors whose signature allows an entry, whatever its name
+ * @param releases more digests, in named groups that can be dropped as one; in the order that they were added
  */
 public record LogBaseline(
-        Map<String, Set<String>> digests, List<String> required, List<Exclude> excludes, boolean allowViolations) {
+        Map<String, Set<String>> digests,
+        List<String> required,
+        List<Exclude> excludes,
+        boolean allowViolations,
+        List<Signer> signers,
+        Map<String, Map<String, Set<String>>> releases) {
 
     /** Allows nothing. */
     public static final LogBaseline EMPTY = new LogBaseline(Map.of(), List.of(), List.of(), false);
@@ -21,6 +30,16 @@ public record LogBaseline(
         digests = Multimaps.copyOf(digests);
         required = List.copyOf(required);
         excludes = List.copyOf(excludes);
+        signers = signers.stream().distinct().toList();
+        Map<String, Map<String, Set<String>>> copies = new LinkedHashMap<>();
+        releases.forEach((name, release) -> copies.put(name, Multimaps.copyOf(release)));
+        releases = Collections.unmodifiableMap(copies);
+    }
+
+    /** A baseline without signers or releases. */
+    public LogBaseline(
+            Map<String, Set<String>> digests, List<String> required, List<Exclude> excludes, boolean allowViolations) {
+        this(digests, required, excludes, allowViolations, List.of(), Map.of());
     }
 
     public boolean allows(LogEntry entry) {
@@ -28,13 +47,43 @@ public record LogBaseline(
         return entry.isViolation() ? allowViolations : allows(entry.name(), entry.digest());
     }
 
+    /** Whether a digest, a release or an exclude allows this. A signer needs the whole entry. */
     public boolean allows(String name, String digest) {
-        return digests.getOrDefault(name, Set.of()).contains(digest)
+        return lists(digests, name, digest)
+                || releases.values().stream().anyMatch(release -> lists(release, name, digest))
                 || excludes.stream().anyMatch(exclude -> exclude.matches(name));
     }
 
     /** This baseline with more digests beside its own. */
     public LogBaseline plus(Map<String, Set<String>> more) {
-        return new LogBaseline(Multimaps.union(digests, more), required, excludes, allowViolations);
+        return withDigests(Multimaps.union(digests, more));
+    }
+
+    public LogBaseline withDigests(Map<String, Set<String>> changed) {
+        return new LogBaseline(changed, required, excludes, allowViolations, signers, releases);
+    }
+
+    public LogBaseline withRequired(List<String> changed) {
+        return new LogBaseline(digests, changed, excludes, allowViolations, signers, releases);
+    }
+
+    public LogBaseline withExcludes(List<Exclude> changed) {
+        return new LogBaseline(digests, required, changed, allowViolations, signers, releases);
+    }
+
+    public LogBaseline withAllowViolations(boolean changed) {
+        return new LogBaseline(digests, required, excludes, changed, signers, releases);
+    }
+
+    public LogBaseline withSigners(List<Signer> changed) {
+        return new LogBaseline(digests, required, excludes, allowViolations, changed, releases);
+    }
+
+    public LogBaseline withReleases(Map<String, Map<String, Set<String>>> changed) {
+        return new LogBaseline(digests, required, excludes, allowViolations, signers, changed);
+    }
+
+    private static boolean lists(Map<String, Set<String>> digests, String name, String digest) {
+        return digests.getOrDefault(name, Set.of()).contains(digest);
     }
 }

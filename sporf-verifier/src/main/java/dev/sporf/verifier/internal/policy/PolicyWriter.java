@@ -46,12 +46,25 @@ public final class PolicyWriter {
         return json;
     }
 
-    // The short fields come first and always, so that a reviewer sees them above thousands of digests.
+    // The short fields come first, so that a reviewer sees them above thousands of digests. Signers and releases are
+    // left out when there are none, since a verifier refuses a field that it does not know.
     private static JsonObject toJson(LogBaseline log) {
-        return new JsonObject()
+        JsonObject json = new JsonObject()
                 .put("required", log.required())
                 .put("excludes", log.excludes().stream().map(Exclude::pattern).toList())
-                .put("allowViolations", log.allowViolations())
-                .put("digests", new TreeMap<>(log.digests()));
+                .put("allowViolations", log.allowViolations());
+        if (!log.signers().isEmpty()) {
+            json.put("signers", log.signers().stream().map(PolicyWriter::toJson).toList());
+        }
+        if (!log.releases().isEmpty()) {
+            JsonObject releases = new JsonObject();
+            log.releases().forEach((name, digests) -> releases.put(name, new TreeMap<>(digests)));
+            json.put("releases", releases);
+        }
+        return json.put("digests", new TreeMap<>(log.digests()));
+    }
+
+    private static JsonObject toJson(Signer signer) {
+        return new JsonObject().put("name", signer.name()).put("publicKey", signer.publicKey());
     }
 }
