@@ -25,7 +25,8 @@ public record Signer(String name, Bytes publicKey) {
     private static final byte DER_SEQUENCE = 0x30;
     private static final int CERTIFICATE_FIELDS = 3;
 
-    private static final Pattern PEM = Pattern.compile("-----BEGIN (CERTIFICATE|PUBLIC KEY)-----([^-]*)-----END \\1-----");
+    private static final Pattern PEM =
+            Pattern.compile("-----BEGIN (CERTIFICATE|PUBLIC KEY)-----([^-]*)-----END \\1-----");
     private static final Pattern SPACE = Pattern.compile("[\\s\\h]");
 
     /** @throws MalformedException if the key is not of a kind that may sign, which the message names */
@@ -43,9 +44,8 @@ public record Signer(String name, Bytes publicKey) {
         if (saved.length > MAX_SAVED_BYTES) {
             throw new MalformedException("this is too large for a certificate or a public key");
         }
-        boolean binary = saved.length > 0
-                && saved[0] == DER_SEQUENCE
-                && !new String(saved, ISO_8859_1).contains("-----BEGIN ");
+        boolean binary =
+                saved.length > 0 && saved[0] == DER_SEQUENCE && !new String(saved, ISO_8859_1).contains("-----BEGIN ");
         return new Signer(name, publicKeyOf(binary ? saved : fromText(SavedText.decode(saved))));
     }
 
