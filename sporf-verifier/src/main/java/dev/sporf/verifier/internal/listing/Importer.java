@@ -1,0 +1,72 @@
+package dev.sporf.verifier.internal.listing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sporf.internal.measurement.LogEntry;
+import dev.sporf.internal.measurement.MeasurementList;
+import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.SavedText;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Reads the lists that other tools keep, telling their formats apart by content.
+ *
+ * @param directory the one on the host that relative names start from
+ */
+public record Importer(Optional<String> directory, boolean allowSha1) {
+    private static final Pattern IMA_LINE = Pattern.compile("\\s*[0-9]{1,2}\\s+[0-9a-fA-F]{40,128}\\s");
+
+    /**
+     * Adds what one file lists.
+     *
+     * @throws MalformedException naming the place that does not parse
+     */
+    public void read(byte[] saved, Listing into) {
+        if (isBinary(saved)) {
+            readIma(saved, into);
+            return;
+        }
+        String text = decode(saved);
+        if (text.isBlank()) {
+            throw new MalformedException("it is empty");
+        } else if (text.stripLeading().startsWith("{")) {
+            new KeylimePolicy(into, allowSha1).read(Json.parse(SavedText.decode(saved)));
+        } else if (IMA_LINE.matcher(text).lookingAt()) {
+            readIma(saved, into);
+        } else {
+            new ChecksumList(into, directory, allowSha1).read(text);
+        }
+    }
+
+    private void readIma(byte[] saved, Listing into) {
+        MeasurementList list = MeasurementList.read(saved);
+        int pcr = list.pcr();
+        for (LogEntry entry : list.entries()) {
+            if (entry.isViolation()) {
+                into.leaveOut("violations, whose content is unknown", entry.name());
+            } else if (entry.pcr() != pcr) {
+                into.leaveOut("entries for another PCR, which a server does not offer", entry.name());
+            } else {
+                into.carry(entry.name(), entry.digest(), allowSha1);
+            }
+        }
+        into.remark("A list from a live host is taken on trust: whatever had run there is allowed.");
+    }
+
+    /** Text in UTF-8 or UTF-16 never has the three zero bytes of a PCR's number. */
+    private static boolean isBinary(byte[] saved) {
+        return saved.length >= Integer.BYTES && Arrays.equals(saved, 1, 4, new byte[3], 0, 3);
+    }
+
+    // A file's name need not be UTF-8, and a log reads such a name in the same way.
+    private static String decode(byte[] saved) {
+        if (!SavedText.charsetOf(saved).equals(UTF_8)) {
+            return SavedText.decode(saved);
+        }
+        String text = new String(saved, UTF_8);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+}
