@@ -76,6 +76,7 @@ public final class Main {
     private static CommandLine commandLine(Console console) {
         CommandLine line = new CommandLine(new Main())
                 .addSubcommand(new EnrollCommand(console))
+                .addSubcommand(PolicyCommand.withSubcommands(console))
                 .addSubcommand(new FetchCommand(console))
                 .addSubcommand(new VerifyCommand(console))
                 .addSubcommand(new QuoteCommand(console))
@@ -96,11 +97,12 @@ public final class Main {
         PrintWriter err = command.getErr();
         err.println("error: " + e.getMessage());
         UnmatchedArgumentException.printSuggestions(e, err);
-        if (command.getParent() == null) {
+        if (!command.getSubcommands().isEmpty()) {
             command.usage(err);
         } else {
             err.print(command.getHelp().fullSynopsis());
-            err.println("Try '" + command.getCommandName() + " --help' for more.");
+            String name = command.getCommandSpec().qualifiedName();
+            err.println("Try '" + name.substring(name.indexOf(' ') + 1) + " --help' for more.");
         }
         return Exit.USAGE;
     }

@@ -1,0 +1,64 @@
+package dev.sporf.verifier.internal.cli;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.verifier.internal.listing.Listing;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.upkeep.Addition;
+import dev.sporf.verifier.internal.upkeep.EditException;
+import dev.sporf.verifier.internal.upkeep.LogDraft;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Where {@code add} and {@code import} put what they found. */
+final class AdditionOptions {
+    @Mixin
+    PolicyOption policy = new PolicyOption();
+
+    @Mixin
+    BaselineOptions baselines = new BaselineOptions();
+
+    @Option(names = "--create", description = "Make the baseline if the policy does not have it.")
+    boolean create;
+
+    @Option(names = "--release", paramLabel = "NAME", description = "List the digests as a release, to drop as one.")
+    @Nullable
+    String release;
+
+    @Option(
+            names = "--log",
+            paramLabel = "LOG",
+            description = "ima or application: change only this log, and begin to appraise it if need be. Repeatable.")
+    Set<LogName> logs = new LinkedHashSet<>();
+
+    LogDraft draft(Listing listing) {
+        if (release != null && release.isBlank()) {
+            throw Failure.usage("--release needs a name");
+        }
+        return new LogDraft()
+                .allow(listing.digests(), Optional.ofNullable(release))
+                .exclude(listing.excludes());
+    }
+
+    Set<String> select(PolicyDocument document) {
+        return baselines.select(document, create || document.baselines().isEmpty());
+    }
+
+    PolicyDocument add(PolicyDocument before, Baseline more, Consumer<String> warnings) {
+        for (LogName log : logs) {
+            if (more.log(log).isEmpty()) {
+                throw new EditException("nothing that was given belongs in the " + log + " log");
+            }
+        }
+        PolicyDocument after = before;
+        for (String name : select(before)) {
+            after = new Addition(more, logs).applyTo(after, name, warnings);
+        }
+        return after;
+    }
+}

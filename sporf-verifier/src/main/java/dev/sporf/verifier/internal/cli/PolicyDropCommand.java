@@ -1,0 +1,109 @@
+package dev.sporf.verifier.internal.cli;
+
+import dev.sporf.internal.measurement.ClassPathElement;
+import dev.sporf.verifier.internal.listing.Build;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.upkeep.Edits;
+import dev.sporf.verifier.internal.upkeep.Removal;
+import dev.sporf.verifier.internal.upkeep.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "drop",
+        description = {
+            "Stop allowing a release, a machine, a PCR's value or a vendor's key.",
+            "A release keeps its ima digests until --rebooted, since the kernel lists every jar read since boot."
+        })
+final class PolicyDropCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "JAR", description = "A release that has no name, such as one that enroll recorded.")
+    List<Path> jars = new ArrayList<>();
+
+    @Mixin
+    PolicyOption policy = new PolicyOption();
+
+    @Mixin
+    BaselineOptions baselines = new BaselineOptions();
+
+    @Option(names = "--release", paramLabel = "NAME", description = "A release. Repeatable.")
+    List<String> releases = new ArrayList<>();
+
+    @Option(names = "--rebooted", description = "Remove its ima digests too: every host has rebooted since it ran.")
+    boolean rebooted;
+
+    @Option(
+            names = "--machine",
+            paramLabel = "NAME",
+            description = "A machine, by name or by its key's hash, and its baseline if no other has it. Repeatable.")
+    List<String> machines = new ArrayList<>();
+
+    @Option(names = "--pcr", paramLabel = "INDEX=HEX", description = "One of a PCR's values. Repeatable.")
+    List<String> pcrs = new ArrayList<>();
+
+    @Option(names = "--signer", paramLabel = "NAME", description = "A vendor's key. Repeatable.")
+    List<String> signers = new ArrayList<>();
+
+    @Option(names = "--required", paramLabel = "NAME", description = "A name to require no longer. Repeatable.")
+    List<String> required = new ArrayList<>();
+
+    @Option(names = "--exclude", paramLabel = "PATTERN", description = "An exclude. Repeatable.")
+    List<String> excludes = new ArrayList<>();
+
+    private final Console console;
+
+    PolicyDropCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        boolean changesBaselines =
+                Stream.of(jars, releases, pcrs, signers, required, excludes).anyMatch(given -> !given.isEmpty());
+        if (!changesBaselines && machines.isEmpty()) {
+            throw Failure.usage("there is nothing to drop; give a jar, --release, --machine, --pcr or --signer");
+        }
+        List<ClassPathElement> measured =
+                jars.stream().map(PolicyDropCommand::measure).toList();
+        Removal removal = new Removal(releases, measured, rebooted, signers, required, excludes, PcrValues.parse(pcrs));
+        return policy.update(console, (before, warnings) -> {
+            PolicyDocument after = changesBaselines ? remove(before, removal, warnings) : before;
+            for (String machine : machines) {
+                after = Edits.withoutMachine(after, machine);
+            }
+            return after;
+        });
+    }
+
+    private PolicyDocument remove(PolicyDocument before, Removal removal, Consumer<String> warnings) {
+        Map<String, Baseline> selected = new LinkedHashMap<>(before.baselines());
+        selected.keySet().retainAll(baselines.select(before, false));
+        removal.checkAgainst(List.copyOf(selected.values()));
+        PolicyDocument after = before;
+        for (Map.Entry<String, Baseline> baseline : selected.entrySet()) {
+            String where = Words.quoted(baseline.getKey()) + ": ";
+            Baseline smaller = removal.applyTo(baseline.getValue(), warning -> warnings.accept(where + warning));
+            after = Edits.withBaseline(after, baseline.getKey(), smaller);
+        }
+        return after;
+    }
+
+    private static ClassPathElement measure(Path jar) {
+        try {
+            return Build.measureJar(jar);
+        } catch (IOException e) {
+            throw Failure.cannot("read the jar", jar, e);
+        }
+    }
+}

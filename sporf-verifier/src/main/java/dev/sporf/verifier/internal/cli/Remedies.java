@@ -1,0 +1,84 @@
+package dev.sporf.verifier.internal.cli;
+
+import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.internal.listing.Digests;
+import dev.sporf.verifier.internal.listing.PercentEncoding;
+import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.upkeep.Difference;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Writes a difference as a shell comment and the command that would allow it. A server chooses its entries' names, so
+ * each is quoted or percent-encoded, in the comment too.
+ */
+record Remedies(Path policy, URI server) {
+    /** Printable ASCII that means the same between single quotes in every shell, and is not taken for an option. */
+    private static final Pattern QUOTABLE = Pattern.compile("(?!-)[ -~&&[^\\\\\"]]+");
+
+    private static final Pattern SCHEME = Pattern.compile("\\w[\\w.+-]{0,63}");
+
+    List<String> lines(Difference difference) {
+        if (difference instanceof Difference.Entry entry) {
+            return entry(entry);
+        } else if (difference instanceof Difference.Pcr pcr) {
+            return List.of(
+                    on(pcr.machine()) + "PCR " + pcr.index() + " is " + pcr.value(),
+                    change("add", pcr.machine()) + " --pcr " + pcr.index() + "=" + pcr.value());
+        } else if (difference instanceof Difference.Violation violation) {
+            return List.of(
+                    on(violation.machine()) + violation.log() + " has a violation, said to be for "
+                            + shown(violation.name()),
+                    change("add", violation.machine()) + " --log " + violation.log() + " --allow-violations");
+        } else if (difference instanceof Difference.Missing missing) {
+            String comment = on(missing.machine()) + missing.log() + " lacks the required " + shown(missing.name());
+            return List.of(comment, change("drop", missing.machine()) + " --required " + word(missing.name()));
+        } else if (difference instanceof Difference.UnknownMachine unknown) {
+            return List.of(
+                    "# the " + unknown.role() + " machine with the key " + unknown.key() + " is not enrolled",
+                    Main.LAUNCH + " enroll " + word(server.toString()) + policyOption());
+        } else if (difference instanceof Difference.Scheme scheme) {
+            String comment = "# the scheme " + shown(scheme.name()) + " is not allowed";
+            return SCHEME.matcher(scheme.name()).matches()
+                    ? List.of(comment, Main.LAUNCH + " policy add" + policyOption() + " --scheme " + scheme.name())
+                    : List.of(comment);
+        }
+        Difference.Fault fault = (Difference.Fault) difference;
+        return List.of(on(fault.machine()) + Text.printable(fault.what()));
+    }
+
+    private List<String> entry(Difference.Entry entry) {
+        String comment = on(entry.machine()) + entry.log() + " has " + shown(entry.name());
+        if (!Digests.isListable(entry.digest())) {
+            return List.of(comment + ", with a digest that no policy can list");
+        }
+        String nameOption = QUOTABLE.matcher(entry.name()).matches() ? " --name " : " --encoded-name ";
+        return List.of(
+                comment,
+                change("add", entry.machine()) + " --log " + entry.log() + nameOption + shown(entry.name())
+                        + " --digest " + entry.digest());
+    }
+
+    private String change(String verb, Machine machine) {
+        return Main.LAUNCH + " policy " + verb + policyOption() + " --baseline " + word(machine.baseline());
+    }
+
+    private String policyOption() {
+        return " --policy " + ShellWords.quote(policy.toString());
+    }
+
+    private static String on(Machine machine) {
+        return "# " + shown(machine.name()) + ": ";
+    }
+
+    private static String shown(String name) {
+        return ShellWords.quote(QUOTABLE.matcher(name).matches() ? name : PercentEncoding.encode(name));
+    }
+
+    /** For the user's own words, which have no encoded form. */
+    private static String word(String text) {
+        return ShellWords.quote(Text.printable(text));
+    }
+}

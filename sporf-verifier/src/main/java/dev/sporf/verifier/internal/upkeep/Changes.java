@@ -1,0 +1,136 @@
+package dev.sporf.verifier.internal.upkeep;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.Exclude;
+import dev.sporf.verifier.internal.policy.LogBaseline;
+import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.Signer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Says how two policies differ. Commands report through this, so that none can change a thing in silence. */
+public final class Changes {
+    private final List<String> lines = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    public Changes(PolicyDocument before, PolicyDocument after) {
+        if (before.maxAgeSeconds() != after.maxAgeSeconds()) {
+            lines.add("set maxAgeSeconds to " + after.maxAgeSeconds());
+        }
+        compare("", before.schemes(), after.schemes(), scheme -> "the scheme " + Words.quoted(scheme));
+        compare("", before.machines(), after.machines(), Changes::describe);
+        compare(
+                "",
+                before.baselines().keySet(),
+                after.baselines().keySet(),
+                name -> "the baseline " + Words.quoted(name));
+        after.baselines().forEach((name, baseline) -> {
+            Baseline old = before.baselines().getOrDefault(name, Baseline.EMPTY);
+            compareBaseline(Words.quoted(name), old, baseline, Edits.isInUse(before, name));
+        });
+    }
+
+    public List<String> lines() {
+        return List.copyOf(lines);
+    }
+
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    private void compareBaseline(String name, Baseline before, Baseline after, boolean inUse) {
+        after.pcrs().forEach((index, values) -> {
+            Set<Hash> old = before.pcrs().getOrDefault(index, Set.of());
+            String pcr = before.pcrs().containsKey(index) ? "PCR " : "the newly pinned PCR ";
+            compare(name + ": ", old, values, value -> "the value " + value + " of " + pcr + index);
+        });
+        for (LogName log : LogName.values()) {
+            Optional<LogBaseline> old = before.log(log);
+            Optional<LogBaseline> now = after.log(log);
+            if (inUse && old.isEmpty() && now.isPresent()) {
+                warnings.add(name + " now appraises the " + log + " log, and rejects every entry that it does not"
+                        + " allow. Run policy diff against a host.");
+            }
+            now.ifPresent(changed -> compareLog(name + " " + log + ": ", old.orElse(LogBaseline.EMPTY), changed));
+        }
+    }
+
+    private void compareLog(String where, LogBaseline before, LogBaseline after) {
+        compareDigests(where, "", before.digests(), after.digests());
+        Set<String> releases = new LinkedHashSet<>(before.releases().keySet());
+        releases.addAll(after.releases().keySet());
+        for (String release : releases) {
+            compareDigests(
+                    where,
+                    " of the release " + Words.quoted(release),
+                    before.releases().getOrDefault(release, Map.of()),
+                    after.releases().getOrDefault(release, Map.of()));
+        }
+        compare(where, before.required(), after.required(), name -> "the required name " + Words.quoted(name));
+        compare(where, before.signers(), after.signers(), signer -> "the signer " + Words.quoted(signer.name()));
+        compare(
+                where,
+                before.excludes(),
+                after.excludes(),
+                exclude -> "the exclude " + Words.quoted(exclude.pattern()));
+        for (Exclude exclude : without(after.excludes(), before.excludes())) {
+            warnings.add(where + "any code may now run under " + Words.quoted(exclude.pattern()) + ".");
+        }
+        for (Signer signer : without(after.signers(), before.signers())) {
+            warnings.add(where + "any file that " + Words.quoted(signer.name()) + " ever signed may now run.");
+        }
+        if (after.allowViolations() && !before.allowViolations()) {
+            lines.add(where + "allowed violations");
+            warnings.add(where + "a violation can hide any content, and all are now allowed.");
+        }
+    }
+
+    private void compareDigests(
+            String where, String group, Map<String, Set<String>> before, Map<String, Set<String>> after) {
+        reportDigests(where + "added ", group, after, before);
+        reportDigests(where + "removed ", group, before, after);
+    }
+
+    private void reportDigests(String verb, String group, Map<String, Set<String>> in, Map<String, Set<String>> notIn) {
+        SortedSet<String> names = new TreeSet<>();
+        long count = 0;
+        for (Map.Entry<String, Set<String>> entry : in.entrySet()) {
+            List<String> only = without(entry.getValue(), notIn.getOrDefault(entry.getKey(), Set.of()));
+            if (!only.isEmpty()) {
+                names.add(entry.getKey());
+                count += only.size();
+            }
+        }
+        if (count > 0) {
+            lines.add(verb + Words.count(count, "digest") + group + ", for " + Words.names(names));
+        }
+    }
+
+    private <T> void compare(String where, Collection<T> before, Collection<T> after, Function<T, String> describe) {
+        without(before, after).forEach(item -> lines.add(where + "removed " + describe.apply(item)));
+        without(after, before).forEach(item -> lines.add(where + "added " + describe.apply(item)));
+    }
+
+    private static <T> List<T> without(Collection<T> items, Collection<T> others) {
+        return items.stream().filter(item -> !others.contains(item)).toList();
+    }
+
+    private static String describe(Machine machine) {
+        String origins = machine.origins()
+                .map(listed -> ", origins: " + String.join(" ", listed))
+                .orElse("");
+        return "the " + machine.role() + " machine " + Words.quoted(machine.name()) + " (root: " + machine.root()
+                + ", baseline: " + Words.quoted(machine.baseline()) + origins + ")";
+    }
+}

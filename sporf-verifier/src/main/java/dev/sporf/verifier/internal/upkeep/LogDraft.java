@@ -1,0 +1,86 @@
+package dev.sporf.verifier.internal.upkeep;
+
+import dev.sporf.verifier.internal.policy.Exclude;
+import dev.sporf.verifier.internal.policy.LogBaseline;
+import dev.sporf.verifier.internal.policy.Signer;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** A log's baseline while it is being changed. */
+public final class LogDraft {
+    final Map<String, Set<String>> digests = new LinkedHashMap<>();
+    final Map<String, Map<String, Set<String>>> releases = new LinkedHashMap<>();
+    final Set<String> required = new LinkedHashSet<>();
+    final Set<Exclude> excludes = new LinkedHashSet<>();
+    final Set<Signer> signers = new LinkedHashSet<>();
+    boolean allowViolations;
+
+    public LogDraft add(LogBaseline log) {
+        allow(log.digests(), Optional.empty());
+        log.releases().forEach((release, listed) -> addAll(release(release), listed));
+        allowViolations |= log.allowViolations();
+        return require(log.required()).exclude(log.excludes()).trust(log.signers());
+    }
+
+    /** A release lists all of its digests, even those allowed already, so that it outlives any other. */
+    public LogDraft allow(Map<String, Set<String>> more, Optional<String> release) {
+        if (!more.isEmpty()) {
+            addAll(release.map(this::release).orElse(digests), more);
+        }
+        return this;
+    }
+
+    public LogDraft require(List<String> names) {
+        required.addAll(names);
+        return this;
+    }
+
+    public LogDraft exclude(List<Exclude> more) {
+        excludes.addAll(more);
+        return this;
+    }
+
+    public LogDraft trust(List<Signer> more) {
+        signers.addAll(more);
+        return this;
+    }
+
+    public LogDraft allowViolations(boolean allow) {
+        allowViolations |= allow;
+        return this;
+    }
+
+    public LogBaseline build() {
+        return new LogBaseline(
+                digests, List.copyOf(required), List.copyOf(excludes), allowViolations, List.copyOf(signers), releases);
+    }
+
+    /** Every digest that is listed, in a release or not. */
+    Map<String, Set<String>> listed() {
+        Map<String, Set<String>> all = new TreeMap<>();
+        addAll(all, digests);
+        releases.values().forEach(release -> addAll(all, release));
+        return all;
+    }
+
+    void removePlain(String name, String digest) {
+        Set<String> listed = digests.get(name);
+        if (listed != null && listed.remove(digest) && listed.isEmpty()) {
+            digests.remove(name);
+        }
+    }
+
+    private Map<String, Set<String>> release(String name) {
+        return releases.computeIfAbsent(name, unused -> new LinkedHashMap<>());
+    }
+
+    static <K, V> void addAll(Map<K, Set<V>> to, Map<K, Set<V>> more) {
+        more.forEach((key, values) ->
+                to.computeIfAbsent(key, unused -> new LinkedHashSet<>()).addAll(values));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sporf.verifier.internal.upkeep;
+
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.quote.Role;
+import dev.sporf.verifier.internal.listing.Digests;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.Exclude;
+import dev.sporf.verifier.internal.policy.LogBaseline;
+import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.RootKind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds the places where a valid policy proves less than its reader may think. */
+public final class Weaknesses {
+    /** Where firmware, GRUB and systemd-stub record the kernel, the initrd and the command line. */
+    private static final Set<Integer> KERNEL_PCRS = Set.of(4, 8, 9, 11);
+
+    private final List<String> found = new ArrayList<>();
+
+    private Weaknesses() {}
+
+    public static List<String> of(PolicyDocument policy) {
+        Weaknesses weaknesses = new Weaknesses();
+        weaknesses.checkMachines(policy.machines());
+        policy.baselines().forEach((name, baseline) -> {
+            String subject = "the baseline " + Words.quoted(name) + " ";
+            if (Edits.isInUse(policy, name)) {
+                weaknesses.checkBaseline(subject, baseline);
+            } else {
+                weaknesses.found.add(subject + "belongs to no machine, so it checks nothing.");
+            }
+        });
+        return List.copyOf(weaknesses.found);
+    }
+
+    private void checkMachines(List<Machine> machines) {
+        for (Role role : Role.values()) {
+            if (machines.stream().noneMatch(machine -> machine.role() == role)) {
+                found.add("there is no " + role + " machine, so no response can verify.");
+            }
+        }
+        for (Machine machine : machines) {
+            String subject = "the machine " + Words.quoted(machine.name()) + " ";
+            if (machine.root() == RootKind.SOFTWARE) {
+                found.add(subject + "has the software root, which proves nothing about hardware.");
+            } else if (machine.root() == RootKind.FIRST_USE) {
+                found.add(subject + "was enrolled on first use: nothing shows that its key lives in a TPM.");
+            }
+        }
+    }
+
+    private void checkBaseline(String subject, Baseline baseline) {
+        if (baseline.pcrs().isEmpty()) {
+            found.add(subject + "pins no boot PCRs, so any kernel may write its logs.");
+        } else if (Collections.disjoint(baseline.pcrs().keySet(), KERNEL_PCRS)) {
+            found.add(subject + "pins none of the boot PCRs 4, 8, 9 and 11, which cover the kernel and its initrd.");
+        }
+        Optional<LogBaseline> ima = baseline.log(LogName.IMA);
+        if (ima.isEmpty()) {
+            found.add(subject + "has no ima log, so root on the host can run anything and lie about it.");
+        } else if (ima.get().required().stream().allMatch("boot_aggregate"::equals)) {
+            found.add(subject + "requires no file in its ima log, so a host that measures nothing passes.");
+        }
+        for (LogName name : LogName.values()) {
+            baseline.log(name).ifPresent(log -> checkLog(subject + "allows, in its " + name + " log, ", log));
+        }
+    }
+
+    private void checkLog(String allows, LogBaseline log) {
+        Map<String, Set<String>> listed = new LogDraft().add(log).listed();
+        for (Exclude exclude : log.excludes()) {
+            String pattern = exclude.pattern();
+            if (pattern.contains("*")) {
+                found.add(allows + "any code under the wide exclude " + Words.quoted(pattern) + ".");
+            } else if (listed.containsKey(pattern) || log.required().contains(pattern)) {
+                found.add(allows + "any code as " + Words.quoted(pattern) + ", which it both names and excludes.");
+            }
+        }
+        if (log.allowViolations()) {
+            found.add(allows + "violations, each of which can hide any content.");
+        }
+        List<String> unmeasured = listed.keySet().stream()
+                .filter(name -> name.startsWith("unmeasured/"))
+                .toList();
+        if (!unmeasured.isEmpty()) {
+            found.add(allows + "any code from the places behind " + Words.names(unmeasured) + ".");
+        }
+        listed.values().removeIf(digests -> digests.stream().allMatch(Digests::isStrong));
+        if (!listed.isEmpty()) {
+            found.add(allows + "digests of a weak or unknown algorithm for " + Words.names(listed.keySet()) + ".");
+        }
+    }
+}
