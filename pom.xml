@@ -46,6 +46,7 @@
     <selenium.version>4.53.0</selenium.version>
     <spring-boot.version>3.5.16</spring-boot.version>
     <spring-boot-4.version>4.2.1</spring-boot-4.version>
+    <tss.version>1.0.0</tss.version>
   </properties>
 
   <dependencyManagement>

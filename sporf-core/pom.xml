@@ -33,7 +33,7 @@
     <dependency>
       <groupId>com.microsoft.azure</groupId>
       <artifactId>TSS.Java</artifactId>
-      <version>1.0.0</version>
+      <version>${tss.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

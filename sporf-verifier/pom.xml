@@ -43,6 +43,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.sporf</groupId>
+      <artifactId>sporf-timeserver</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- For the servers that the tests enrol. -->
+      <groupId>com.microsoft.azure</groupId>
+      <artifactId>TSS.Java</artifactId>
+      <version>${tss.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.tomcat.embed</groupId>
       <artifactId>tomcat-embed-core</artifactId>
       <version>11.0.27</version>

@@ -18,7 +18,7 @@ public final class ProofServlet extends HttpServlet {
 
     /** Serves the proofs of {@code sporf}. */
     public ProofServlet(Sporf sporf) {
-        resources = new ProofResources(sporf.node().store(), sporf.node().origins());
+        resources = new ProofResources(sporf.node().store(), sporf.node().origins(), sporf::enrolment);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.measurement.ImaLog;
 import dev.sporf.internal.quote.Quoter;
 import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.root.Root;
 import dev.sporf.internal.time.TimeAuthority;
 import dev.sporf.internal.time.TimeClient;
@@ -15,13 +16,14 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What is open between a start and a stop. */
-record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop) {
+record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop, Optional<EnrolmentDesk> enrolment) {
     private static final Logger log = LoggerFactory.getLogger(Session.class);
 
     static Session open(Node node, ApplicationLog application, Supplier<Duration> quoteDelay) throws IOException {
@@ -30,12 +32,13 @@ record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop)
         ImaLog ima = null;
         TimeSource time = null;
         try {
+            Optional<EnrolmentDesk> enrolment = openEnrolment(settings, root);
             ima = ImaLog.open(settings.imaLog(), root.isDeviceFile());
             time = openTime(settings, root, application, ima);
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
             Attester attester = new Attester(quoter, application, ima);
             Epochs.Sources sources = new Epochs.Sources(attester, root.isSoftware(), time);
-            return new Session(root, ima, time, EpochLoop.start(node.epochs(), sources));
+            return new Session(root, ima, time, EpochLoop.start(node.epochs(), sources), enrolment);
         } catch (IOException | RuntimeException e) {
             closeAll(time, ima, root);
             throw e;
@@ -56,6 +59,16 @@ record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop)
                 log.warn("Cannot close {}", part, e);
             }
         }
+    }
+
+    private static Optional<EnrolmentDesk> openEnrolment(SporfSettings settings, Root root) throws IOException {
+        if (!settings.enrolment()) {
+            return Optional.empty();
+        }
+        EnrolmentDesk desk =
+                root.openEnrolment(settings.timeUrl().isPresent() ? Set.of(Role.WEB) : Set.of(Role.WEB, Role.TIME));
+        desk.announcements().forEach(log::info);
+        return Optional.of(desk);
     }
 
     private static TimeSource openTime(

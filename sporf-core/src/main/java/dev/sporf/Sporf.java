@@ -1,9 +1,11 @@
 package dev.sporf;
 
 import dev.sporf.internal.measurement.ApplicationLog;
+import dev.sporf.internal.root.EnrolmentDesk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -138,6 +140,10 @@ public final class Sporf implements AutoCloseable {
 
     Node node() {
         return node;
+    }
+
+    Optional<EnrolmentDesk> enrolment() {
+        return Optional.ofNullable(session).flatMap(Session::enrolment);
     }
 
     private void announce() {

@@ -27,6 +27,7 @@ public final class SporfSettings {
     private final long maxBodySize;
     private final OnFailure onFailure;
     private final @Nullable URI publicUrl;
+    private final boolean enrolment;
     private final Clock clock;
 
     private SporfSettings(Builder builder) {
@@ -45,6 +46,7 @@ public final class SporfSettings {
         maxBodySize = builder.maxBodySize;
         onFailure = builder.onFailure;
         publicUrl = builder.publicUrl;
+        enrolment = builder.enrolment;
         clock = builder.clock;
     }
 
@@ -116,6 +118,10 @@ public final class SporfSettings {
         return publicUrl;
     }
 
+    boolean enrolment() {
+        return enrolment;
+    }
+
     Clock clock() {
         return clock;
     }
@@ -142,6 +148,7 @@ public final class SporfSettings {
         private long maxBodySize = 16L << 20;
         private OnFailure onFailure = OnFailure.REJECT;
         private @Nullable URI publicUrl;
+        private boolean enrolment;
         private Clock clock = Clock.systemUTC();
 
         private Builder() {}
@@ -266,6 +273,12 @@ public final class SporfSettings {
             return this;
         }
 
+        /** Whether verifiers may have the TPM show that it holds the attestation keys; off by default. */
+        public Builder enrolment(boolean enrolment) {
+            this.enrolment = enrolment;
+            return this;
+        }
+
         /** The clock of the time authority in this process; the system's by default. */
         public Builder clock(Clock clock) {
             this.clock = clock;
@@ -295,6 +308,10 @@ public final class SporfSettings {
             SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.keys.lifetime", keyLifetime);
             SettingChecks.url("sporf.time.url", timeUrl);
             SettingChecks.url("sporf.public-url", publicUrl);
+            if (enrolment && tpmDevice == null) {
+                throw new IllegalArgumentException(
+                        "sporf.enrolment.enabled needs a TPM: set sporf.tpm.device, or switch enrolment off");
+            }
             return new SporfSettings(this);
         }
     }

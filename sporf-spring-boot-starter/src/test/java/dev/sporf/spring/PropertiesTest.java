@@ -7,8 +7,10 @@ import static org.awaitility.Awaitility.await;
 import dev.sporf.Sporf;
 import dev.sporf.SporfSettings;
 import dev.sporf.SubjectResolver;
+import dev.sporf.internal.enrolment.Offer;
 import dev.sporf.internal.measurement.LogEntry;
 import dev.sporf.internal.proof.Identity;
+import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.Sha256;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TestData;
@@ -111,6 +113,19 @@ class PropertiesTest {
                 assertThat(identity.timeSoftware()).isTrue();
                 assertThat(identity.epoch().attestation().imaCount()).hasValue(1);
             }
+        }
+    }
+
+    @Test
+    void enrolment(CapturedOutput output) throws Exception {
+        try (Swtpm tpm = Swtpm.start(directory.resolve("tpm"));
+                RunningApp app = RunningApp.start(
+                        directory, "sporf.tpm.device=" + tpm.device(), "sporf.enrolment.enabled=true")) {
+            Offer offer = Offer.read(Json.parse(app.get("/sporf/v1/enrolment").body()));
+
+            assertThat(offer.endorsementKeys())
+                    .hasSize(2)
+                    .allSatisfy(key -> assertThat(output).contains("Endorsement key " + key.fingerprint()));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sporf.timeserver;
 
 import dev.sporf.internal.measurement.LogRange;
 import dev.sporf.internal.measurement.ServedLog;
+import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.time.TimeAuthority;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonObject;
@@ -24,14 +25,22 @@ record Answer(int status, Map<String, String> headers, long length, Iterator<byt
         return whole(200, Map.of("Content-Type", "application/json"), Json.write(document));
     }
 
+    static Answer of(EnrolmentDesk.Reply reply) {
+        return reply.status() == 200 ? json(reply.body()) : problem(reply.status(), reply.body());
+    }
+
     static Answer problem(int status, String detail) {
+        return problem(status, new Problem(status, detail).toJson());
+    }
+
+    private static Answer problem(int status, JsonObject document) {
         Map<String, String> headers = new HashMap<>(Map.of("Content-Type", Problem.MEDIA_TYPE));
         if (status == 405) {
             headers.put("Allow", METHODS);
         } else if (status == 503) {
             headers.put("Retry-After", Long.toString(TimeAuthority.PERIOD.toSeconds()));
         }
-        return whole(status, headers, Json.write(new Problem(status, detail).toJson()));
+        return whole(status, headers, Json.write(document));
     }
 
     static Answer preflight() {

@@ -4,24 +4,34 @@ import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.measurement.ImaLog;
 import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.root.Root;
 import dev.sporf.internal.time.TimeAuthority;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** This machine's root and logs, and the authority that attests its clock with them. */
-record Machine(Root root, @Nullable ImaLog ima, TimeAuthority authority) implements AutoCloseable {
-    static Machine open(@Nullable String device, Path stateDir, @Nullable String imaLog) throws IOException {
+record Machine(Root root, @Nullable ImaLog ima, TimeAuthority authority, Optional<EnrolmentDesk> enrolment)
+        implements AutoCloseable {
+    static Machine open(@Nullable String device, Path stateDir, @Nullable String imaLog, boolean enrolment)
+            throws IOException {
         Root root = Root.open(device, stateDir);
         try {
+            Optional<EnrolmentDesk> desk =
+                    enrolment ? Optional.of(root.openEnrolment(Set.of(Role.TIME))) : Optional.empty();
             ApplicationLog application = ApplicationLog.ofThisProcess();
             ImaLog ima = ImaLog.open(imaLog, root.isDeviceFile());
             Attester attester = new Attester(root.quoter(Role.TIME), application, ima);
             return new Machine(
-                    root, ima, new TimeAuthority(attester, root.isSoftware(), Clock.systemUTC(), System::nanoTime));
+                    root,
+                    ima,
+                    new TimeAuthority(attester, root.isSoftware(), Clock.systemUTC(), System::nanoTime),
+                    desk);
         } catch (IOException | RuntimeException e) {
             root.close();
             throw e;

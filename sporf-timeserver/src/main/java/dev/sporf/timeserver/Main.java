@@ -44,6 +44,9 @@ final class Main implements Callable<Integer> {
     @Nullable
     String imaLog;
 
+    @Option(names = "--enrolment", description = "Lets verifiers enrol this server by its TPM's endorsement key.")
+    boolean enrolment;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -60,6 +63,9 @@ final class Main implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         if (port < 0 || port > 0xFFFF) {
             return fail(ExitCode.USAGE, "--port must be from 0 to 65535, not " + port + ".");
+        }
+        if (enrolment && device == null) {
+            return fail(ExitCode.USAGE, "--enrolment needs a TPM. Name one with --tpm.");
         }
         try {
             serve(
@@ -79,12 +85,13 @@ final class Main implements Callable<Integer> {
     }
 
     private void serve(InetSocketAddress address) throws IOException, InterruptedException {
-        Machine machine = Machine.open(device, stateDir, imaLog);
+        Machine machine = Machine.open(device, stateDir, imaLog, enrolment);
         TimeServer server = TimeServer.start(address, machine);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "sporf-time-shutdown"));
         if (machine.root().isSoftware()) {
             System.err.println("Warning: the software root proves nothing about hardware. Name a TPM with --tpm.");
         }
+        machine.enrolment().ifPresent(desk -> desk.announcements().forEach(System.out::println));
         System.out.println("Serving attested time at " + server.url() + " with "
                 + machine.root().description());
         server.awaitClose();

@@ -3,10 +3,13 @@ package dev.sporf.timeserver;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.sporf.internal.attestation.Attestation;
+import dev.sporf.internal.enrolment.Challenge;
+import dev.sporf.internal.enrolment.Offer;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.measurement.LogRange;
 import dev.sporf.internal.measurement.ServedLog;
+import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.time.AttestedTime;
 import dev.sporf.internal.time.TimeReading;
 import dev.sporf.internal.wire.Hash;
@@ -16,6 +19,7 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +29,11 @@ final class Resources {
     private static final Pattern MEASUREMENTS = Pattern.compile(Protocol.RESOURCES + "measurements/([^/]+)/([^/]+)");
 
     private final Batcher batcher;
+    private final Optional<EnrolmentDesk> enrolment;
 
-    Resources(Batcher batcher) {
+    Resources(Batcher batcher, Optional<EnrolmentDesk> enrolment) {
         this.batcher = batcher;
+        this.enrolment = enrolment;
     }
 
     CompletableFuture<Answer> get(String target) {
@@ -53,11 +59,25 @@ final class Resources {
         if (path.equals(Protocol.RESOURCES + "identity")) {
             return completedFuture(identity());
         }
+        if (path.equals(Protocol.RESOURCES + Offer.RESOURCE)) {
+            return atDesk(desk -> completedFuture(Answer.json(desk.offer().toJson())));
+        }
+        if (path.equals(Protocol.RESOURCES + Challenge.RESOURCE)) {
+            return atDesk(desk -> desk.activate(Challenge.read(name -> parameter(target, name)))
+                    .thenApply(Answer::of));
+        }
         Matcher measurements = MEASUREMENTS.matcher(path);
         if (measurements.matches()) {
             return completedFuture(measurements(measurements.group(1), measurements.group(2), target));
         }
         return completedFuture(Answer.problem(404, "this is a Sporf time server; try " + Protocol.RESOURCES + "time"));
+    }
+
+    private CompletableFuture<Answer> atDesk(Function<EnrolmentDesk, CompletableFuture<Answer>> answer) {
+        return enrolment
+                .map(answer)
+                .orElseGet(() -> completedFuture(
+                        Answer.problem(404, "enrolment is off; start the time server with --tpm and --enrolment")));
     }
 
     private Answer time() {

@@ -33,14 +33,15 @@ public final class TimeServer implements AutoCloseable {
      */
     public static TimeServer start(int port, @Nullable String device, Path stateDir) throws IOException {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-        return start(address, Machine.open(device, stateDir, null));
+        return start(address, Machine.open(device, stateDir, null, false));
     }
 
     /** Takes over the machine, and closes it also when this fails. */
     static TimeServer start(InetSocketAddress address, Machine machine) throws IOException {
         try {
             Batcher batcher = new Batcher(machine.authority(), Batcher.MAX_NONCES);
-            Listener listener = Listener.open(address, new Resources(batcher), Listener.Limits.DEFAULT);
+            Listener listener =
+                    Listener.open(address, new Resources(batcher, machine.enrolment()), Listener.Limits.DEFAULT);
             TimeServer server = new TimeServer(machine, listener);
             long period = TimeAuthority.PERIOD.toMillis();
             Future<?> unused = server.clock.scheduleAtFixedRate(batcher::quote, period, period, TimeUnit.MILLISECONDS);

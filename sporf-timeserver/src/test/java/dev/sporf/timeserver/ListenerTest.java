@@ -30,6 +30,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -56,12 +57,21 @@ class ListenerTest {
         IntStream.range(0, 2500).forEach(i -> log.measure("entry" + i, new byte[0]));
         Attester attester = new Attester(quoter, log, null);
         batcher = new Batcher(new TimeAuthority(attester, true, Clock.systemUTC(), System::nanoTime), BATCH);
-        listener = Listener.open(LOOPBACK, new Resources(batcher), Listener.Limits.DEFAULT);
+        listener = Listener.open(LOOPBACK, new Resources(batcher, Optional.empty()), Listener.Limits.DEFAULT);
     }
 
     @AfterEach
     void stop() {
         listener.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"enrolment", "enrolment/activation"})
+    void enrolmentIsOffUnlessSwitchedOn(String resource) {
+        HttpResponse<byte[]> response = get(resource).join();
+
+        assertThat(response.statusCode()).isEqualTo(404);
+        assertThat(Json.parse(response.body()).get("detail").text()).contains("--enrolment");
     }
 
     @Test
@@ -175,8 +185,8 @@ class ListenerTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "GET /sporf/v1/time HTTP/1.1\r\nX-Unfinished"})
     void closesIdleConnections(String sent) throws Exception {
-        try (Listener impatient =
-                Listener.open(LOOPBACK, new Resources(batcher), new Listener.Limits(9, Duration.ofMillis(500)))) {
+        try (Listener impatient = Listener.open(
+                LOOPBACK, new Resources(batcher, Optional.empty()), new Listener.Limits(9, Duration.ofMillis(500)))) {
             assertThat(exchange(impatient, sent)).isEmpty();
         }
     }
@@ -194,8 +204,8 @@ class ListenerTest {
 
     @Test
     void boundsConnections() throws Exception {
-        try (Listener small =
-                Listener.open(LOOPBACK, new Resources(batcher), new Listener.Limits(1, Duration.ofMinutes(5)))) {
+        try (Listener small = Listener.open(
+                LOOPBACK, new Resources(batcher, Optional.empty()), new Listener.Limits(1, Duration.ofMinutes(5)))) {
             try (Socket first = send(small, "GET / HTTP/1.1\r\n\r\n")) {
                 assertThat(first.getInputStream().read()).isEqualTo('H');
                 assertThat(exchange(small, "")).isEmpty();

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,21 @@ public final class Root implements AutoCloseable {
 
     public Quoter quoter(Role role) {
         return role == Role.WEB ? web : time;
+    }
+
+    /**
+     * Derives the TPM's endorsement keys, so that the keys of these roles can be enrolled. Call it before quoting
+     * starts, since it can keep a TPM busy for long.
+     */
+    public EnrolmentDesk openEnrolment(Set<Role> roles) throws IOException {
+        if (tpm == null) {
+            throw new IllegalStateException("The software root has no endorsement key");
+        }
+        try {
+            return EnrolmentDesk.open(tpm, roles);
+        } catch (IOException e) {
+            throw new IOException("Cannot prepare " + description + " for enrolment: " + e.getMessage(), e);
+        }
     }
 
     /** Whether the keys are files, which prove nothing about hardware. */

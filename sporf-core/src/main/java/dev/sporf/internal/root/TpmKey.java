@@ -3,11 +3,11 @@ package dev.sporf.internal.root;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.internal.quote.AttestationKey;
+import dev.sporf.internal.quote.PublicArea;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Sha256;
 import java.io.IOException;
-import java.math.BigInteger;
 import tss.tpm.CreatePrimaryResponse;
 import tss.tpm.TPMA_OBJECT;
 import tss.tpm.TPML_HANDLE;
@@ -27,31 +27,37 @@ import tss.tpm.TPM_HANDLE;
 import tss.tpm.TPM_RH;
 
 /**
- * An attestation key in a TPM. It is a primary key of the endorsement hierarchy, so the TPM derives the same one after
+ * A key in a TPM. It is a primary key of the endorsement hierarchy, so the TPM derives the same one after
  * every restart and does not obfuscate the reset counts in its quotes. Between uses it takes none of the TPM's few slots.
  *
  * @param context the key as the TPM saved it, which loads quickly but only until the next reset
  */
-record TpmKey(AttestationKey publicKey, TPMS_CONTEXT context) {
+record TpmKey(PublicArea area, TPMS_CONTEXT context) {
     private static final int FIRST_TRANSIENT_HANDLE = 0x80000000;
     private static final int MAX_HANDLES = 64;
 
     static TpmKey derive(TpmConnection connection, Role role) throws IOException {
+        return derive(connection, template(role));
+    }
+
+    static TpmKey derive(TpmConnection connection, TPMT_PUBLIC template) throws IOException {
         flushLeftovers(connection);
         CreatePrimaryResponse created = connection.call(tpm -> tpm.CreatePrimary(
                 TPM_HANDLE.from(TPM_RH.ENDORSEMENT),
                 new TPMS_SENSITIVE_CREATE(new byte[0], new byte[0]),
-                template(role),
+                template,
                 new byte[0],
                 new TPMS_PCR_SELECTION[0]));
         TPMS_CONTEXT context = connection.call(tpm -> tpm.ContextSave(created.handle));
         flush(connection, created.handle);
-        TPMS_ECC_POINT point = (TPMS_ECC_POINT) created.outPublic.unique;
-        Bytes spki = P256.subjectPublicKeyInfo(new BigInteger(1, point.x), new BigInteger(1, point.y));
-        return new TpmKey(AttestationKey.parse(spki), context);
+        return new TpmKey(PublicArea.parse(Bytes.of(created.outPublic.toBytes())), context);
     }
 
-    /** The key depends on every byte of this: a change gives each enrolled machine a new identity. */
+    AttestationKey publicKey() {
+        return AttestationKey.parse(area.publicKey());
+    }
+
+    /** An attestation key depends on every byte of this: a change gives each enrolled machine a new identity. */
     static TPMT_PUBLIC template(Role role) {
         TPMA_OBJECT attributes = new TPMA_OBJECT(
                 TPMA_OBJECT.fixedTPM,

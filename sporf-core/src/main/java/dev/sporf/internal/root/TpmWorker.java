@@ -37,8 +37,12 @@ final class TpmWorker implements AutoCloseable {
     }
 
     <T> T run(Operation<T> operation) throws IOException {
+        return run(operation, timeout);
+    }
+
+    <T> T run(Operation<T> operation, Duration patience) throws IOException {
         try {
-            return resultOf(thread.submit(() -> connectAndRun(operation)));
+            return resultOf(thread.submit(() -> connectAndRun(operation)), patience);
         } catch (RejectedExecutionException | CancellationException e) {
             throw new IOException("the TPM has been closed", e);
         }
@@ -50,9 +54,9 @@ final class TpmWorker implements AutoCloseable {
         }
     }
 
-    private <T> T resultOf(Future<T> result) throws IOException {
+    private <T> T resultOf(Future<T> result, Duration patience) throws IOException {
         try {
-            return result.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            return result.get(patience.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof IOException failure && failure.getMessage() != null) {
                 throw failure;
@@ -60,7 +64,7 @@ final class TpmWorker implements AutoCloseable {
             throw new IOException(String.valueOf(e.getCause()), e);
         } catch (TimeoutException e) {
             abandon(result);
-            throw new IOException("it did not answer within " + timeout.toMillis() + " ms", e);
+            throw new IOException("it did not answer within " + patience.toMillis() + " ms", e);
         } catch (InterruptedException e) {
             abandon(result);
             Thread.currentThread().interrupt();

@@ -1,11 +1,14 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.enrolment.Challenge;
+import dev.sporf.internal.enrolment.Offer;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.measurement.LogRange;
 import dev.sporf.internal.measurement.ServedLog;
 import dev.sporf.internal.proof.KeyId;
 import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.store.ProofStore;
 import dev.sporf.internal.wire.MalformedException;
@@ -18,6 +21,8 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The resources under {@code /sporf/v1/}. Every request is a stranger's: nothing here reads a body or a session. */
@@ -27,10 +32,12 @@ public final class ProofResources {
 
     private final ProofStore store;
     private final AllowedOrigins origins;
+    private final Supplier<Optional<EnrolmentDesk>> enrolment;
 
-    public ProofResources(ProofStore store, AllowedOrigins origins) {
+    public ProofResources(ProofStore store, AllowedOrigins origins, Supplier<Optional<EnrolmentDesk>> enrolment) {
         this.store = store;
         this.origins = origins;
+        this.enrolment = enrolment;
     }
 
     /** Whether the request is for one of these resources. */
@@ -77,8 +84,34 @@ public final class ProofResources {
             new SealRequest(store, new RunId(path[1]), leaves(request)).answer(request, response);
         } else if (path.length == 3 && path[0].equals("measurements")) {
             measurements(new RunId(path[1]), path[2], request, response);
+        } else if (resource.equals(Offer.RESOURCE)) {
+            Answers.json(response, desk().offer().toJson());
+        } else if (resource.equals(Challenge.RESOURCE)) {
+            activate(request, response);
         } else {
-            throw NoProofException.unknown("The resources here are identity, keys, seals and measurements.");
+            throw NoProofException.unknown("The resources here are identity, keys, seals, measurements and enrolment.");
+        }
+    }
+
+    private EnrolmentDesk desk() throws NoProofException {
+        return enrolment
+                .get()
+                .orElseThrow(() -> NoProofException.unknown(
+                        "Enrolment is off. Start the server with a TPM and sporf.enrolment.enabled=true."));
+    }
+
+    // Only one request at a time waits here: the desk turns the others away at once.
+    private void activate(HttpServletRequest request, HttpServletResponse response)
+            throws IOException, NoProofException {
+        EnrolmentDesk.Reply reply =
+                desk().activate(Challenge.read(name -> only(request, name))).join();
+        if (reply.status() == 503) {
+            Answers.retrySoon(response);
+        }
+        if (reply.status() == 200) {
+            Answers.json(response, reply.body());
+        } else {
+            Answers.problem(response, reply.status(), reply.body());
         }
     }
 
@@ -112,7 +145,8 @@ public final class ProofResources {
         return values.isEmpty() ? null : values.get(0);
     }
 
-    // The values are digits, so nothing needs decoding, and no container gets to throw over a broken escape.
+    // The values are letters and digits, so nothing needs decoding, and no container gets to throw over a broken
+    // escape.
     private static List<String> query(HttpServletRequest request, String name) {
         String query = Objects.requireNonNullElse(request.getQueryString(), "");
         if (query.length() > MAX_QUERY_LENGTH) {

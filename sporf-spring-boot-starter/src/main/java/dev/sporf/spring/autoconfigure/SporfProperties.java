@@ -36,6 +36,7 @@ record SporfProperties(
         @DefaultValue Tpm tpm,
         @DefaultValue Time time,
         @DefaultValue Ima ima,
+        @DefaultValue Enrolment enrolment,
         @DefaultValue Keys keys,
         @DefaultValue Epoch epoch,
         @DefaultValue Proofs proofs) {
@@ -63,6 +64,14 @@ record SporfProperties(
      * @param log Path of the binary IMA list, or "none". By default the kernel's, when the TPM is a device file.
      */
     record Ima(@Nullable String log) {}
+
+    /**
+     * Certified enrolment.
+     *
+     * @param enabled Whether to offer the TPM's endorsement keys and activate credentials, so that a verifier can enrol
+     *     this server with the root "tpm".
+     */
+    record Enrolment(@DefaultValue("false") boolean enabled) {}
 
     /**
      * Signing keys and one-time keys.
@@ -121,6 +130,7 @@ record SporfProperties(
                 .tpmDevice(textOrNull(tpm.device()))
                 .timeUrl(time.url())
                 .imaLog(textOrNull(ima.log()))
+                .enrolment(enrolment.enabled())
                 .stateDir(Path.of(stateDir.strip()))
                 .scheme(keys.scheme().strip())
                 .workers(keys.workers())

@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.enrolment.CertificationException;
 import dev.sporf.verifier.internal.enrolment.Enrolment;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException;
 import dev.sporf.verifier.internal.enrolment.Report;
@@ -36,7 +37,7 @@ import picocli.CommandLine.Parameters;
         name = "enroll",
         description = {
             "Add a server and its time authority to a policy.",
-            "They are taken as they are now. Enrolling again adds a new release beside the old, and removes nothing."
+            "They are taken as they are now. Enrolling again allows a new release beside the old."
         })
 final class EnrollCommand implements Callable<Integer> {
     @Parameters(paramLabel = "URL", description = "The application's URL, with its context path.")
@@ -44,6 +45,9 @@ final class EnrollCommand implements Callable<Integer> {
 
     @Option(names = "--policy", required = true, paramLabel = "FILE", description = "The policy to make or add to.")
     Path policy = Path.of("");
+
+    @Mixin
+    CertifyOptions certifyOptions = new CertifyOptions();
 
     @Option(names = "--first-use", description = "Take it on trust that a key lives in a TPM.")
     boolean firstUse;
@@ -77,7 +81,7 @@ final class EnrollCommand implements Callable<Integer> {
         PolicyDocument before = read(file);
         Enrolment enrolment = new Enrolment(survey(application), normalised, identityOnly);
         Set<RootKind> uncertified = enrolment.uncertifiedRoots(before);
-        requireFlags(uncertified);
+        requireFlags(uncertified, enrolment.survey());
 
         Report report = new Report();
         boolean changed = update(file, enrolment, report);
@@ -119,9 +123,11 @@ final class EnrollCommand implements Callable<Integer> {
     private Survey survey(URI application) {
         Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
         Map<String, String> fields = proofOptions.fields(application);
+        Resources server = Resources.of(application, Credentials.NONE.with(application, () -> fields));
+        CertifyOptions.Plan plan = certifyOptions.plan(server);
         try {
-            return new Surveyor(Resources.of(application, Credentials.NONE.with(application, () -> fields)))
-                    .survey(Target.of(application).origin(), logs);
+            return certify(
+                    plan, new Surveyor(server).survey(Target.of(application).origin(), logs));
         } catch (FetchException e) {
             String hint = e.status() == 404
                     ? ". Give the URL of an application that runs Sporf, with its context path and no more"
@@ -134,15 +140,28 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private void requireFlags(Set<RootKind> uncertified) {
+    private static Survey certify(CertifyOptions.Plan plan, Survey survey) {
+        try {
+            return plan.certify(survey);
+        } catch (FetchException e) {
+            throw new Failure(Exit.UNAVAILABLE, "nothing was enrolled: unavailable: " + e.getMessage(), e);
+        } catch (CertificationException e) {
+            throw new Failure(Exit.REJECTED, "nothing was enrolled: " + e.getMessage(), e);
+        }
+    }
+
+    private void requireFlags(Set<RootKind> uncertified, Survey survey) {
         List<String> needs = new ArrayList<>();
         if (uncertified.contains(RootKind.SOFTWARE) && !allowSoftware) {
             needs.add("The server or its time authority uses the software root, which proves nothing about hardware."
                     + " For development, add --allow-software.");
         }
         if (uncertified.contains(RootKind.FIRST_USE) && !firstUse) {
-            needs.add("The server or its time authority says that its key lives in a TPM, and nothing shows it."
-                    + " To take that on trust, add --first-use.");
+            boolean onlyTime = survey.web().root() != RootKind.FIRST_USE;
+            needs.add((onlyTime ? "The server's time authority" : "The server or its time authority")
+                    + " says that its key lives in a TPM, and nothing shows it. To have it shown, add "
+                    + (onlyTime ? "" : "--ek and --ca, and for a time server ") + "--time-url and --time-ek."
+                    + " To take it on trust, add --first-use.");
         }
         if (!needs.isEmpty()) {
             throw Failure.usage("nothing was enrolled. " + String.join(" ", needs));
@@ -154,7 +173,8 @@ final class EnrollCommand implements Callable<Integer> {
             console.warnOfSoftwareRoot();
         }
         if (uncertified.contains(RootKind.FIRST_USE)) {
-            console.warn("That the keys live in a TPM is taken on trust. Enrol over a connection that you trust.");
+            console.warn(
+                    "That a first-use key lives in a TPM is taken on trust. Enrol over a connection that you trust.");
         }
         if (identityOnly) {
             console.warn("With --identity-only, a new machine may run anything.");

@@ -5,14 +5,13 @@ import dev.sporf.internal.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Grows one machine's baseline until it allows the state that was observed. Nothing is ever taken out. */
+/** Grows one machine's baseline until it allows the state that was observed. Nothing that it allowed is taken out. */
 final class BaselineGrowth {
     private static final int MAX_NAMES_SHOWN = 10;
 
@@ -31,7 +30,12 @@ final class BaselineGrowth {
         for (LogName name : LogName.values()) {
             Observation.Log log = observed.logs().get(name);
             if (log != null) {
-                after = after.with(name, withDigests(name, before.log(name).orElse(LogBaseline.EMPTY), log));
+                LogBaseline grown = withDigests(name, before.log(name).orElse(LogBaseline.EMPTY), log);
+                if (name == LogName.IMA) {
+                    grown = withWitnesses(grown, before.log(LogName.APPLICATION).orElse(LogBaseline.EMPTY));
+                }
+                reportWhatStaysRefused(name, grown, log);
+                after = after.with(name, grown);
             } else if (before.log(name).isPresent()) {
                 willBeRejected("its baseline names the " + name + " log, which it does not offer");
             }
@@ -60,19 +64,40 @@ final class BaselineGrowth {
     }
 
     private LogBaseline withDigests(LogName name, LogBaseline before, Observation.Log log) {
-        Map<String, Set<String>> added = new TreeMap<>();
-        log.digests()
-                .forEach((entry, digests) -> digests.stream()
-                        .filter(digest -> !before.allows(entry, digest))
-                        .forEach(digest -> added.computeIfAbsent(entry, unused -> new LinkedHashSet<>())
-                                .add(digest)));
+        Map<String, Set<String>> added = new TreeMap<>(log.digests(entry -> !before.allows(entry)));
         if (!added.isEmpty()) {
             long count = added.values().stream().mapToLong(Set::size).sum();
             String which = before.digests().isEmpty() ? "" : ", for " + names(added.keySet());
             report.changed(machine + ": allowed " + Report.count(count, "new " + name + " digest") + which);
         }
-        reportWhatStaysRefused(name, before, log);
         return before.plus(added);
+    }
+
+    private LogBaseline withWitnesses(LogBaseline ima, LogBaseline application) {
+        Witnesses witnesses = new Witnesses(observed.digests(LogName.IMA), observed.digests(LogName.APPLICATION));
+        List<String> required = ima.required().isEmpty()
+                ? witnesses.lasting()
+                : ima.required().stream()
+                        .flatMap(name -> witnesses.successor(name, ima, application).stream())
+                        .distinct()
+                        .toList();
+        if (!required.equals(ima.required())) {
+            String formerly = ima.required().isEmpty() ? "" : ", in place of " + names(ima.required());
+            report.changed(machine + ": its ima log must hold " + (required.isEmpty() ? "nothing" : names(required))
+                    + formerly);
+            warnOfMissingWitnesses(required);
+        }
+        return ima.withRequired(required);
+    }
+
+    private void warnOfMissingWitnesses(List<String> required) {
+        String remedy = " Load an IMA policy that measures them, or add a name to \"required\" yourself.";
+        if (!Witnesses.showPrograms(required)) {
+            report.warn("Nothing that " + machine + " requires shows that programs are measured." + remedy);
+        }
+        if (!Witnesses.showReads(required)) {
+            report.warn("Nothing that " + machine + " requires shows that the service's reads are measured." + remedy);
+        }
     }
 
     private void reportWhatStaysRefused(LogName name, LogBaseline baseline, Observation.Log log) {
@@ -81,8 +106,9 @@ final class BaselineGrowth {
                     + " (a file was read while open for writing, so its content is unknown). Remove the cause and"
                     + " reboot, or set \"allowViolations\": true in that baseline");
         }
+        Set<String> present = log.digests().keySet();
         List<String> missing = baseline.required().stream()
-                .filter(required -> !log.digests().containsKey(required))
+                .filter(required -> !present.contains(required))
                 .toList();
         if (!missing.isEmpty()) {
             willBeRejected("its " + name + " log lacks the required " + names(missing));

@@ -51,7 +51,7 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
         Optional<Machine> known = find(policy, observed);
         Machine machine = known.orElseGet(() -> newMachine(policy, observed, report));
         Baseline before = known.map(policy::baseline).orElse(Baseline.EMPTY);
-        reportRoot(machine, observed, report);
+        machine = withRoot(machine, observed, report);
         if (machine.role() == Role.WEB) {
             machine = withOrigins(machine, report);
         }
@@ -74,11 +74,17 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
         return new Machine(name, observed.role(), observed.key(), observed.root(), name, Optional.empty());
     }
 
-    private static void reportRoot(Machine machine, Observation observed, Report report) {
+    private static Machine withRoot(Machine machine, Observation observed, Report report) {
         if (observed.root() == RootKind.SOFTWARE && machine.root() != RootKind.SOFTWARE) {
             report.warn(Report.quoted(machine.name()) + " has the root " + machine.root()
                     + " in the policy, but says that its key is the software root's. Correct the policy.");
         }
+        if (observed.root() != RootKind.TPM || machine.root() == RootKind.TPM) {
+            return machine;
+        }
+        report.changed(Report.quoted(machine.name()) + ": raised the root from " + machine.root() + " to tpm");
+        return new Machine(
+                machine.name(), machine.role(), machine.key(), RootKind.TPM, machine.baseline(), machine.origins());
     }
 
     private Machine withOrigins(Machine machine, Report report) {

@@ -6,9 +6,14 @@ import dev.sporf.internal.quote.AttestationKey;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.verifier.internal.policy.RootKind;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * A machine as it is now, as far as its own key vouches for it.
@@ -23,8 +28,33 @@ public record Observation(
     /** From here on, PCRs can be reset while the machine runs. */
     private static final int FIRST_RESETTABLE_PCR = 16;
 
-    /** The digests under each name, and how many violations lay between them. */
-    public record Log(Map<String, Set<String>> digests, long violations) {}
+    /** A log's entries, in order. */
+    public record Log(List<LogEntry> entries) {
+        /** The digests under each name. Violations have neither. */
+        public Map<String, Set<String>> digests() {
+            return digests(entry -> true);
+        }
+
+        Map<String, Set<String>> digests(Predicate<LogEntry> wanted) {
+            Map<String, Set<String>> digests = new LinkedHashMap<>();
+            for (LogEntry entry : entries) {
+                if (!entry.isViolation() && wanted.test(entry)) {
+                    digests.computeIfAbsent(entry.name(), unused -> new LinkedHashSet<>())
+                            .add(entry.digest());
+                }
+            }
+            return digests;
+        }
+
+        public long violations() {
+            return entries.stream().filter(LogEntry::isViolation).count();
+        }
+    }
+
+    /** What a log holds; nothing if it was not read. */
+    Map<String, Set<String>> digests(LogName name) {
+        return Optional.ofNullable(logs.get(name)).map(Log::digests).orElse(Map.of());
+    }
 
     /** The PCRs that say how the machine booted. The software root's say nothing. */
     Map<Integer, Hash> bootPcrs() {

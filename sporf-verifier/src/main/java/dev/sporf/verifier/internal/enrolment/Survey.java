@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
 import dev.sporf.internal.quote.Role;
+import dev.sporf.verifier.internal.policy.RootKind;
 import java.time.Instant;
 import java.util.List;
 
@@ -14,6 +15,17 @@ import java.util.List;
 public record Survey(String origin, Observation web, Observation time, String scheme, Instant attestedAt) {
     public List<Observation> machines() {
         return List.of(web, time);
+    }
+
+    Observation machine(Role role) {
+        return role == Role.WEB ? web : time;
+    }
+
+    /** This survey, once the key of that role has been shown to live in a certified TPM. */
+    Survey certified(Role role) {
+        Observation before = machine(role);
+        Observation after = new Observation(role, before.key(), RootKind.TPM, before.pcrs(), before.logs());
+        return new Survey(origin, role == Role.WEB ? after : web, role == Role.TIME ? after : time, scheme, attestedAt);
     }
 
     /** A name for one of the two machines, should it be new to a policy. */

@@ -21,8 +21,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,7 +84,7 @@ public final class Surveyor {
         for (LogName name : wanted) {
             // A verifier takes an empty log for a mismatch, so no baseline may name one.
             if (attestation.count(name).orElse(0) > 0) {
-                logs.put(name, summarise(replay(role, attestation, name)));
+                logs.put(name, new Observation.Log(replay(role, attestation, name)));
             }
         }
         RootKind root = software ? RootKind.SOFTWARE : RootKind.FIRST_USE;
@@ -112,19 +110,5 @@ public final class Surveyor {
                     null);
         }
         return entries;
-    }
-
-    private static Observation.Log summarise(List<LogEntry> entries) {
-        Map<String, Set<String>> digests = new HashMap<>();
-        long violations = 0;
-        for (LogEntry entry : entries) {
-            if (entry.isViolation()) {
-                violations++;
-            } else {
-                digests.computeIfAbsent(entry.name(), unused -> new LinkedHashSet<>())
-                        .add(entry.digest());
-            }
-        }
-        return new Observation.Log(digests, violations);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sporf.verifier.internal.fetch;
 
+import dev.sporf.internal.enrolment.Challenge;
+import dev.sporf.internal.enrolment.Offer;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.LogEntry;
 import dev.sporf.internal.measurement.LogName;
@@ -7,6 +9,7 @@ import dev.sporf.internal.measurement.LogReader;
 import dev.sporf.internal.measurement.ServedLog;
 import dev.sporf.internal.proof.Identity;
 import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonValue;
 import dev.sporf.internal.wire.MalformedException;
@@ -55,6 +58,16 @@ public record Resources(Http http, URI base, Credentials credentials) {
 
     public Identity identity(Deadline deadline) throws FetchException {
         return read(get("identity", MAX_PROOF_BYTES, deadline), Identity::read).proof();
+    }
+
+    public Offer offer(Deadline deadline) throws FetchException {
+        return read(get(Offer.RESOURCE, MAX_PROOF_BYTES, deadline), Offer::read).proof();
+    }
+
+    /** What the server gives as the credential's secret. */
+    public Bytes activate(Challenge challenge, Deadline deadline) throws FetchException {
+        Answer answer = get(Challenge.RESOURCE + "?" + challenge.toQuery(), MAX_PROOF_BYTES, deadline);
+        return read(answer, json -> json.get("secret").base64()).proof();
     }
 
     public Arrived<KeyProof> keyProof(String keyId, Deadline deadline) throws FetchException {

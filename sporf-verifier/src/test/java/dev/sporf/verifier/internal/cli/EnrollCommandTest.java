@@ -14,6 +14,7 @@ import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.PolicyFile;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.io.IOException;
@@ -23,13 +24,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EnrollCommandTest {
     private static final Hash NEW = Sha256.of(new byte[] {2});
@@ -65,6 +70,64 @@ class EnrollCommandTest {
         assertThat(run.out()).contains("added the web machine", "1500 new ima digests", "fetch " + server.url());
         assertThat(run.err()).contains("A baseline taken from a live host is taken on trust");
         assertThat(run.err()).containsOnlyOnce("offers no IMA log").contains("-time\" offers no IMA log");
+    }
+
+    @Test
+    void requiresWhatShowsThatMeasuringIsOn() throws IOException {
+        boot("/jdk", "/opt/shop.jar", Hash.ZERO);
+        assertThat(enroll().exits(0).err()).doesNotContain("Nothing that", "will be rejected");
+        assertThat(log(LogName.IMA).required())
+                .containsExactly("boot_aggregate", "/jdk/bin/java", "/jdk/lib/modules", "/opt/shop.jar");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/opt/shop-1.2.jar", "/opt/releases/41/shop.jar", "/opt/shop-e3b0c44.jar"})
+    void doesNotRequireAJarThatIsNamedAfterItsRelease(String jar) throws IOException {
+        boot("/jdk", jar, Hash.ZERO);
+        enroll().exits(0);
+        assertThat(log(LogName.IMA).required()).containsExactly("boot_aggregate", "/jdk/bin/java", "/jdk/lib/modules");
+    }
+
+    @Test
+    void requiredNamesFollowAJdkAndAJarThatMoved() throws IOException {
+        boot("/jdk", "/opt/shop.jar", Hash.ZERO);
+        enroll().exits(0);
+        boot("/newer", "/srv/store.jar", NEW);
+
+        Run run = enroll().exits(0);
+        assertThat(run.out()).contains("in place of");
+        assertThat(run.err()).doesNotContain("will be rejected");
+        assertThat(log(LogName.IMA).required())
+                .containsExactly("boot_aggregate", "/newer/bin/java", "/newer/lib/modules", "/srv/store.jar");
+    }
+
+    @Test
+    void aHostThatStoppedMeasuringKeepsItsRequiredNames() throws IOException {
+        boot("/jdk", "/opt/shop.jar", Hash.ZERO);
+        enroll().exits(0);
+        server.web.ima.subList(1, server.web.ima.size()).clear();
+
+        assertThat(enroll().exits(0).err()).contains("will be rejected", "/jdk/bin/java", "/opt/shop.jar");
+        assertThat(log(LogName.IMA).required()).hasSize(4);
+    }
+
+    @Test
+    void saysWhenNothingShowsThatMeasuringIsOn() {
+        server.web.ima.add(LogEntry.of("boot_aggregate", NEW));
+        assertThat(enroll().exits(0).err()).contains("that programs are measured", "reads are measured");
+    }
+
+    @Test
+    void recordsNoDigestThatAReleaseAllows() throws IOException {
+        enroll().exits(0);
+        LogBaseline released =
+                log(LogName.APPLICATION).withReleases(Map.of("2", Map.of("app.jar", Set.of("sha256:" + NEW))));
+        Baseline changed = baseline().with(LogName.APPLICATION, released);
+        Machine web = web();
+        new PolicyFile(policy).update(current -> current.with(web, changed));
+        server.web.application.set(0, LogEntry.of("app.jar", NEW));
+
+        assertThat(enroll().exits(0).out()).contains("nothing changed");
     }
 
     @Test
@@ -232,6 +295,15 @@ class EnrollCommandTest {
         Files.writeString(policy, "{\n\"version\": 1,\n\"machnes\": [] }");
         assertThat(enroll().exits(2).err()).contains("line 3", "did you mean \"machines\"");
         assertThat(policy).content().contains("machnes");
+    }
+
+    private void boot(String jdk, String jar, Hash release) {
+        Hash other = Sha256.of();
+        server.web.application.set(0, LogEntry.of("app.jar", release));
+        server.web.ima.clear();
+        Stream.of("boot_aggregate", "/bin/sh", jdk + "/bin/java", jdk + "/lib/modules")
+                .forEach(name -> server.web.ima.add(LogEntry.of(name, other)));
+        server.web.ima.add(LogEntry.of(jar, release));
     }
 
     private void assertRefused(String why) {

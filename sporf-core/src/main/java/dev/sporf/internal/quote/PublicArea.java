@@ -1,0 +1,105 @@
+package dev.sporf.internal.quote;
+
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Encoder;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.Sha256;
+import java.io.IOException;
+import java.math.BigInteger;
+import org.bouncycastle.asn1.ASN1Encoding;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
+import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
+import org.bouncycastle.crypto.params.ECNamedDomainParameters;
+import org.bouncycastle.crypto.params.ECPublicKeyParameters;
+import org.bouncycastle.crypto.params.RSAKeyParameters;
+import org.bouncycastle.crypto.util.SubjectPublicKeyInfoFactory;
+
+/**
+ * A TPMT_PUBLIC: a key, and what its TPM lets be done with it.
+ *
+ * @param attributes the TPMA_OBJECT bits
+ * @param publicKey the DER SubjectPublicKeyInfo
+ */
+public record PublicArea(Bytes encoded, int nameAlgorithm, long attributes, Bytes publicKey) {
+    private static final int RSA = 0x0001;
+    private static final int ECC = 0x0023;
+    private static final int NULL = 0x0010;
+    private static final int NIST_P256 = 0x0003;
+    private static final int NIST_P384 = 0x0004;
+    private static final int MAX_RSA_BYTES = 512;
+    private static final long USUAL_EXPONENT = 65_537;
+
+    /** Reads the public area of an RSA, P-256 or P-384 key, and throws {@link MalformedException} on all else. */
+    public static PublicArea parse(Bytes encoded) {
+        TpmReader in = new TpmReader("TPMT_PUBLIC", encoded);
+        int type = in.u16();
+        if (type != RSA && type != ECC) {
+            throw new MalformedException("the TPMT_PUBLIC is of neither an RSA nor an ECC key");
+        }
+        int nameAlgorithm = in.u16();
+        long attributes = in.u32();
+        in.sized(); // The authorisation policy.
+        if (in.u16() != NULL) {
+            in.u32(); // The cipher's key size and mode.
+        }
+        skipScheme(in);
+        try {
+            AsymmetricKeyParameter key = type == RSA ? readRsa(in) : readEcc(in);
+            in.end();
+            byte[] spki =
+                    SubjectPublicKeyInfoFactory.createSubjectPublicKeyInfo(key).getEncoded(ASN1Encoding.DER);
+            return new PublicArea(encoded, nameAlgorithm, attributes, Bytes.of(spki));
+        } catch (IllegalArgumentException | IOException e) {
+            throw new MalformedException("the TPMT_PUBLIC holds no valid key", e);
+        }
+    }
+
+    /** How the TPM names the key. It covers every attribute. */
+    public Bytes name() {
+        if (nameAlgorithm != Algorithms.SHA256) {
+            throw new MalformedException(
+                    "the key is named with " + Algorithms.name(nameAlgorithm) + "; only SHA-256 is accepted");
+        }
+        return Bytes.of(new Encoder()
+                .u16(nameAlgorithm)
+                .hash(Sha256.of(encoded.toArray()))
+                .toArray());
+    }
+
+    // Other schemes have other lengths, and the TPM would then read another key from these bytes than is read here.
+    private static void skipScheme(TpmReader in) {
+        int scheme = in.u16();
+        if (scheme == Algorithms.RSASSA || scheme == Algorithms.ECDSA) {
+            in.u16(); // Its hash.
+        } else if (scheme != NULL) {
+            throw new MalformedException("the TPMT_PUBLIC has the scheme " + Algorithms.name(scheme));
+        }
+    }
+
+    private static AsymmetricKeyParameter readRsa(TpmReader in) {
+        in.u16(); // The size, which the modulus shows.
+        long exponent = in.u32();
+        byte[] modulus = in.sized();
+        if (modulus.length > MAX_RSA_BYTES) {
+            throw new MalformedException("the TPMT_PUBLIC holds an RSA key of over 4096 bits");
+        }
+        return new RSAKeyParameters(
+                false, new BigInteger(1, modulus), BigInteger.valueOf(exponent == 0 ? USUAL_EXPONENT : exponent));
+    }
+
+    private static AsymmetricKeyParameter readEcc(TpmReader in) {
+        ASN1ObjectIdentifier curve = switch (in.u16()) {
+            case NIST_P256 -> SECObjectIdentifiers.secp256r1;
+            case NIST_P384 -> SECObjectIdentifiers.secp384r1;
+            default -> throw new MalformedException("the TPMT_PUBLIC is on neither P-256 nor P-384");
+        };
+        if (in.u16() != NULL) {
+            throw new MalformedException("the TPMT_PUBLIC names a key derivation function");
+        }
+        ECNamedDomainParameters domain = ECNamedDomainParameters.lookup(curve);
+        BigInteger x = new BigInteger(1, in.sized());
+        BigInteger y = new BigInteger(1, in.sized());
+        return new ECPublicKeyParameters(domain.getCurve().createPoint(x, y), domain);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.sporf.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Sha256;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+
+/** Makes swtpms with endorsement certificates, under a certificate authority of its own. */
+public final class TpmMaker {
+    private final Path directory;
+
+    public TpmMaker(Path directory) throws IOException {
+        this.directory = Files.createDirectories(directory).toAbsolutePath();
+        Files.writeString(directory.resolve("ca.options"), "");
+        Files.write(
+                directory.resolve("ca.conf"),
+                List.of(
+                        "statedir = " + this.directory,
+                        "signingkey = " + file("signkey.pem"),
+                        "issuercert = " + issuer(),
+                        "certserial = " + file("serial")));
+        Files.write(
+                directory.resolve("setup.conf"),
+                List.of(
+                        "create_certs_tool = " + Programs.require("swtpm_localca", "swtpm-tools"),
+                        "create_certs_tool_config = " + file("ca.conf"),
+                        "create_certs_tool_options = " + file("ca.options")));
+    }
+
+    /** Starts a new TPM, with certificates for its RSA 2048 and P-384 endorsement keys. */
+    public Swtpm make(String name) throws IOException, InterruptedException {
+        Path state = Files.createDirectories(directory.resolve(name));
+        run(
+                "swtpm_setup",
+                "swtpm-tools",
+                "--tpm2",
+                "--create-ek-cert",
+                "--tpmstate",
+                state,
+                "--config",
+                file("setup.conf"));
+        return Swtpm.start(state);
+    }
+
+    /** The certificate of the authority that signs, once a TPM has been made. */
+    public Path issuer() {
+        return file("issuercert.pem");
+    }
+
+    /** The root above the issuer. */
+    public Path root() {
+        return file("swtpm-localca-rootca-cert.pem");
+    }
+
+    /** Certifies any key, given as a DER SubjectPublicKeyInfo. */
+    public Path certify(Bytes key) throws IOException, InterruptedException {
+        String pem = "-----BEGIN PUBLIC KEY-----\n" + Base64.getMimeEncoder().encodeToString(key.toArray())
+                + "\n-----END PUBLIC KEY-----\n";
+        Path subject = Files.writeString(file("subject.pem"), pem);
+        Path certificate = file(Sha256.of(key.toArray()) + ".pem");
+        run(
+                "openssl",
+                "openssl",
+                "x509",
+                "-new",
+                "-subj",
+                "/CN=key",
+                "-force_pubkey",
+                subject,
+                "-CA",
+                issuer(),
+                "-CAkey",
+                file("signkey.pem"),
+                "-out",
+                certificate);
+        return certificate;
+    }
+
+    /** An endorsement key's SubjectPublicKeyInfo as tpm2-tools derives it. No server may be using the TPM. */
+    public Bytes endorsementKey(Swtpm tpm, String algorithm) throws IOException, InterruptedException {
+        run(
+                "tpm2_createek",
+                "tpm2-tools",
+                "-T",
+                tpm.tcti(),
+                "-G",
+                algorithm,
+                "-c",
+                "ek.ctx",
+                "-u",
+                "ek.der",
+                "-f",
+                "der");
+        run("tpm2_flushcontext", "tpm2-tools", "-T", tpm.tcti(), "-t");
+        return Bytes.of(Files.readAllBytes(file("ek.der")));
+    }
+
+    /** The objects and sessions that are loaded in a TPM, as tpm2-tools lists them. */
+    public String handles(Swtpm tpm) throws IOException, InterruptedException {
+        return run("tpm2_getcap", "tpm2-tools", "-T", tpm.tcti(), "handles-transient")
+                + run("tpm2_getcap", "tpm2-tools", "-T", tpm.tcti(), "handles-loaded-session");
+    }
+
+    private Path file(String name) {
+        return directory.resolve(name);
+    }
+
+    private String run(String program, String debianPackage, Object... arguments)
+            throws IOException, InterruptedException {
+        List<String> command =
+                new ArrayList<>(List.of(Programs.require(program, debianPackage).toString()));
+        Arrays.stream(arguments).map(Object::toString).forEach(command::add);
+        Programs.Result result = Programs.run(directory, command);
+        assertThat(result.exit()).as("%s: %s", command, result).isZero();
+        return result.out();
+    }
+}

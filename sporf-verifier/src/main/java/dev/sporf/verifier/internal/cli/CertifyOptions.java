@@ -1,0 +1,140 @@
+package dev.sporf.verifier.internal.cli;
+
+import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.enrolment.Authorities;
+import dev.sporf.verifier.internal.enrolment.Certificates;
+import dev.sporf.verifier.internal.enrolment.CertificationException;
+import dev.sporf.verifier.internal.enrolment.Certifier;
+import dev.sporf.verifier.internal.enrolment.NamedTpm;
+import dev.sporf.verifier.internal.enrolment.Survey;
+import dev.sporf.verifier.internal.fetch.Credentials;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Resources;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options with which an enrolment earns the root {@code tpm}. */
+final class CertifyOptions {
+    private static final int MAX_CERTIFICATE_FILE_BYTES = 4 << 20;
+
+    @Option(
+            names = "--ek",
+            paramLabel = "FINGERPRINT",
+            description = "The SHA-256 fingerprint of the server's endorsement key, read on the host itself.")
+    @Nullable
+    String fingerprint;
+
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE",
+            description = "Authorities that are trusted to certify TPMs, in PEM or DER. Repeatable.")
+    List<Path> authorities = new ArrayList<>();
+
+    @Option(names = "--time-url", paramLabel = "URL", description = "Where the server's time server is.")
+    @Nullable
+    String timeUrl;
+
+    @Option(names = "--time-ek", paramLabel = "FINGERPRINT", description = "As --ek, for the time server.")
+    @Nullable
+    String timeFingerprint;
+
+    @Option(
+            names = "--ek-cert",
+            paramLabel = "FILE",
+            description = "An endorsement key's certificate, for a TPM that stores none. Repeatable.")
+    List<Path> endorsementCertificates = new ArrayList<>();
+
+    @Option(
+            names = "--ak-cert",
+            paramLabel = "FILE",
+            description = "A certificate for an attestation key itself, in place of --ek or --time-ek. Repeatable.")
+    List<Path> attestationCertificates = new ArrayList<>();
+
+    /** What the options ask for, with their files read. */
+    record Plan(Certifier certifier, Optional<NamedTpm> web, Optional<NamedTpm> time, List<X509Certificate> keys) {
+        Survey certify(Survey uncertified) throws FetchException, CertificationException {
+            Survey survey = uncertified;
+            if (web.isPresent()) {
+                survey = time.isPresent()
+                        ? certifier.byEndorsement(survey, Role.WEB, web.get())
+                        : certifier.withOwnTime(survey, web.get());
+            }
+            if (time.isPresent()) {
+                survey = certifier.byEndorsement(survey, Role.TIME, time.get());
+            }
+            for (X509Certificate certificate : keys) {
+                survey = certifier.byCertificate(survey, certificate);
+            }
+            return survey;
+        }
+    }
+
+    /** Checks the options before any server is asked. */
+    Plan plan(Resources server) {
+        checkUsage();
+        Authorities trusted = new Authorities(certificates("--ca", authorities), Instant.now());
+        return new Plan(
+                new Certifier(trusted, certificates("--ek-cert", endorsementCertificates)),
+                Optional.ofNullable(fingerprint).map(text -> tpm(server, text, "--ek")),
+                timeTpm(),
+                certificates("--ak-cert", attestationCertificates));
+    }
+
+    private void checkUsage() {
+        if ((timeUrl == null) != (timeFingerprint == null)) {
+            throw Failure.usage("--time-url and --time-ek go together: a time server's address, and its fingerprint");
+        }
+        boolean endorsed = fingerprint != null || timeFingerprint != null;
+        boolean named = endorsed || !attestationCertificates.isEmpty();
+        if (named && authorities.isEmpty()) {
+            throw Failure.usage("--ca is missing: name the certificate of the authority that certified the TPM");
+        }
+        if ((!named && !authorities.isEmpty()) || (!endorsed && !endorsementCertificates.isEmpty())) {
+            throw Failure.usage("--ek is missing: a maker's certificate shows only some TPM. Start the server with"
+                    + " sporf.enrolment.enabled=true, and take the fingerprint from its log on the host itself");
+        }
+    }
+
+    // The web server's credentials are not the time server's to see.
+    private Optional<NamedTpm> timeTpm() {
+        if (timeUrl == null || timeFingerprint == null) {
+            return Optional.empty();
+        }
+        return Optional.of(tpm(Resources.of(Inputs.url(timeUrl), Credentials.NONE), timeFingerprint, "--time-ek"));
+    }
+
+    private static NamedTpm tpm(Resources server, String fingerprint, String flag) {
+        String hex = fingerprint
+                .strip()
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("^sha256:", "")
+                .replace(":", "");
+        try {
+            return new NamedTpm(server, Hash.parse(hex), flag);
+        } catch (MalformedException e) {
+            throw new Failure(
+                    Exit.USAGE, flag + " takes a SHA-256 fingerprint of 64 hex digits, as the server logs it", e);
+        }
+    }
+
+    private static List<X509Certificate> certificates(String flag, List<Path> files) {
+        List<X509Certificate> all = new ArrayList<>();
+        for (Path file : files) {
+            try {
+                all.addAll(Certificates.read(Inputs.file(flag, file, MAX_CERTIFICATE_FILE_BYTES)));
+            } catch (MalformedException e) {
+                throw Failure.cannot("read " + flag, file, e);
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.sporf.verifier.internal.enrolment;
+
+import dev.sporf.internal.enrolment.EndorsementKey;
+import dev.sporf.internal.enrolment.Offer;
+import dev.sporf.internal.quote.PublicArea;
+import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.Sha256;
+import dev.sporf.verifier.internal.fetch.Deadline;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Shows that surveyed attestation keys live in the TPMs that the user named. Whatever the user named must hold: a key
+ * never falls back to a weaker root.
+ *
+ * @param endorsementCertificates for TPMs that do not store theirs
+ */
+public record Certifier(Authorities authorities, List<X509Certificate> endorsementCertificates) {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+    /** What keeps a key inside its TPM, and has it sign only what that TPM has made. */
+    private enum Attribute {
+        FIXED_TPM("fixedTPM", 1),
+        FIXED_PARENT("fixedParent", 4),
+        SENSITIVE_DATA_ORIGIN("sensitiveDataOrigin", 5),
+        RESTRICTED("restricted", 16),
+        SIGN("sign", 18);
+
+        private final String tpmName;
+        private final int bit;
+
+        Attribute(String tpmName, int bit) {
+            this.tpmName = tpmName;
+            this.bit = bit;
+        }
+    }
+
+    /** Certifies the key of this role by credential activation. */
+    public Survey byEndorsement(Survey survey, Role role, NamedTpm tpm) throws FetchException, CertificationException {
+        return activate(survey, role, tpm, offer(tpm));
+    }
+
+    /** Certifies the web server's key, and also its time authority's if that is under the same TPM. */
+    public Survey withOwnTime(Survey survey, NamedTpm tpm) throws FetchException, CertificationException {
+        Offer offer = offer(tpm);
+        Survey web = activate(survey, Role.WEB, tpm, offer);
+        return offer.attestationKeys().containsKey(Role.TIME) ? activate(web, Role.TIME, tpm, offer) : web;
+    }
+
+    /** Certifies a key on the word of an authority that has seen it in a TPM. */
+    public Survey byCertificate(Survey survey, X509Certificate certificate) throws CertificationException {
+        Bytes key = Certificates.keyOf(certificate);
+        Observation machine = survey.machines().stream()
+                .filter(observed -> observed.key().encoded().equals(key))
+                .findFirst()
+                .orElseThrow(() -> new CertificationException("an --ak-cert is for the key " + Sha256.of(key.toArray())
+                        + ", but the server quotes with " + survey.web().key().machine()
+                        + " and its time authority with "
+                        + survey.time().key().machine()
+                        + ". Sporf makes its own attestation keys: have those certified,"
+                        + " or name the TPM with --ek."));
+        authorities.check(certificate, "the --ak-cert of the " + machine.role() + " machine");
+        return survey.certified(machine.role());
+    }
+
+    private static Offer offer(NamedTpm tpm) throws FetchException {
+        return tpm.server().offer(Deadline.after(TIMEOUT));
+    }
+
+    private Survey activate(Survey survey, Role role, NamedTpm tpm, Offer offer)
+            throws FetchException, CertificationException {
+        EndorsementKey endorsementKey = namedKey(offer, tpm);
+        authorities.check(certificateOf(endorsementKey, tpm), "the certificate of the " + tpm.flag() + " key");
+        PublicArea area = areaOf(survey.machine(role), offer);
+        checkAttributes(area, role);
+        checkOpens(new Credential(endorsementKey, role, area.name()), tpm);
+        return survey.certified(role);
+    }
+
+    // The message leaves out what is offered, since a fingerprint copied from the network would prove nothing.
+    private static EndorsementKey namedKey(Offer offer, NamedTpm tpm) throws CertificationException {
+        return offer.endorsementKeys().stream()
+                .filter(key -> key.fingerprint().equals(tpm.fingerprint()))
+                .findFirst()
+                .orElseThrow(() -> new CertificationException("the server has no endorsement key with the fingerprint"
+                        + " given as " + tpm.flag() + ". Compare it with the server's start-up log, on the host itself."
+                        + " If it is right, another machine answered."));
+    }
+
+    private X509Certificate certificateOf(EndorsementKey key, NamedTpm tpm) throws CertificationException {
+        Optional<X509Certificate> given = Certificates.find(endorsementCertificates, key.publicKey());
+        if (given.isPresent()) {
+            return given.get();
+        }
+        String remedy = " Name another of its endorsement keys, or get this one's certificate from the TPM's maker and"
+                + " give it with --ek-cert.";
+        Bytes stored = key.certificate()
+                .orElseThrow(() -> new CertificationException("the TPM stores no certificate for the " + tpm.flag()
+                        + " key, and no --ek-cert is for it." + remedy));
+        String what = "the TPM's certificate for the " + tpm.flag() + " key";
+        try {
+            return Certificates.find(Certificates.read(stored.toArray()), key.publicKey())
+                    .orElseThrow(() -> new CertificationException(what + " certifies another key." + remedy));
+        } catch (MalformedException e) {
+            throw new CertificationException(what + " cannot be read: " + e.getMessage() + "." + remedy, e);
+        }
+    }
+
+    private static PublicArea areaOf(Observation machine, Offer offer) throws CertificationException {
+        Role role = machine.role();
+        String remedy = role == Role.WEB
+                ? "Enrol each server at its own address, not through a load balancer."
+                : "If it has a time server, give the one in its sporf.time.url as --time-url.";
+        return Optional.ofNullable(offer.attestationKeys().get(role))
+                .map(PublicArea::parse)
+                .filter(area -> area.publicKey().equals(machine.key().encoded()))
+                .orElseThrow(() -> new CertificationException("the " + role
+                        + " key that signed the server's epoch is not one that the TPM offers. " + remedy));
+    }
+
+    private static void checkAttributes(PublicArea area, Role role) throws CertificationException {
+        for (Attribute attribute : Attribute.values()) {
+            if ((area.attributes() & (1L << attribute.bit)) == 0) {
+                throw new CertificationException(
+                        "the " + role + " attestation key lacks the attribute " + attribute.tpmName
+                                + ", so its quotes could be forged. Sporf makes no such key: distrust this host.");
+            }
+        }
+    }
+
+    private static void checkOpens(Credential credential, NamedTpm tpm) throws FetchException, CertificationException {
+        String failure = "the server did not return the credential's secret, so its "
+                + credential.challenge().role() + " key is not shown to live in the TPM of " + tpm.flag()
+                + ". Find out which machine answered.";
+        try {
+            if (!credential.isOpenedBy(tpm.server().activate(credential.challenge(), Deadline.after(TIMEOUT)))) {
+                throw new CertificationException(failure);
+            }
+        } catch (FetchException e) {
+            if (e.status() == 400) {
+                throw new CertificationException(failure, e);
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sporf.verifier.internal.enrolment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sporf.internal.enrolment.Challenge;
+import dev.sporf.internal.enrolment.EndorsementKey;
+import dev.sporf.internal.quote.PublicArea;
+import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Encoder;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.testing.TestData;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Certificates from real TPMs and a real cloud. */
+class AuthoritiesTest {
+    private static final Instant THEN = Instant.parse("2026-01-01T00:00:00Z");
+    private static final String CLOUD = "quote-gce-cos85-nonce9009/";
+
+    @ParameterizedTest
+    @CsvSource({
+        "nuvoton_ecdsa_sha256.der, NUVO_2110.pem, STM_ECC_01I.pem",
+        "st_sha256_with_rsa.der, STM_RSA_05I.pem, STM_ECC_01I.pem",
+        "st_ecdsa_sha256.der, STM_ECC_01I.pem, NUVO_2110.pem"
+    })
+    void aMakersCertificateHoldsOnlyUnderItsIssuerUnchangedAndInItsTime(String name, String issuer, String other)
+            throws Exception {
+        X509Certificate certificate = hardware(name);
+        List<X509Certificate> both = List.of(hardware(other), hardware(issuer));
+        byte[] changed = certificate.getEncoded();
+        changed[changed.length - 1] ^= 1;
+
+        new Authorities(both, THEN).check(certificate, "it");
+        assertRefused(new Authorities(List.of(hardware(other)), THEN), certificate, "add it with --ca");
+        assertRefused(new Authorities(both, THEN), Certificates.read(changed).get(0), "signature");
+        assertRefused(new Authorities(both, Instant.parse("2040-01-01T00:00:00Z")), certificate, "validity");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"st_sha256_with_rsa.der, 256", "st_ecdsa_sha256.der, 68"})
+    void aCredentialIsMadeAnewEachTime(String name, int seedBytes) throws IOException {
+        EndorsementKey key = new EndorsementKey(Certificates.keyOf(hardware(name)), Optional.empty());
+        Challenge first = new Credential(key, Role.WEB, Bytes.of(new byte[34])).challenge();
+        Challenge second = new Credential(key, Role.WEB, Bytes.of(new byte[34])).challenge();
+
+        assertThat(first.seed().length()).isEqualTo(seedBytes);
+        assertThat(first.seed()).isNotEqualTo(second.seed());
+    }
+
+    // The evidence lacks the issuer's certificate, so this chain cannot be followed.
+    @Test
+    void aCloudsCertificateIsForTheKeyInItsPublicArea() throws IOException {
+        X509Certificate certificate =
+                Certificates.read(read(CLOUD + "ak-cert.der")).get(0);
+
+        assertThat(Certificates.keyOf(certificate))
+                .isEqualTo(PublicArea.parse(Bytes.of(read(CLOUD + "ak.tpmt"))).publicKey());
+        assertRefused(new Authorities(List.of(hardware("NUVO_2110.pem")), THEN), certificate, "tpm_ek_v1_cloud_host");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16"})
+    void readsABundleAsAnEditorSavesIt(Charset charset) throws IOException {
+        String pem = new String(read("ek-certs-hardware/STM_ECC_01I.pem"), StandardCharsets.US_ASCII).strip();
+        String bundle = ("# Makers\n" + pem + "\n\n" + pem + "\n\n").replace("\n", "\r\n");
+        assertThat(Certificates.read(bundle.getBytes(charset))).hasSize(2);
+    }
+
+    @Property(seed = "6")
+    void otherBytesAreMalformed(@ForAll byte[] bytes, @ForAll boolean likeDer) {
+        byte[] input =
+                likeDer ? new Encoder().u16(0x3082).u16(bytes.length).raw(bytes).toArray() : bytes;
+        assertThatThrownBy(() -> Certificates.read(input)).isInstanceOf(MalformedException.class);
+    }
+
+    private static void assertRefused(Authorities authorities, X509Certificate certificate, String why) {
+        assertThatThrownBy(() -> authorities.check(certificate, "it"))
+                .isInstanceOf(CertificationException.class)
+                .hasMessageContaining(why);
+    }
+
+    private static X509Certificate hardware(String name) throws IOException {
+        return Certificates.read(read("ek-certs-hardware/" + name)).get(0);
+    }
+
+    private static byte[] read(String name) throws IOException {
+        return Files.readAllBytes(TestData.shared("evidence/public/" + name));
+    }
+}
