@@ -2,11 +2,22 @@ package dev.sporf.verifier.internal.cli;
 
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
 
 @Command(
         name = "policy",
         description = "Change a policy, check it, or compare it with a live server.",
-        synopsisSubcommandLabel = "COMMAND")
+        synopsisSubcommandLabel = "COMMAND",
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        sortSynopsis = false,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:done",
+            "1:diff found a difference, or check --strict a weakness",
+            "2:wrong usage, or a file that cannot be read or written",
+            "3:the server cannot be asked"
+        })
 final class PolicyCommand {
     private PolicyCommand() {}
 

@@ -17,7 +17,9 @@ import java.util.regex.Pattern;
  * @param directory the one on the host that relative names start from
  */
 public record Importer(Optional<String> directory, boolean allowSha1) {
-    private static final Pattern IMA_LINE = Pattern.compile("\\s*[0-9]{1,2}\\s+[0-9a-fA-F]{40,128}\\s");
+    // Each also matches below a title or a comment, so that the right reader is the one to complain.
+    private static final Pattern IMA_LINE = Pattern.compile("(?md)^\\h*+[0-9]{1,2}\\h++\\p{XDigit}{40,128}\\h");
+    private static final Pattern JSON_LINE = Pattern.compile("(?md)^\\h*+\\{");
 
     /**
      * Adds what one file lists.
@@ -32,10 +34,10 @@ public record Importer(Optional<String> directory, boolean allowSha1) {
         String text = decode(saved);
         if (text.isBlank()) {
             throw new MalformedException("it is empty");
-        } else if (text.stripLeading().startsWith("{")) {
+        } else if (holds(text, IMA_LINE)) {
+            readIma(text.contains("\n") ? saved : text.replace('\r', '\n').getBytes(UTF_8), into);
+        } else if (holds(text, JSON_LINE)) {
             new KeylimePolicy(into, allowSha1).read(Json.parse(SavedText.decode(saved)));
-        } else if (IMA_LINE.matcher(text).lookingAt()) {
-            readIma(saved, into);
         } else {
             new ChecksumList(into, directory, allowSha1).read(text);
         }
@@ -54,6 +56,11 @@ public record Importer(Optional<String> directory, boolean allowSha1) {
             }
         }
         into.remark("A list from a live host is taken on trust: whatever had run there is allowed.");
+    }
+
+    /** A name may hold line ends, which {@code sha256sum --zero} does not escape. */
+    private static boolean holds(String text, Pattern line) {
+        return !text.endsWith("\0") && line.matcher(text).find();
     }
 
     /** Text in UTF-8 or UTF-16 never has the three zero bytes of a PCR's number. */

@@ -60,6 +60,13 @@ class PolicyCheckCommandTest {
     }
 
     @Test
+    void theHelpSaysWhatItsExitCodesMean() {
+        assertThat(Run.of("policy", "check", "--help").exits(0).out())
+                .contains("check --strict a weakness")
+                .doesNotContain("verified");
+    }
+
+    @Test
     void aMissingPolicyIsNotAValidOne() {
         assertThat(policy.run("check").exits(2).err()).contains("no such file");
     }

@@ -57,7 +57,7 @@ class ImporterTest {
     @Test
     void agreesWithSha256sumAndWithATree(@TempDir Path directory) throws Exception {
         String sha256sum = Programs.require("sha256sum", "coreutils").toString();
-        List<String> names = List.of("a b", "new\nline", "back\\n", "*star", "(x) = y", "#hash");
+        List<String> names = List.of("a b", "new\nline", "back\\n", "*star", "(x) = y", "#hash", "a\n{");
         for (String name : names) {
             Files.writeString(directory.resolve(name), name);
         }
@@ -118,6 +118,22 @@ class ImporterTest {
         Listing ascii = read(Files.readAllBytes(captured.resolve("ascii_runtime_measurements")), false);
         assertThat(binary.digests()).containsKey("boot_aggregate").isEqualTo(ascii.digests());
         assertThat(binary.warnings()).anyMatch(warning -> warning.contains("violations"));
+    }
+
+    @Test
+    void aKernelsListMayHaveOldLineEndsButNoTitle() throws IOException {
+        String list = Files.readString(TestData.shared("evidence/captured/ima-ng-sha256/ascii_runtime_measurements"));
+        assertThat(read(list.replace('\n', '\r')).digests())
+                .hasSizeGreaterThan(1)
+                .isEqualTo(read(list).digests());
+        assertThatThrownBy(() -> read("# web-1\n" + list))
+                .hasMessageStartingWith("line 1")
+                .hasMessageNotContaining("sha256sum");
+    }
+
+    @Test
+    void aCommentAboveJsonIsNamedAsTheFault() {
+        assertThatThrownBy(() -> read("// web-1\n{}")).hasMessageContaining("JSON has no comments");
     }
 
     @Test
