@@ -31,6 +31,12 @@ public final class TpmRelay implements AutoCloseable {
     private volatile Duration delay = Duration.ZERO;
     private volatile CountDownLatch gate = new CountDownLatch(0);
     private volatile boolean holding;
+    private volatile Commands afterQuote = tpm -> {};
+
+    /** What another user of the TPM sends it. */
+    interface Commands {
+        void sendTo(Socket tpm) throws IOException;
+    }
 
     TpmRelay(int tpmPort) throws IOException {
         this.tpmPort = tpmPort;
@@ -79,6 +85,10 @@ public final class TpmRelay implements AutoCloseable {
         refusals.addAll(Collections.nCopies(count, responseCode));
     }
 
+    void afterEachQuote(Commands commands) {
+        afterQuote = commands;
+    }
+
     private void serve() {
         while (!listener.isClosed()) {
             try (Socket client = listener.accept();
@@ -111,6 +121,7 @@ public final class TpmRelay implements AutoCloseable {
         }
         if (codeOf(answer) == 0) {
             quotes.incrementAndGet();
+            afterQuote.sendTo(tpm);
             keepBack();
         }
         return answer;

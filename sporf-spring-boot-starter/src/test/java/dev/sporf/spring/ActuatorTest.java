@@ -6,10 +6,12 @@ import static org.awaitility.Awaitility.await;
 import dev.sporf.Sporf;
 import dev.sporf.spring.autoconfigure.SporfAutoConfiguration;
 import dev.sporf.testing.Swtpm;
+import dev.sporf.testing.TestKernel;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,6 +62,32 @@ class ActuatorTest {
     }
 
     @Test
+    void aListThatCannotReachItsPcrIsNamedFromStartUpAndLater() throws Exception {
+        try (TestKernel kernel = TestKernel.boot(directory)) {
+            kernel.kexec();
+            try (RunningApp app = RunningApp.start(
+                    directory,
+                    "sporf.tpm.device=" + kernel.device(),
+                    "sporf.ima.log=" + kernel.list(),
+                    "sporf.epoch.refresh=200ms",
+                    "sporf.epoch.max-staleness=3s")) {
+                HealthIndicator indicator = app.context().getBean(HealthIndicator.class);
+                assertDownForTheList(indicator.health());
+                assertThat(app.get("/signed").statusCode()).isEqualTo(503);
+
+                kernel.reboot(List.of());
+                await().until(() -> indicator.health().getStatus().equals(Status.UP));
+
+                kernel.extendWithoutListing();
+                await().untilAsserted(() -> assertDownForTheList(indicator.health()));
+
+                // Stopping would otherwise wait for a last quote.
+                kernel.reboot(List.of());
+            }
+        }
+    }
+
+    @Test
     void metersFollowAStopAndAStart() throws Exception {
         try (RunningApp app = RunningApp.start(directory)) {
             MeterRegistry registry = new SimpleMeterRegistry();
@@ -100,6 +128,11 @@ class ActuatorTest {
     void theIndicatorIsTurnedOffAsBootsOwnAre(String name) {
         runner().withPropertyValues("management.health." + name + ".enabled=false")
                 .run(context -> assertThat(context).hasSingleBean(Sporf.class).doesNotHaveBean(HealthIndicator.class));
+    }
+
+    private static void assertDownForTheList(Health health) {
+        assertThat(health.getStatus()).isEqualTo(Status.DOWN);
+        assertThat(health.getDetails().get("cause")).asString().contains("no prefix of its 1 entries", "kexec");
     }
 
     private WebApplicationContextRunner runner() {

@@ -2,9 +2,11 @@ package dev.sporf.internal.attestation;
 
 import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.measurement.ImaLog;
+import dev.sporf.internal.measurement.LogEntry;
 import dev.sporf.internal.measurement.RunLogs;
 import dev.sporf.internal.measurement.ServedLog;
 import dev.sporf.internal.quote.Quote;
+import dev.sporf.internal.quote.QuoteInfo;
 import dev.sporf.internal.quote.Quoter;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
@@ -20,14 +22,19 @@ public final class Attester {
     private final ApplicationLog application;
     private final @Nullable ImaLog ima;
     private final Hash machine;
-    private final RunLogs logs;
+    private final ServedLog noEntries = new ServedLog();
+
+    private @Nullable QuoteInfo lastQuote;
+    private long resets;
+
+    /** What {@link #resets} was when the IMA list was last read from its start. */
+    private long resetsOfList;
 
     public Attester(Quoter quoter, ApplicationLog application, @Nullable ImaLog ima) {
         this.quoter = quoter;
         this.application = application;
         this.ima = ima;
         this.machine = Sha256.of(quoter.attestationKey().toArray());
-        this.logs = new RunLogs(ima == null ? new ServedLog() : ima.served(), application.served());
     }
 
     /**
@@ -39,16 +46,39 @@ public final class Attester {
     public Attestation attest(RunId run, String label, byte[] payload) throws IOException {
         ApplicationLog.Snapshot code = application.snapshot();
         Quote quote = quoter.quote(Attestation.qualifyingData(label, run, code.head(), payload));
-        OptionalLong imaCount = ima == null ? OptionalLong.empty() : OptionalLong.of(ima.countAt(quote.pcrs()));
+        noteBoot(QuoteInfo.parse(quote.attest()));
+        OptionalLong imaCount = ima == null ? OptionalLong.empty() : OptionalLong.of(countAt(ima, quote));
         return new Attestation(machine, run, quote, imaCount, code.count(), code.head());
     }
 
+    /** The logs as they are now. After a reset, the IMA log may be another. */
     public RunLogs logs() {
-        return logs;
+        return new RunLogs(ima == null ? noEntries : ima.served(), application.served());
+    }
+
+    /** How often a quote has shown that the TPM was reset or restarted since the one before. */
+    public synchronized long resets() {
+        return resets;
     }
 
     /** The attestation key's DER SubjectPublicKeyInfo. */
     public Bytes attestationKey() {
         return quoter.attestationKey();
+    }
+
+    private synchronized void noteBoot(QuoteInfo quote) {
+        if (lastQuote != null && !lastQuote.isSameBootAs(quote)) {
+            resets++;
+        }
+        lastQuote = quote;
+    }
+
+    private synchronized int countAt(ImaLog list, Quote quote) throws IOException {
+        // Until PCR 10 has moved, the new boot's list need not be there.
+        if (resetsOfList != resets && !Hash.ZERO.equals(quote.pcrs().get(LogEntry.IMA_PCR))) {
+            list.startOver();
+            resetsOfList = resets;
+        }
+        return list.countAt(quote.pcrs());
     }
 }

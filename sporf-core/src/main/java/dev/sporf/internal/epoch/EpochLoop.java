@@ -1,5 +1,6 @@
 package dev.sporf.internal.epoch;
 
+import dev.sporf.internal.measurement.ImaMismatchException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -30,15 +31,21 @@ public final class EpochLoop implements AutoCloseable {
         this.sources = sources;
     }
 
-    /** Makes the first epoch on the caller's thread, so that a root that cannot quote stops start-up. */
+    /**
+     * Makes the first epoch on the caller's thread, so that a root that cannot quote stops start-up. An IMA list that
+     * cannot reach its PCR does not: no restart of the process mends that, so it starts, signs nothing and reports
+     * the cause.
+     */
     public static EpochLoop start(Epochs epochs, Epochs.Sources sources) throws IOException {
+        EpochLoop loop = new EpochLoop(epochs, sources);
         try {
             epochs.quote(sources);
+        } catch (ImaMismatchException e) {
+            loop.report(e);
         } catch (IOException | RuntimeException e) {
             epochs.endRun();
             throw e;
         }
-        EpochLoop loop = new EpochLoop(epochs, sources);
         loop.thread.setDaemon(true);
         loop.thread.start();
         return loop;
@@ -85,12 +92,16 @@ public final class EpochLoop implements AutoCloseable {
                 trouble = null;
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            String cause = Objects.requireNonNullElse(e.getMessage(), e.toString());
-            if (trouble == null) {
-                log.error("Sporf cannot quote, and keeps trying: {}", cause, e);
-            }
-            trouble = cause;
+            report(e);
         }
+    }
+
+    private void report(Throwable failure) {
+        String cause = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        if (trouble == null) {
+            log.error("Sporf cannot quote, and keeps trying: {}", cause, failure);
+        }
+        trouble = cause;
     }
 
     /** Returns false once closed. */

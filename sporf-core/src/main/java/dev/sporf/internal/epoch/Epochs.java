@@ -4,6 +4,7 @@ import dev.sporf.internal.attestation.Attestation;
 import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.key.PoolStatus;
 import dev.sporf.internal.key.Scheme;
+import dev.sporf.internal.measurement.RunLogs;
 import dev.sporf.internal.merkle.TreeHead;
 import dev.sporf.internal.proof.Epoch;
 import dev.sporf.internal.proof.Identity;
@@ -49,9 +50,18 @@ public final class Epochs {
     /** Quotes the tree as it is now, and lets the keys that it holds sign. */
     public synchronized void quote(Sources sources) throws IOException {
         forgetExpired();
-        if (!quoteWithinRun(sources)) {
-            log.warn("The TPM was reset or restarted, so Sporf erases its keys and begins a new run");
-            endRun();
+        Run run = currentOrNewRun(sources.attester());
+        boolean quoted;
+        try {
+            quoted = quoteWithin(run, sources);
+        } finally {
+            // Also when the attestation fails, as it does if the reset has left the IMA list behind.
+            if (!run.isSameBoot(sources.attester())) {
+                log.warn("The TPM was reset or restarted, so Sporf erases its keys and begins a new run");
+                endRun();
+            }
+        }
+        if (!quoted) {
             quote(sources);
         }
     }
@@ -102,8 +112,7 @@ public final class Epochs {
         return timing;
     }
 
-    private boolean quoteWithinRun(Sources sources) throws IOException {
-        Run run = currentOrNewRun(sources.attester());
+    private boolean quoteWithin(Run run, Sources sources) throws IOException {
         TimeReading time = sources.time().read();
         long now = nanoTime.getAsLong();
         List<ScheduledKey> keys = run.schedule().advance(time.unixMillisAt(now), now);
@@ -112,7 +121,7 @@ public final class Epochs {
         TreeHead head = run.proofs().tree().head();
         byte[] payload = Epoch.payload(head.size(), head.root(), time.time());
         Attestation attestation = sources.attester().attest(run.proofs().id(), Epoch.LABEL, payload);
-        if (!run.isSameBoot(attestation)) {
+        if (!run.isSameBoot(sources.attester())) {
             return false;
         }
 
@@ -128,7 +137,8 @@ public final class Epochs {
     private Run currentOrNewRun(Attester attester) {
         Run run = current;
         if (run == null) {
-            run = new Run(schemes.get(), store.beginRun(attester.logs()), timing);
+            RunLogs logs = attester.logs();
+            run = new Run(schemes.get(), store.beginRun(logs), logs, attester.resets(), timing);
             runs.add(run);
             current = run;
         }

@@ -1,13 +1,12 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.attestation.Attestation;
+import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.key.Scheme;
-import dev.sporf.internal.quote.QuoteInfo;
+import dev.sporf.internal.measurement.RunLogs;
 import dev.sporf.internal.store.RunProofs;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.jspecify.annotations.Nullable;
 
 /** One run, as the epoch loop sees it. It owns its pool and keys, which end with it. */
 final class Run {
@@ -20,11 +19,14 @@ final class Run {
     private final KeySchedule schedule;
     private final Duration retention;
     private final Deque<Mark> marks = new ArrayDeque<>();
-    private @Nullable QuoteInfo boot;
+    private final RunLogs logs;
+    private final long resets;
 
-    Run(Scheme scheme, RunProofs proofs, Timing timing) {
+    Run(Scheme scheme, RunProofs proofs, RunLogs logs, long resets, Timing timing) {
         this.scheme = scheme;
         this.proofs = proofs;
+        this.logs = logs;
+        this.resets = resets;
         this.schedule = new KeySchedule(scheme, proofs, timing);
         this.retention = timing.retention();
     }
@@ -41,13 +43,9 @@ final class Run {
         return schedule;
     }
 
-    /** Whether the TPM has neither been reset nor restarted since this run's first quote. */
-    boolean isSameBoot(Attestation attestation) {
-        QuoteInfo quoted = QuoteInfo.parse(attestation.quote().attest());
-        if (boot == null) {
-            boot = quoted;
-        }
-        return boot.isSameBootAs(quoted);
+    /** Whether the TPM has neither been reset nor restarted since this run began, and the logs are still its own. */
+    boolean isSameBoot(Attester attester) {
+        return resets == attester.resets() && logs.equals(attester.logs());
     }
 
     /** Starts the retention of the leaves that an epoch has just sealed. */

@@ -8,11 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,21 +19,20 @@ public final class ImaLog implements Closeable {
 
     private static final Path KERNEL_LIST = Path.of("/sys/kernel/security/ima/binary_runtime_measurements");
     private static final String OR_DO_WITHOUT = ", or set sporf.ima.log=none to attest without it.";
-    private static final int CHUNK_BYTES = 64 << 10;
 
-    /** How many entries a quote may lag behind what another thread has already read. */
-    private static final int REMEMBERED_HEADS = 65_536;
+    /** Opens the list at its first byte. */
+    interface Opener {
+        InputStream open() throws IOException;
+    }
 
     private final Path path;
-    private final InputStream list;
-    private final ServedLog served = new ServedLog();
-    private final Deque<Hash> headsNewestFirst = new ArrayDeque<>();
-    private byte[] pending = new byte[0];
+    private final Opener opener;
+    private ImaReading reading;
 
-    private ImaLog(Path path) throws IOException {
+    ImaLog(Path path, Opener opener) throws IOException {
         this.path = path;
-        // Kept open, since the kernel renders the whole list again to seek. Not a channel, which an interrupt closes.
-        this.list = new FileInputStream(path.toFile());
+        this.opener = opener;
+        this.reading = readFromTheStart(path, opener);
     }
 
     /**
@@ -69,56 +64,70 @@ public final class ImaLog implements Closeable {
         return follow(kernelList);
     }
 
-    /** The entries for PCR 10 that have been read so far. */
-    public ServedLog served() {
-        return served;
+    /** The entries for PCR 10 that have been read so far. It may be another log after {@link #startOver}. */
+    public synchronized ServedLog served() {
+        return reading.served();
+    }
+
+    /**
+     * Reads the list afresh, since an offset means nothing once the TPM has been reset. If the list has only grown,
+     * the same log goes on. Otherwise a new one begins, and the old stays as it is for the runs that refer to it.
+     */
+    public synchronized void startOver() throws IOException {
+        ImaReading fresh = readFromTheStart(path, opener);
+        try (ImaReading earlier = reading) {
+            reading = fresh;
+            reading.continueIfPossible(earlier.served());
+        }
     }
 
     /**
      * How many entries replay to the quoted PCR 10. The kernel lists an entry before it extends the PCR, so once the
      * quote is made they are all there, perhaps with later ones.
      *
-     * @throws IOException if no prefix of the list does
+     * @throws ImaMismatchException if no prefix of the list does
+     * @throws IOException if the quote is not by the kernel's TPM, or the list cannot be read
      */
     public synchronized int countAt(Map<Integer, Hash> quotedPcrs) throws IOException {
         Hash quoted = quotedPcrs.get(LogEntry.IMA_PCR);
         if (quoted == null) {
-            throw mismatch("the quote does not hold PCR 10. Set sporf.tpm.device to the kernel's TPM");
-        }
-        readNewEntries();
-        int count = served.count();
-        for (Hash head : headsNewestFirst) {
-            if (head.equals(quoted)) {
-                return count;
-            }
-            count--;
+            throw new IOException(mismatch("the quote does not hold PCR 10. Set sporf.tpm.device to the kernel's TPM"));
         }
         if (quoted.equals(Hash.ZERO)) {
-            throw mismatch(
-                    "PCR 10 has never been extended. Set sporf.tpm.device to the TPM that the kernel found at boot");
+            throw new IOException(mismatch(
+                    "PCR 10 has never been extended. Set sporf.tpm.device to the TPM that the kernel found at boot"));
         }
-        throw mismatch("no prefix of its " + served.count() + " entries replays to PCR 10, " + quoted
-                + ". The list may be from another boot or another TPM, something else may have extended the PCR,"
-                + " or the kernel may be too old to extend the SHA-256 bank with SHA-256. Put that right");
+        readNewEntries(path, reading);
+        int listed = reading.served().count();
+        return reading.countAt(quoted)
+                .orElseThrow(() -> new ImaMismatchException(mismatch("no prefix of its " + listed
+                        + " entries replays to PCR 10, " + quoted + ". After kexec or hibernation, reboot through the"
+                        + " firmware. Otherwise the list is of another TPM, something else has extended the PCR, or the"
+                        + " kernel is too old to extend the SHA-256 bank with SHA-256. Put that right")));
     }
 
     @Override
-    public void close() throws IOException {
-        list.close();
+    public synchronized void close() throws IOException {
+        reading.close();
     }
 
     private static ImaLog follow(Path path) throws IOException {
-        ImaLog ima;
+        // Kept open, since the kernel renders the whole list again to seek. Not a channel, which an interrupt closes.
+        return new ImaLog(path, () -> new FileInputStream(path.toFile()));
+    }
+
+    private static ImaReading readFromTheStart(Path path, Opener opener) throws IOException {
+        ImaReading fresh;
         try {
-            ima = new ImaLog(path);
+            fresh = new ImaReading(opener.open());
         } catch (IOException e) {
             throw cannotOpen(path, e);
         }
         try {
-            ima.readNewEntries();
-            return ima;
+            readNewEntries(path, fresh);
+            return fresh;
         } catch (IOException e) {
-            ima.close();
+            fresh.close();
             throw e;
         }
     }
@@ -133,11 +142,9 @@ public final class ImaLog implements Closeable {
         return new ImaUnreadableException(path, problem, remedy + OR_DO_WITHOUT, cause);
     }
 
-    private synchronized void readNewEntries() throws IOException {
+    private static void readNewEntries(Path path, ImaReading reading) throws IOException {
         try {
-            do {
-                takeWholeEntries();
-            } while (readChunk());
+            reading.readNewEntries();
         } catch (MalformedException e) {
             String remedy = "Give Sporf the kernel's binary_runtime_measurements (not the ascii list), written with"
                     + " ima_template=ima-ng or ima-sig";
@@ -145,40 +152,7 @@ public final class ImaLog implements Closeable {
         }
     }
 
-    private boolean readChunk() throws IOException {
-        byte[] joined = Arrays.copyOf(pending, pending.length + CHUNK_BYTES);
-        int read = list.read(joined, pending.length, CHUNK_BYTES);
-        if (read > 0) {
-            pending = Arrays.copyOf(joined, pending.length + read);
-        }
-        return read > 0;
-    }
-
-    private void takeWholeEntries() throws IOException {
-        LogReader reader = new LogReader(pending);
-        int taken = 0;
-        try {
-            while (reader.hasWholeEntry()) {
-                take(reader.next());
-                taken = reader.position();
-            }
-        } finally {
-            pending = Arrays.copyOfRange(pending, taken, pending.length);
-        }
-    }
-
-    private void take(LogEntry entry) throws IOException {
-        if (entry.pcr() != LogEntry.IMA_PCR) {
-            return;
-        }
-        served.append(entry.bytes());
-        headsNewestFirst.addFirst(entry.extend(Objects.requireNonNullElse(headsNewestFirst.peekFirst(), Hash.ZERO)));
-        if (headsNewestFirst.size() > REMEMBERED_HEADS) {
-            headsNewestFirst.removeLast();
-        }
-    }
-
-    private IOException mismatch(String why) {
-        return new IOException("The IMA list " + path + " does not match the TPM: " + why + OR_DO_WITHOUT);
+    private String mismatch(String why) {
+        return "The IMA list " + path + " does not match the TPM: " + why + OR_DO_WITHOUT;
     }
 }

@@ -81,10 +81,14 @@ public final class LogEntry {
         return fields.furtherFields();
     }
 
+    /** What the kernel extends the SHA-256 bank with. */
+    public Hash measurement() {
+        return isViolation() ? VIOLATION : Sha256.of(data);
+    }
+
     /** The head of a log after this entry, given the head before it. */
     public Hash extend(Hash head) {
-        Hash measured = isViolation() ? VIOLATION : Sha256.of(data);
-        return Sha256.of(head.bytes(), measured.bytes());
+        return Sha256.of(head.bytes(), measurement().bytes());
     }
 
     /** The entry in the binary format. */

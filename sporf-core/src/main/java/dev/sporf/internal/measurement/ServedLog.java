@@ -3,6 +3,7 @@ package dev.sporf.internal.measurement;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A log's entries as they are served: append-only, in memory and bounded. Safe for any number of threads. */
@@ -36,6 +37,21 @@ public final class ServedLog {
                 out.write(entry);
             }
         }
+    }
+
+    /** Appends what the other log has beyond this one, if it begins with all of this one. Says whether it does. */
+    boolean catchUpWith(ServedLog other) throws IOException {
+        List<byte[]> own = copy(0, count());
+        List<byte[]> others = other.copy(0, other.count());
+        if (others.size() < own.size()
+                || !Arrays.deepEquals(
+                        own.toArray(), others.subList(0, own.size()).toArray())) {
+            return false;
+        }
+        for (byte[] entry : others.subList(own.size(), others.size())) {
+            append(entry);
+        }
+        return true;
     }
 
     private synchronized List<byte[]> copy(int from, int to) {

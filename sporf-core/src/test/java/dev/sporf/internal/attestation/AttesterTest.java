@@ -7,7 +7,9 @@ import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.measurement.ImaLog;
 import dev.sporf.internal.measurement.LogEntry;
 import dev.sporf.internal.quote.Quote;
+import dev.sporf.internal.quote.QuoteInfo;
 import dev.sporf.internal.quote.Quoter;
+import dev.sporf.internal.root.SoftwareKey;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.RunId;
@@ -39,7 +41,9 @@ class AttesterTest {
 
             assertThat(attestation.applicationCount()).isEqualTo(1);
             assertThat(attestation.applicationHead()).isEqualTo(head);
-            assertThat(attestation.quote().attest().toArray())
+            assertThat(QuoteInfo.parse(attestation.quote().attest())
+                            .qualifyingData()
+                            .toArray())
                     .isEqualTo(Attestation.qualifyingData("label", run, head, PAYLOAD)
                             .bytes());
             assertThat(attestation.imaCount()).hasValue(1);
@@ -76,8 +80,8 @@ class AttesterTest {
             Files.write(list, quoted.bytes(), StandardOpenOption.APPEND);
             Files.write(list, LogEntry.of("later", Hash.ZERO).bytes(), StandardOpenOption.APPEND);
             application.measure("late", PAYLOAD);
-            Bytes attest = Bytes.of(qualifyingData.bytes());
-            return new Quote(attest, attest, new TreeMap<>(Map.of(10, quoted.extend(Hash.ZERO))));
+            return SoftwareKey.generate()
+                    .quote(qualifyingData, new TreeMap<>(Map.of(10, quoted.extend(Hash.ZERO))), 0, 0);
         }
     }
 }

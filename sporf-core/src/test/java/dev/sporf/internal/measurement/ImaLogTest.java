@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.internal.wire.Hash;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -42,14 +45,39 @@ class ImaLogTest {
     }
 
     @Test
-    void readsNothingTwice() throws IOException {
+    void readsEachByteOfALongListOnce() throws IOException {
         LogEntry[] many =
-                IntStream.range(0, 3000).mapToObj(i -> Logs.entry("f" + i)).toArray(LogEntry[]::new);
+                IntStream.range(0, 100_000).mapToObj(i -> Logs.entry("f" + i)).toArray(LogEntry[]::new);
         append(Logs.bytes(many));
-        try (ImaLog ima = open()) {
-            Files.write(list, new byte[100], StandardOpenOption.WRITE);
+        AtomicLong read = new AtomicLong();
+        try (ImaLog ima = new ImaLog(list, () -> counting(read))) {
+            assertThat(read.getAndSet(0)).isEqualTo(Files.size(list));
+            append(A.bytes());
 
-            assertThat(ima.countAt(Map.of(10, Logs.head(many)))).isEqualTo(3000);
+            assertThat(ima.countAt(Map.of(10, A.extend(Logs.head(many))))).isEqualTo(100_001);
+            assertThatThrownBy(() -> ima.countAt(Map.of(10, Logs.DIGEST))).isInstanceOf(ImaMismatchException.class);
+            assertThat(read).hasValue(A.bytes().length);
+        }
+    }
+
+    @Test
+    void startingOverKeepsTheLogOnlyIfTheListHasMerelyGrown() throws IOException {
+        append(A.bytes());
+        try (ImaLog ima = open()) {
+            ServedLog first = ima.served();
+            Files.delete(list);
+            append(Logs.bytes(A, B));
+            ima.startOver();
+            append(A.bytes());
+
+            assertThat(ima.countAt(Map.of(10, Logs.head(A, B, A)))).isEqualTo(3);
+            assertThat(ima.served()).isSameAs(first);
+
+            Files.write(list, Logs.bytes(A, A, B, B));
+            ima.startOver();
+
+            assertThat(Logs.entries(ima.served())).containsExactly(A, A, B, B);
+            assertThat(Logs.entries(first)).containsExactly(A, B, A);
         }
     }
 
@@ -109,6 +137,17 @@ class ImaLogTest {
         assertThatThrownBy(() -> ImaLog.open(null, true, list))
                 .isInstanceOf(ImaUnreadableException.class)
                 .hasMessageContaining("chgrp");
+    }
+
+    private InputStream counting(AtomicLong count) throws IOException {
+        return new FileInputStream(list.toFile()) {
+            @Override
+            public int read(byte[] into, int at, int length) throws IOException {
+                int read = super.read(into, at, length);
+                count.addAndGet(Math.max(0, read));
+                return read;
+            }
+        };
     }
 
     private ImaLog open() throws IOException {
