@@ -11,6 +11,7 @@ import { toHex } from '../wire/text.js';
  * @property {Bytes} data
  * @property {string} name
  * @property {string} digest as a policy lists it, such as `sha256:<hex>`
+ * @property {Bytes} [thirdField] such as a file's signature or a measured buffer
  */
 
 const PCR_LENGTH = 4;
@@ -46,8 +47,8 @@ export class LogReader {
       const isViolation = this.#log.take(TEMPLATE_HASH_LENGTH).every((byte) => byte === 0);
       this.#log.next(); // The template's name, which decides nothing.
       const data = this.#log.next();
-      const { name, digest } = isViolation ? parseIfPossible(data) : parseTemplateData(data);
-      return { isViolation, data, name, digest };
+      const { name, digest, thirdField } = isViolation ? parseIfPossible(data) : parseTemplateData(data);
+      return { isViolation, data, name, digest, thirdField };
     } catch (error) {
       throw located(error, `the log entry at byte ${start}`);
     }
@@ -96,11 +97,13 @@ class Parts {
 /** @param {Bytes} data */
 function parseTemplateData(data) {
   const fields = new Parts(data);
-  const parsed = { digest: parseDigest(fields.next()), name: parseName(fields.next()) };
+  const digest = parseDigest(fields.next());
+  const name = parseName(fields.next());
+  const thirdField = fields.hasNext() ? fields.next() : undefined;
   while (fields.hasNext()) {
     fields.next();
   }
-  return parsed;
+  return { digest, name, thirdField };
 }
 
 /**
@@ -112,7 +115,7 @@ function parseIfPossible(data) {
   try {
     return parseTemplateData(data);
   } catch {
-    return { digest: '', name: '' };
+    return { digest: '', name: '', thirdField: undefined };
   }
 }
 

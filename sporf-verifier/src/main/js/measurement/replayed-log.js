@@ -6,7 +6,7 @@ import { pause, shouldPause } from './pause.js';
  * @import { Bytes } from '../wire/bytes.js'
  * @import { LogBaseline } from '../policy/baseline.js'
  * @import { LogEntry } from './log-reader.js'
- * @typedef {Omit<LogEntry, 'data'>} RefusedEntry
+ * @typedef {Omit<LogEntry, 'data' | 'thirdField'>} RefusedEntry
  * @typedef {{ previous: Segment | undefined, start: number, heads: Bytes }} Segment
  */
 

@@ -1,11 +1,14 @@
 import { pause, shouldPause } from '../measurement/pause.js';
 import { LOG_NAMES, readByPcr } from '../proof/proofs.js';
+import { fileSignatureOf } from '../signer/file-signature.js';
+import { parseSignerKey } from '../signer/signer-key.js';
 import { excludes } from './exclude.js';
-import { parseDigest, parsePcrValue, refuseUnknownFields } from './spelling.js';
+import { parseDigest, parseKeyText, parsePcrValue, refuseUnknownFields } from './spelling.js';
 
 /**
  * @import { LogEntry } from '../measurement/log-reader.js'
  * @import { LogName } from '../proof/proofs.js'
+ * @import { SignerKey } from '../signer/signer-key.js'
  * @import { JsonValue } from '../wire/json-value.js'
  */
 
@@ -49,28 +52,54 @@ export async function readBaseline(name, json) {
  * @returns {Promise<LogBaseline>}
  */
 async function readLog(json) {
-  refuseUnknownFields(json, ['digests', 'required', 'excludes', 'allowViolations']);
+  refuseUnknownFields(json, ['digests', 'required', 'excludes', 'allowViolations', 'signers', 'releases']);
   /** @type {Map<string, string[]>} */
   const digests = new Map();
-  for (const [name, values] of json.find('digests')?.fields() ?? []) {
-    digests.set(name, readAll(values, parseDigest));
-    if (shouldPause()) {
-      await pause();
+  for (const group of [json.find('digests'), ...(json.find('releases')?.fields().values() ?? [])]) {
+    for (const [name, values] of group?.fields() ?? []) {
+      digests.set(name, readAll(values, parseDigest).concat(digests.get(name) ?? []));
+      if (shouldPause()) {
+        await pause();
+      }
     }
   }
   const required = new Set(readAll(json.find('required'), String));
   const patterns = readAll(json.find('excludes'), String);
   const allowViolations = json.find('allowViolations')?.bool() ?? false;
+  const signers = json.find('signers')?.items().map(readSigner) ?? [];
   return {
     required,
-    allows({ isViolation, name, digest }) {
+    allows(entry) {
+      const { isViolation, name, digest } = entry;
       // A violation's name and digest are not authenticated, so they cannot vouch for it.
       if (isViolation) {
         return allowViolations;
       }
-      return digests.get(name)?.includes(digest) || patterns.some((pattern) => excludes(pattern, name));
+      return (
+        digests.get(name)?.includes(digest) ||
+        patterns.some((pattern) => excludes(pattern, name)) ||
+        isSigned(entry, signers)
+      );
     },
   };
+}
+
+/** @param {JsonValue} json */
+function readSigner(json) {
+  refuseUnknownFields(json, ['name', 'publicKey']);
+  json.get('name').text(); // It is for people, but must be there.
+  return json.get('publicKey').parse((text) => parseSignerKey(parseKeyText(text)));
+}
+
+/**
+ * The header's key id is no help: it comes from a certificate, which a policy does not hold.
+ *
+ * @param {LogEntry} entry
+ * @param {SignerKey[]} signers
+ */
+function isSigned(entry, signers) {
+  const signature = fileSignatureOf(entry);
+  return signature !== undefined && signers.some((hasMade) => hasMade(signature));
 }
 
 /**

@@ -44,7 +44,7 @@ public record LogBaseline(
 
     public boolean allows(LogEntry entry) {
         // A violation's name and digest are not authenticated, so they cannot vouch for it.
-        return entry.isViolation() ? allowViolations : allows(entry.name(), entry.digest());
+        return entry.isViolation() ? allowViolations : allows(entry.name(), entry.digest()) || isSigned(entry);
     }
 
     /** Whether a digest, a release or an exclude allows this. A signer needs the whole entry. */
@@ -81,6 +81,12 @@ public record LogBaseline(
 
     public LogBaseline withReleases(Map<String, Map<String, Set<String>>> changed) {
         return new LogBaseline(digests, required, excludes, allowViolations, signers, changed);
+    }
+
+    private boolean isSigned(LogEntry entry) {
+        return FileSignature.of(entry)
+                .filter(signature -> signature.isByAny(signers))
+                .isPresent();
     }
 
     private static boolean lists(Map<String, Set<String>> digests, String name, String digest) {

@@ -110,6 +110,9 @@ sealed interface SignerKey {
                 Set.of(SECObjectIdentifiers.secp256r1, SECObjectIdentifiers.secp384r1);
         private static final byte UNCOMPRESSED = 4;
 
+        /** P-384's longest. A hostile server's bytes reach a recursive parser only within this bound. */
+        private static final int MAX_SIGNATURE_BYTES = 104;
+
         private static Ecdsa read(SubjectPublicKeyInfo info) {
             if (!(info.getAlgorithm().getParameters() instanceof ASN1ObjectIdentifier id && CURVES.contains(id))) {
                 throw refused("on another curve");
@@ -124,6 +127,9 @@ sealed interface SignerKey {
 
         @Override
         public boolean verifies(ASN1ObjectIdentifier hash, byte[] digest, byte[] signature) {
+            if (signature.length > MAX_SIGNATURE_BYTES) {
+                return false;
+            }
             BigInteger[] rs;
             try {
                 rs = StandardDSAEncoding.INSTANCE.decode(key.getParameters().getN(), signature);
