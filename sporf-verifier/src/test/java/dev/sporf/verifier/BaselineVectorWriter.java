@@ -156,6 +156,7 @@ final class BaselineVectorWriter {
                 REFUSED,
                 withField(longer, field(384, HexFormat.of().parseHex("3006020100020100"))));
         add("rsa-signature-plus-modulus", REFUSED, plusModulus(signed("/a", rsa, 256)));
+        add("rsa-signature-without-its-leading-zero", REFUSED, withoutLeadingZero());
     }
 
     private void writeReleases() throws IOException {
@@ -192,6 +193,16 @@ final class BaselineVectorWriter {
                 field(
                         256,
                         value.add(((RSAPublicKey) rsa.getPublic()).getModulus()).toByteArray()));
+    }
+
+    private LogEntry withoutLeadingZero() throws GeneralSecurityException {
+        for (int i = 0; ; i++) {
+            LogEntry good = signed("/a" + i, rsa, 256);
+            byte[] field = fieldOf(good);
+            if (field[9] == 0) {
+                return withField(good, field(256, Arrays.copyOfRange(field, 10, field.length)));
+            }
+        }
     }
 
     /** The vectors that follow are of a machine with this baseline. */

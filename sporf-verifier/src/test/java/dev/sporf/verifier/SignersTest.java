@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.internal.measurement.LogEntry;
+import dev.sporf.internal.wire.Bytes;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -31,6 +32,7 @@ import org.bouncycastle.asn1.pkcs.RSAPublicKey;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Signers and releases, in Java and in sporf.js. */
@@ -83,6 +85,33 @@ class SignersTest {
 
         assertThatThrownBy(receipt.site::policy).hasMessageContainingAll("signers[0].publicKey", "the signer's key");
         SporfJs.assertAgrees(receipt.build(), receipt.site.policyJson());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sealed      | "signers": [], "releases": {}
+            sealed      | "signers": [{"name": "", "publicKey": "@"}, {"name": "", "publicKey": "@"}]
+            sealed      | "signers": [{"name": "a", "publicKey": "-----BEGIN PUBLIC KEY----- @ -----END PUBLIC KEY-----"}]
+            sealed      | "releases": {"": {}, "__proto__": {"/a": []}}
+            PolicyError | "signers": {}
+            PolicyError | "signers": ["@"]
+            PolicyError | "signers": [{"publicKey": "@"}]
+            PolicyError | "signers": [{"name": 1, "publicKey": "@"}]
+            PolicyError | "signers": [{"name": "a"}]
+            PolicyError | "signers": [{"name": "a", "publicKey": "@", "paths": []}]
+            PolicyError | "releases": []
+            PolicyError | "releases": {"1": null}
+            PolicyError | "releases": {"1": {}, "1": {}}
+            PolicyError | "releases": {"1": {"/a": "md5:00"}}
+            PolicyError | "releases": {"1": {"/a": ["sha256:00"]}}
+            """)
+    void bothReadTheFieldsAlike(String verdict, String fields) {
+        String key = Bytes.of(KEYS.get(0).getPublic().getEncoded()).base64();
+        ReceiptBuilder receipt = new ReceiptBuilder();
+        receipt.site.imaBaseline.put("here", 0);
+        String policy = receipt.site.policyJson().replaceFirst("\"here\": ?0", fields.replace("@", key));
+
+        assertThat(SporfJs.assertAgrees(receipt.build(), policy)).contains("\"" + verdict + "\"");
     }
 
     @Property(seed = "186", tries = 30)
