@@ -28,7 +28,7 @@ record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop,
 
     static Session open(Node node, ApplicationLog application, Supplier<Duration> quoteDelay) throws IOException {
         SporfSettings settings = node.settings();
-        Root root = Root.open(settings.tpmDevice(), settings.stateDir());
+        Root root = Root.open(settings.tpmDevice(), settings.stateDir(), settings.keyTemplates());
         ImaLog ima = null;
         TimeSource time = null;
         try {

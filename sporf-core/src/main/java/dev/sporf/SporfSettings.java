@@ -3,6 +3,7 @@ package dev.sporf;
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.key.PoolSettings;
 import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.root.KeyTemplates;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -15,6 +16,7 @@ public final class SporfSettings {
     private final PoolSettings pool;
     private final Timing timing;
     private final @Nullable String tpmDevice;
+    private final KeyTemplates keyTemplates;
     private final @Nullable URI timeUrl;
     private final @Nullable String imaLog;
     private final Path stateDir;
@@ -34,6 +36,7 @@ public final class SporfSettings {
         pool = new PoolSettings(builder.workers, builder.poolSize, builder.precompute);
         timing = new Timing(builder.minInterval, builder.refresh, builder.keyLifetime, builder.retention);
         tpmDevice = builder.tpmDevice;
+        keyTemplates = new KeyTemplates(builder.webTemplate, builder.timeTemplate);
         timeUrl = builder.timeUrl;
         imaLog = builder.imaLog;
         stateDir = builder.stateDir;
@@ -66,6 +69,10 @@ public final class SporfSettings {
     @Nullable
     String tpmDevice() {
         return tpmDevice;
+    }
+
+    KeyTemplates keyTemplates() {
+        return keyTemplates;
     }
 
     Optional<URI> timeUrl() {
@@ -129,6 +136,8 @@ public final class SporfSettings {
     /** Collects settings. {@link #build} checks them. */
     public static final class Builder {
         private @Nullable String tpmDevice;
+        private @Nullable Integer webTemplate;
+        private @Nullable Integer timeTemplate;
         private @Nullable URI timeUrl;
         private @Nullable String imaLog;
         private Path stateDir = Path.of(".sporf");
@@ -156,6 +165,18 @@ public final class SporfSettings {
         /** The TPM: {@code /dev/tpmrm0}, {@code tcp://host:port} or {@code unix:path}. By default, the software root. */
         public Builder tpmDevice(@Nullable String tpmDevice) {
             this.tpmDevice = tpmDevice;
+            return this;
+        }
+
+        /** The NV index of a cloud's template for the attestation key. By default, Sporf's own template. */
+        public Builder webTemplate(@Nullable Integer index) {
+            this.webTemplate = index;
+            return this;
+        }
+
+        /** As {@link #webTemplate}, for the key of the time authority in this process. */
+        public Builder timeTemplate(@Nullable Integer index) {
+            this.timeTemplate = index;
             return this;
         }
 
@@ -311,6 +332,10 @@ public final class SporfSettings {
             if (enrolment && tpmDevice == null) {
                 throw new IllegalArgumentException(
                         "sporf.enrolment.enabled needs a TPM: set sporf.tpm.device, or switch enrolment off");
+            }
+            if ((webTemplate != null || timeTemplate != null) && tpmDevice == null) {
+                throw new IllegalArgumentException(
+                        "sporf.tpm.web-template and sporf.tpm.time-template need a TPM: set sporf.tpm.device");
             }
             return new SporfSettings(this);
         }

@@ -11,9 +11,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Makes swtpms with endorsement certificates, under a certificate authority of its own. */
 public final class TpmMaker {
+    /** An attestation key's attributes and algorithms, as tpm2-tools spells them. */
+    public static final String ATTESTING = "fixedtpm|fixedparent|sensitivedataorigin|userwithauth|restricted|sign";
+
+    public static final String ECC_KEY = "ecc256:ecdsa-sha256:null";
+    public static final String RSA_KEY = "rsa2048:rsassa-sha256:null";
+
     private final Path directory;
 
     public TpmMaker(Path directory) throws IOException {
@@ -61,6 +68,35 @@ public final class TpmMaker {
 
     /** Certifies any key, given as a DER SubjectPublicKeyInfo. */
     public Path certify(Bytes key) throws IOException, InterruptedException {
+        return certify(key, issuer(), file("signkey.pem"));
+    }
+
+    /** As {@link #certify(Bytes)}, by the holder of a certificate that the issuer gave to no authority. */
+    public Path certifyWithoutAuthority(Bytes key, Path holder) throws IOException, InterruptedException {
+        run(
+                "openssl",
+                "openssl",
+                "req",
+                "-x509",
+                "-newkey",
+                "ed25519",
+                "-noenc",
+                "-keyout",
+                "holder.key",
+                "-subj",
+                "/CN=holder",
+                "-addext",
+                "basicConstraints=CA:FALSE",
+                "-CA",
+                issuer(),
+                "-CAkey",
+                "signkey.pem",
+                "-out",
+                holder);
+        return certify(key, holder, file("holder.key"));
+    }
+
+    private Path certify(Bytes key, Path signer, Path signingKey) throws IOException, InterruptedException {
         String pem = "-----BEGIN PUBLIC KEY-----\n" + Base64.getMimeEncoder().encodeToString(key.toArray())
                 + "\n-----END PUBLIC KEY-----\n";
         Path subject = Files.writeString(file("subject.pem"), pem);
@@ -75,9 +111,9 @@ public final class TpmMaker {
                 "-force_pubkey",
                 subject,
                 "-CA",
-                issuer(),
+                signer,
                 "-CAkey",
-                file("signkey.pem"),
+                signingKey,
                 "-out",
                 certificate);
         return certificate;
@@ -85,31 +121,55 @@ public final class TpmMaker {
 
     /** An endorsement key's SubjectPublicKeyInfo as tpm2-tools derives it. No server may be using the TPM. */
     public Bytes endorsementKey(Swtpm tpm, String algorithm) throws IOException, InterruptedException {
-        run(
-                "tpm2_createek",
-                "tpm2-tools",
-                "-T",
-                tpm.tcti(),
+        tool(tpm, "tpm2_createek", "-G", algorithm, "-c", "ek.ctx", "-u", "ek.der", "-f", "der");
+        tool(tpm, "tpm2_flushcontext", "-t");
+        return Bytes.of(Files.readAllBytes(file("ek.der")));
+    }
+
+    /** Stores a key's template in NV memory, as a cloud does, and gives the key as tpm2-tools derives it. */
+    public Bytes provision(Swtpm tpm, int index, String algorithm, String attributes)
+            throws IOException, InterruptedException {
+        tool(
+                tpm,
+                "tpm2_createprimary",
+                "-C",
+                "e",
                 "-G",
                 algorithm,
-                "-c",
-                "ek.ctx",
-                "-u",
-                "ek.der",
+                "-a",
+                attributes,
+                "--template-data",
+                "template",
+                "-o",
+                "ak.der",
                 "-f",
                 "der");
-        run("tpm2_flushcontext", "tpm2-tools", "-T", tpm.tcti(), "-t");
-        return Bytes.of(Files.readAllBytes(file("ek.der")));
+        tool(tpm, "tpm2_flushcontext", "-t");
+        store(tpm, index, file("template"));
+        return Bytes.of(Files.readAllBytes(file("ak.der")));
+    }
+
+    /** Writes a file to a new NV index that everyone may read. */
+    public void store(Swtpm tpm, int index, Path content) throws IOException, InterruptedException {
+        tool(tpm, "tpm2_nvdefine", index, "-s", Files.size(content), "-a", "ownerwrite|authread|no_da");
+        tool(tpm, "tpm2_nvwrite", index, "-C", "o", "-i", content);
     }
 
     /** The objects and sessions that are loaded in a TPM, as tpm2-tools lists them. */
     public String handles(Swtpm tpm) throws IOException, InterruptedException {
-        return run("tpm2_getcap", "tpm2-tools", "-T", tpm.tcti(), "handles-transient")
-                + run("tpm2_getcap", "tpm2-tools", "-T", tpm.tcti(), "handles-loaded-session");
+        return tool(tpm, "tpm2_getcap", "handles-transient") + tool(tpm, "tpm2_getcap", "handles-loaded-session");
     }
 
     private Path file(String name) {
         return directory.resolve(name);
+    }
+
+    private String tool(Swtpm tpm, String program, Object... arguments) throws IOException, InterruptedException {
+        return run(
+                program,
+                "tpm2-tools",
+                Stream.concat(Stream.of("-T", tpm.tcti()), Arrays.stream(arguments))
+                        .toArray());
     }
 
     private String run(String program, String debianPackage, Object... arguments)

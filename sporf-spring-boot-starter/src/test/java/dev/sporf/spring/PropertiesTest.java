@@ -129,6 +129,18 @@ class PropertiesTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"web", "time"})
+    void keyTemplates(String role) throws Exception {
+        try (Swtpm tpm = Swtpm.start(directory.resolve("tpm"))) {
+            assertThatThrownBy(() -> RunningApp.start(
+                            directory,
+                            "sporf.tpm.device=" + tpm.device(),
+                            "sporf.tpm." + role + "-template=0x01c10003"))
+                    .hasStackTraceContaining(role + " key's template at NV index 0x01c10003");
+        }
+    }
+
     @Test
     void workersPoolSizeAndLifetime() throws Exception {
         try (RunningApp app = RunningApp.start(

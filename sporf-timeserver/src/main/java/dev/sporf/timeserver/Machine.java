@@ -9,7 +9,6 @@ import dev.sporf.internal.root.Root;
 import dev.sporf.internal.time.TimeAuthority;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.Set;
@@ -18,9 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** This machine's root and logs, and the authority that attests its clock with them. */
 record Machine(Root root, @Nullable ImaLog ima, TimeAuthority authority, Optional<EnrolmentDesk> enrolment)
         implements AutoCloseable {
-    static Machine open(@Nullable String device, Path stateDir, @Nullable String imaLog, boolean enrolment)
-            throws IOException {
-        Root root = Root.open(device, stateDir);
+    /** Takes over the root, and closes it also when this fails. */
+    static Machine open(Root root, @Nullable String imaLog, boolean enrolment) throws IOException {
         try {
             Optional<EnrolmentDesk> desk =
                     enrolment ? Optional.of(root.openEnrolment(Set.of(Role.TIME))) : Optional.empty();

@@ -1,6 +1,8 @@
 package dev.sporf.timeserver;
 
 import dev.sporf.internal.measurement.ImaUnreadableException;
+import dev.sporf.internal.root.KeyTemplates;
+import dev.sporf.internal.root.Root;
 import dev.sporf.internal.root.TpmUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -48,6 +50,13 @@ final class Main implements Callable<Integer> {
     boolean enrolment;
 
     @Option(
+            names = "--time-template",
+            paramLabel = "INDEX",
+            description = "The NV index of a cloud's template for the attestation key. Default: Sporf's own template.")
+    @Nullable
+    Integer template;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Shows this help.")
@@ -55,6 +64,7 @@ final class Main implements Callable<Integer> {
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Main())
+                .registerConverter(Integer.class, Integer::decode)
                 .setParameterExceptionHandler((e, ignored) -> fail(ExitCode.USAGE, e.getMessage() + ". See --help."))
                 .execute(arguments));
     }
@@ -64,8 +74,8 @@ final class Main implements Callable<Integer> {
         if (port < 0 || port > 0xFFFF) {
             return fail(ExitCode.USAGE, "--port must be from 0 to 65535, not " + port + ".");
         }
-        if (enrolment && device == null) {
-            return fail(ExitCode.USAGE, "--enrolment needs a TPM. Name one with --tpm.");
+        if ((enrolment || template != null) && device == null) {
+            return fail(ExitCode.USAGE, "--enrolment and --time-template need a TPM. Name one with --tpm.");
         }
         try {
             serve(
@@ -85,7 +95,8 @@ final class Main implements Callable<Integer> {
     }
 
     private void serve(InetSocketAddress address) throws IOException, InterruptedException {
-        Machine machine = Machine.open(device, stateDir, imaLog, enrolment);
+        Root root = Root.open(device, stateDir, new KeyTemplates(null, template));
+        Machine machine = Machine.open(root, imaLog, enrolment);
         TimeServer server = TimeServer.start(address, machine);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "sporf-time-shutdown"));
         if (machine.root().isSoftware()) {

@@ -1,5 +1,6 @@
 package dev.sporf.timeserver;
 
+import dev.sporf.internal.root.Root;
 import dev.sporf.internal.time.TimeAuthority;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -33,7 +34,7 @@ public final class TimeServer implements AutoCloseable {
      */
     public static TimeServer start(int port, @Nullable String device, Path stateDir) throws IOException {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-        return start(address, Machine.open(device, stateDir, null, false));
+        return start(address, Machine.open(Root.open(device, stateDir), null, false));
     }
 
     /** Takes over the machine, and closes it also when this fails. */

@@ -6,6 +6,8 @@ import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Sha256;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Optional;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
@@ -30,6 +32,23 @@ public record PublicArea(Bytes encoded, int nameAlgorithm, long attributes, Byte
     private static final int MAX_RSA_BYTES = 512;
     private static final long USUAL_EXPONENT = 65_537;
 
+    /** What keeps a key inside its TPM, and has it sign only what that TPM has made. */
+    private enum Attribute {
+        FIXED_TPM("fixedTPM", 1),
+        FIXED_PARENT("fixedParent", 4),
+        SENSITIVE_DATA_ORIGIN("sensitiveDataOrigin", 5),
+        RESTRICTED("restricted", 16),
+        SIGN("sign", 18);
+
+        private final String tpmName;
+        private final int bit;
+
+        Attribute(String tpmName, int bit) {
+            this.tpmName = tpmName;
+            this.bit = bit;
+        }
+    }
+
     /** Reads the public area of an RSA, P-256 or P-384 key, and throws {@link MalformedException} on all else. */
     public static PublicArea parse(Bytes encoded) {
         TpmReader in = new TpmReader("TPMT_PUBLIC", encoded);
@@ -53,6 +72,14 @@ public record PublicArea(Bytes encoded, int nameAlgorithm, long attributes, Byte
         } catch (IllegalArgumentException | IOException e) {
             throw new MalformedException("the TPMT_PUBLIC holds no valid key", e);
         }
+    }
+
+    /** The first attribute that an attestation key must have and this key lacks. */
+    public Optional<String> missingAttribute() {
+        return Arrays.stream(Attribute.values())
+                .filter(attribute -> (attributes & (1L << attribute.bit)) == 0)
+                .map(attribute -> attribute.tpmName)
+                .findFirst();
     }
 
     /** How the TPM names the key. It covers every attribute. */

@@ -116,7 +116,8 @@ public record QuoteInfo(
             int bank = in.u16();
             if (bank != Algorithms.SHA256) {
                 throw new MalformedException(
-                        "the quote selects the " + Algorithms.name(bank) + " bank; only the SHA-256 bank is accepted");
+                        "the quote selects the " + Algorithms.name(bank) + " bank; only the SHA-256 bank is accepted"
+                                + " (a host enables it in the firmware's TPM settings, or with tpm2_pcrallocate)");
             }
             BitSet.valueOf(in.bytes(in.u8())).stream().forEach(selection::add);
         }

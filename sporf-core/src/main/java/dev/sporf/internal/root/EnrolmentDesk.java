@@ -46,7 +46,7 @@ public final class EnrolmentDesk {
         this.attestationKeys = attestationKeys;
     }
 
-    static EnrolmentDesk open(TpmWorker worker, Set<Role> roles) throws IOException {
+    static EnrolmentDesk open(TpmWorker worker, KeyTemplates templates, Set<Role> roles) throws IOException {
         List<TpmEndorsementKey> endorsementKeys = new ArrayList<>();
         for (EndorsementTemplate template : EndorsementTemplate.values()) {
             worker.run(connection -> TpmEndorsementKey.derive(connection, template), DERIVATION_TIMEOUT)
@@ -54,7 +54,7 @@ public final class EnrolmentDesk {
         }
         Map<Role, TpmKey> attestationKeys = new EnumMap<>(Role.class);
         for (Role role : roles) {
-            attestationKeys.put(role, worker.run(connection -> TpmKey.derive(connection, role)));
+            attestationKeys.put(role, worker.run(connection -> templates.derive(connection, role)));
         }
         return new EnrolmentDesk(worker, endorsementKeys, attestationKeys);
     }

@@ -22,12 +22,14 @@ public final class Root implements AutoCloseable {
     private final Quoter web;
     private final Quoter time;
     private final @Nullable TpmWorker tpm;
+    private final KeyTemplates templates;
     private final String description;
 
-    private Root(Quoter web, Quoter time, @Nullable TpmWorker tpm, String description) {
+    private Root(Quoter web, Quoter time, @Nullable TpmWorker tpm, KeyTemplates templates, String description) {
         this.web = web;
         this.time = time;
         this.tpm = tpm;
+        this.templates = templates;
         this.description = description;
     }
 
@@ -39,7 +41,12 @@ public final class Root implements AutoCloseable {
      * @throws TpmUnavailableException if the device cannot be reached or cannot quote
      */
     public static Root open(@Nullable String device, Path stateDir) throws IOException {
-        return device == null ? openSoftware(stateDir) : openTpm(device, TIMEOUT);
+        return open(device, stateDir, KeyTemplates.OWN);
+    }
+
+    /** As {@link #open(String, Path)}, with a TPM's keys derived from these templates. */
+    public static Root open(@Nullable String device, Path stateDir, KeyTemplates templates) throws IOException {
+        return device == null ? openSoftware(stateDir) : openTpm(device, templates, TIMEOUT);
     }
 
     private static Root openSoftware(Path stateDir) throws IOException {
@@ -48,14 +55,20 @@ public final class Root implements AutoCloseable {
                 new SoftwareQuoter(files.loadOrCreate(Role.WEB)),
                 new SoftwareQuoter(files.loadOrCreate(Role.TIME)),
                 null,
+                KeyTemplates.OWN,
                 "the software root in " + stateDir.toAbsolutePath().normalize());
     }
 
-    static Root openTpm(String device, Duration timeout) throws TpmUnavailableException {
+    static Root openTpm(String device, KeyTemplates templates, Duration timeout) throws TpmUnavailableException {
         TpmAddress address = TpmAddress.parse(device);
         TpmWorker tpm = new TpmWorker(address, timeout);
         try {
-            return new Root(TpmQuoter.open(tpm, Role.WEB), TpmQuoter.open(tpm, Role.TIME), tpm, "the TPM at " + device);
+            Quoter web = TpmQuoter.open(tpm, templates, Role.WEB);
+            Quoter time = TpmQuoter.open(tpm, templates, Role.TIME);
+            if (web.attestationKey().equals(time.attestationKey())) {
+                throw new TpmRefusal("the templates give one key for both roles", "Name another template for each.");
+            }
+            return new Root(web, time, tpm, templates, "the TPM at " + device);
         } catch (IOException e) {
             tpm.close();
             String remedy = e instanceof TpmRefusal refusal ? refusal.remedy() : address.remedy();
@@ -76,7 +89,7 @@ public final class Root implements AutoCloseable {
             throw new IllegalStateException("The software root has no endorsement key");
         }
         try {
-            return EnrolmentDesk.open(tpm, roles);
+            return EnrolmentDesk.open(tpm, templates, roles);
         } catch (IOException e) {
             throw new IOException("Cannot prepare " + description + " for enrolment: " + e.getMessage(), e);
         }

@@ -3,7 +3,6 @@ package dev.sporf.internal.root;
 import dev.sporf.internal.enrolment.Challenge;
 import dev.sporf.internal.enrolment.EndorsementKey;
 import dev.sporf.internal.wire.Bytes;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,16 +17,13 @@ import tss.tpm.TPM_SE;
 
 /** An endorsement key in a TPM. Like a {@link TpmKey}, it takes none of the TPM's slots between uses. */
 record TpmEndorsementKey(EndorsementTemplate template, EndorsementKey offered, TPMS_CONTEXT context) {
-    /** The least that TPMs give in one read. */
-    private static final int NV_READ_BYTES = 512;
-
     private static final int NONCE_BYTES = 32;
     private static final byte[] EMPTY = new byte[0];
 
     /** Empty if the TPM lacks the algorithm, or has no certificate for a key of the high range. */
     static Optional<TpmEndorsementKey> derive(TpmConnection connection, EndorsementTemplate template)
             throws IOException {
-        Optional<Bytes> certificate = readNv(connection, TPM_HANDLE.from(template.certificateIndex()));
+        Optional<Bytes> certificate = NvMemory.read(connection, template.certificateIndex());
         if (certificate.isEmpty() && !template.isLowRange()) {
             return Optional.empty();
         }
@@ -75,21 +71,6 @@ record TpmEndorsementKey(EndorsementTemplate template, EndorsementKey offered, T
 
     private static TPM_HANDLE password() {
         return TPM_HANDLE.pwSession(EMPTY);
-    }
-
-    private static Optional<Bytes> readNv(TpmConnection connection, TPM_HANDLE index) throws IOException {
-        try {
-            int size = connection.call(tpm -> tpm.NV_ReadPublic(index)).nvPublic.dataSize;
-            ByteArrayOutputStream content = new ByteArrayOutputStream();
-            for (int at = 0; at < size; at += NV_READ_BYTES) {
-                int offset = at;
-                int length = Math.min(NV_READ_BYTES, size - offset);
-                content.writeBytes(connection.call(tpm -> tpm.NV_Read(index, index, length, offset)));
-            }
-            return Optional.of(Bytes.of(content.toByteArray()));
-        } catch (TpmRefusal absentOrUnwritten) {
-            return Optional.empty();
-        }
     }
 
     /** The objects and sessions of one activation, which are flushed however it ends. */

@@ -36,10 +36,6 @@ record TpmKey(PublicArea area, TPMS_CONTEXT context) {
     private static final int FIRST_TRANSIENT_HANDLE = 0x80000000;
     private static final int MAX_HANDLES = 64;
 
-    static TpmKey derive(TpmConnection connection, Role role) throws IOException {
-        return derive(connection, template(role));
-    }
-
     static TpmKey derive(TpmConnection connection, TPMT_PUBLIC template) throws IOException {
         flushLeftovers(connection);
         CreatePrimaryResponse created = connection.call(tpm -> tpm.CreatePrimary(

@@ -26,24 +26,26 @@ final class TpmQuoter implements Quoter {
     private static final int MAX_PCRS_PER_READ = 8;
 
     private final TpmWorker worker;
+    private final KeyTemplates templates;
     private final Role role;
     private final AttestationKey publicKey;
 
     /** Used on the worker's thread alone. */
     private TpmKey key;
 
-    private TpmQuoter(TpmWorker worker, Role role, TpmKey key) {
+    private TpmQuoter(TpmWorker worker, KeyTemplates templates, Role role, TpmKey key) {
         this.worker = worker;
+        this.templates = templates;
         this.role = role;
         this.publicKey = key.publicKey();
         this.key = key;
     }
 
-    static TpmQuoter open(TpmWorker worker, Role role) throws IOException {
+    static TpmQuoter open(TpmWorker worker, KeyTemplates templates, Role role) throws IOException {
         return worker.run(connection -> {
             // Shows now, and not at the first quote, that the bank is there.
             readPcrs(connection);
-            return new TpmQuoter(worker, role, TpmKey.derive(connection, role));
+            return new TpmQuoter(worker, templates, role, templates.derive(connection, role));
         });
     }
 
@@ -91,7 +93,7 @@ final class TpmQuoter implements Quoter {
         try {
             return key.load(connection);
         } catch (TpmRefusal resetOrFull) {
-            TpmKey derived = TpmKey.derive(connection, role);
+            TpmKey derived = templates.derive(connection, role);
             if (!derived.publicKey().equals(publicKey)) {
                 throw new IOException("it is another TPM than at start-up; restart, and enrol again", resetOrFull);
             }

@@ -154,7 +154,7 @@ class TpmRootTest {
     void givesUpOnAQuoteThatHangsAndThenRecovers() throws Exception {
         TpmRelay relay = swtpm.relay();
         open(swtpm.device()).close();
-        try (Root root = Root.openTpm(relay.device(), Duration.ofSeconds(2))) {
+        try (Root root = Root.openTpm(relay.device(), KeyTemplates.OWN, Duration.ofSeconds(2))) {
             relay.hold();
             assertThatThrownBy(() -> root.quoter(Role.WEB).quote(Hash.ZERO)).hasMessageContaining("did not answer");
 

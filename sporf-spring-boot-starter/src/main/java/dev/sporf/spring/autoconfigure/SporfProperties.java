@@ -48,8 +48,13 @@ record SporfProperties(
      *
      * @param device The TPM: /dev/tpmrm0, tcp://host:port or unix:path. By default the software root, which proves
      *     nothing about hardware.
+     * @param webTemplate NV index of a cloud's template for the attestation key. By default, Sporf's own template.
+     * @param timeTemplate NV index of a cloud's template for the key of the time authority in this process.
      */
-    record Tpm(@Nullable String device) {}
+    record Tpm(
+            @Nullable String device,
+            @Nullable Integer webTemplate,
+            @Nullable Integer timeTemplate) {}
 
     /**
      * Where time comes from.
@@ -128,6 +133,8 @@ record SporfProperties(
     SporfSettings toSettings() {
         return SporfSettings.builder()
                 .tpmDevice(textOrNull(tpm.device()))
+                .webTemplate(tpm.webTemplate())
+                .timeTemplate(tpm.timeTemplate())
                 .timeUrl(time.url())
                 .imaLog(textOrNull(ima.log()))
                 .enrolment(enrolment.enabled())

@@ -39,6 +39,12 @@ final class CertifyOptions {
             description = "Authorities that are trusted to certify TPMs, in PEM or DER. Repeatable.")
     List<Path> authorities = new ArrayList<>();
 
+    @Option(
+            names = "--chain",
+            paramLabel = "FILE",
+            description = "Intermediate certificates, which are trusted only if they lead to a --ca. Repeatable.")
+    List<Path> intermediates = new ArrayList<>();
+
     @Option(names = "--time-url", paramLabel = "URL", description = "Where the server's time server is.")
     @Nullable
     String timeUrl;
@@ -81,7 +87,8 @@ final class CertifyOptions {
     /** Checks the options before any server is asked. */
     Plan plan(Resources server) {
         checkUsage();
-        Authorities trusted = new Authorities(certificates("--ca", authorities), Instant.now());
+        Authorities trusted = new Authorities(
+                certificates("--ca", authorities), certificates("--chain", intermediates), Instant.now());
         return new Plan(
                 new Certifier(trusted, certificates("--ek-cert", endorsementCertificates)),
                 Optional.ofNullable(fingerprint).map(text -> tpm(server, text, "--ek")),
@@ -98,7 +105,8 @@ final class CertifyOptions {
         if (named && authorities.isEmpty()) {
             throw Failure.usage("--ca is missing: name the certificate of the authority that certified the TPM");
         }
-        if ((!named && !authorities.isEmpty()) || (!endorsed && !endorsementCertificates.isEmpty())) {
+        if ((!named && !(authorities.isEmpty() && intermediates.isEmpty()))
+                || (!endorsed && !endorsementCertificates.isEmpty())) {
             throw Failure.usage("--ek is missing: a maker's certificate shows only some TPM. Start the server with"
                     + " sporf.enrolment.enabled=true, and take the fingerprint from its log on the host itself");
         }

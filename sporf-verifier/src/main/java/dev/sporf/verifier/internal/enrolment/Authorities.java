@@ -13,9 +13,11 @@ import java.security.cert.PKIXReason;
 import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Date;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -23,24 +25,57 @@ import java.util.stream.Collectors;
  * The certificate authorities that the user named. Each is trusted as it stands, whether it is a root or not. Nothing
  * is downloaded, so revocation is not checked.
  *
+ * @param intermediates certificates that may link one to an authority, and are not trusted by themselves
  * @param now when certificates must be valid
  */
-public record Authorities(List<X509Certificate> trusted, Instant now) {
+public record Authorities(List<X509Certificate> trusted, List<X509Certificate> intermediates, Instant now) {
     /** Validates a certificate by RFC 5280; {@code what} names it in a message. */
     void check(X509Certificate certificate, String what) throws CertificationException {
-        String issuer = Report.quoted(certificate.getIssuerX500Principal().toString());
+        List<X509Certificate> chain = chainOf(certificate);
+        String issuer = Report.quoted(
+                chain.get(chain.size() - 1).getIssuerX500Principal().toString());
         try {
-            CertPath path = CertificateFactory.getInstance("X.509").generateCertPath(List.of(certificate));
+            CertPath path = CertificateFactory.getInstance("X.509").generateCertPath(chain);
             CertPathValidator.getInstance("PKIX").validate(path, parameters());
         } catch (GeneralSecurityException e) {
             if (e instanceof CertPathValidatorException invalid && invalid.getReason() == PKIXReason.NO_TRUST_ANCHOR) {
                 throw new CertificationException(
-                        what + " names the issuer " + issuer + ", and no --ca is that"
-                                + " issuer. Get its certificate from the TPM's maker, and add it with --ca.",
+                        what + " leads to the issuer " + issuer + ", and no --ca is that issuer. Get its certificate"
+                                + " from the TPM's maker, and add it with --ca, or with --chain if a --ca issued it.",
                         e);
             }
             throw new CertificationException(
                     what + " does not hold under the --ca " + issuer + ": " + explain(e) + ".", e);
+        }
+    }
+
+    // The JDK's CertPathBuilder would find it too, but never says which certificate is missing or wrong.
+    private List<X509Certificate> chainOf(X509Certificate certificate) {
+        List<X509Certificate> chain = new ArrayList<>();
+        Optional<X509Certificate> next = Optional.of(certificate);
+        while (next.isPresent() && !chain.contains(next.get())) {
+            X509Certificate link = next.get();
+            chain.add(link);
+            next = issuerAmong(trusted, link).isPresent() ? Optional.empty() : issuerAmong(intermediates, link);
+        }
+        return chain;
+    }
+
+    private static Optional<X509Certificate> issuerAmong(List<X509Certificate> candidates, X509Certificate subject) {
+        return candidates.stream()
+                .filter(candidate -> hasIssued(candidate, subject))
+                .findFirst();
+    }
+
+    private static boolean hasIssued(X509Certificate issuer, X509Certificate subject) {
+        if (!issuer.getSubjectX500Principal().equals(subject.getIssuerX500Principal())) {
+            return false;
+        }
+        try {
+            subject.verify(issuer.getPublicKey());
+            return true;
+        } catch (GeneralSecurityException namesake) {
+            return false;
         }
     }
 

@@ -9,6 +9,7 @@ import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Sha256;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.policy.RootKind;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
@@ -22,23 +23,6 @@ import java.util.Optional;
  */
 public record Certifier(Authorities authorities, List<X509Certificate> endorsementCertificates) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
-    /** What keeps a key inside its TPM, and has it sign only what that TPM has made. */
-    private enum Attribute {
-        FIXED_TPM("fixedTPM", 1),
-        FIXED_PARENT("fixedParent", 4),
-        SENSITIVE_DATA_ORIGIN("sensitiveDataOrigin", 5),
-        RESTRICTED("restricted", 16),
-        SIGN("sign", 18);
-
-        private final String tpmName;
-        private final int bit;
-
-        Attribute(String tpmName, int bit) {
-            this.tpmName = tpmName;
-            this.bit = bit;
-        }
-    }
 
     /** Certifies the key of this role by credential activation. */
     public Survey byEndorsement(Survey survey, Role role, NamedTpm tpm) throws FetchException, CertificationException {
@@ -62,8 +46,12 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
                         + ", but the server quotes with " + survey.web().key().machine()
                         + " and its time authority with "
                         + survey.time().key().machine()
-                        + ". Sporf makes its own attestation keys: have those certified,"
+                        + ". Have the server use that key (sporf.tpm.web-template and sporf.tpm.time-template),"
                         + " or name the TPM with --ek."));
+        if (machine.root() == RootKind.SOFTWARE) {
+            throw new CertificationException("an --ak-cert is for the " + machine.role()
+                    + " key, but the server says that this key is the software root's, and so a file.");
+        }
         authorities.check(certificate, "the --ak-cert of the " + machine.role() + " machine");
         return survey.certified(machine.role());
     }
@@ -124,12 +112,10 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
     }
 
     private static void checkAttributes(PublicArea area, Role role) throws CertificationException {
-        for (Attribute attribute : Attribute.values()) {
-            if ((area.attributes() & (1L << attribute.bit)) == 0) {
-                throw new CertificationException(
-                        "the " + role + " attestation key lacks the attribute " + attribute.tpmName
-                                + ", so its quotes could be forged. Sporf makes no such key: distrust this host.");
-            }
+        Optional<String> missing = area.missingAttribute();
+        if (missing.isPresent()) {
+            throw new CertificationException("the " + role + " attestation key lacks the attribute " + missing.get()
+                    + ", so its quotes could be forged. Sporf makes no such key: distrust this host.");
         }
     }
 

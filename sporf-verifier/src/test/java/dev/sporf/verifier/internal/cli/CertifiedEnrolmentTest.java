@@ -94,7 +94,7 @@ class CertifiedEnrolmentTest {
     @ParameterizedTest
     @ValueSource(strings = {"rsa", "ecc384"})
     void aStoredCertificateEarnsTheRootTpm(String algorithm) throws Exception {
-        Run run = enroll(server, "--ek", fingerprint(algorithm), "--ca", maker.root(), "--ca", maker.issuer())
+        Run run = enroll(server, "--ek", fingerprint(algorithm), "--ca", maker.root(), "--chain", maker.issuer())
                 .exits(0);
 
         assertThat(run.err())
@@ -128,19 +128,21 @@ class CertifiedEnrolmentTest {
 
     @Test
     void aTimeServerEnrolsTheSameWay() throws Exception {
-        try (Swtpm clockTpm = maker.make("time");
-                Service clock = Service.start(
-                        directory,
-                        List.of(
-                                Programs.java(),
-                                "-XX:TieredStopAtLevel=1",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                "dev.sporf.timeserver.Main",
-                                "--host=127.0.0.1",
-                                "--port=0",
-                                "--enrolment",
-                                "--tpm=" + clockTpm.device()))) {
+        Swtpm clockTpm = open(maker.make("time"));
+        Bytes clouds = maker.provision(clockTpm, 0x01c10003, TpmMaker.ECC_KEY, TpmMaker.ATTESTING);
+        try (Service clock = Service.start(
+                directory,
+                List.of(
+                        Programs.java(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        "dev.sporf.timeserver.Main",
+                        "--host=127.0.0.1",
+                        "--port=0",
+                        "--enrolment",
+                        "--time-template=0x01c10003",
+                        "--tpm=" + clockTpm.device()))) {
             String url = clock.awaitOutput("attested time at (\\S+) ");
             String clockKey = clock.awaitOutput("Endorsement key (\\w+) \\(ECC P-384");
             SporfSettings settings = TestServer.settings(directory)
@@ -163,6 +165,9 @@ class CertifiedEnrolmentTest {
 
                 enroll(web, named(), "--time-url", url, "--time-ek", clockKey).exits(0);
                 assertThat(rootOfVerdict(web)).isEqualTo("tpm");
+                assertThat(read().machines())
+                        .extracting(machine -> machine.key().encoded())
+                        .contains(clouds);
             }
         }
     }
@@ -171,8 +176,7 @@ class CertifiedEnrolmentTest {
     void certificatesForTheAttestationKeysNeedNoActivation() throws Exception {
         Path web = maker.certify(PublicArea.parse(area(Role.WEB)).publicKey());
         Path time = maker.certify(PublicArea.parse(area(Role.TIME)).publicKey());
-        assertRefused(
-                "makes its own attestation keys", "--ak-cert", maker.certify(keys.get("rsa")), "--ca", maker.issuer());
+        assertRefused("sporf.tpm.web-template", "--ak-cert", maker.certify(keys.get("rsa")), "--ca", maker.issuer());
         assertRefused("add it with --ca", "--ak-cert", web, "--ca", maker.root());
         assertThat(enroll(server, "--ak-cert", web, "--ca", maker.issuer())
                         .exits(2)
@@ -185,6 +189,43 @@ class CertifiedEnrolmentTest {
     }
 
     @Test
+    void aCloudsKeysAreUsedFromItsTemplates() throws Exception {
+        Path web = maker.certify(maker.provision(tpm, 0x01c10001, TpmMaker.RSA_KEY, TpmMaker.ATTESTING));
+        Path time = maker.certify(maker.provision(tpm, 0x01c10003, TpmMaker.ECC_KEY, TpmMaker.ATTESTING));
+        SporfSettings settings = TestServer.settings(directory)
+                .tpmDevice(tpm.device())
+                .webTemplate(0x01c10001)
+                .timeTemplate(0x01c10003)
+                .build();
+        try (TestServer cloud = TestServer.start(directory, settings)) {
+            enroll(cloud, "--ak-cert", web, "--ak-cert", time, "--ca", maker.root(), "--chain", maker.issuer())
+                    .exits(0);
+            assertThat(rootOfVerdict(cloud)).isEqualTo("tpm");
+        }
+    }
+
+    @Test
+    void refusesACertificateForTheSoftwareRoot() throws Exception {
+        proxy.alterAnswer = json -> json.replace("\"software\":false", "\"software\":true");
+        Path web = maker.certify(PublicArea.parse(area(Role.WEB)).publicKey());
+        assertRefused("is the software root's", "--ak-cert", web, "--ca", maker.issuer());
+    }
+
+    @Test
+    void aChainIsNotTrustedByItself() throws Exception {
+        Path unrelated = maker.certify(keys.get("ecc384"));
+        Object[] chain = {"--chain", maker.issuer(), "--chain", maker.root()};
+        assertRefused("issuer \"CN=swtpm-localca-rootca\"", "--ek", fingerprint("rsa"), "--ca", unrelated, chain);
+    }
+
+    @Test
+    void refusesAChainThroughWhatIsNoAuthority() throws Exception {
+        Path holder = directory.resolve("holder.pem");
+        Path certificate = maker.certifyWithoutAuthority(keys.get("rsa"), holder);
+        assertRefused("not a CA certificate", named(), "--chain", holder, "--ek-cert", certificate);
+    }
+
+    @Test
     void refusesAnotherFingerprint() {
         assertRefused(
                 "no endorsement key with the fingerprint given as --ek", "--ek", Hash.ZERO, "--ca", maker.issuer());
@@ -192,7 +233,7 @@ class CertifiedEnrolmentTest {
 
     @Test
     void refusesAnIssuerThatWasNotNamed() {
-        assertRefused("names the issuer \"CN=swtpm-localca\"", "--ek", fingerprint("rsa"), "--ca", maker.root());
+        assertRefused("leads to the issuer \"CN=swtpm-localca\"", "--ek", fingerprint("rsa"), "--ca", maker.root());
     }
 
     @Test

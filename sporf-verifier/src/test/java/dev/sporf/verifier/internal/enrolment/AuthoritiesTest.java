@@ -44,10 +44,10 @@ class AuthoritiesTest {
         byte[] changed = certificate.getEncoded();
         changed[changed.length - 1] ^= 1;
 
-        new Authorities(both, THEN).check(certificate, "it");
-        assertRefused(new Authorities(List.of(hardware(other)), THEN), certificate, "add it with --ca");
-        assertRefused(new Authorities(both, THEN), Certificates.read(changed).get(0), "signature");
-        assertRefused(new Authorities(both, Instant.parse("2040-01-01T00:00:00Z")), certificate, "validity");
+        trusting(both, THEN).check(certificate, "it");
+        assertRefused(trusting(List.of(hardware(other)), THEN), certificate, "add it with --ca");
+        assertRefused(trusting(both, THEN), Certificates.read(changed).get(0), "signature");
+        assertRefused(trusting(both, Instant.parse("2040-01-01T00:00:00Z")), certificate, "validity");
     }
 
     @ParameterizedTest
@@ -69,7 +69,7 @@ class AuthoritiesTest {
 
         assertThat(Certificates.keyOf(certificate))
                 .isEqualTo(PublicArea.parse(Bytes.of(read(CLOUD + "ak.tpmt"))).publicKey());
-        assertRefused(new Authorities(List.of(hardware("NUVO_2110.pem")), THEN), certificate, "tpm_ek_v1_cloud_host");
+        assertRefused(trusting(List.of(hardware("NUVO_2110.pem")), THEN), certificate, "tpm_ek_v1_cloud_host");
     }
 
     @ParameterizedTest
@@ -85,6 +85,10 @@ class AuthoritiesTest {
         byte[] input =
                 likeDer ? new Encoder().u16(0x3082).u16(bytes.length).raw(bytes).toArray() : bytes;
         assertThatThrownBy(() -> Certificates.read(input)).isInstanceOf(MalformedException.class);
+    }
+
+    private static Authorities trusting(List<X509Certificate> authorities, Instant now) {
+        return new Authorities(authorities, List.of(), now);
     }
 
     private static void assertRefused(Authorities authorities, X509Certificate certificate, String why) {
