@@ -125,7 +125,7 @@ final class CertifyOptions {
                 .strip()
                 .toLowerCase(Locale.ROOT)
                 .replaceFirst("^sha256:", "")
-                .replace(":", "");
+                .replaceAll("[:\\s]", "");
         try {
             return new NamedTpm(server, Hash.parse(hex), flag);
         } catch (MalformedException e) {

@@ -1,40 +1,63 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.SavedText;
+import dev.sporf.internal.wire.Text;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Reads certificates as TPMs and their makers store them. */
 public final class Certificates {
     private static final byte SEQUENCE = 0x30;
+    private static final String BEGIN = "-----BEGIN CERTIFICATE-----";
+    private static final String END = "-----END CERTIFICATE-----";
+    private static final String UNPACK = " (a .p7b must be unpacked, with openssl pkcs7 -print_certs)";
+    private static final Pattern SPACE = Pattern.compile("[\\s\\h]");
 
     private Certificates() {}
 
-    /** One or more in PEM, or one in DER with any padding after it. Throws {@link MalformedException} on all else. */
+    /** One or more, in PEM or in DER with any padding after them. Throws {@link MalformedException} on all else. */
     public static List<X509Certificate> read(byte[] bytes) {
+        List<X509Certificate> all = isDer(bytes, 0) ? fromDer(bytes) : fromPem(SavedText.decode(bytes));
+        if (all.isEmpty()) {
+            throw new MalformedException("it is not an X.509 certificate in DER, and has no " + BEGIN + UNPACK);
+        }
+        return all;
+    }
+
+    // The JDK's own reader silently passes over a block that is indented.
+    private static List<X509Certificate> fromPem(String text) {
+        List<X509Certificate> all = new ArrayList<>();
+        for (int begin = text.indexOf(BEGIN); begin >= 0; begin = text.indexOf(BEGIN, begin + 1)) {
+            int end = text.indexOf(END, begin + BEGIN.length());
+            if (end < 0) {
+                throw new MalformedException("a PEM block is cut short: " + END + " is missing");
+            }
+            String base64 =
+                    SPACE.matcher(text.substring(begin + BEGIN.length(), end)).replaceAll("");
+            all.addAll(fromDer(Text.parseBase64(base64)));
+        }
+        return all;
+    }
+
+    private static List<X509Certificate> fromDer(byte[] bytes) {
+        ByteArrayInputStream in = new ByteArrayInputStream(bytes);
+        List<X509Certificate> all = new ArrayList<>();
         try {
-            CertificateFactory factory = CertificateFactory.getInstance("X.509");
-            if (isDer(bytes)) {
-                return List.of((X509Certificate) factory.generateCertificate(new ByteArrayInputStream(bytes)));
-            }
-            byte[] pem = SavedText.decode(bytes).strip().getBytes(US_ASCII);
-            List<X509Certificate> all = factory.generateCertificates(new ByteArrayInputStream(pem)).stream()
-                    .map(X509Certificate.class::cast)
-                    .toList();
-            if (all.isEmpty()) {
-                throw new CertificateException("empty");
-            }
+            do {
+                all.add((X509Certificate)
+                        CertificateFactory.getInstance("X.509").generateCertificate(in));
+            } while (isDer(bytes, bytes.length - in.available()));
             return all;
         } catch (CertificateException | RuntimeException e) {
-            throw new MalformedException("it is not an X.509 certificate in PEM or DER", e);
+            throw new MalformedException("it is not an X.509 certificate" + UNPACK, e);
         }
     }
 
@@ -50,7 +73,7 @@ public final class Certificates {
     }
 
     // A certificate is too long for a length of one byte, so its second byte is not ASCII.
-    private static boolean isDer(byte[] bytes) {
-        return bytes.length > 1 && bytes[0] == SEQUENCE && bytes[1] < 0;
+    private static boolean isDer(byte[] bytes, int at) {
+        return bytes.length > at + 1 && bytes[at] == SEQUENCE && bytes[at + 1] < 0;
     }
 }

@@ -108,7 +108,12 @@ class CertifiedEnrolmentTest {
 
     @Test
     void aCertificateThatTheTpmLacksIsGiven() throws Exception {
-        Object[] named = {"--ek", "SHA256:" + fingerprint("ecc").toUpperCase(Locale.ROOT), "--ca", maker.issuer()};
+        Object[] named = {
+            "--ek",
+            "SHA256:" + fingerprint("ecc").toUpperCase(Locale.ROOT).replaceAll("(..)(..)", "$1:$2 "),
+            "--ca",
+            maker.issuer()
+        };
         assertThat(enroll(server, named).exits(1).err()).contains("stores no certificate", "--ek-cert");
 
         enroll(server, named, "--ek-cert", maker.certify(keys.get("ecc"))).exits(0);

@@ -80,6 +80,20 @@ class AuthoritiesTest {
         assertThat(Certificates.read(bundle.getBytes(charset))).hasSize(2);
     }
 
+    @Test
+    void losesNoCertificateOfFilesThatWereJoined() throws Exception {
+        String pem = new String(read("ek-certs-hardware/STM_ECC_01I.pem"), StandardCharsets.US_ASCII).strip();
+        String joined = pem + pem + "\uFEFF" + pem.indent(4);
+        byte[] der = hardware("NUVO_2110.pem").getEncoded();
+        byte[] padded = read("ek-certs-hardware/st_sha256_with_rsa.der");
+
+        assertThat(Certificates.read(joined.getBytes(StandardCharsets.UTF_8))).hasSize(3);
+        assertThat(Certificates.read(new Encoder().raw(der).raw(padded).toArray()))
+                .hasSize(2);
+        assertThatThrownBy(() -> Certificates.read((pem + pem.substring(0, 99)).getBytes(StandardCharsets.UTF_8)))
+                .hasMessageContaining("cut short");
+    }
+
     @Property(seed = "6")
     void otherBytesAreMalformed(@ForAll byte[] bytes, @ForAll boolean likeDer) {
         byte[] input =
