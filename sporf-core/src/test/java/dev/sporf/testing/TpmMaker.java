@@ -126,6 +126,11 @@ public final class TpmMaker {
         return Bytes.of(Files.readAllBytes(file("ek.der")));
     }
 
+    /** The fingerprint of {@link #endorsementKey}. */
+    public String fingerprint(Swtpm tpm, String algorithm) throws IOException, InterruptedException {
+        return Sha256.of(endorsementKey(tpm, algorithm).toArray()).hex();
+    }
+
     /** Stores a key's template in NV memory, as a cloud does, and gives the key as tpm2-tools derives it. */
     public Bytes provision(Swtpm tpm, int index, String algorithm, String attributes)
             throws IOException, InterruptedException {

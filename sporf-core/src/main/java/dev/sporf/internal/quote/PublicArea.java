@@ -10,12 +10,15 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.DERNull;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.RSAPublicKey;
 import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
-import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.crypto.params.ECNamedDomainParameters;
-import org.bouncycastle.crypto.params.ECPublicKeyParameters;
-import org.bouncycastle.crypto.params.RSAKeyParameters;
-import org.bouncycastle.crypto.util.SubjectPublicKeyInfoFactory;
+import org.bouncycastle.math.ec.ECPoint;
 
 /**
  * A TPMT_PUBLIC: a key, and what its TPM lets be done with it.
@@ -64,11 +67,9 @@ public record PublicArea(Bytes encoded, int nameAlgorithm, long attributes, Byte
         }
         skipScheme(in);
         try {
-            AsymmetricKeyParameter key = type == RSA ? readRsa(in) : readEcc(in);
+            SubjectPublicKeyInfo key = type == RSA ? readRsa(in) : readEcc(in);
             in.end();
-            byte[] spki =
-                    SubjectPublicKeyInfoFactory.createSubjectPublicKeyInfo(key).getEncoded(ASN1Encoding.DER);
-            return new PublicArea(encoded, nameAlgorithm, attributes, Bytes.of(spki));
+            return new PublicArea(encoded, nameAlgorithm, attributes, Bytes.of(key.getEncoded(ASN1Encoding.DER)));
         } catch (IllegalArgumentException | IOException e) {
             throw new MalformedException("the TPMT_PUBLIC holds no valid key", e);
         }
@@ -104,18 +105,20 @@ public record PublicArea(Bytes encoded, int nameAlgorithm, long attributes, Byte
         }
     }
 
-    private static AsymmetricKeyParameter readRsa(TpmReader in) {
+    private static SubjectPublicKeyInfo readRsa(TpmReader in) throws IOException {
         in.u16(); // The size, which the modulus shows.
         long exponent = in.u32();
         byte[] modulus = in.sized();
         if (modulus.length > MAX_RSA_BYTES) {
             throw new MalformedException("the TPMT_PUBLIC holds an RSA key of over 4096 bits");
         }
-        return new RSAKeyParameters(
-                false, new BigInteger(1, modulus), BigInteger.valueOf(exponent == 0 ? USUAL_EXPONENT : exponent));
+        RSAPublicKey key = new RSAPublicKey(
+                new BigInteger(1, modulus), BigInteger.valueOf(exponent == 0 ? USUAL_EXPONENT : exponent));
+        return new SubjectPublicKeyInfo(
+                new AlgorithmIdentifier(PKCSObjectIdentifiers.rsaEncryption, DERNull.INSTANCE), key);
     }
 
-    private static AsymmetricKeyParameter readEcc(TpmReader in) {
+    private static SubjectPublicKeyInfo readEcc(TpmReader in) {
         ASN1ObjectIdentifier curve = switch (in.u16()) {
             case NIST_P256 -> SECObjectIdentifiers.secp256r1;
             case NIST_P384 -> SECObjectIdentifiers.secp384r1;
@@ -127,6 +130,8 @@ public record PublicArea(Bytes encoded, int nameAlgorithm, long attributes, Byte
         ECNamedDomainParameters domain = ECNamedDomainParameters.lookup(curve);
         BigInteger x = new BigInteger(1, in.sized());
         BigInteger y = new BigInteger(1, in.sized());
-        return new ECPublicKeyParameters(domain.getCurve().createPoint(x, y), domain);
+        ECPoint point = domain.getCurve().validatePoint(x, y);
+        return new SubjectPublicKeyInfo(
+                new AlgorithmIdentifier(X9ObjectIdentifiers.id_ecPublicKey, curve), point.getEncoded(false));
     }
 }

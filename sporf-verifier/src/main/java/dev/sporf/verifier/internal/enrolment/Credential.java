@@ -14,6 +14,11 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.function.Supplier;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.RSAPublicKey;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.crypto.BlockCipher;
 import org.bouncycastle.crypto.Digest;
 import org.bouncycastle.crypto.InvalidCipherTextException;
@@ -28,13 +33,13 @@ import org.bouncycastle.crypto.modes.CFBBlockCipher;
 import org.bouncycastle.crypto.modes.CFBModeCipher;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.params.ECDomainParameters;
+import org.bouncycastle.crypto.params.ECNamedDomainParameters;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
 import org.bouncycastle.crypto.params.KDFParameters;
 import org.bouncycastle.crypto.params.KeyParameter;
 import org.bouncycastle.crypto.params.ParametersWithIV;
 import org.bouncycastle.crypto.params.ParametersWithRandom;
 import org.bouncycastle.crypto.params.RSAKeyParameters;
-import org.bouncycastle.crypto.util.PublicKeyFactory;
 import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.util.BigIntegers;
 
@@ -95,11 +100,21 @@ final class Credential {
         throw new MalformedException("the endorsement key is not RSA 2048, P-256 or P-384");
     }
 
+    // Bouncy Castle's PublicKeyFactory needs classes that the command's jar leaves out.
     private static AsymmetricKeyParameter parse(Bytes spki) {
         try {
-            return PublicKeyFactory.createKey(spki.toArray());
+            SubjectPublicKeyInfo info = SubjectPublicKeyInfo.getInstance(spki.toArray());
+            AlgorithmIdentifier algorithm = info.getAlgorithm();
+            if (algorithm.getAlgorithm().equals(PKCSObjectIdentifiers.rsaEncryption)) {
+                RSAPublicKey rsa = RSAPublicKey.getInstance(info.parsePublicKey());
+                return new RSAKeyParameters(false, rsa.getModulus(), rsa.getPublicExponent());
+            }
+            ECDomainParameters domain =
+                    ECNamedDomainParameters.lookup(ASN1ObjectIdentifier.getInstance(algorithm.getParameters()));
+            return new ECPublicKeyParameters(
+                    domain.getCurve().decodePoint(info.getPublicKeyData().getOctets()), domain);
         } catch (IOException | RuntimeException e) {
-            throw new MalformedException("the endorsement key is not a DER SubjectPublicKeyInfo", e);
+            throw new MalformedException("the endorsement key is not the SubjectPublicKeyInfo of an RSA or ECC key", e);
         }
     }
 

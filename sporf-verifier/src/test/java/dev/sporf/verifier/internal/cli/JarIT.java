@@ -2,10 +2,13 @@ package dev.sporf.verifier.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sporf.SporfSettings;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Programs.Result;
+import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TestData;
 import dev.sporf.testing.TestServer;
+import dev.sporf.testing.TpmMaker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,6 +42,25 @@ class JarIT {
         }
         assertThat(jar("verify", "r.json", "--policy", "p.json").out()).startsWith("sealed");
         assertThat(jar("verify", "p.json", "--policy", "p.json").exit()).isEqualTo(1);
+    }
+
+    // The jar leaves out much of Bouncy Castle, which no test on the class path would notice.
+    @Test
+    void activatesCredentialsForRsaAndEccKeys() throws Exception {
+        TpmMaker maker = new TpmMaker(directory.resolve("maker"));
+        try (Swtpm tpm = maker.make("web")) {
+            List<String> fingerprints = List.of(maker.fingerprint(tpm, "rsa"), maker.fingerprint(tpm, "ecc384"));
+            SporfSettings settings = TestServer.settings(directory)
+                    .tpmDevice(tpm.device())
+                    .enrolment(true)
+                    .build();
+            try (TestServer server = TestServer.start(directory, settings)) {
+                for (String key : fingerprints) {
+                    Result result = jar("enroll", server.url(""), "--policy", key, "--ek", key, "--ca", maker.issuer());
+                    assertThat(result.out()).as("%s", result).contains("root: tpm");
+                }
+            }
+        }
     }
 
     @Test
