@@ -6,5 +6,7 @@ export { verifyReceipt } from './verifier/receipt.js';
  * @typedef {import('./client/options.js').Options} SporfOptions
  * @typedef {import('./client/options.js').Init} SporfInit
  * @typedef {import('./client/proof.js').Proof} Proof
+ * @typedef {import('./stream/event-source.js').SporfEventSource} SporfEventSource
+ * @typedef {import('./stream/event-source.js').SporfEvent} SporfEvent
  * @typedef {import('./verifier/verdict.js').Verdict} Verdict
  */

@@ -1,5 +1,6 @@
 // What a page cannot verify, whatever the server does.
 
+import { MessageSignature } from '../http/message-signature.js';
 import { Outage } from './error.js';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -32,10 +33,14 @@ export function requireNoRedirect(request, response) {
 }
 
 /**
- * A body that is not signed is left unread, since it may be a stream without end.
+ * A body that is not signed as a whole is left unread, since it may be a stream without end.
  *
  * @param {Response} response
  */
 export function looksSigned(response) {
-  return /(^|,)\s*sporf=/.test(response.headers.get('Signature-Input') ?? '');
+  try {
+    return MessageSignature.find(new Map(response.headers)) !== undefined;
+  } catch {
+    return false; // Step 1 will say what is wrong.
+  }
 }

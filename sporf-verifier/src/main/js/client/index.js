@@ -1,3 +1,5 @@
+import { Connector } from '../stream/connector.js';
+import { SporfEventSource } from '../stream/event-source.js';
 import { Enforcing } from './enforcing.js';
 import { mark } from './mark.js';
 import { readOptions } from './options.js';
@@ -7,6 +9,7 @@ import { Verifier } from './verifier.js';
 export { SporfError } from './error.js';
 
 /**
+ * @import { StreamInit } from '../stream/connector.js'
  * @import { Init, Options } from './options.js'
  * @import { ProvedResponse } from './response.js'
  */
@@ -15,6 +18,7 @@ export { SporfError } from './error.js';
  * @typedef {object} Sporf
  * @property {(input: RequestInfo | URL, init?: Init) => Promise<ProvedResponse>} fetch resolves once the response is
  *   provisional. It needs no `this`
+ * @property {(url: string | URL, init?: StreamInit) => SporfEventSource} subscribe follows an event stream
  * @property {typeof mark} mark
  */
 
@@ -28,5 +32,9 @@ export function createSporf(options) {
   const settings = readOptions({ ...options });
   const verifier = new Verifier(settings);
   const client = settings.reportOnly ? new Reporting(settings, verifier) : new Enforcing(settings, verifier);
-  return { fetch: (input, init) => client.fetch(input, init), mark };
+  return {
+    fetch: (input, init) => client.fetch(input, init),
+    subscribe: (url, init) => new SporfEventSource(new Connector(settings, verifier, url, init), init?.lastEventId),
+    mark,
+  };
 }

@@ -31,6 +31,14 @@ import { unlessAborted } from './waiting.js';
  * @property {Bytes} body
  * @property {number} arrival of the response's headers, by the device's clock
  * @property {string} [subject] whom the caller expects
+ * @property {boolean} [isStream] whether the caller expects the head of an event stream
+ */
+
+/**
+ * @typedef {object} Signature
+ * @property {string} keyId
+ * @property {number} created in Unix milliseconds
+ * @property {(key: ProvedKey, now: number) => Promise<Bytes>} checkSignature step 5, which gives the leaf's hash
  */
 
 /**
@@ -66,24 +74,36 @@ export class Verifier {
     return trust.expect(new URL(request.url).origin);
   }
 
-  /**
-   * @param {Received} received
-   * @returns {Promise<Provisional>}
-   */
-  async verify({ request, response, body, arrival, subject }) {
+  /** @param {Received} received */
+  async verify({ request, response, body, arrival, subject, isStream }) {
     const { status } = response;
     const fields = fieldsOf(response);
     const signed = await checkExchange({
       request: { method: request.method, target: parseTarget(request.url), fields: fieldsOf(request) },
       response: { status, fields, body },
       subject,
+      isStream,
     }); // Steps 1 to 3.
 
     const where = parseAttestUrl(fields.get('x-attest-url'), request.url);
+    const proved = await this.prove(signed, where, { arrival, status, mayBeCached: mayBeCached(request, response) });
+    const covered = { subject: signed.subject(), fields: Object.fromEntries(signed.coveredFields()) };
+    return { ...proved, details: { ...covered, ...proved.details }, signed, where };
+  }
+
+  /**
+   * Steps 4 and 5, of a response or of a stream's block.
+   *
+   * @param {Signature} signed
+   * @param {{ base: string, run: string, leaf: number }} where its proofs are
+   * @param {{ arrival: number, status: number, mayBeCached?: boolean }} facts
+   * @returns {Promise<Provisional & { key: ProvedKey }>}
+   */
+  async prove(signed, where, { arrival, status, mayBeCached }) {
     const resources = new Resources(where.base, this.#settings.fetch, this.#settings.proofCredentials);
     const current = await this.#policies.current();
     const now = await this.#clock.timeOf(arrival, signed.created, current.maxAge);
-    if (now - signed.created > current.maxAge && mayBeCached(request, response)) {
+    if (now - signed.created > current.maxAge && mayBeCached) {
       throw new Outage(`the response may have come from a cache. ${this.#clock.explain(now, signed.created)}`);
     }
     const passed = await this.#policies
@@ -96,10 +116,10 @@ export class Verifier {
         throw isClock ? new Rejection('stale', this.#clock.explain(now, signed.created)) : failure;
       });
 
-    const covered = { subject: signed.subject(), fields: Object.fromEntries(signed.coveredFields()) };
     return {
+      key: passed.key,
       verdict: verified(status, passed.key),
-      details: { ...covered, ...detailsOf(passed.key.epoch) },
+      details: detailsOf(passed.key.epoch),
       maxAge: passed.trust.maxAge,
       seal: this.#sealer(resources, where, passed),
     };

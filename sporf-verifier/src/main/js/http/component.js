@@ -22,13 +22,15 @@ const COVERED_WHEN_PRESENT = ['content-type', 'content-disposition', 'location',
  * @param {Exchange} exchange
  */
 export function requiredComponents(exchange) {
-  const { request, response } = exchange;
+  const { request, response, isStream } = exchange;
   const bound = request.fields.has('content-digest') ? ['content-digest', 'content-type'] : [];
+  const asked = ['sporf-nonce', ...bound, ...(isStream ? ['last-event-id'] : [])];
   return [
     ...ALWAYS,
-    ...(isBodiless(exchange) ? [] : ['"unencoded-digest"']),
+    ...(isStream ? ['"sporf-stream"'] : []),
+    ...(isStream || isBodiless(exchange) ? [] : ['"unencoded-digest"']),
     ...COVERED_WHEN_PRESENT.filter((name) => response.fields.has(name)).map((name) => `"${name}"`),
-    ...['sporf-nonce', ...bound].filter((name) => request.fields.has(name)).map((name) => `"${name}";req`),
+    ...asked.filter((name) => request.fields.has(name)).map((name) => `"${name}";req`),
   ];
 }
 

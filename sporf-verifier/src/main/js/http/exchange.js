@@ -16,6 +16,7 @@
  * @property {{ method: string, target: Target, fields: Fields }} request
  * @property {{ status: number, fields: Fields, body: Bytes }} response with the body free of content coding
  * @property {string} [subject] whom the caller expects, not encoded
+ * @property {boolean} [isStream] whether the caller expects the head of an event stream, which has no digest
  */
 
 /**

@@ -11,8 +11,10 @@ import { bytesOf, parseDictionary, serialize } from './structured-fields.js';
  */
 
 const LABEL = 'sporf';
-const TAG = '"sporf-1"';
-const KEY_ID = /^[0-9a-f]{32}\.[0-9]+$/;
+const RESPONSE_TAG = '"sporf-1"';
+const STREAM_TAG = '"sporf-stream-1"';
+
+export const KEY_ID = /^[0-9a-f]{32}\.[0-9]+$/;
 
 /** A response's RFC 9421 signature with Sporf's label and tag, not yet checked. */
 export class MessageSignature {
@@ -22,8 +24,9 @@ export class MessageSignature {
    * The signature, if the response has one.
    *
    * @param {Fields} fields
+   * @param {boolean} [isStream] neither tag stands in for the other
    */
-  static find(fields) {
+  static find(fields, isStream) {
     const inputs = fields.get('signature-input');
     const signatures = fields.get('signature');
     if (inputs === undefined || signatures === undefined) {
@@ -31,7 +34,8 @@ export class MessageSignature {
     }
     const input = within('Signature-Input', () => parseDictionary(inputs)).get(LABEL);
     const signature = within('Signature', () => parseDictionary(signatures)).get(LABEL);
-    return signature && input?.parameters.get('tag')?.text === TAG ? new MessageSignature(input, signature) : undefined;
+    const tag = isStream ? STREAM_TAG : RESPONSE_TAG;
+    return signature && input?.parameters.get('tag')?.text === tag ? new MessageSignature(input, signature) : undefined;
   }
 
   /**

@@ -11,7 +11,7 @@ import { sha256 } from '../wire/sha256.js';
 
 const LEAF = 0;
 const NODE = 1;
-const LEAF_TYPE = { key: 1, response: 2, nonce: 3 };
+const LEAF_TYPE = { key: 1, response: 2, nonce: 3, event: 7 };
 
 /** @param {KeyLeaf} key */
 export function keyLeafHash({ id, alg, publicKey, notAfter }) {
@@ -24,6 +24,14 @@ export function keyLeafHash({ id, alg, publicKey, notAfter }) {
  */
 export function responseLeafHash(base, signature) {
   return sha256([LEAF, LEAF_TYPE.response], sha256(base), signature);
+}
+
+/**
+ * @param {Bytes} base
+ * @param {Bytes} signature
+ */
+export function eventLeafHash(base, signature) {
+  return sha256([LEAF, LEAF_TYPE.event], sha256(base), signature);
 }
 
 /** @param {Bytes} nonce */

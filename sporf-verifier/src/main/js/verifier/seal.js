@@ -19,7 +19,10 @@ import { printable } from '../wire/text.js';
  * @param {Bytes} leaf the hash of the response's leaf
  */
 export function checkSeal(seal, epoch, key, leaf) {
-  checkSameRun(key.epoch.web, epoch.web);
+  const stranger = strangerTo(key.epoch.web, epoch.web);
+  if (stranger) {
+    throw wrongRun(stranger);
+  }
   if (!seal.leaves.some((inclusion) => includes(epoch.tree, inclusion, leaf))) {
     throw new Rejection(
       'not-included',
@@ -30,20 +33,20 @@ export function checkSeal(seal, epoch, key, leaf) {
 }
 
 /**
+ * What the other party is, in words, unless it is the signer's machine, run and boot.
+ *
  * @param {Party} signer
- * @param {Party} sealer
+ * @param {Party} other
  */
-function checkSameRun(signer, sealer) {
-  if (signer.machine.key.machine !== sealer.machine.key.machine) {
-    throw wrongRun(`another machine, ${printable(sealer.machine.name)},`);
-  } else if (signer.run !== sealer.run) {
-    throw wrongRun('another run');
-  } else if (
-    signer.boot.resetCount !== sealer.boot.resetCount ||
-    signer.boot.restartCount !== sealer.boot.restartCount
-  ) {
-    throw wrongRun('another boot');
+export function strangerTo(signer, other) {
+  if (signer.machine.key.machine !== other.machine.key.machine) {
+    return `another machine, ${printable(other.machine.name)},`;
+  } else if (signer.run !== other.run) {
+    return 'another run';
+  } else if (signer.boot.resetCount !== other.boot.resetCount || signer.boot.restartCount !== other.boot.restartCount) {
+    return 'another boot';
   }
+  return undefined;
 }
 
 /** @param {string} source */

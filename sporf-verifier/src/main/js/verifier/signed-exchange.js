@@ -22,14 +22,19 @@ const CHECK_CLOCKS = "Check this machine's clock and the time server's; if both 
 export async function checkExchange(exchange) {
   const signature = findSignature(exchange); // Step 1.
   checkCoverage(exchange, signature); // Step 2.
-  await checkDigest(exchange); // Step 3.
+  if (!exchange.isStream) {
+    await checkDigest(exchange); // Step 3.
+  }
   return new SignedExchange(exchange, signature);
 }
 
 /** @param {Exchange} exchange */
-function findSignature({ response }) {
-  const signature = MessageSignature.find(response.fields);
-  if (!signature) {
+function findSignature({ response, isStream }) {
+  const signature = MessageSignature.find(response.fields, isStream);
+  if (!signature && MessageSignature.find(response.fields, !isStream)) {
+    const [kind, call] = isStream ? ['a whole response', 'fetch'] : ['an event stream', 'subscribe'];
+    throw new Rejection('unsigned', `the response claims to be ${kind}, which only sporf.${call} verifies`);
+  } else if (!signature) {
     throw new Rejection(
       'unsigned',
       `the response (status ${response.status}, not verified) has no Sporf signature. Check that the handler has ` +
@@ -81,6 +86,31 @@ async function checkDigest(exchange) {
   }
 }
 
+/**
+ * The times of step 5, in Unix milliseconds.
+ *
+ * @param {string} what was signed
+ * @param {number} created
+ * @param {ProvedKey} key
+ * @param {number} now
+ */
+export function checkAge(what, created, key, now) {
+  const notAfter = 1000 * key.leaf.notAfter;
+  const { maxAgeSeconds } = key.epoch.policy;
+  if (now > notAfter) {
+    throw new Rejection(
+      'stale',
+      `the signing key ended at ${toInstant(notAfter)}, before ${toInstant(now)}. ${CHECK_CLOCKS}`,
+    );
+  } else if (Math.abs(now - created) > 1000 * maxAgeSeconds) {
+    throw new Rejection(
+      'stale',
+      `the ${what} was signed at ${toInstant(created)}, more than ${maxAgeSeconds} s from ${toInstant(now)}. ` +
+        CHECK_CLOCKS,
+    );
+  }
+}
+
 /** An exchange that has passed steps 1 to 3. It takes step 5 once its key is proved. Times are in Unix milliseconds. */
 export class SignedExchange {
   #exchange;
@@ -109,7 +139,7 @@ export class SignedExchange {
     if (signature.contradicts(key.leaf.alg)) {
       throw new Rejection('bad-signature', `the signature's alg is not its key's, which is ${printable(key.leaf.alg)}`);
     }
-    const base = signature.base(this.#exchange);
+    const base = this.base();
     if (!(await key.verifies(base, signature.value))) {
       const { method, target } = this.#exchange.request;
       throw new Rejection(
@@ -119,9 +149,14 @@ export class SignedExchange {
           'on the server; otherwise the exchange was changed on the way',
       );
     }
-    this.#checkAge(key, now);
+    checkAge('response', this.created, key, now);
     this.#checkSubject();
     return responseLeafHash(base, signature.value);
+  }
+
+  /** What was signed. */
+  base() {
+    return this.#signature.base(this.#exchange);
   }
 
   /** The response's fields that the signature covers. No others are verified. */
@@ -135,27 +170,6 @@ export class SignedExchange {
       return this.#decodeSubject();
     } catch {
       return undefined;
-    }
-  }
-
-  /**
-   * @param {ProvedKey} key
-   * @param {number} now
-   */
-  #checkAge(key, now) {
-    const notAfter = 1000 * key.leaf.notAfter;
-    const { maxAgeSeconds } = key.epoch.policy;
-    if (now > notAfter) {
-      throw new Rejection(
-        'stale',
-        `the signing key ended at ${toInstant(notAfter)}, before ${toInstant(now)}. ${CHECK_CLOCKS}`,
-      );
-    } else if (Math.abs(now - this.created) > 1000 * maxAgeSeconds) {
-      throw new Rejection(
-        'stale',
-        `the response was signed at ${toInstant(this.created)}, more than ${maxAgeSeconds} s from ${toInstant(now)}. ` +
-          CHECK_CLOCKS,
-      );
     }
   }
 

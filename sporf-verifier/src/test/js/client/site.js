@@ -5,6 +5,7 @@ export const TIME_URL = 'https://clock.example';
 
 const ALG = 'ecdsa-p256-sha256';
 const KEY_LIFETIME = 60_000;
+const COVERED_OF_REQUEST = /^(sporf-nonce|content-(digest|type)|last-event-id)$/;
 
 const split = (leaves) => 2 ** Math.floor(Math.log2(leaves.length - 1));
 const rootOf = (leaves) =>
@@ -72,13 +73,20 @@ export class Site {
         return Response.json({ time: this.#time(this.#now(), [leaf]), index: 0, path: [] });
       }
       default:
-        return this.#echo(request, url);
+        return this.#echo(request);
     }
   }
 
-  async #echo(request, url) {
+  async #echo(request) {
     const body = join('hello', await request.clone().arrayBuffer());
     const headers = { 'unencoded-digest': `sha-256=:${hash(body).toString('base64')}:`, 'content-type': 'text/plain' };
+    this.signHead(request, headers);
+    return new Response(body, { headers });
+  }
+
+  /** Adds a signature's fields to the headers, and returns its base. */
+  signHead(request, headers, { status = 200, tag = 'sporf-1' } = {}) {
+    const url = new URL(request.url);
     if (this.subject) {
       headers['sporf-subject'] = this.subject;
     }
@@ -88,21 +96,30 @@ export class Site {
       '@path': url.pathname,
       '@query': url.search || '?',
     };
-    const fields = [...request.headers].filter(([name]) => /^(sporf-nonce|content-(digest|type))$/.test(name));
+    const fields = [...request.headers].filter(([name]) => COVERED_OF_REQUEST.test(name));
     const covered = [
-      ...Object.entries({ '@status': 200, ...headers }).map(([name, value]) => [`"${name}"`, value]),
+      ...Object.entries({ '@status': status, ...headers }).map(([name, value]) => [`"${name}"`, value]),
       ...[...Object.entries(target), ...fields].map(([name, value]) => [`"${name}";req`, value]),
     ];
     const key = this.#key(Math.floor(this.#now() / KEY_LIFETIME));
     const names = covered.map(([name]) => name).join(' ');
-    const parameters = `(${names});created=${Math.floor(this.#now() / 1000)};keyid="${key.listed.id}";tag="sporf-1"`;
+    const parameters = `(${names});created=${Math.floor(this.#now() / 1000)};keyid="${key.listed.id}";tag="${tag}"`;
     const base = [...covered, ['"@signature-params"', parameters]].map((line) => line.join(': ')).join('\n');
-    const signature = signWith(key.pair, Buffer.from(base));
-    const leaf = this.#leaves.push(hash([0, 2], hash(base), signature)) - 1;
+    const signature = signWith(key.pair, Buffer.from(base, 'latin1'));
+    const leaf = this.#leaves.push(hash([0, 2], hash(Buffer.from(base, 'latin1')), signature)) - 1;
     headers['signature-input'] = `sporf=${parameters}`;
     headers['signature'] = `sporf=:${signature.toString('base64')}:`;
     headers['x-attest-url'] = `/sporf/v1/seals/${this.web.run}?leaf=${leaf}`;
-    return new Response(body, { headers });
+    return base;
+  }
+
+  /** The members that sign a stream's block, whose base is made from its time. */
+  signBlock(baseAt) {
+    const created = Math.floor(this.#now() / 1000);
+    const key = this.#key(Math.floor(this.#now() / KEY_LIFETIME));
+    const signature = signWith(key.pair, baseAt(created));
+    const leaf = this.#leaves.push(hash([0, 7], hash(baseAt(created)), signature)) - 1;
+    return `created=${created}, keyid="${key.listed.id}", leaf=${leaf}, sig=:${signature.toString('base64')}:`;
   }
 
   #now() {
