@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,7 +17,7 @@ import org.slf4j.LoggerFactory;
 
 /** Loads and tests the native library, once for each class loader, and remembers why that failed. */
 final class NativeLibrary {
-    /** The system property that names where to unpack the library, for when the temporary directory is noexec. */
+    /** The system property that names where to unpack the library, under a name that is the same at each start. */
     static final String DIRECTORY = "sporf.native.dir";
 
     /** The system property that limits the choice of a vector kernel to one of {@link #KERNELS}. */
@@ -23,6 +26,7 @@ final class NativeLibrary {
     private static final Logger LOG = LoggerFactory.getLogger(NativeLibrary.class);
     private static final List<String> KERNELS = List.of("auto", "ifma", "avx2", "none");
     private static final String FILE = "libsporf.so";
+    private static final String STABLE_DIRECTORY = "sporf-native";
     private static final String PLATFORM = platform();
     private static final String FOLDER = "native/" + PLATFORM + "/";
     private static final Optional<String> FAILURE = load();
@@ -44,7 +48,7 @@ final class NativeLibrary {
             if (library == null) {
                 return Optional.of(whyAbsent());
             }
-            unpackAndLoad(library);
+            unpackAndLoad(library.readAllBytes());
             chooseKernel();
             try (Engine engine = new NativeEngine(SelfTest.POOL_SIZE)) {
                 return SelfTest.passes(engine) ? Optional.empty() : Optional.of("it failed its self-test");
@@ -78,15 +82,31 @@ final class NativeLibrary {
     }
 
     /**
-     * The directory is new and has mode 0700, so no other user can swap the file. It also gives each class loader a
-     * copy of its own, which the JVM insists on. Once mapped, the file is not needed.
+     * IMA logs the library's path, so a policy can allow it only if that path is stable. But the JVM lets only one class
+     * loader have a path, and a directory that exists may be anyone's: then a random name has to do.
      */
-    private static void unpackAndLoad(InputStream library) throws IOException {
-        Path parent = Path.of(System.getProperty(DIRECTORY, System.getProperty("java.io.tmpdir")));
-        Path directory = Files.createTempDirectory(parent.toAbsolutePath(), "sporf-");
-        Path file = directory.resolve(FILE);
+    private static void unpackAndLoad(byte[] library) throws IOException {
+        String named = System.getProperty(DIRECTORY);
+        if (named == null) {
+            loadFrom(Files.createTempDirectory("sporf-"), library);
+            return;
+        }
+        Path parent = Path.of(named);
+        Path stable = parent.resolve(STABLE_DIRECTORY);
+        FileAttribute<?> ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
         try {
-            Files.copy(library, file);
+            loadFrom(Files.createDirectory(stable, ownerOnly), library);
+        } catch (FileAlreadyExistsException | UnsatisfiedLinkError e) {
+            loadFrom(Files.createTempDirectory(parent, "sporf-"), library);
+            LOG.warn("{} is taken ({}), so {} has a random path, which an ima baseline will reject", stable, e, FILE);
+        }
+    }
+
+    /** The directory is new and has mode 0700, so no other user can swap the file. Once mapped, it is not needed. */
+    private static void loadFrom(Path directory, byte[] library) throws IOException {
+        Path file = directory.resolve(FILE).toAbsolutePath();
+        try {
+            Files.write(file, library);
             System.load(file.toString());
         } finally {
             deleteOrDefer(directory, file);

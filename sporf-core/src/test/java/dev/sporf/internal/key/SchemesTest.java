@@ -86,6 +86,33 @@ class SchemesTest {
     }
 
     @Test
+    void aNamedDirectoryGivesTheLibraryAStablePath() throws Exception {
+        Engines.requireNative();
+        System.setProperty(NativeLibrary.DIRECTORY, directory.toString());
+
+        try (URLClassLoader loader = isolated(null)) {
+            assertThat(engineIn(loader)).startsWith("native (");
+            assertThat(Files.readString(Path.of("/proc/self/maps"), ISO_8859_1))
+                    .contains(directory.resolve("sporf-native/libsporf.so").toString());
+        }
+    }
+
+    @Test
+    void aStablePathThatIsTakenIsLeftAloneAndNamed() throws Exception {
+        Engines.requireNative();
+        System.setProperty(NativeLibrary.DIRECTORY, directory.toString());
+        Path taken = Files.createDirectory(directory.resolve("sporf-native"));
+        Path theirs = Files.writeString(taken.resolve("libsporf.so"), "theirs");
+
+        try (URLClassLoader loader = isolated(null)) {
+            String log = Logs.during(() -> assertThat(engineIn(loader)).startsWith("native ("));
+            assertThat(log).contains(taken + " is taken");
+        }
+
+        assertThat(theirs).hasContent("theirs");
+    }
+
+    @Test
     void anUnusableDirectoryIsNamed() throws Exception {
         Engines.requireNative();
         System.setProperty(NativeLibrary.DIRECTORY, directory.resolve("absent").toString());
