@@ -18,6 +18,7 @@
     <spring-boot.run.skip>false</spring-boot.run.skip>
     <spring-boot.run.profiles>demo</spring-boot.run.profiles>
     <maven.install.skip>true</maven.install.skip>
+    <excludedGroups>qemu</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -116,4 +117,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds KernelIT, which boots Debian's kernel under emulation and takes minutes. -->
+      <id>qemu</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

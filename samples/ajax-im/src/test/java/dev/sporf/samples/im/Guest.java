@@ -1,0 +1,153 @@
+package dev.sporf.samples.im;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sporf.testing.Programs;
+import dev.sporf.testing.TestData;
+import dev.sporf.testing.TpmMaker;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A virtual machine with Debian's kernel, IMA and a TPM, which runs the sample. Its scripts are in src/test/qemu. */
+final class Guest implements AutoCloseable {
+    private static final Path MODULE = TestData.root().resolve("samples/ajax-im");
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Pattern ENDORSEMENT_KEY = Pattern.compile("Endorsement key (\\p{XDigit}{64}) \\(RSA");
+
+    private final Process qemu;
+    private final Path console;
+    private final int port;
+
+    private Guest(Process qemu, Path console, int port) {
+        this.qemu = qemu;
+        this.console = console;
+        this.port = port;
+    }
+
+    /**
+     * Makes the guest's disk and TPM in a directory. Both last from one boot to the next.
+     *
+     * @return the certificate of the authority that certified the TPM
+     */
+    static Path build(Path directory) throws Exception {
+        requirePrograms(directory);
+        TpmMaker maker = new TpmMaker(directory);
+        maker.make("tpm").close();
+
+        String kernel = MODULE.resolve("target/qemu-kernel").toString();
+        String jar = MODULE.resolve("target/ajax-im.jar").toString();
+        succeed(directory, script("fetch-kernel"), kernel);
+        succeed(directory, script("build-guest"), kernel, System.getProperty("java.home"), jar);
+        return maker.issuer();
+    }
+
+    private static void requirePrograms(Path directory) throws Exception {
+        Path version = Path.of("/etc/debian_version");
+        boolean debian12 = Files.exists(version) && Files.readString(version).startsWith("12.");
+        Programs.assume(
+                debian12 && System.getProperty("os.arch").equals("amd64"),
+                "the guest is made from this machine's packages: run the test on Debian 12 for x86-64");
+        Programs.require("qemu-system-x86_64", "qemu-system-x86");
+        Programs.require("mke2fs", "e2fsprogs");
+        Programs.require("openssl", "openssl");
+        String busybox = Programs.require("busybox", "busybox-static").toString();
+        boolean isStatic = Programs.run(directory, List.of("ldd", busybox)).exit() != 0;
+        Programs.assume(isStatic, "busybox is linked dynamically: install the package busybox-static");
+    }
+
+    /** Switches the guest on. What it prints is kept in target/qemu-NAME.log. */
+    static Guest boot(Path directory, String name) throws IOException {
+        int port = Programs.freePort();
+        Path console = MODULE.resolve("target/qemu-" + name + ".log");
+        ProcessBuilder builder = new ProcessBuilder(script("boot"), Integer.toString(port));
+        builder.directory(directory.toFile()).redirectErrorStream(true).redirectOutput(console.toFile());
+        return new Guest(builder.start(), console, port);
+    }
+
+    /** Waits for the sample, and returns its address from outside. */
+    String awaitSample() throws IOException, InterruptedException {
+        awaitOutput(0, "The sample runs at");
+        String url = "http://127.0.0.1:" + port;
+        // Under emulation, the first answer takes longer than the verifier waits.
+        HttpRequest first = HttpRequest.newBuilder(URI.create(url + "/api/status"))
+                .timeout(PATIENCE)
+                .build();
+        HttpResponse<String> answer = HttpClient.newHttpClient().send(first, BodyHandlers.ofString());
+        assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
+        return url;
+    }
+
+    /** The fingerprint of the endorsement key, read from the host's own log as a user would. */
+    String endorsementKey() throws IOException {
+        Matcher announcement = ENDORSEMENT_KEY.matcher(output());
+        assertThat(announcement.find())
+                .as("%s names an endorsement key", console)
+                .isTrue();
+        return announcement.group(1);
+    }
+
+    /** Runs a shell command as root, which must succeed, and returns what the console showed meanwhile. */
+    String run(String command) throws IOException {
+        int from = output().length();
+        type("(" + command + "); echo \"exit $? [done]\"");
+        String shown = awaitOutput(from, "[done]");
+        assertThat(shown).as(command).contains("exit 0 [done]");
+        return shown;
+    }
+
+    private void type(String line) throws IOException {
+        qemu.getOutputStream().write((line + "\n").getBytes(ISO_8859_1));
+        qemu.getOutputStream().flush();
+    }
+
+    private String awaitOutput(int from, String text) throws IOException {
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(500))
+                .until(() -> hasFailed() || output().indexOf(text, from) >= 0);
+        String shown = output().substring(from);
+        assertThat(shown).contains(text);
+        return shown;
+    }
+
+    private boolean hasFailed() throws IOException {
+        return !qemu.isAlive() || output().contains("The service ended");
+    }
+
+    private String output() throws IOException {
+        return Files.readString(console, ISO_8859_1);
+    }
+
+    private static String script(String name) {
+        return MODULE.resolve("src/test/qemu").resolve(name).toString();
+    }
+
+    private static void succeed(Path directory, String... command) throws Exception {
+        Programs.Result result = Programs.run(directory, List.of(command));
+        assertThat(result.exit()).as(result.err()).isZero();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            if (qemu.isAlive()) {
+                type("sync; poweroff -f");
+                qemu.onExit().completeOnTimeout(qemu, 1, TimeUnit.MINUTES).join();
+            }
+        } finally {
+            qemu.destroyForcibly();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sporf.samples.im;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.testing.Programs;
+import dev.sporf.testing.Service;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The files of docs/deploy on a real kernel, judged from outside by the verifier's jar. Run it with -Pqemu. */
+@Tag("qemu")
+class KernelIT {
+    private static final String POLICY = "policy.json";
+    private static final String JAR = "/opt/sporf/app.jar";
+    private static final String DATABASE = "/var/lib/sporf/data/ajax-im.mv.db";
+    private static final String LIST = "/sys/kernel/security/ima/ascii_runtime_measurements";
+
+    @TempDir
+    Path directory;
+
+    @Test
+    @Timeout(value = 30, unit = MINUTES)
+    void sealsOnlyWhileTheHostRunsWhatWasEnrolled() throws Exception {
+        Path issuer = Guest.build(directory);
+
+        try (Guest guest = Guest.boot(directory, "enrolled")) {
+            String url = guest.awaitSample();
+            enrol(url, guest.endorsementKey(), issuer);
+            assertSealed(url);
+            assertListIsSmall(guest);
+
+            // Among the data, where reading is not measured. Running is.
+            asService(guest, "cp /bin/busybox /var/lib/sporf/busybox-unknown && /var/lib/sporf/busybox-unknown true");
+            assertRejected(url, "/var/lib/sporf/busybox-unknown");
+        }
+
+        try (Guest guest = Guest.boot(directory, "rebooted")) {
+            assertSealed(guest.awaitSample());
+            // A copy takes the jar's place, with one byte of its first timestamp changed, so that it still runs.
+            guest.run("cp -p " + JAR + " /new.jar && printf x | dd of=/new.jar bs=1 seek=10 conv=notrunc");
+            guest.run("mv /new.jar " + JAR);
+        }
+
+        try (Guest guest = Guest.boot(directory, "changed")) {
+            assertRejected(guest.awaitSample(), JAR);
+        }
+    }
+
+    /** Has a response sealed first, so that the list holds all that serving one takes. */
+    private void enrol(String url, String key, Path issuer) throws Exception {
+        succeed("enroll", url, "--policy", POLICY, "--ek", key, "--ca", issuer.toString(), "--identity-only");
+        allowForEmulation();
+        succeed("fetch", url + "/api/status", "--policy", POLICY);
+        succeed("enroll", url, "--policy", POLICY);
+    }
+
+    private void allowForEmulation() throws Exception {
+        Path policy = directory.resolve(POLICY);
+        Files.writeString(policy, Files.readString(policy).replace("\"maxAgeSeconds\": 30", "\"maxAgeSeconds\": 120"));
+    }
+
+    private static void assertListIsSmall(Guest guest) throws Exception {
+        // The log and the database are open for writing, so measuring them would also be a violation.
+        asService(guest, "cat /var/log/sporf/app.log " + DATABASE + " >/dev/null");
+
+        String list = guest.run("cut -d' ' -f5 " + LIST);
+        assertThat(list)
+                .contains(JAR, "/opt/jdk/lib/modules", "/etc/sporf/application.properties")
+                .contains("/tmp/sporf-native/libsporf.so")
+                .doesNotContain("/etc/sporf/secrets", "/var/log/", "/var/lib/", "hsperfdata");
+        guest.run("grep -x 0 /sys/kernel/security/ima/violations");
+    }
+
+    private static void asService(Guest guest, String command) throws Exception {
+        guest.run("su sporf -c '" + command + "'");
+    }
+
+    private void assertSealed(String url) throws Exception {
+        JsonValue verdict = fetch(url, 0);
+        assertThat(verdict.get("verdict").text()).isEqualTo("sealed");
+        assertThat(verdict.get("measured").text()).isEqualTo("kernel");
+        assertThat(verdict.get("root").text()).isEqualTo("tpm");
+    }
+
+    private void assertRejected(String url, String name) throws Exception {
+        JsonValue verdict = fetch(url, 1);
+        assertThat(verdict.get("reason").text()).isEqualTo("measurement-not-allowed");
+        assertThat(verdict.get("detail").text()).contains(name);
+    }
+
+    private JsonValue fetch(String url, int exit) throws Exception {
+        Programs.Result result = verifier("fetch", url + "/api/status", "--policy", POLICY, "--json");
+        assertThat(result.exit()).as(result.out() + result.err()).isEqualTo(exit);
+        return Json.parse(result.out());
+    }
+
+    private void succeed(String... arguments) throws Exception {
+        Programs.Result result = verifier(arguments);
+        assertThat(result.exit()).as(result.err()).isZero();
+    }
+
+    private Programs.Result verifier(String... arguments) throws Exception {
+        return Programs.run(directory, Service.jarCommand("sporf-verifier/target/sporf-verifier.jar", arguments));
+    }
+}
