@@ -4,12 +4,14 @@ import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Encoder;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.Sha256;
+import java.security.MessageDigest;
 
 /** The hashes of the protocol's leaves. The first byte of a leaf's data is its type. */
 public final class Leaves {
     private static final byte KEY = 1;
     private static final byte RESPONSE = 2;
     private static final byte NONCE = 3;
+    private static final byte BLOCK = 6;
 
     private Leaves() {}
 
@@ -24,6 +26,14 @@ public final class Leaves {
         baseHash.copyTo(data, 1);
         System.arraycopy(signature, 0, data, 1 + Sha256.LENGTH, signature.length);
         return Merkle.leafHash(data);
+    }
+
+    public static Hash block(byte[] source, int offset, int length) {
+        MessageDigest digest = Sha256.newDigest();
+        digest.update(Merkle.LEAF);
+        digest.update(BLOCK);
+        digest.update(source, offset, length);
+        return Hash.finish(digest);
     }
 
     public static Hash nonce(Hash nonce) {
