@@ -1,7 +1,9 @@
+export { openFile } from './blocks/attested-file.js';
 export { createSporf, SporfError } from './client/index.js';
 export { verifyReceipt } from './verifier/receipt.js';
 
 /**
+ * @typedef {import('./blocks/attested-file.js').AttestedFile} AttestedFile
  * @typedef {import('./client/index.js').Sporf} Sporf
  * @typedef {import('./client/options.js').Options} SporfOptions
  * @typedef {import('./client/options.js').Init} SporfInit

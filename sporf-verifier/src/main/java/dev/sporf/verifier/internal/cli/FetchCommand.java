@@ -10,15 +10,11 @@ import dev.sporf.verifier.VerifiedResponse;
 import dev.sporf.verifier.internal.file.AtomicFile;
 import java.io.IOException;
 import java.net.http.HttpRequest;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -71,7 +67,7 @@ final class FetchCommand implements Callable<Integer> {
         Map<String, String> proofFields = proofOptions.fields(request.uri());
         SporfClient client =
                 settings.proofCredentials(request.uri(), () -> proofFields).build();
-        checkOutputs();
+        Outputs.check(judging.policy, bodyFile().orElse(null), receipt);
         VerifiedResponse response = null;
         try {
             response = send(client, request);
@@ -159,30 +155,5 @@ final class FetchCommand implements Callable<Integer> {
 
     private Optional<Path> bodyFile() {
         return Optional.ofNullable(output).filter(file -> !file.toString().equals("-"));
-    }
-
-    /** Before the request, which may not be safe to send twice. */
-    private void checkOutputs() {
-        List<Path> taken = new ArrayList<>(List.of(judging.policy));
-        for (Path file :
-                Stream.concat(bodyFile().stream(), Stream.ofNullable(receipt)).toList()) {
-            try {
-                AtomicFile.checkWritable(file);
-                for (Path other : taken) {
-                    if (isSameFile(file, other)) {
-                        throw Failure.usage("--policy, -o and --receipt must name different files: " + file);
-                    }
-                }
-            } catch (IOException e) {
-                throw Failure.cannot("write", file, e);
-            }
-            taken.add(file);
-        }
-    }
-
-    private static boolean isSameFile(Path a, Path b) throws IOException {
-        return (Files.exists(a) && Files.exists(b))
-                ? Files.isSameFile(a, b)
-                : a.toAbsolutePath().normalize().equals(b.toAbsolutePath().normalize());
     }
 }

@@ -78,6 +78,7 @@ public final class Main {
                 .addSubcommand(new EnrollCommand(console))
                 .addSubcommand(PolicyCommand.withSubcommands(console))
                 .addSubcommand(new FetchCommand(console))
+                .addSubcommand(new DownloadCommand(console))
                 .addSubcommand(new VerifyCommand(console))
                 .addSubcommand(new QuoteCommand(console))
                 .addSubcommand(new LogCommand(console))

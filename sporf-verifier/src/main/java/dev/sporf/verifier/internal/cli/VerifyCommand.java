@@ -2,11 +2,13 @@ package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.AttestedFile;
 import dev.sporf.verifier.Receipt;
 import dev.sporf.verifier.RejectedException;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.TrustRoot;
 import dev.sporf.verifier.Verdict;
+import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.VerifiedResponse;
 import dev.sporf.verifier.Verifier;
 import java.io.IOException;
@@ -18,8 +20,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -35,6 +39,13 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Mixin
     Judging judging = new Judging();
+
+    @Option(
+            names = "--file",
+            paramLabel = "FILE",
+            description = "A large file, which must be the one that the receipt of its download describes.")
+    @Nullable
+    Path file;
 
     private final Console console;
     private final Set<TrustRoot> roots = EnumSet.noneOf(TrustRoot.class);
@@ -64,14 +75,25 @@ final class VerifyCommand implements Callable<Integer> {
         try {
             VerifiedResponse response = verifier.verify(Receipt.read(receipt));
             roots.add(response.root());
+            if (file != null) {
+                verifyFile(AttestedFile.of(response), file);
+            }
             verdict = response.verdict();
-        } catch (RejectedException e) {
+        } catch (VerificationException e) {
             verdict = e.verdict();
         } catch (IOException e) {
             return reportUnreadable(Failure.cannot("read the receipt", receipt, e));
         }
         print(receipt, verdict);
         return judging.exitCode(verdict);
+    }
+
+    private static void verifyFile(AttestedFile attested, Path file) throws RejectedException {
+        try {
+            attested.verify(file);
+        } catch (IOException e) {
+            throw Failure.cannot("read", file, e);
+        }
     }
 
     // A JSON line all the same, so that the lines stay in step with the arguments.

@@ -116,7 +116,7 @@ public final class Http {
     }
 
     // The JDK's client reports a refused connection and an unknown host without a message.
-    private static String describe(Exception wrapper) {
+    static String describe(Exception wrapper) {
         String description = "the connection broke";
         for (Throwable cause = wrapper.getCause(); cause != null; cause = cause.getCause()) {
             if (cause instanceof UnresolvedAddressException) {

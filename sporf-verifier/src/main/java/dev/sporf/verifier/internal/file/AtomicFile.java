@@ -41,10 +41,14 @@ public final class AtomicFile {
                 }
                 channel.force(true);
             }
-            Files.move(temporary, target, ATOMIC_MOVE);
+            rename(temporary, target);
         } finally {
             Files.deleteIfExists(temporary);
         }
+    }
+
+    static void rename(Path whole, Path target) throws IOException {
+        Files.move(whole, target, ATOMIC_MOVE);
         syncDirectory(directoryOf(target));
     }
 
@@ -80,7 +84,7 @@ public final class AtomicFile {
     }
 
     // Such as /dev/null or a pipe, which a move would destroy.
-    private static boolean isDevice(Path file) {
+    static boolean isDevice(Path file) {
         return Files.exists(file) && !Files.isRegularFile(file);
     }
 
@@ -88,7 +92,7 @@ public final class AtomicFile {
         return Objects.requireNonNullElse(absolute.getParent(), absolute);
     }
 
-    private static void copyAccess(Path from, Path to) throws IOException {
+    static void copyAccess(Path from, Path to) throws IOException {
         PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
         if (view == null || !Files.exists(from)) {
             return;

@@ -1,0 +1,46 @@
+package dev.sporf.verifier.internal.cli;
+
+import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.verifier.AttestedFile;
+import dev.sporf.verifier.MirrorFault;
+import dev.sporf.verifier.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A download's line of JSON: the verdict's fields, then the file and what its mirrors did wrong. */
+final class DownloadReport {
+    private DownloadReport() {}
+
+    static String json(Verdict verdict, @Nullable AttestedFile file, List<MirrorFault> faults) {
+        JsonObject line = new JsonObject();
+        Json.parse(verdict.toJson()).fields().forEach((name, value) -> line.put(name, plain(name, value)));
+        return line.put("file", file == null ? null : json(file))
+                .put("faults", faults.stream().map(DownloadReport::json).toList())
+                .toString();
+    }
+
+    private static @Nullable Object plain(String name, JsonValue value) {
+        if (value.isNull()) {
+            return null;
+        }
+        return name.equals("status") ? Long.valueOf(value.number()) : value.text();
+    }
+
+    private static JsonObject json(AttestedFile file) {
+        return new JsonObject()
+                .put("contentId", file.contentId())
+                .put("name", file.name())
+                .put("revision", file.revision())
+                .put("size", file.size())
+                .put("root", file.root());
+    }
+
+    private static JsonObject json(MirrorFault fault) {
+        return new JsonObject()
+                .put("mirror", fault.mirror().toString())
+                .put("lied", fault.lied())
+                .put("detail", fault.detail());
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sporf.verifier.internal.download;
+
+import dev.sporf.internal.blocks.FileMetadata;
+import dev.sporf.internal.merkle.Tiles;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.Sha256;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's tree, fetched a tile at a time and verified downwards from the signed root. Threads do not wait for each
+ * other's requests, so a mirror that hangs holds up only those that asked it.
+ */
+public final class RemoteTree {
+    private static final int KEPT_TILES = 128;
+
+    private record Place(int tier, int tile) {}
+
+    private final Hash root;
+    private final Tiles tiles;
+    private final Map<Place, byte[]> verified = new LinkedHashMap<>(KEPT_TILES, 0.75f, true);
+
+    public RemoteTree(FileMetadata file) {
+        this.root = file.root();
+        this.tiles = new Tiles(file.blocks().count());
+    }
+
+    /** Empty if none of the sources gives the tiles that lead to it. */
+    Optional<Hash> leaf(int index, List<Source> sources) throws InterruptedException {
+        return Optional.ofNullable(hash(0, index, sources));
+    }
+
+    private @Nullable Hash hash(int tier, int index, List<Source> sources) throws InterruptedException {
+        if (tiles.count(tier) == 1) {
+            return root;
+        }
+        Place place = new Place(tier, index / Tiles.WIDTH);
+        byte[] tile = recall(place);
+        if (tile == null) {
+            Hash above = hash(tier + 1, place.tile(), sources);
+            tile = above == null ? null : fetch(place, above, sources);
+        }
+        return tile == null ? null : Hash.at(tile, index % Tiles.WIDTH * Sha256.LENGTH);
+    }
+
+    private byte @Nullable [] fetch(Place place, Hash above, List<Source> sources) throws InterruptedException {
+        long offset = tiles.offset(place.tier(), place.tile());
+        byte[] tile = new byte[tiles.length(place.tier(), place.tile())];
+        Deque<Source> turns = new ArrayDeque<>(sources);
+        while (!turns.isEmpty()) {
+            Source source = turns.remove();
+            if (source.isDropped()) {
+                continue;
+            }
+            if (!source.read(offset, tile.length, tile)) {
+                turns.add(source);
+            } else if (Tiles.root(tile).equals(above)) {
+                remember(place, tile);
+                return tile;
+            } else {
+                source.lied("the tile at byte " + offset + " of its tree does not lead to the signed root");
+                source.drop();
+            }
+        }
+        return null;
+    }
+
+    private synchronized byte @Nullable [] recall(Place place) {
+        return verified.get(place);
+    }
+
+    private synchronized void remember(Place place, byte[] tile) {
+        verified.put(place, tile);
+        if (verified.size() > KEPT_TILES) {
+            verified.remove(verified.keySet().iterator().next());
+        }
+    }
+}
