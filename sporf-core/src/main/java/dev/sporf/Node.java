@@ -6,16 +6,31 @@ import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.key.Schemes;
 import dev.sporf.internal.servlet.AllowedOrigins;
+import dev.sporf.internal.servlet.OpenStreams;
 import dev.sporf.internal.store.ProofStore;
 import java.util.function.Supplier;
 
 /** The parts that outlast a stop and a start, so that filters keep working and an ended run's proofs are served. */
-record Node(SporfSettings settings, ProofStore store, Signer signer, Gate gate, Epochs epochs, AllowedOrigins origins) {
+record Node(
+        SporfSettings settings,
+        ProofStore store,
+        Signer signer,
+        Gate gate,
+        Epochs epochs,
+        AllowedOrigins origins,
+        OpenStreams streams) {
     static Node of(SporfSettings settings) {
         ProofStore store = new ProofStore(settings.maxProofMemory(), settings.maxWaiting());
         Signer signer = new Signer(settings.maxStaleness(), System::nanoTime);
         Supplier<Scheme> schemes = () -> Schemes.open(settings.scheme(), settings.pool());
         Epochs epochs = new Epochs(schemes, store, signer, settings.timing(), System::nanoTime);
-        return new Node(settings, store, signer, new Gate(signer), epochs, new AllowedOrigins());
+        return new Node(
+                settings,
+                store,
+                signer,
+                new Gate(signer),
+                epochs,
+                new AllowedOrigins(),
+                new OpenStreams(settings.heartbeat()));
     }
 }

@@ -60,8 +60,9 @@ public final class Sporf implements AutoCloseable {
     }
 
     /**
-     * Stops without losing a response: refuses new signed requests, waits for those under way, quotes once more, and
-     * lingers so that clients can fetch their seals. Then erases the keys. Call it before the web server closes.
+     * Stops without losing a response: refuses new signed requests, waits for those under way, cuts open streams,
+     * quotes once more, and lingers so that clients can fetch their seals. Then erases the keys. Call it
+     * before the web server closes.
      */
     public synchronized void stop() {
         Session running = session;
@@ -74,6 +75,7 @@ public final class Sporf implements AutoCloseable {
                     "Sporf stops with {} signed requests under way (sporf.drain-timeout)",
                     node.gate().inside());
         }
+        node.streams().cutAll();
         running.loop().hurry();
         if (!waitFor(node.epochs()::isSealed, LAST_QUOTE_TIMEOUT)) {
             log.warn("Sporf stops without its last quote, so the newest responses cannot be sealed");

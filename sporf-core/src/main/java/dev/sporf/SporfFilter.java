@@ -22,7 +22,8 @@ import java.util.EnumSet;
 import java.util.function.Predicate;
 
 /**
- * Signs responses. It holds a signed response back until it is whole, and passes every other one straight through.
+ * Signs responses. It holds a signed response back until it is whole, signs server-sent events one by one, and passes
+ * every other response straight through.
  *
  * <p>{@link #install} sets it up in a plain servlet container. To register it yourself, put it ahead of every filter
  * that reads a request's body or writes a response, with async support, for {@link #dispatcherTypes()}.
@@ -49,6 +50,7 @@ public final class SporfFilter implements Filter {
                 node.gate(),
                 node.signer(),
                 node.origins(),
+                node.streams(),
                 PublicUrl.of(settings.publicUrl()),
                 builder.subjects::subject,
                 new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.multipart),

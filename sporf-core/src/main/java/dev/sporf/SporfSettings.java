@@ -4,6 +4,7 @@ import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.key.PoolSettings;
 import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.root.KeyTemplates;
+import dev.sporf.internal.servlet.OpenStreams;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -26,6 +27,7 @@ public final class SporfSettings {
     private final int maxWaiting;
     private final Duration linger;
     private final Duration drainTimeout;
+    private final Duration heartbeat;
     private final long maxBodySize;
     private final OnFailure onFailure;
     private final @Nullable URI publicUrl;
@@ -46,6 +48,7 @@ public final class SporfSettings {
         maxWaiting = builder.maxWaiting;
         linger = builder.linger;
         drainTimeout = builder.drainTimeout;
+        heartbeat = builder.heartbeat;
         maxBodySize = builder.maxBodySize;
         onFailure = builder.onFailure;
         publicUrl = builder.publicUrl;
@@ -112,6 +115,10 @@ public final class SporfSettings {
         return drainTimeout;
     }
 
+    Duration heartbeat() {
+        return heartbeat;
+    }
+
     long maxBodySize() {
         return maxBodySize;
     }
@@ -154,6 +161,7 @@ public final class SporfSettings {
         private int maxWaiting = 4096;
         private Duration linger = Duration.ofSeconds(2);
         private Duration drainTimeout = Duration.ofSeconds(20);
+        private Duration heartbeat = OpenStreams.DEFAULT_HEARTBEAT;
         private long maxBodySize = 16L << 20;
         private OnFailure onFailure = OnFailure.REJECT;
         private @Nullable URI publicUrl;
@@ -276,6 +284,12 @@ public final class SporfSettings {
             return this;
         }
 
+        /** The time between a signed stream's heartbeats; 10 seconds by default. */
+        public Builder heartbeat(Duration heartbeat) {
+            this.heartbeat = heartbeat;
+            return this;
+        }
+
         /** The largest signed body, in bytes; 16 MB by default. */
         public Builder maxBodySize(long maxBodySize) {
             this.maxBodySize = maxBodySize;
@@ -324,6 +338,7 @@ public final class SporfSettings {
             SettingChecks.duration("sporf.epoch.retention", retention, Duration.ofMillis(100));
             SettingChecks.duration("sporf.proofs.linger", linger, Duration.ZERO);
             SettingChecks.duration("sporf.drain-timeout", drainTimeout, Duration.ZERO);
+            SettingChecks.duration("sporf.streams.heartbeat", heartbeat, Duration.ofMillis(10));
             SettingChecks.shorter("sporf.epoch.refresh", refresh, "sporf.epoch.max-staleness", maxStaleness);
             SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.epoch.max-staleness", maxStaleness);
             SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.keys.lifetime", keyLifetime);

@@ -211,9 +211,9 @@ class SporfFilterTest {
     }
 
     @Test
-    void anEventStreamIsRefusedAtItsFirstFlush() throws Exception {
+    void aStreamOfAnythingButEventsIsRefusedAtItsFirstFlush() throws Exception {
         server.handle((request, response) -> {
-            response.setContentType("text/event-stream");
+            response.setContentType("application/stream+json");
             response.flushBuffer();
             handled.set(true);
         });

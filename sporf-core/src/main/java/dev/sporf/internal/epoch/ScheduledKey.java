@@ -1,6 +1,5 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.key.SigningKey;
 import dev.sporf.internal.proof.KeyId;
 
@@ -12,7 +11,7 @@ import dev.sporf.internal.proof.KeyId;
  */
 record ScheduledKey(KeyId id, SigningKey secret, long retiresAtMillis, String parameters) {
     static ScheduledKey of(KeyId id, String alg, SigningKey secret, long retiresAtMillis) {
-        String parameters = ";keyid=\"" + id + "\";alg=\"" + alg + "\";tag=\"" + Protocol.TAG + "\"";
+        String parameters = ";keyid=\"" + id + "\";alg=\"" + alg + "\"";
         return new ScheduledKey(id, secret, retiresAtMillis, parameters);
     }
 }

@@ -2,9 +2,12 @@ package dev.sporf.internal.epoch;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.merkle.Leaves;
 import dev.sporf.internal.store.RunProofs;
+import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.RunId;
 import dev.sporf.internal.wire.Sha256;
 import java.time.Duration;
 import java.util.Base64;
@@ -14,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -62,17 +66,45 @@ public final class Signer {
      * @return null if no key came in time
      */
     public @Nullable Signed sign(String lines, String components, Duration patience) {
+        return sign(lines, components, Protocol.TAG, patience);
+    }
+
+    /** The same, under another tag. */
+    public @Nullable Signed sign(String lines, String components, String tag, Duration patience) {
         CountDownLatch epoch = nextEpoch;
-        Signed signed = trySign(lines, components);
+        Signed signed = trySign(lines, components, tag);
         if (signed != null) {
             return signed;
         }
         long deadline = System.nanoTime() + patience.toNanos();
         while (signed == null && await(epoch, deadline)) {
             epoch = nextEpoch;
-            signed = trySign(lines, components);
+            signed = trySign(lines, components, tag);
         }
         return signed;
+    }
+
+    /**
+     * Signs a stream's block, and enters it into the tree.
+     *
+     * @param baseAt gives the hash to sign for a {@code created}
+     * @return null unless this is still that run, and its newest epoch is fresh
+     */
+    public @Nullable SignedEvent signEvent(RunId run, LongFunction<Hash> baseAt) {
+        QuotedKeys keys = quoted;
+        if (keys == null || !keys.proofs().id().equals(run) || !isFresh()) {
+            return null;
+        }
+        long nowMillis = keys.time().unixMillisAt(nanoTime.getAsLong());
+        Hash base = baseAt.apply(nowMillis / 1000);
+        for (ScheduledKey key : keys.keys()) {
+            byte[] signature = nowMillis < key.retiresAtMillis() ? key.secret().sign(base) : null;
+            if (signature != null) {
+                long leaf = enter(keys.proofs(), Leaves.event(base, signature));
+                return new SignedEvent(nowMillis / 1000, key.id(), leaf, Bytes.of(signature));
+            }
+        }
+        return null;
     }
 
     void allow(QuotedKeys keys) {
@@ -91,7 +123,7 @@ public final class Signer {
         sleepingLoop.set(loop);
     }
 
-    private @Nullable Signed trySign(String lines, String components) {
+    private @Nullable Signed trySign(String lines, String components, String tag) {
         QuotedKeys keys = quoted;
         if (keys == null) {
             return null;
@@ -100,7 +132,8 @@ public final class Signer {
         for (ScheduledKey key : keys.keys()) {
             // A key can be erased between this check and its use. The next one is quoted too, and takes over.
             if (nowMillis < key.retiresAtMillis()) {
-                String parameters = components + ";created=" + nowMillis / 1000 + key.parameters();
+                String parameters =
+                        components + ";created=" + nowMillis / 1000 + key.parameters() + ";tag=\"" + tag + "\"";
                 Signed signed = signWith(key, keys.proofs(), lines, parameters);
                 if (signed != null) {
                     return signed;
@@ -116,12 +149,17 @@ public final class Signer {
         if (signature == null) {
             return null;
         }
-        long leaf = proofs.tree().append(Leaves.response(baseHash, signature));
+        long leaf = enter(proofs, Leaves.response(baseHash, signature));
+        return new Signed(parameters, Base64.getEncoder().encodeToString(signature), proofs.id(), leaf, baseHash);
+    }
+
+    private long enter(RunProofs proofs, Hash leafHash) {
+        long leaf = proofs.tree().append(leafHash);
         signatures.increment();
         if (sleepingLoop.get() != null) {
             LockSupport.unpark(sleepingLoop.getAndSet(null));
         }
-        return new Signed(parameters, Base64.getEncoder().encodeToString(signature), proofs.id(), leaf);
+        return leaf;
     }
 
     private static boolean await(CountDownLatch epoch, long deadline) {

@@ -12,6 +12,7 @@ public final class Leaves {
     private static final byte RESPONSE = 2;
     private static final byte NONCE = 3;
     private static final byte BLOCK = 6;
+    private static final byte EVENT = 7;
 
     private Leaves() {}
 
@@ -21,8 +22,16 @@ public final class Leaves {
     }
 
     public static Hash response(Hash baseHash, byte[] signature) {
+        return signed(RESPONSE, baseHash, signature);
+    }
+
+    public static Hash event(Hash baseHash, byte[] signature) {
+        return signed(EVENT, baseHash, signature);
+    }
+
+    private static Hash signed(byte type, Hash baseHash, byte[] signature) {
         byte[] data = new byte[1 + Sha256.LENGTH + signature.length];
-        data[0] = RESPONSE;
+        data[0] = type;
         baseHash.copyTo(data, 1);
         System.arraycopy(signature, 0, data, 1 + Sha256.LENGTH, signature.length);
         return Merkle.leafHash(data);

@@ -1,6 +1,7 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.stream.StreamField;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
@@ -22,7 +23,8 @@ record ClientRequest(
         String query,
         @Nullable String nonce,
         @Nullable String contentDigest,
-        @Nullable String contentType) {
+        @Nullable String contentType,
+        @Nullable String lastEventId) {
 
     private static final int MIN_NONCE = 16;
     private static final int MAX_NONCE = 64;
@@ -47,7 +49,8 @@ record ClientRequest(
                 query == null ? "?" : "?" + FieldValues.asWireBytes(query),
                 FieldValues.of(raw, Protocol.NONCE),
                 contentDigest,
-                contentDigest == null ? null : FieldValues.of(raw, "Content-Type"));
+                contentDigest == null ? null : FieldValues.of(raw, "Content-Type"),
+                FieldValues.of(raw, StreamField.LAST_EVENT_ID));
     }
 
     static HttpServletRequest unwrap(HttpServletRequest request) {

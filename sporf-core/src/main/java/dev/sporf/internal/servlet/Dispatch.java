@@ -54,6 +54,9 @@ public final class Dispatch {
         }
         exchange.response().beginForward();
         chain.doFilter(request, response);
+        if (!exchange.isAsync() && exchange.events() != null) {
+            exchange.finish();
+        }
         if (exchange.isAsync() || !exchange.response().isHolding()) {
             return;
         }

@@ -2,6 +2,7 @@ package dev.sporf.internal.servlet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Problem;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
@@ -10,6 +11,7 @@ import jakarta.servlet.ServletResponseWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +33,7 @@ public final class Exchange {
     private boolean decided;
     private volatile boolean dispatching;
     private volatile @Nullable AsyncCycle cycle;
+    private volatile @Nullable SignedStream events;
     private boolean onErrorPage;
     private boolean async;
 
@@ -85,7 +88,7 @@ public final class Exchange {
     }
 
     /**
-     * Takes word that the handler is going to stream, which a signed response cannot.
+     * Takes word that the handler is going to stream something other than events, which cannot be signed.
      *
      * @return false if the request has been answered, and its handler must not run
      */
@@ -104,10 +107,45 @@ public final class Exchange {
         return false;
     }
 
+    /** Whether the response is to be signed, and nothing of it has been sent. */
+    public boolean isHolding() {
+        return response.isHolding();
+    }
+
     /** The request as the client sent it; null unless the response is being signed. */
     @Nullable
     ClientRequest client() {
         return client;
+    }
+
+    /** The events that the handler is writing, once their head has been signed. */
+    @Nullable
+    SignedStream events() {
+        return events;
+    }
+
+    /** Returns null if no key is live. */
+    @Nullable
+    StreamHead signHead(HttpServletResponse container, StreamField field) {
+        noteSubject();
+        return StreamHead.sign(signing, requireNonNull(client), subject, container, field);
+    }
+
+    /** A stop does not wait for a stream: it cuts it. */
+    SignedStream openEvents(StreamHead head, OutputStream container) {
+        SignedStream opened = new SignedStream(this, requireNonNull(client), head, container);
+        events = opened;
+        opened.start();
+        leaveGate();
+        return opened;
+    }
+
+    /** Keeps a stream whose handler has failed from being ended as if it were whole. */
+    void failEvents() {
+        SignedStream open = events;
+        if (open != null) {
+            open.fail();
+        }
     }
 
     Signing signing() {
@@ -198,8 +236,13 @@ public final class Exchange {
     void abortIfFailed() {
         AsyncCycle current = cycle;
         AsyncContext container = current == null || dispatching || !response.hasFailed() ? null : current.abort();
-        if (container != null) {
+        if (container == null) {
+            return;
+        }
+        try {
             complete(container);
+        } catch (IllegalStateException e) {
+            log.debug("The container had already ended a failed request", e);
         }
     }
 
@@ -223,15 +266,27 @@ public final class Exchange {
     /** Signs and sends what is held, if anything. */
     void finish() throws IOException {
         ClientRequest sent = client;
-        if (sent != null) {
-            noteSubject();
+        if (sent == null) {
+            return;
+        }
+        noteSubject();
+        response.releaseEvents();
+        SignedStream open = events;
+        if (open == null) {
             new Delivery(signing, sent, subject).deliver(response);
+        } else {
+            open.end();
         }
     }
 
     /** Answers a failure that Sporf caused, or that no error page will follow. Any other is the container's. */
     boolean recover(Exception failure) throws IOException {
         BadRequestException badRequest = BadRequestException.causeOf(failure);
+        SignedStream open = events;
+        if (open != null && !open.isCut()) {
+            open.failAndClose();
+            return false;
+        }
         if (badRequest != null && !response.getResponse().isCommitted()) {
             response.replaceWith(badRequest.problem());
         } else if (onErrorPage && response.isHolding() && !response.hasFailed()) {
@@ -250,9 +305,13 @@ public final class Exchange {
     void close() {
         leaveGate();
         request.closeBody();
+        SignedStream open = events;
+        if (open != null) {
+            open.release();
+        }
     }
 
-    private void leaveGate() {
+    void leaveGate() {
         if (admitted.getAndSet(false)) {
             signing.gate().leave();
         }

@@ -1,5 +1,6 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Problem;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletResponse;
@@ -97,6 +98,18 @@ final class ExchangeResponse extends GuardedResponse {
         return body;
     }
 
+    /** Signs a topic's head, and stops holding. Returns null if the response has failed, or goes unsigned. */
+    @Nullable
+    StreamHead beginStream(StreamField field) throws IOException {
+        return stream.beginStream(field);
+    }
+
+    /** Sends held events as the stream that they are, though their handler never flushed. */
+    void releaseEvents() throws IOException {
+        finishText();
+        stream.releaseEvents();
+    }
+
     void replaceWith(Problem problem) throws IOException {
         if (!stream.isPassing()) {
             stream.hold();
@@ -106,7 +119,8 @@ final class ExchangeResponse extends GuardedResponse {
     }
 
     boolean hasFailed() {
-        return stream.hasFailed();
+        SignedStream events = exchange.events();
+        return events == null ? stream.hasFailed() : events.isCut();
     }
 
     void timedOut() {
@@ -289,7 +303,7 @@ final class ExchangeResponse extends GuardedResponse {
 
     /** Returns false where the container would not end on a signed error page, or would hide Sporf's own cause. */
     private boolean leaveForError(int status) throws IOException {
-        if (stream.hasFailed()) {
+        if (hasFailed()) {
             return false;
         }
         requireUncommitted();
@@ -341,6 +355,7 @@ final class ExchangeResponse extends GuardedResponse {
 
     private void requireUncommitted() {
         if (isFrozen()) {
+            exchange.failEvents(); // Only a framework that has caught a failure tries to start a stream over.
             throw new IllegalStateException("The response has already been committed");
         }
     }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A response's body while it waits to be signed, or the reason why it never will be. Not thread-safe. */
 final class HeldBody {
-    static final String STREAM = "it is a stream, and a signed response is sent only once it is whole";
+    static final String STREAM = "it is a stream, and of those only a text/event-stream with status 200, a body and"
+            + " no content coding can be signed";
 
     private static final byte[] EMPTY = new byte[0];
 

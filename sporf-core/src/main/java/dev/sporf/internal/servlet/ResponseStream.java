@@ -1,7 +1,9 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.stream.StreamField;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -10,7 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stream that a handler writes to. It passes bytes on, or holds them back for signing.
+ * The stream that a handler writes to. It passes bytes on, holds them back for signing, or signs them as events.
  *
  * <p>A handler's own thread may still be writing when a time-out ends the request, so what is held is under a lock.
  */
@@ -21,11 +23,15 @@ final class ResponseStream extends ServletOutputStream {
     /** A handler that still flushes this long after its first flush is taken to be streaming. */
     private static final Duration LONGEST_FLUSHING = Duration.ofSeconds(10);
 
+    private static final String NO_KEY = "no key was live to sign the head of its stream";
+
     private enum State {
         PASSING,
         HOLDING,
         /** The container is to answer with an error page, which will get a body of its own. */
         LEFT,
+        /** The head has been signed, and events follow it. */
+        STREAMING,
         TAKEN
     }
 
@@ -126,6 +132,42 @@ final class ResponseStream extends ServletOutputStream {
         }
     }
 
+    /** Signs the head of a stream, and stops holding. Returns null if the response has failed, or goes unsigned. */
+    @Nullable
+    StreamHead beginStream(StreamField field) throws IOException {
+        HttpServletResponse container = (HttpServletResponse) response.getResponse();
+        if (response.statedLength() >= 0) {
+            container.setContentLengthLong(-1); // Signatures make the body longer.
+        }
+        StreamHead head = exchange.signHead(container, field);
+        if (head != null) {
+            var unused = release(State.STREAMING);
+        } else if (exchange.signing().sendUnsigned()) {
+            sendUnsigned(NO_KEY);
+        } else {
+            body.fail(NO_KEY);
+        }
+        return head;
+    }
+
+    /** If what is held is the start of an event stream, sends it as one. */
+    void releaseEvents() throws IOException {
+        lock.lock();
+        try {
+            if (isHolding() && !hasFailed() && !cutShort && holdsEvents()) {
+                StreamHead head = beginStream(new StreamField(StreamField.newId(), 0, false));
+                if (head != null) {
+                    SignedStream events = exchange.openEvents(head, container());
+                    body.writeTo(events);
+                    body = new HeldBody();
+                    events.flush();
+                }
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** A time-out has cut the handler short. What it had flushed must not be signed as if it were all. */
     void timedOut() {
         lock.lock();
@@ -148,14 +190,20 @@ final class ResponseStream extends ServletOutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-        if (isPassing() || !keep(bytes, offset, length)) {
+        SignedStream events = exchange.events();
+        if (events != null) {
+            events.write(bytes, offset, length);
+        } else if (isPassing() || !keep(bytes, offset, length)) {
             container().write(bytes, offset, length);
         }
     }
 
     @Override
     public void flush() throws IOException {
-        if (isPassing() || !noteFlush()) {
+        SignedStream events = exchange.events();
+        if (events != null) {
+            events.flush();
+        } else if (isPassing() || !noteFlush()) {
             container().flush();
         }
     }
@@ -164,6 +212,8 @@ final class ResponseStream extends ServletOutputStream {
     public void close() throws IOException {
         if (isPassing()) {
             container().close();
+        } else if (exchange.events() != null) {
+            flush(); // The end marker waits for the handler to return, since a failing one closes its stream too.
         } else if (!exchange.fence().excludesCaller()) {
             end();
         }
@@ -225,6 +275,9 @@ final class ResponseStream extends ServletOutputStream {
     private boolean noteFlush() throws IOException {
         lock.lock();
         try {
+            if (isOpen()) {
+                releaseEvents();
+            }
             if (isOpen() && isStreaming()) {
                 giveUp(HeldBody.STREAM);
             }
@@ -242,7 +295,17 @@ final class ResponseStream extends ServletOutputStream {
             return now - firstFlushNanos > LONGEST_FLUSHING.toNanos();
         }
         firstFlushNanos = now;
-        return STREAM_TYPES.contains(FieldValues.mediaType(response.getContentType()));
+        // An error under a stream's type is an ordinary answer.
+        return response.getStatus() < 300 && STREAM_TYPES.contains(FieldValues.mediaType(response.getContentType()));
+    }
+
+    private boolean holdsEvents() {
+        ClientRequest client = exchange.client();
+        return FieldValues.mediaType(response.getContentType()).equals(StreamField.MEDIA_TYPE)
+                && response.getStatus() == HttpServletResponse.SC_OK
+                && client != null
+                && !client.method().equals("HEAD")
+                && !response.containsHeader("Content-Encoding");
     }
 
     /** Whether bytes are wanted. Where they never will be again it throws, which is what stops an endless writer. */

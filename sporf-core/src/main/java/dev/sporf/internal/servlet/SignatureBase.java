@@ -1,6 +1,7 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Hash;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.StringJoiner;
@@ -31,6 +32,14 @@ final class SignatureBase {
         base.cover("\"sporf-nonce\";req", request.nonce());
         base.cover("\"content-digest\";req", request.contentDigest());
         base.cover("\"content-type\";req", request.contentType());
+        return base;
+    }
+
+    /** A stream's head has no digest, and says where its blocks begin. */
+    static SignatureBase ofStream(ClientRequest request, HttpServletResponse response, StreamField field) {
+        SignatureBase base = of(request, response, null);
+        base.cover("\"sporf-stream\"", field.serialize());
+        base.cover("\"last-event-id\";req", request.lastEventId());
         return base;
     }
 

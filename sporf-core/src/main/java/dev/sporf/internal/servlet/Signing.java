@@ -15,6 +15,7 @@ public record Signing(
         Gate gate,
         Signer signer,
         AllowedOrigins origins,
+        OpenStreams streams,
         PublicUrl publicUrl,
         Function<HttpServletRequest, @Nullable String> subjects,
         BodyLimits limits,

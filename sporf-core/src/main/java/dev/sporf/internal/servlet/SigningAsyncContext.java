@@ -109,7 +109,14 @@ final class SigningAsyncContext implements AsyncContext {
     /** Tomcat ends a time-out that nobody answers with a bare 500, which passes no filter. An error page does. */
     private static void afterListener(Exchange exchange) throws IOException {
         ExchangeResponse response = exchange.response();
-        if (exchange.cycle().isUnansweredAfterListener() && response.isHolding()) {
+        SignedStream events = exchange.events();
+        if (!exchange.cycle().isUnansweredAfterListener()) {
+            return;
+        }
+        if (events != null) {
+            events.cut();
+            exchange.abortIfFailed();
+        } else if (response.isHolding()) {
             response.leaveToContainer();
             response.sendError(HttpServletResponse.SC_INTERNAL_SERVER_ERROR);
         }
@@ -167,6 +174,7 @@ final class SigningAsyncContext implements AsyncContext {
 
         @Override
         public void onError(AsyncEvent event) {
+            exchange.failEvents();
             interrupt();
         }
 

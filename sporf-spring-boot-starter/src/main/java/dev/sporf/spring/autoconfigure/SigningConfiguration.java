@@ -5,6 +5,7 @@ import dev.sporf.SporfFilter;
 import dev.sporf.SubjectResolver;
 import jakarta.servlet.MultipartConfigElement;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
@@ -69,6 +70,11 @@ final class SigningConfiguration {
         @Bean
         MappedInterceptor sporfInterceptor() {
             return new MappedInterceptor(null, new SignedHandlers());
+        }
+
+        @Bean
+        static BeanPostProcessor sporfEagerEmitters() {
+            return new EagerEmitters();
         }
     }
 }

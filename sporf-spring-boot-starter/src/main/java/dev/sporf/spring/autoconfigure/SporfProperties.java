@@ -39,6 +39,7 @@ record SporfProperties(
         @DefaultValue Enrolment enrolment,
         @DefaultValue Keys keys,
         @DefaultValue Epoch epoch,
+        @DefaultValue Streams streams,
         @DefaultValue Proofs proofs) {
 
     static final String PREFIX = "sporf";
@@ -109,6 +110,13 @@ record SporfProperties(
             @DefaultValue("60s") Duration retention) {}
 
     /**
+     * Signed server-sent events.
+     *
+     * @param heartbeat Time between heartbeats. Keep it well under the maximum age in clients' policies.
+     */
+    record Streams(@DefaultValue("10s") Duration heartbeat) {}
+
+    /**
      * The proof resources.
      *
      * @param access Whether proofs are answered ahead of the application's filters, or through them.
@@ -152,6 +160,7 @@ record SporfProperties(
                 .maxWaiting(proofs.maxWaiting())
                 .linger(proofs.linger())
                 .drainTimeout(drainTimeout)
+                .heartbeat(streams.heartbeat())
                 .maxBodySize(maxBodySize.toBytes())
                 .onFailure(onFailure)
                 .publicUrl(publicUrl)

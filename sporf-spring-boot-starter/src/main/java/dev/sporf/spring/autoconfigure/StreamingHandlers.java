@@ -11,12 +11,16 @@ import org.springframework.util.ClassUtils;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter;
+import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
-/** Recognises a handler whose declaration shows that it streams. Any other stream is found out as it writes. */
+/**
+ * Recognises a handler whose declaration shows that it streams something other than server-sent events, which cannot be
+ * signed. Any other such stream is found out as it writes.
+ */
 final class StreamingHandlers {
     private static final List<String> EVENTS = List.of("text/event-stream");
     private static final List<String> STREAMED_ELEMENTS =
-            List.of("text/event-stream", "application/x-ndjson", "application/jsonl", "application/stream+json");
+            List.of("application/x-ndjson", "application/jsonl", "application/stream+json");
 
     // By name, since Reactive Streams is seldom on the class path.
     private static final Set<String> PUBLISHERS =
@@ -31,9 +35,11 @@ final class StreamingHandlers {
         }
         if (isPublisher(body.toClass())) {
             // Otherwise Spring MVC collects the elements into one JSON array.
-            return body.getGeneric().toClass() == ServerSentEvent.class || producesOnly(handler, STREAMED_ELEMENTS);
+            return body.getGeneric().toClass() != ServerSentEvent.class && producesOnly(handler, STREAMED_ELEMENTS);
         }
-        return ResponseBodyEmitter.class.isAssignableFrom(body.toClass()) || producesOnly(handler, EVENTS);
+        return ResponseBodyEmitter.class.isAssignableFrom(body.toClass())
+                && !SseEmitter.class.isAssignableFrom(body.toClass())
+                && !producesOnly(handler, EVENTS);
     }
 
     private static boolean isPublisher(Class<?> type) {

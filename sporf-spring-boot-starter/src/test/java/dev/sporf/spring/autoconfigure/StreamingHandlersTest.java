@@ -19,20 +19,20 @@ import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBo
 
 class StreamingHandlersTest {
     interface Streaming {
-        SseEmitter events();
-
         ResponseEntity<ResponseBodyEmitter> wrapped();
-
-        SubmissionPublisher<ServerSentEvent<String>> published();
 
         @GetMapping(produces = "application/x-ndjson")
         Flow.Publisher<Integer> lines();
-
-        @GetMapping(produces = "text/event-stream;charset=UTF-8")
-        void byHand();
     }
 
-    interface Finite {
+    interface Signable {
+        SseEmitter events();
+
+        SubmissionPublisher<ServerSentEvent<String>> published();
+
+        @GetMapping(produces = "text/event-stream;charset=UTF-8")
+        ResponseBodyEmitter byHand();
+
         ResponseEntity<?> anything();
 
         Flow.Publisher<Integer> collected();
@@ -45,7 +45,7 @@ class StreamingHandlersTest {
     }
 
     static Stream<Method> handlers() {
-        return Stream.of(Streaming.class, Finite.class).flatMap(type -> Arrays.stream(type.getMethods()));
+        return Stream.of(Streaming.class, Signable.class).flatMap(type -> Arrays.stream(type.getMethods()));
     }
 
     @ParameterizedTest

@@ -1,0 +1,11 @@
+package dev.sporf.internal.epoch;
+
+import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.wire.Bytes;
+
+/**
+ * The signature of a stream's block, and its place in the tree.
+ *
+ * @param created in attested Unix seconds
+ */
+public record SignedEvent(long created, KeyId key, long leaf, Bytes signature) {}

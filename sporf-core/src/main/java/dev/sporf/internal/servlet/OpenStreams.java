@@ -1,0 +1,38 @@
+package dev.sporf.internal.servlet;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The signed streams that are open. A stop cuts them, since it cannot wait for what may never end. */
+public final class OpenStreams {
+    public static final Duration DEFAULT_HEARTBEAT = Duration.ofSeconds(10);
+
+    interface Stream {
+        /** Ends the request without an end marker. Never blocks. */
+        void cut();
+    }
+
+    private final Set<Stream> open = ConcurrentHashMap.newKeySet();
+    private final Duration heartbeat;
+
+    public OpenStreams(Duration heartbeat) {
+        this.heartbeat = heartbeat;
+    }
+
+    public void cutAll() {
+        open.forEach(Stream::cut);
+    }
+
+    Duration heartbeat() {
+        return heartbeat;
+    }
+
+    void add(Stream stream) {
+        open.add(stream);
+    }
+
+    void remove(Stream stream) {
+        open.remove(stream);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.sporf.internal.servlet;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sporf.internal.stream.Framer;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Text;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The events that one handler writes, each signed as soon as it is whole. Writes block, as the container's do. */
+final class SignedStream extends OutputStream implements OpenStreams.Stream {
+    private static final Logger log = LoggerFactory.getLogger(SignedStream.class);
+    private static final Bytes HEARTBEAT = Bytes.of(":\n".getBytes(US_ASCII));
+
+    private enum State {
+        OPEN,
+        /** The handler has failed. What is written now is an error's body, and is dropped. */
+        FAILED,
+        /** Sporf has given the stream up, and has to end the request. */
+        CUT,
+        OVER
+    }
+
+    private interface Output {
+        void run() throws IOException;
+    }
+
+    private final Exchange exchange;
+    private final String path;
+    private final StreamHead head;
+    private final OutputStream container;
+    private final Framer framer;
+    private final ReentrantLock writing = new ReentrantLock();
+    private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
+    private volatile @Nullable Future<?> heartbeats;
+    private long next;
+
+    SignedStream(Exchange exchange, ClientRequest client, StreamHead head, OutputStream container) {
+        this.exchange = exchange;
+        this.path = client.path();
+        this.head = head;
+        this.container = container;
+        this.framer = new Framer(exchange.signing().limits().maxBodySize());
+    }
+
+    void start() {
+        OpenStreams streams = exchange.signing().streams();
+        streams.add(this);
+        heartbeats = StreamThreads.every(streams.heartbeat(), this::beat);
+    }
+
+    @Override
+    public void write(int b) throws IOException {
+        write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        output(() -> {
+            for (Bytes content : frame(bytes, offset, length)) {
+                send(head.event(next++, content));
+            }
+        });
+    }
+
+    @Override
+    public void flush() throws IOException {
+        output(container::flush);
+    }
+
+    /** Vouches that the handler has said all that it had to say, unless it has failed. */
+    void end() throws IOException {
+        if (state.get() != State.OPEN) {
+            return;
+        }
+        output(() -> {
+            if (framer.isMidBlock()) {
+                warnOfCut("its handler did not end the last event with a blank line");
+            } else {
+                send(head.end(next));
+            }
+            state.set(State.OVER);
+        });
+    }
+
+    void fail() {
+        state.compareAndSet(State.OPEN, State.FAILED);
+    }
+
+    /** As {@link #fail}, and keeps the container from appending an error page. */
+    void failAndClose() {
+        fail();
+        StreamThreads.awaitWriter(writing);
+        try {
+            container.close();
+        } catch (IOException e) {
+            log.debug("A client left before its stream was cut", e);
+        }
+    }
+
+    @Override
+    public void cut() {
+        if (state.compareAndSet(State.OPEN, State.CUT)) {
+            StreamThreads.run(exchange::abortIfFailed);
+        }
+    }
+
+    boolean isCut() {
+        return state.get() == State.CUT;
+    }
+
+    /** The request is over. */
+    void release() {
+        state.set(State.OVER);
+        exchange.signing().streams().remove(this);
+        Future<?> scheduled = heartbeats;
+        if (scheduled != null) {
+            scheduled.cancel(false);
+        }
+        StreamThreads.awaitWriter(writing);
+    }
+
+    // A handler that is writing needs no heartbeat, and one that is blocked could not send it.
+    private void beat() {
+        if (!writing.tryLock()) {
+            return;
+        }
+        try {
+            output(() -> {
+                send(head.event(next++, HEARTBEAT));
+                container.flush();
+            });
+        } catch (IOException e) {
+            log.debug("A stream's heartbeat was not sent", e);
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    private void output(Output output) throws IOException {
+        writing.lock();
+        try {
+            State now = state.get();
+            if (now == State.OPEN) {
+                output.run();
+            } else if (now != State.FAILED) {
+                throw new IOException("The signed stream has been closed");
+            }
+        } catch (IOException e) {
+            cut();
+            throw e;
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    private List<Bytes> frame(byte[] bytes, int offset, int length) throws IOException {
+        try {
+            return framer.feed(bytes, offset, length);
+        } catch (IOException tooLarge) {
+            warnOfCut(String.valueOf(tooLarge.getMessage()));
+            throw tooLarge;
+        }
+    }
+
+    private void send(byte @Nullable [] block) throws IOException {
+        if (block == null) {
+            String cause = "its run has ended, or has no fresh quote";
+            warnOfCut(cause);
+            throw new IOException("The stream cannot be signed: " + cause);
+        }
+        container.write(block);
+    }
+
+    private void warnOfCut(String cause) {
+        log.warn("Cutting the stream of {}: {}", Text.printable(path), cause);
+    }
+}

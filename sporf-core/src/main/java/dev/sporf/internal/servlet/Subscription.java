@@ -1,0 +1,251 @@
+package dev.sporf.internal.servlet;
+
+import dev.sporf.internal.stream.StreamField;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Encoder;
+import dev.sporf.internal.wire.RunId;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.ServletResponseWrapper;
+import jakarta.servlet.WriteListener;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One subscriber's connection. It is written without blocking, so a slow client holds a queue and no thread. */
+final class Subscription implements OpenStreams.Stream, WriteListener, AsyncListener {
+    private static final Logger log = LoggerFactory.getLogger(Subscription.class);
+    private static final long MAX_QUEUED_BYTES = 4 << 20;
+    private static final long NO_END = -1;
+
+    /** Null on an unsigned route. */
+    private final @Nullable Exchange exchange;
+
+    private final AsyncContext async;
+    private final ServletOutputStream container;
+    private final Consumer<Subscription> onOver;
+    private final AtomicBoolean over = new AtomicBoolean();
+    private volatile @Nullable StreamHead head;
+
+    private final ReentrantLock writing = new ReentrantLock();
+    // Signed only as they are written, so that a long replay takes no memory and does not go stale.
+    private final Queue<Backlog.Entry> missed = new ArrayDeque<>();
+    private final Queue<byte[]> queued = new ArrayDeque<>();
+    private long queuedBytes;
+    private long endSeq = NO_END;
+    private boolean endWritten;
+    private boolean writable;
+    private boolean unflushed = true;
+
+    private Subscription(
+            @Nullable Exchange exchange,
+            AsyncContext async,
+            ServletOutputStream container,
+            Consumer<Subscription> onOver) {
+        this.exchange = exchange;
+        this.async = async;
+        this.container = container;
+        this.onOver = onOver;
+    }
+
+    /** Takes the request over from its handler. */
+    static Subscription open(HttpServletRequest request, HttpServletResponse response, Consumer<Subscription> onOver)
+            throws IOException {
+        Exchange exchange = Exchange.of(request);
+        boolean signed = exchange != null && exchange.response().isHolding();
+        HttpServletResponse container = unwrap(response);
+        // Security filters add their fields at a flush. A held one sends nothing, unless its type opens a stream.
+        StreamHead.keepFlowing(response);
+        response.setContentType(signed ? null : StreamField.MEDIA_TYPE);
+        response.flushBuffer();
+        container.setContentType(StreamField.MEDIA_TYPE);
+
+        ServletOutputStream out = container.getOutputStream();
+        AsyncContext async = request.startAsync();
+        async.setTimeout(0);
+        Subscription subscription = new Subscription(signed ? exchange : null, async, out, onOver);
+        async.addListener(subscription);
+        return subscription;
+    }
+
+    /** Signs the head. Returns false if it cannot, and the request is being answered with an error. */
+    boolean begin(StreamField field, List<Backlog.Entry> replay) throws IOException {
+        missed.addAll(replay);
+        if (exchange == null) {
+            return true;
+        }
+        head = exchange.response().beginStream(field);
+        if (exchange.response().hasFailed()) {
+            return false;
+        }
+        exchange.signing().streams().add(this);
+        exchange.leaveGate();
+        return true;
+    }
+
+    void start() {
+        try {
+            container.setWriteListener(this);
+        } catch (UnsupportedOperationException mock) {
+            onWritePossible();
+        }
+    }
+
+    Duration heartbeat() {
+        return exchange == null
+                ? OpenStreams.DEFAULT_HEARTBEAT
+                : exchange.signing().streams().heartbeat();
+    }
+
+    /** Subscribers of one run can share their blocks. */
+    Optional<RunId> run() {
+        return Optional.ofNullable(head).map(StreamHead::run);
+    }
+
+    /** Null if it cannot be signed. */
+    byte @Nullable [] blockOf(Backlog.Entry entry) {
+        StreamHead signed = head;
+        return signed == null ? unsigned(entry.content()) : signed.event(entry.seq(), entry.content());
+    }
+
+    /** Sends a block, now or when the client has caught up. Null stands for one that could not be signed. */
+    void offer(byte @Nullable [] block) {
+        update(() -> {
+            if (block == null || queuedBytes + block.length > MAX_QUEUED_BYTES) {
+                cut();
+            } else {
+                queued.add(block);
+                queuedBytes += block.length;
+            }
+        });
+    }
+
+    void endAt(long seq) {
+        update(() -> endSeq = seq);
+    }
+
+    @Override
+    public void cut() {
+        if (leave()) {
+            // A container holds locks of its own while it ends a request, so this is never done under ours.
+            StreamThreads.run(this::complete);
+        }
+    }
+
+    @Override
+    public void onWritePossible() {
+        update(() -> writable = true);
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        log.debug("A subscriber's connection failed", failure);
+        var unused = leave();
+        complete();
+    }
+
+    @Override
+    public void onError(AsyncEvent event) {
+        onError(event.getThrowable());
+    }
+
+    @Override
+    public void onComplete(AsyncEvent event) {
+        var unused = leave();
+        StreamThreads.awaitWriter(writing);
+    }
+
+    @Override
+    public void onTimeout(AsyncEvent event) {}
+
+    @Override
+    public void onStartAsync(AsyncEvent event) {}
+
+    private void update(Runnable change) {
+        writing.lock();
+        try {
+            change.run();
+            drain();
+        } catch (IOException | RuntimeException e) {
+            log.debug("A subscriber's connection failed", e);
+            cut();
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    private void drain() throws IOException {
+        while (writable && !over.get() && container.isReady()) {
+            if (!missed.isEmpty()) {
+                write(blockOf(missed.remove()));
+            } else if (!queued.isEmpty()) {
+                queuedBytes -= queued.element().length;
+                write(queued.remove());
+            } else if (endSeq != NO_END && !endWritten) {
+                endWritten = true;
+                StreamHead signed = head;
+                write(signed == null ? new byte[0] : signed.end(endSeq));
+            } else if (unflushed) {
+                unflushed = false;
+                container.flush();
+            } else if (endWritten) {
+                cut(); // All has been sent, the end marker too.
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void write(byte @Nullable [] block) throws IOException {
+        if (block == null) {
+            throw new IOException("The stream's run has ended, or has no fresh quote");
+        }
+        container.write(block);
+        unflushed = true;
+    }
+
+    /** Returns true once. */
+    private boolean leave() {
+        onOver.accept(this);
+        if (exchange != null) {
+            exchange.signing().streams().remove(this);
+        }
+        return over.compareAndSet(false, true);
+    }
+
+    private void complete() {
+        StreamThreads.awaitWriter(writing);
+        try {
+            async.complete();
+        } catch (IllegalStateException e) {
+            log.debug("The container had already ended a subscriber's request", e);
+        }
+    }
+
+    private static byte[] unsigned(Bytes content) {
+        return new Encoder().raw(content.toArray()).u8('\n').toArray();
+    }
+
+    // Wrappers, Spring's among them, do not all support writing without blocking.
+    private static HttpServletResponse unwrap(HttpServletResponse response) {
+        ServletResponse inner = response;
+        while (inner instanceof ServletResponseWrapper wrapper) {
+            inner = wrapper.getResponse();
+        }
+        return (HttpServletResponse) inner;
+    }
+}

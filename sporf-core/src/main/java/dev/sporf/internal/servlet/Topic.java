@@ -1,0 +1,161 @@
+package dev.sporf.internal.servlet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sporf.internal.stream.StreamField;
+import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.RunId;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One numbered sequence of blocks that many streams share, so that each is signed once. Nothing here waits on a client. */
+public final class Topic {
+    private static final int MAX_MESSAGE_BYTES = 1 << 20;
+    private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
+
+    private final Bytes id = StreamField.newId();
+    private final String idPrefix = id.hex().substring(0, 16) + "-";
+    private final Pattern ownEventId = Pattern.compile(idPrefix + "([0-9]{1,15})");
+    private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Backlog backlog;
+    private @Nullable Future<?> heartbeats;
+    private boolean endsInHeartbeat;
+    private boolean closed;
+
+    public Topic(int backlogSize) {
+        this.backlog = new Backlog(backlogSize);
+    }
+
+    public void publish(@Nullable String name, String data) {
+        String lines = lines(name, data);
+        lock.lock();
+        try {
+            if (closed) {
+                throw new IllegalStateException("The topic has been closed");
+            }
+            append(lines);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public void subscribe(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (request.getMethod().equals("HEAD")) {
+            response.setContentType(StreamField.MEDIA_TYPE);
+            return;
+        }
+        Subscription subscription = Subscription.open(request, response, subscriptions::remove);
+        if (join(subscription, FieldValues.of(request, StreamField.LAST_EVENT_ID))) {
+            subscription.start();
+        }
+    }
+
+    public int subscribers() {
+        return subscriptions.size();
+    }
+
+    public void close() {
+        lock.lock();
+        try {
+            closed = true;
+            subscriptions.forEach(subscription -> subscription.endAt(backlog.next()));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean join(Subscription subscription, @Nullable String lastEventId) throws IOException {
+        lock.lock();
+        try {
+            StreamField field = lastEventId == null || lastEventId.isEmpty() ? fromNow() : after(lastEventId);
+            if (!subscription.begin(field, backlog.from(field.next()))) {
+                return false;
+            }
+            subscriptions.add(subscription);
+            if (closed) {
+                subscription.endAt(backlog.next());
+            } else if (heartbeats == null) {
+                heartbeats = StreamThreads.every(subscription.heartbeat(), this::beat);
+            }
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** A new subscriber starts on a heartbeat, whose id it can come back with even if no message has reached it. */
+    private StreamField fromNow() {
+        if (closed) {
+            return new StreamField(id, backlog.next(), false);
+        }
+        if (!endsInHeartbeat) {
+            append("");
+        }
+        return new StreamField(id, backlog.next() - 1, false);
+    }
+
+    private StreamField after(String lastEventId) {
+        Matcher own = ownEventId.matcher(lastEventId);
+        long wanted = own.matches() ? Long.parseLong(own.group(1)) + 1 : -1;
+        boolean lost = wanted < backlog.first() || wanted > backlog.next();
+        if (lost && backlog.next() == 0 && !closed) {
+            append(""); // So that it gets an id of this topic, even from an empty backlog.
+        }
+        return new StreamField(id, lost ? backlog.first() : wanted, lost);
+    }
+
+    private void beat() {
+        lock.lock();
+        try {
+            if (!closed && !subscriptions.isEmpty()) {
+                append("");
+            } else if (heartbeats != null) {
+                heartbeats.cancel(false);
+                heartbeats = null;
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void append(String lines) {
+        Backlog.Entry entry = backlog.add(Bytes.of(("id:" + idPrefix + backlog.next() + "\n" + lines).getBytes(UTF_8)));
+        endsInHeartbeat = lines.isEmpty();
+        // One block for each run, and one for the subscribers of unsigned routes.
+        Map<Optional<RunId>, byte[]> blocks = new HashMap<>();
+        for (Subscription subscription : subscriptions) {
+            subscription.offer(blocks.computeIfAbsent(subscription.run(), run -> subscription.blockOf(entry)));
+        }
+    }
+
+    private static String lines(@Nullable String name, String data) {
+        if (name != null
+                && (name.isEmpty()
+                        || name.startsWith(" ")
+                        || LINE_END.matcher(name).find())) {
+            throw new IllegalArgumentException("An event's name must be one line, and not empty or indented");
+        }
+        StringBuilder lines = new StringBuilder(name == null ? "" : "event:" + name + "\n");
+        for (String line : LINE_END.split(data, -1)) {
+            // A reader drops one space after the colon.
+            lines.append(line.startsWith(" ") ? "data: " : "data:").append(line).append('\n');
+        }
+        String text = lines.toString();
+        if (text.getBytes(UTF_8).length > MAX_MESSAGE_BYTES) {
+            throw new IllegalArgumentException("A message may take at most " + MAX_MESSAGE_BYTES + " bytes");
+        }
+        return text;
+    }
+}
