@@ -36,8 +36,10 @@ public enum Reason {
     BAD_SIGNATURE,
     /** The response was made for someone other than the expected subject. */
     WRONG_SUBJECT,
-    /** The seal is from another machine, run or boot than the key. */
+    /** The seal is from another machine, run or boot than the key, or an event than its stream's head. */
     WRONG_RUN,
+    /** An event of a stream was dropped, repeated or moved. */
+    OUT_OF_ORDER,
     /** The server no longer keeps the proof. This alone is no rejection: it goes with {@link UnavailableException}. */
     EXPIRED;
 

@@ -18,7 +18,10 @@ import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -79,11 +82,24 @@ final class ServerProofs {
 
     /** Step 6. */
     ProvedSeal seal(AttestUrl where, ProvedKey key, Hash leaf, Instant now) throws RejectedException, FetchException {
+        return seal(where, key, leaf, now, Optional.empty());
+    }
+
+    /** Step 6, beginning with a seal that has already been asked for. */
+    ProvedSeal seal(AttestUrl where, ProvedKey key, Hash leaf, Instant now, Optional<SealBatcher.Pending> asked)
+            throws RejectedException, FetchException {
         Deadline deadline = Deadline.after(maxAge);
         Resources resources = resources(where);
-        Fetch<Seal> fetch = () -> seals.fetch(resources, where.run(), where.leaf(), deadline);
+        Iterator<SealBatcher.Pending> first = asked.stream().iterator();
+        Fetch<Seal> fetch = () ->
+                first.hasNext() ? first.next().await() : seals.fetch(resources, where.run(), where.leaf(), deadline);
         Fresh<Seal> seal = fetchFresh(fetch, Seal::epoch, resources, now, deadline);
         return ProvedSeal.check(seal.proof(), seal.epoch(), key, leaf);
+    }
+
+    /** Asks for several seals of one run at once, without waiting. */
+    Map<Long, SealBatcher.Pending> askForSeals(AttestUrl where, Set<Long> leaves) {
+        return seals.ask(resources(where), where.run(), leaves, Deadline.after(maxAge));
     }
 
     private Optional<ProvedKey> knownKey(KeyName name, Instant now) {

@@ -4,6 +4,7 @@ import dev.sporf.internal.http.DigestField;
 import dev.sporf.internal.http.PercentEncoding;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.merkle.Leaves;
+import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Sha256;
@@ -19,6 +20,7 @@ import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.message.UncheckableException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -42,14 +44,34 @@ final class SignedExchange {
 
     static SignedExchange check(Exchange exchange) throws RejectedException {
         SignedExchange signed = new SignedExchange(exchange, findSignature(exchange.received()));
-        signed.checkCoverage();
+        signed.checkCoverage(Component.required(signed.request, signed.response));
         signed.checkDigest();
+        return signed;
+    }
+
+    /** Steps 1 and 2 for the head of a stream, which has no digest. */
+    static SignedExchange checkHead(Exchange exchange) throws RejectedException {
+        Fields fields = exchange.received().fields();
+        MessageSignature signature = MessageSignature.find(fields, StreamField.TAG)
+                .orElseThrow(() -> new RejectedException(
+                        Reason.UNSIGNED,
+                        "the response is not a signed stream. Check that the route is signed and answers with"
+                                + " text/event-stream, and that no proxy dropped the Signature fields"));
+        SignedExchange signed = new SignedExchange(exchange, signature);
+        signed.checkCoverage(Component.requiredOfStream(signed.request, signed.response));
         return signed;
     }
 
     // Step 1.
     private static MessageSignature findSignature(Response response) throws RejectedException {
-        return MessageSignature.find(response.fields())
+        if (response.fields().has(StreamField.NAME)
+                && MessageSignature.find(response.fields(), StreamField.TAG).isPresent()) {
+            throw new RejectedException(
+                    Reason.UNSIGNED,
+                    "the response is a stream, whose body is not signed as a whole. Read it with subscribe, or the"
+                            + " follow command");
+        }
+        return MessageSignature.find(response.fields(), Protocol.TAG)
                 .orElseThrow(() -> new RejectedException(
                         Reason.UNSIGNED,
                         "the response (status " + response.status() + ", not verified) has no Sporf signature. Check"
@@ -58,8 +80,8 @@ final class SignedExchange {
     }
 
     // Step 2.
-    private void checkCoverage() throws RejectedException {
-        for (Component component : Component.required(request, response)) {
+    private void checkCoverage(List<Component> required) throws RejectedException {
+        for (Component component : required) {
             if (!signature.components().contains(component)) {
                 throw new RejectedException(
                         Reason.NOT_COVERED,
@@ -122,12 +144,12 @@ final class SignedExchange {
                             + ". If a proxy changes the host or strips a prefix, set sporf.public-url on the server;"
                             + " otherwise the exchange was changed on the way");
         }
-        checkAge(key, now, maxAge);
+        checkAge(key, created(), now, maxAge);
         checkSubject();
         return Leaves.response(baseHash, value);
     }
 
-    private Hash baseHash() throws RejectedException {
+    Hash baseHash() throws RejectedException {
         try {
             return Sha256.of(signature.base(request, response));
         } catch (UncheckableException e) {
@@ -135,17 +157,17 @@ final class SignedExchange {
         }
     }
 
-    private void checkAge(ProvedKey key, Instant now, Duration maxAge) throws RejectedException {
+    static void checkAge(ProvedKey key, Instant created, Instant now, Duration maxAge) throws RejectedException {
         Instant notAfter = Instant.ofEpochSecond(key.leaf().notAfter());
         if (now.isAfter(notAfter)) {
             throw new RejectedException(
                     Reason.STALE,
                     "the signing key ended at " + notAfter + ", before " + now + ". " + CheckedEpoch.CHECK_CLOCKS);
         }
-        if (Duration.between(created(), now).abs().compareTo(maxAge) > 0) {
+        if (Duration.between(created, now).abs().compareTo(maxAge) > 0) {
             throw new RejectedException(
                     Reason.STALE,
-                    "the response was signed at " + created() + ", more than " + maxAge.toSeconds() + " s from " + now
+                    "the response was signed at " + created + ", more than " + maxAge.toSeconds() + " s from " + now
                             + ". " + CheckedEpoch.CHECK_CLOCKS);
         }
     }

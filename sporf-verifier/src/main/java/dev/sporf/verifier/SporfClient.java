@@ -77,6 +77,28 @@ public final class SporfClient {
         return send(request, Optional.of(expectedSubject));
     }
 
+    /**
+     * Sends a request for server-sent events, and verifies the head of the stream. The request's time-out covers only
+     * that head. Redirects are not followed.
+     *
+     * @throws UnavailableException also if the answer has another status than 200
+     * @throws IllegalArgumentException as {@link #send(HttpRequest)}
+     */
+    public VerifiedStream subscribe(HttpRequest request) throws VerificationException {
+        return subscribe(request, Optional.empty());
+    }
+
+    /** As {@link #subscribe(HttpRequest)}, and requires that the server made the stream for this principal. */
+    public VerifiedStream subscribe(HttpRequest request, String expectedSubject) throws VerificationException {
+        return subscribe(request, Optional.of(expectedSubject));
+    }
+
+    private VerifiedStream subscribe(HttpRequest request, Optional<String> subject) throws VerificationException {
+        Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
+        Outgoing outgoing = Verifier.attempt(() -> Outgoing.of(request, maxBodySize, Deadline.after(timeout)));
+        return new StreamRequest(verifier, http, outgoing, subject, timeout, maxBodySize).open();
+    }
+
     private VerifiedResponse send(HttpRequest request, Optional<String> subject) throws VerificationException {
         Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
         try {
@@ -162,7 +184,10 @@ public final class SporfClient {
             return this;
         }
 
-        /** The largest body of a request or a response, in bytes: 64 MiB by default, and 1 GiB at most. */
+        /**
+         * The largest body of a request or a response, and the most of a stream that may wait unread, in bytes: 64 MiB
+         * by default, and 1 GiB at most.
+         */
         public Builder maxBodySize(int bytes) {
             this.maxBodySize = BodyLimit.check(bytes);
             return this;

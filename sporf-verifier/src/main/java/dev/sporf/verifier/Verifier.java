@@ -13,6 +13,7 @@ import dev.sporf.verifier.internal.message.AttestUrl;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -109,11 +110,24 @@ public final class Verifier {
         return new VerifiedResponse(signed, key, () -> attempt(() -> proofs.seal(where, key, leaf, now))); // Step 6.
     }
 
-    private interface Attempt<T> {
+    /** Verifies the head of a stream that has just come. */
+    StreamCheck verifyHead(Exchange exchange) throws VerificationException {
+        return attempt(() -> {
+            SignedExchange head = SignedExchange.checkHead(exchange);
+            Instant arrival = exchange.arrival().orElseGet(clock::instant);
+            return new StreamCheck(policy, new ServerStreamProofs(proofs, head.attestUrl()), head, arrival);
+        });
+    }
+
+    Duration maxAge() {
+        return policy.maxAge();
+    }
+
+    interface Attempt<T> {
         T run() throws RejectedException, FetchException;
     }
 
-    private static <T> T attempt(Attempt<T> attempt) throws VerificationException {
+    static <T> T attempt(Attempt<T> attempt) throws VerificationException {
         try {
             return attempt.run();
         } catch (MalformedException e) {

@@ -4,10 +4,12 @@ import static dev.sporf.spring.compat.Twins.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.verifier.VerifiedResponse;
+import dev.sporf.verifier.VerifiedStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -76,9 +78,9 @@ class AsyncIT extends StackTest {
     @ParameterizedTest
     @ValueSource(strings = {"/mvc/signed", "/fn/listed"})
     void aDeclaredStreamIsRefusedBeforeItsController(String prefix) throws Exception {
-        HttpRequest.Builder opened = app().request(prefix + "/events/opened");
+        HttpRequest.Builder opened = app().request(prefix + "/lines/opened");
         String before = text(app().sealed(opened));
-        VerifiedResponse response = app().sealed(app().request(prefix + "/events"));
+        VerifiedResponse response = app().sealed(app().request(prefix + "/lines"));
 
         assertThat(response.status()).isEqualTo(500);
         assertThat(text(response)).contains("was not carried out", "it is a stream");
@@ -86,11 +88,7 @@ class AsyncIT extends StackTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "/mvc/signed/undeclared-events, it is a stream",
-        "/fn/events, it is a stream",
-        "/mvc/signed/endless, sporf.max-body-size"
-    })
+    @CsvSource({"/mvc/signed/undeclared-lines, it is a stream", "/mvc/signed/endless, sporf.max-body-size"})
     void anyOtherStreamIsRefusedAsItWrites(String target, String cause) throws Exception {
         int logged = app().output().length();
         VerifiedResponse response = app().sealed(app().request(target).timeout(Duration.ofSeconds(15)));
@@ -105,6 +103,7 @@ class AsyncIT extends StackTest {
     @Test
     void aStreamCanGoUnsignedAndNoEndingHoldsUpAStop() throws Exception {
         ConsumerApp lenient = ConsumerApp.start(stack, "sporf.on-failure=unsigned", "sporf.drain-timeout=3s");
+        List<VerifiedStream> open = new ArrayList<>();
         try (lenient) {
             assertFlows(lenient, "/mvc/signed");
             for (String route : List.of(
@@ -113,16 +112,22 @@ class AsyncIT extends StackTest {
                         .as(route)
                         .isTrue();
             }
+            for (String route : List.of("/events/quiet", "/topic")) {
+                open.add(lenient.client()
+                        .subscribe(lenient.request("/mvc/signed" + route).build()));
+            }
         }
+        open.forEach(StreamsIT::assertIsCut);
         assertThat(lenient.output())
-                .containsOnlyOnce("/mvc/signed/events unsigned: it is a stream")
+                .containsOnlyOnce("/mvc/signed/lines unsigned: it is a stream")
+                .contains("Graceful shutdown complete")
                 .doesNotContain("signed requests under way");
     }
 
     /** The last event is only sent once the first has arrived. */
     private static void assertFlows(ConsumerApp app, String prefix) throws Exception {
         HttpRequest request =
-                app.request(prefix + "/events").timeout(Duration.ofSeconds(30)).build();
+                app.request(prefix + "/lines").timeout(Duration.ofSeconds(30)).build();
         HttpResponse<Stream<String>> response =
                 HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofLines());
         try (Stream<String> lines = response.body()) {

@@ -79,6 +79,7 @@ public final class Main {
                 .addSubcommand(PolicyCommand.withSubcommands(console))
                 .addSubcommand(new FetchCommand(console))
                 .addSubcommand(new DownloadCommand(console))
+                .addSubcommand(new FollowCommand(console))
                 .addSubcommand(new VerifyCommand(console))
                 .addSubcommand(new QuoteCommand(console))
                 .addSubcommand(new LogCommand(console))

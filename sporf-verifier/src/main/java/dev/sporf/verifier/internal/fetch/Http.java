@@ -14,6 +14,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
@@ -78,11 +79,22 @@ public final class Http {
     public Answer send(HttpRequest.Builder builder, int limit, Deadline deadline) throws FetchException {
         HttpRequest request =
                 builder.setHeader("Accept-Encoding", ContentCoding.ACCEPTED).build();
+        return send(request, Optional.empty(), limit, deadline);
+    }
+
+    /** Sends a request for a stream. A 200 is returned as soon as its headers have come, and its body goes to the feed. */
+    public Answer open(HttpRequest.Builder builder, BlockFeed feed, int limit, Deadline deadline)
+            throws FetchException {
+        return send(builder.setHeader("Accept-Encoding", "identity").build(), Optional.of(feed), limit, deadline);
+    }
+
+    private Answer send(HttpRequest request, Optional<BlockFeed> feed, int limit, Deadline deadline)
+            throws FetchException {
         BoundedBody body = new BoundedBody(limit);
         CompletableFuture<Instant> arrival = new CompletableFuture<>();
         CompletableFuture<HttpResponse<byte[]>> pending = client.sendAsync(request, headers -> {
             arrival.complete(clock.instant());
-            return body;
+            return feed.isPresent() && headers.statusCode() == 200 ? feed.get() : body;
         });
         HttpResponse<byte[]> response = finish(pending, body, deadline, request.method() + " " + show(request.uri()));
         byte[] decoded = ContentCoding.decode(response.headers().allValues("Content-Encoding"), response.body(), limit);

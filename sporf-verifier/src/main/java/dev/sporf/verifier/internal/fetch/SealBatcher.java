@@ -30,6 +30,11 @@ import java.util.stream.Collectors;
  * Safe for any number of threads.
  */
 public final class SealBatcher {
+    /** A seal that has been asked for. */
+    public interface Pending {
+        Arrived<Seal> await() throws FetchException;
+    }
+
     private record Run(Resources resources, RunId id) {}
 
     private record Waiter(long leaf, Deadline deadline, CompletableFuture<Arrived<Seal>> seal) {}
@@ -54,8 +59,23 @@ public final class SealBatcher {
     public Arrived<Seal> fetch(Resources resources, RunId run, long leaf, Deadline deadline) throws FetchException {
         Waiter waiter = new Waiter(leaf, deadline, new CompletableFuture<>());
         enqueue(new Run(resources, run), waiter);
+        return await(resources, waiter);
+    }
+
+    /** Asks for these leaves so that they share a request, and does not wait. */
+    public synchronized Map<Long, Pending> ask(Resources resources, RunId run, Set<Long> leaves, Deadline deadline) {
+        Map<Long, Pending> pending = new HashMap<>();
+        for (long leaf : leaves) {
+            Waiter waiter = new Waiter(leaf, deadline, new CompletableFuture<>());
+            enqueue(new Run(resources, run), waiter);
+            pending.put(leaf, () -> await(resources, waiter));
+        }
+        return pending;
+    }
+
+    private static Arrived<Seal> await(Resources resources, Waiter waiter) throws FetchException {
         try {
-            return waiter.seal().get(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
+            return waiter.seal().get(waiter.deadline().nanosLeft(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof FetchException failure) {
                 throw failure;

@@ -45,6 +45,17 @@ public record Component(String name, Map<String, BareItem> parameters) {
         return required;
     }
 
+    /** What the signature of a stream's head must cover. */
+    public static List<Component> requiredOfStream(Request request, Response response) {
+        List<Component> required = new ArrayList<>(required(request, response));
+        required.remove(ofResponse("unencoded-digest"));
+        required.add(ofResponse("sporf-stream"));
+        if (request.fields().has("last-event-id")) {
+            required.add(ofRequest("last-event-id"));
+        }
+        return required;
+    }
+
     /** Its value in the signature base. */
     String valueIn(Request request, Response response) throws UncheckableException {
         String value = rawValueIn(request, response);

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A response's RFC 9421 signature with Sporf's label and tag, not yet checked. */
 public final class MessageSignature {
-    private static final BareItem TAG = new BareItem.StringValue(Protocol.TAG);
     private static final Pattern KEY_ID = Pattern.compile("[0-9a-f]{32}\\.[0-9]+");
 
     private final Member input;
@@ -37,17 +36,19 @@ public final class MessageSignature {
     }
 
     /**
-     * The signature, if the response has one.
+     * The signature, if the response has one with that tag.
      *
      * @throws MalformedException if a field, or this signature's part of it, does not parse
      */
-    public static Optional<MessageSignature> find(Fields fields) {
+    public static Optional<MessageSignature> find(Fields fields, String tag) {
         if (!fields.has(Protocol.SIGNATURE_INPUT) || !fields.has(Protocol.SIGNATURE)) {
             return Optional.empty();
         }
         Member input = labelled(fields, Protocol.SIGNATURE_INPUT);
         Member signature = labelled(fields, Protocol.SIGNATURE);
-        if (input == null || signature == null || !TAG.equals(input.parameters().get("tag"))) {
+        if (input == null
+                || signature == null
+                || !new BareItem.StringValue(tag).equals(input.parameters().get("tag"))) {
             return Optional.empty();
         }
         return Optional.of(new MessageSignature(input, signature));

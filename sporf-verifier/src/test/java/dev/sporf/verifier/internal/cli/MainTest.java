@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MainTest {
     @ParameterizedTest
-    @ValueSource(strings = {"enroll", "policy", "fetch", "download", "verify", "quote", "log"})
+    @ValueSource(strings = {"enroll", "policy", "fetch", "download", "follow", "verify", "quote", "log"})
     void eachCommandHasHelpAndNeedsItsArguments(String command) {
         assertThat(Run.of("--help").exits(0).out()).contains("  " + command + " ");
         assertThat(Run.of(command, "--help").exits(0).out()).contains("Usage: sporf-verifier " + command, "Exit codes");

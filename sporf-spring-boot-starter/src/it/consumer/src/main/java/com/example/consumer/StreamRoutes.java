@@ -1,11 +1,19 @@
 package com.example.consumer;
 
+import dev.sporf.SporfTopic;
 import dev.sporf.spring.SporfSigned;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
 
@@ -22,10 +30,10 @@ abstract class StreamRoutes {
 
     private final AtomicInteger opened = new AtomicInteger();
     private volatile SseEmitter newest;
+    private volatile SporfTopic topic = SporfTopic.create();
 
     @GetMapping("/events")
     SseEmitter events() throws IOException {
-        opened.incrementAndGet();
         newest = new SseEmitter(0L);
         newest.send("first");
         return newest;
@@ -37,7 +45,50 @@ abstract class StreamRoutes {
         newest.complete();
     }
 
-    @GetMapping("/events/opened")
+    @GetMapping("/events/quiet")
+    SseEmitter quiet() {
+        newest = new SseEmitter(0L);
+        return newest;
+    }
+
+    @GetMapping("/events/fail")
+    void fail(@RequestParam String how) {
+        newest.completeWithError(
+                how.equals("resolved") ? new ResponseStatusException(HttpStatus.GONE) : new IllegalStateException(how));
+    }
+
+    @GetMapping("/events/brief")
+    SseEmitter brief(@RequestParam boolean complete) {
+        SseEmitter emitter = new SseEmitter(50L);
+        if (complete) {
+            emitter.onTimeout(emitter::complete);
+        }
+        return emitter;
+    }
+
+    @GetMapping("/topic")
+    void subscribe(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        topic.subscribe(request, response);
+    }
+
+    @GetMapping("/topic/publish")
+    void publish(@RequestParam String data) {
+        topic.publish(data);
+    }
+
+    @GetMapping("/topic/close")
+    void closeTopic() {
+        topic.close();
+        topic = SporfTopic.create();
+    }
+
+    @GetMapping("/lines")
+    ResponseBodyEmitter lines() throws IOException {
+        opened.incrementAndGet();
+        return events();
+    }
+
+    @GetMapping("/lines/opened")
     int opened() {
         return opened.get();
     }
@@ -45,6 +96,15 @@ abstract class StreamRoutes {
     @GetMapping("/undeclared-events")
     Object undeclared() throws IOException {
         return events();
+    }
+
+    @GetMapping("/undeclared-lines")
+    Object undeclaredLines() throws IOException {
+        ResponseBodyEmitter emitter = new ResponseBodyEmitter(0L);
+        emitter.send("{}\n");
+        return ResponseEntity.ok()
+                .header("Content-Type", "application/stream+json")
+                .body(emitter);
     }
 
     @GetMapping("/endless")
