@@ -4,9 +4,11 @@ import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Sha256;
+import dev.sporf.verifier.internal.fetch.Answer;
 import dev.sporf.verifier.internal.fetch.BodyLimit;
 import dev.sporf.verifier.internal.fetch.ContentCoding;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Outgoing;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Response;
@@ -14,6 +16,7 @@ import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.http.HttpRequest;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Base64;
@@ -36,6 +39,15 @@ public final class Exchange {
         this.response = response;
         this.subject = subject;
         this.arrival = arrival;
+    }
+
+    /** What our own client sent and received. */
+    static Exchange of(Outgoing outgoing, HttpRequest wire, Answer answer, Optional<String> subject) {
+        Request sent = new Request(
+                outgoing.method(), outgoing.target(), Fields.of(wire.headers().map()));
+        Response received =
+                new Response(answer.status(), Fields.of(answer.headers().map()), answer.body());
+        return new Exchange(sent, received, subject, Optional.of(answer.arrival()));
     }
 
     /**

@@ -9,9 +9,6 @@ import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.fetch.Outgoing;
-import dev.sporf.verifier.internal.message.Fields;
-import dev.sporf.verifier.internal.message.Request;
-import dev.sporf.verifier.internal.message.Response;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -134,13 +131,7 @@ public final class SporfClient {
         HttpRequest.Builder wire =
                 outgoing.toBuilder(Exchange.freshFields(outgoing.body().toArray()));
         Answer answer = http.send(wire, maxBodySize, Deadline.after(timeout));
-        Request sent = new Request(
-                outgoing.method(),
-                outgoing.target(),
-                Fields.of(wire.build().headers().map()));
-        Response received =
-                new Response(answer.status(), Fields.of(answer.headers().map()), answer.body());
-        return verifier.verify(new Exchange(sent, received, subject, Optional.of(answer.arrival())));
+        return verifier.verify(Exchange.of(outgoing, wire.build(), answer, subject));
     }
 
     /** A client's settings. */

@@ -7,9 +7,6 @@ import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.fetch.Outgoing;
-import dev.sporf.verifier.internal.message.Fields;
-import dev.sporf.verifier.internal.message.Request;
-import dev.sporf.verifier.internal.message.Response;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.HashMap;
@@ -84,12 +81,6 @@ record StreamRequest(
         if (OUTAGES.contains(answer.status())) {
             throw new FetchException("the answer has status " + answer.status() + " (not verified)");
         }
-        Request sent = new Request(
-                outgoing.method(),
-                outgoing.target(),
-                Fields.of(wire.build().headers().map()));
-        Response received =
-                new Response(answer.status(), Fields.of(answer.headers().map()), answer.body());
-        return new Exchange(sent, received, subject, Optional.of(answer.arrival()));
+        return Exchange.of(outgoing, wire.build(), answer, subject);
     }
 }
