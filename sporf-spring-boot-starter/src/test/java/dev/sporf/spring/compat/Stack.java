@@ -12,7 +12,10 @@ import java.util.stream.Stream;
 
 /** A Boot line, a container and a JDK. JDK 25 runs with virtual threads. */
 record Stack(int boot, String container, int jdk) {
-    /** All of them, or those whose names match {@code -Dsporf.test.stacks}. */
+    // Any two of Boot line, container and JDK meet in one of these four, at half the cost of all eight.
+    private static final String PAIRWISE = "3-tomcat-jdk17|3-jetty-jdk25|4-tomcat-jdk25|4-jetty-jdk17";
+
+    /** Those whose names match {@code -Dsporf.test.stacks}. */
     static Stream<Stack> all() {
         List<Stack> stacks = new ArrayList<>();
         for (int boot : List.of(3, 4)) {
@@ -21,7 +24,7 @@ record Stack(int boot, String container, int jdk) {
                 stacks.add(new Stack(boot, container, 25));
             }
         }
-        Pattern wanted = Pattern.compile(System.getProperty("sporf.test.stacks", ""));
+        Pattern wanted = Pattern.compile(System.getProperty("sporf.test.stacks", PAIRWISE));
         return stacks.stream().filter(stack -> wanted.matcher(stack.toString()).find());
     }
 

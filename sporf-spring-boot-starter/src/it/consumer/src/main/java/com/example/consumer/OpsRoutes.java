@@ -2,6 +2,8 @@ package com.example.consumer;
 
 import dev.sporf.Sporf;
 import dev.sporf.spring.SporfSigned;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -54,7 +56,11 @@ class OpsRoutes {
 
     /** Calls two methods of the context by name, since only Spring 7 has pause and restart. */
     @GetMapping("/cycle/{down}/{up}")
-    void cycle(@PathVariable String down, @PathVariable String up) {
+    void cycle(@PathVariable String down, @PathVariable String up, HttpServletResponse response)
+            throws IOException {
+        // The answer must be out before the server stops.
+        response.setContentLength(0);
+        response.flushBuffer();
         Thread thread = new Thread(() -> {
             call(down);
             String left =
