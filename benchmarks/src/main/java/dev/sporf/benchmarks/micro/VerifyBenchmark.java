@@ -1,26 +1,26 @@
 package dev.sporf.benchmarks.micro;
 
 import dev.sporf.benchmarks.server.BenchmarkServer;
+import dev.sporf.benchmarks.server.OneShotSigner;
+import dev.sporf.internal.wire.Sha256;
 import dev.sporf.verifier.Exchange;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.Receipt;
 import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.VerifiedResponse;
 import dev.sporf.verifier.Verifier;
+import java.math.BigInteger;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.security.GeneralSecurityException;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
-import java.security.Signature;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.bouncycastle.crypto.AsymmetricCipherKeyPair;
+import org.bouncycastle.crypto.signers.ECDSASigner;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
@@ -69,27 +69,21 @@ public class VerifyBenchmark {
         }
     }
 
-    /** Signatures over a 350-byte base, and Bouncy Castle with their key set up once. */
+    /** Signatures over a 350-byte base, and Bouncy Castle at its fastest: its own curve code, and the key set up once. */
     @State(Scope.Thread)
-    @SuppressWarnings("NullAway.Init") // JMH calls the set-up method.
     public static class Bare {
         private final byte[] base = new byte[350];
-        private final List<byte[]> signatures = new ArrayList<>();
-        private Signature ecdsa;
+        private final List<BigInteger[]> signatures = new ArrayList<>();
+        private final ECDSASigner ecdsa = new ECDSASigner();
 
         @Setup
-        public void sign() throws GeneralSecurityException {
-            BouncyCastleProvider provider = new BouncyCastleProvider();
-            KeyPairGenerator generator = KeyPairGenerator.getInstance("EC", provider);
-            generator.initialize(256);
-            KeyPair keys = generator.generateKeyPair();
-            ecdsa = Signature.getInstance("SHA256withECDSA", provider);
-            ecdsa.initSign(keys.getPrivate());
+        public void sign() {
+            AsymmetricCipherKeyPair keys = OneShotSigner.bouncyCastleKeys();
+            ecdsa.init(true, keys.getPrivate());
             while (signatures.size() < SAMPLES) {
-                ecdsa.update(base);
-                signatures.add(ecdsa.sign());
+                signatures.add(ecdsa.generateSignature(Sha256.of(base).bytes()));
             }
-            ecdsa.initVerify(keys.getPublic());
+            ecdsa.init(false, keys.getPublic());
         }
     }
 
@@ -110,10 +104,9 @@ public class VerifyBenchmark {
 
     @Benchmark
     @OperationsPerInvocation(SAMPLES)
-    public void bouncyCastleAlone(Bare bare) throws GeneralSecurityException {
-        for (byte[] signature : bare.signatures) {
-            bare.ecdsa.update(bare.base);
-            if (!bare.ecdsa.verify(signature)) {
+    public void bouncyCastleAlone(Bare bare) {
+        for (BigInteger[] signature : bare.signatures) {
+            if (!bare.ecdsa.verifySignature(Sha256.of(bare.base).bytes(), signature[0], signature[1])) {
                 throw new IllegalStateException("Bouncy Castle refused its own signature");
             }
         }
