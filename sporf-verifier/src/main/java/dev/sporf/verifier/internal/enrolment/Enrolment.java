@@ -37,17 +37,35 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
     }
 
     public PolicyDocument applyTo(PolicyDocument before, Report report) {
-        PolicyDocument policy = before;
-        for (Observation observed : survey.machines()) {
-            policy = enrol(policy, observed, report);
-        }
+        boolean oneBaseline = hasOneBaseline(before);
+        PolicyDocument policy =
+                enrol(before, survey.web(), oneBaseline ? survey.machines() : List.of(survey.web()), report);
+        policy = oneBaseline
+                ? enrolBesideWeb(policy, report)
+                : enrol(policy, survey.time(), List.of(survey.time()), report);
         if (!policy.schemes().contains(survey.scheme())) {
             report.changed("allowed the scheme " + Report.quoted(survey.scheme()));
         }
         return policy.withScheme(survey.scheme());
     }
 
-    private PolicyDocument enrol(PolicyDocument policy, Observation observed, Report report) {
+    /** A time authority in the server's own process runs the same code, so one edit must allow a release for both. */
+    private boolean hasOneBaseline(PolicyDocument policy) {
+        Optional<String> ofTime = find(policy, survey.time()).map(Machine::baseline);
+        Optional<String> ofWeb = find(policy, survey.web()).map(Machine::baseline);
+        return !survey.web().logs().isEmpty()
+                && survey.time().isEarlierViewOf(survey.web())
+                && (ofTime.isEmpty() || ofTime.equals(ofWeb));
+    }
+
+    private PolicyDocument enrolBesideWeb(PolicyDocument policy, Report report) {
+        Machine web = find(policy, survey.web()).orElseThrow();
+        Machine time = find(policy, survey.time()).orElseGet(() -> newMachine(policy, survey.time(), report));
+        return policy.with(withRoot(time, survey.time(), report).withBaseline(web.baseline()), policy.baseline(web));
+    }
+
+    /** @param owners those for whom this machine's baseline may change */
+    private PolicyDocument enrol(PolicyDocument policy, Observation observed, List<Observation> owners, Report report) {
         Optional<Machine> known = find(policy, observed);
         Machine machine = known.orElseGet(() -> newMachine(policy, observed, report));
         Baseline before = known.map(policy::baseline).orElse(Baseline.EMPTY);
@@ -56,7 +74,7 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
             machine = withOrigins(machine, report);
         }
         Baseline after = identityOnly ? keep(machine, before, report) : grow(machine, before, observed, report);
-        if (!after.equals(before) && isShared(policy, machine)) {
+        if (!after.equals(before) && isShared(policy, machine, owners)) {
             machine = withOwnBaseline(policy, machine, report);
         }
         return policy.with(machine, after);
@@ -130,9 +148,10 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
         return machine.withBaseline(name);
     }
 
-    private static boolean isShared(PolicyDocument policy, Machine machine) {
+    private static boolean isShared(PolicyDocument policy, Machine machine, List<Observation> owners) {
         return policy.machines().stream()
-                .filter(other -> !other.is(machine.key().machine(), machine.role()))
+                .filter(other ->
+                        owners.stream().noneMatch(owner -> other.is(owner.key().machine(), owner.role())))
                 .anyMatch(other -> other.baseline().equals(machine.baseline()));
     }
 

@@ -46,6 +46,10 @@ public record Observation(
             return digests;
         }
 
+        boolean isStartOf(List<LogEntry> later) {
+            return entries.size() <= later.size() && entries.equals(later.subList(0, entries.size()));
+        }
+
         public long violations() {
             return entries.stream().filter(LogEntry::isViolation).count();
         }
@@ -54,6 +58,17 @@ public record Observation(
     /** What a log holds; nothing if it was not read. */
     Map<String, Set<String>> digests(LogName name) {
         return Optional.ofNullable(logs.get(name)).map(Log::digests).orElse(Map.of());
+    }
+
+    /** Whether the other showed all that this one did, and perhaps later entries. */
+    boolean isEarlierViewOf(Observation other) {
+        return logs.keySet().equals(other.logs.keySet())
+                && bootPcrs().equals(other.bootPcrs())
+                && logs.entrySet().stream().allMatch(log -> log.getValue().isStartOf(other.entries(log.getKey())));
+    }
+
+    private List<LogEntry> entries(LogName name) {
+        return Optional.ofNullable(logs.get(name)).map(Log::entries).orElse(List.of());
     }
 
     /** The PCRs that say how the machine booted. The software root's say nothing. */

@@ -73,6 +73,21 @@ class EnrollCommandTest {
     }
 
     @Test
+    void aTimeAuthorityInTheSameProcessKeepsSharingTheServersBaseline() throws IOException {
+        for (String release : List.of("1.jar", "2.jar")) {
+            server.web.application.add(LogEntry.of(release, NEW));
+            server.time.application.clear();
+            server.time.application.addAll(server.web.application);
+            server.web.application.add(LogEntry.of("loaded-between-the-quotes.jar", NEW));
+            enroll().exits(0);
+
+            assertThat(read().machines()).hasSize(2);
+            assertThat(read().baselines()).containsOnlyKeys(web().baseline());
+            assertThat(log(LogName.APPLICATION).digests()).containsKey(release);
+        }
+    }
+
+    @Test
     void requiresWhatShowsThatMeasuringIsOn() throws IOException {
         boot("/jdk", "/opt/shop.jar", Hash.ZERO);
         assertThat(enroll().exits(0).err()).doesNotContain("Nothing that", "will be rejected");
@@ -184,6 +199,7 @@ class EnrollCommandTest {
 
     @Test
     void aSharedBaselineIsCopiedBeforeItGrows() throws IOException {
+        server.web.application.addAll(server.time.application);
         enroll().exits(0);
         Machine time = read().machine(server.time.id(), Role.TIME).orElseThrow();
         String shared = web().baseline();
@@ -193,7 +209,7 @@ class EnrollCommandTest {
 
         assertThat(enroll().exits(0).out()).contains("moved to the new baseline");
         assertThat(read().baselines().get(shared)).isEqualTo(before);
-        assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("app.jar", "new.jar");
+        assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("app.jar", "clock.jar", "new.jar");
     }
 
     @Test

@@ -30,8 +30,8 @@ final class StagedServer implements AutoCloseable {
     private static final Pattern MEASUREMENTS =
             Pattern.compile("/shop/sporf/v1/measurements/(\\w+)/(\\w+)\\?from=(\\d+)&to=(\\d+)");
 
-    final Host web = new Host();
-    final Host time = new Host();
+    final Host web = new Host("app.jar");
+    final Host time = new Host("clock.jar");
     volatile String scheme = KeyLeaf.ECDSA_P256;
     volatile long unixMillis = System.currentTimeMillis();
     volatile UnaryOperator<String> alterIdentity = json -> json;
@@ -43,8 +43,12 @@ final class StagedServer implements AutoCloseable {
         final TestQuoter quoter = new TestQuoter();
         final RunId run = RunId.random();
         final List<LogEntry> ima = new CopyOnWriteArrayList<>();
-        final List<LogEntry> application = new CopyOnWriteArrayList<>(List.of(LogEntry.of("app.jar", Hash.ZERO)));
+        final List<LogEntry> application = new CopyOnWriteArrayList<>();
         volatile boolean software;
+
+        Host(String jar) {
+            application.add(LogEntry.of(jar, Hash.ZERO));
+        }
 
         private Attestation attest(String label, byte[] payload) throws IOException {
             quoter.setPcr(LogEntry.IMA_PCR, head(ima));
