@@ -5,10 +5,12 @@ import { bytesOf, parseDictionary } from '../http/structured-fields.js';
 import { responseLeafHash } from '../proof/merkle.js';
 import { equal } from '../wire/bytes.js';
 import { Rejection, within } from '../wire/rejection.js';
+import { sha256 } from '../wire/sha256.js';
 import { percentDecode, printable, toInstant } from '../wire/text.js';
 
 /**
  * @import { Exchange } from '../http/exchange.js'
+ * @import { Bytes } from '../wire/bytes.js'
  * @import { ProvedKey } from './key.js'
  */
 
@@ -78,7 +80,7 @@ async function checkDigest(exchange) {
       'digest-mismatch',
       'the response has no SHA-256 in Unencoded-Digest. Check that no proxy drops that field',
     );
-  } else if (!equal(stated, new Uint8Array(await crypto.subtle.digest('SHA-256', body)))) {
+  } else if (!equal(stated, await hashBody(body))) {
     throw new Rejection(
       'digest-mismatch',
       'the body is not the one that Unencoded-Digest names. Look for a proxy or an outer filter that rewrites it',
@@ -109,6 +111,15 @@ export function checkAge(what, created, key, now) {
         CHECK_CLOCKS,
     );
   }
+}
+
+/**
+ * A call to WebCrypto is a trip to another thread, which costs more than hashing a small body here.
+ *
+ * @param {Bytes} body
+ */
+async function hashBody(body) {
+  return body.length <= 16 * 1024 ? sha256(body) : new Uint8Array(await crypto.subtle.digest('SHA-256', body));
 }
 
 /** An exchange that has passed steps 1 to 3. It takes step 5 once its key is proved. Times are in Unix milliseconds. */
