@@ -177,6 +177,8 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <!-- Many tests mostly wait for a quote, a process or a browser. -->
+            <forkCount>2</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <configurationParameters>

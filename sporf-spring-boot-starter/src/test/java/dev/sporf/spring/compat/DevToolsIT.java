@@ -46,7 +46,7 @@ class DevToolsIT {
 
     /** DevTools differs by Boot line, and knows nothing of the container. */
     static Stream<Stack> stacks() {
-        return Stack.all().filter(stack -> stack.toString().matches("boot3-tomcat-jdk17|boot4-tomcat-jdk25"));
+        return Stack.opposites().filter(stack -> stack.toString().matches("boot3-tomcat-jdk17|boot4-jetty-jdk25"));
     }
 
     @ParameterizedTest(allowZeroInvocations = true)
