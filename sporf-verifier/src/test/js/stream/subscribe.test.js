@@ -125,6 +125,19 @@ test('a rejection closes the stream for good, and its event is never fired', asy
   assert.deepEqual([feeds.length, feeds[0].left, verdicts.at(-1)], [1, true, 'bad-signature']);
 });
 
+for (const [what, from, to] of [
+  ['another field in place of its sporf line', 'sporf: ', 'other: '],
+  ['a keyid that is a path', 'keyid="', 'keyid="../'],
+  ['a number in quotes', 'seq=0', 'seq="0"'],
+]) {
+  test(`a block with ${what} is malformed`, async (t) => {
+    const { time, feeds, seen } = await subscribed(t);
+    feeds[0].write(feeds[0].block('data:a\n').replace(from, to));
+    await time.pass();
+    assert.deepEqual(seen, ['open', 'malformed']);
+  });
+}
+
 test('a stream for someone else is rejected', async (t) => {
   const { seen } = await subscribed(t, { init: { subject: 'ada' }, prepare: ({ site }) => (site.subject = 'eve') });
   assert.deepEqual(seen, ['wrong-subject']);

@@ -31,6 +31,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.multipart.MultipartFile;
+import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 import org.springframework.web.util.WebUtils;
 
 /** An application that follows a real time server, and a Chromium to call it with sporf.js. */
@@ -112,6 +113,21 @@ final class BrowserApp implements AutoCloseable {
                 @RequestHeader(name = "X-XSRF-TOKEN", defaultValue = "") String token,
                 @RequestBody String body) {
             return ResponseEntity.status(token.equals(expected) ? 200 : 403).body(body);
+        }
+
+        /** Fails after its first event, and ends after the second, which it sends to whoever has the first. */
+        @SporfSigned
+        @GetMapping("/events")
+        SseEmitter events(@RequestHeader(name = "Last-Event-ID", defaultValue = "") String last) throws IOException {
+            SseEmitter emitter = new SseEmitter();
+            if (last.isEmpty()) {
+                emitter.send(SseEmitter.event().id("1").reconnectTime(100).data("first"));
+                emitter.completeWithError(new IOException("The source has failed"));
+            } else {
+                emitter.send(SseEmitter.event().data("after " + last));
+                emitter.complete();
+            }
+            return emitter;
         }
 
         /** As a proxy that rewrites a body would answer. */

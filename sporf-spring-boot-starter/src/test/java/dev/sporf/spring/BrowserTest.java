@@ -44,6 +44,30 @@ class BrowserTest {
         browser.open("127.0.0.1");
     }
 
+    @ParameterizedTest
+    @CsvSource({"127.0.0.1", "localhost"})
+    void aStreamGoesOnAfterACutAndStopsAtItsEnd(String pageHost) {
+        browser.open(pageHost);
+        Object seen = browser.run("""
+                const stream = createSporf({ policy: await policy() }).subscribe(`${app}/events`);
+                const seen = [];
+                stream.onopen = ({ lost }) => seen.push(`open, lost=${lost}`);
+                stream.onerror = ({ error }) => seen.push(error.kind);
+                stream.onmessage = ({ data, sporf }) => seen.push(sporf.sealed.then(() => `${data}: ${sporf.state}`));
+                seen.push((await (await stream.closed).sealed).verdict);
+                return Promise.all(seen);
+                """);
+
+        assertThat(seen)
+                .isEqualTo(List.of(
+                        "open, lost=false",
+                        "first: sealed",
+                        "unavailable",
+                        "open, lost=false",
+                        "after 1: sealed",
+                        "sealed"));
+    }
+
     @Test
     void itTakesThePlaceOfFetch() {
         Object seen = browser.run("""
