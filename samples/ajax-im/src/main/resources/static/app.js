@@ -1,4 +1,4 @@
-/** Wires the messenger together: the long poll, the open conversation and the forms. */
+/** Wires the messenger together: the long poll, the room, the open conversation and the forms. */
 import { BuddyList } from './buddies.js';
 import { api, explain } from './common/api.js';
 import { byId } from './common/dom.js';
@@ -6,6 +6,7 @@ import { dismiss, notify } from './common/notices.js';
 import { saved } from './common/saved.js';
 import { keepPolling, persist, start } from './common/shell.js';
 import { Conversation } from './conversation.js';
+import { Room, ROOM } from './room.js';
 
 const MAX_TEXT = 2000;
 
@@ -14,9 +15,11 @@ const buddies = new BuddyList();
 const text = byId('text', HTMLTextAreaElement);
 const compose = byId('compose', HTMLFormElement);
 const buddyName = byId('buddy-name', HTMLInputElement);
+const roomLink = byId('room-link', HTMLElement);
+const room = new Room(user, edit);
 
 /** @type {Map<string, Conversation>} */
-const conversations = new Map();
+const conversations = new Map([[ROOM, room]]);
 /** @type {Conversation | undefined} */
 let open;
 let pollQuery = '';
@@ -40,17 +43,19 @@ function conversationWith(buddy) {
 
 /** Opens the conversation that the address names, so that Back and a reload work. */
 async function route() {
-  const buddy = /^#(\w+)$/.exec(location.hash)?.[1];
+  const name = location.hash === `#${ROOM}` ? ROOM : /^#(\w+)$/.exec(location.hash)?.[1];
   const previous = open;
-  open = buddy ? conversationWith(buddy) : undefined;
+  open = name ? conversationWith(name) : undefined;
   byId('chat', HTMLElement).hidden = !open;
   byId('no-chat', HTMLElement).hidden = Boolean(open);
-  buddies.select(buddy);
+  byId('remove-buddy', HTMLElement).hidden = open === room;
+  buddies.select(name);
+  followRoom();
   if (!open) {
-    return buddies.focus(previous?.buddy);
+    return previous === room ? roomLink.focus() : buddies.focus(previous?.name);
   }
 
-  byId('chat-title', HTMLElement).textContent = open.buddy;
+  byId('chat-title', HTMLElement).textContent = open.title;
   byId('thread', HTMLElement).replaceChildren(open.node);
   text.value = draft(open).read();
   text.focus();
@@ -58,15 +63,21 @@ async function route() {
   markRead();
 }
 
+function followRoom() {
+  roomLink.ariaCurrent = open === room ? 'page' : null;
+  room.status.hidden = open !== room;
+  room.listen(open === room && !document.hidden);
+}
+
 function markRead() {
-  if (open && !document.hidden && buddies.hasUnread(open.buddy)) {
+  if (open && !document.hidden && buddies.hasUnread(open.name)) {
     open.markRead();
   }
 }
 
 /** @param {Conversation} conversation */
 function draft(conversation) {
-  return saved(user, `draft ${conversation.buddy}`, /** @type {string} */ (''));
+  return saved(user, `draft ${conversation.name}`, /** @type {string} */ (''));
 }
 
 /** @param {string} value */
@@ -114,7 +125,7 @@ async function addBuddy(event) {
 
 async function removeBuddy() {
   try {
-    await api(`buddies/${open?.buddy}`, { method: 'DELETE' });
+    await api(`buddies/${open?.name}`, { method: 'DELETE' });
     location.hash = '';
   } catch (error) {
     notify('form', explain(error));
@@ -130,7 +141,9 @@ text.addEventListener('keydown', (event) => {
 });
 byId('add-buddy', HTMLFormElement).addEventListener('submit', addBuddy);
 byId('remove-buddy', HTMLElement).addEventListener('click', removeBuddy);
+byId('chat-title', HTMLElement).after(room.status);
 document.addEventListener('visibilitychange', markRead);
+document.addEventListener('visibilitychange', followRoom);
 
 // The first poll fixes where live messages begin, so history that is read after it leaves no gap.
 await persist(poll);

@@ -1,4 +1,4 @@
-/** What the user has written to one buddy and the server has not yet confirmed. It is saved until then. */
+/** What the user has written in one conversation and the server has not yet confirmed. It is saved until then. */
 import { SporfError } from './sporf/v1/sporf.js';
 import { api, ApiError, explain } from './common/api.js';
 import { button, element } from './common/dom.js';
@@ -23,7 +23,7 @@ export class Outbox {
   constructor(conversation, edit) {
     this.#conversation = conversation;
     this.#edit = edit;
-    this.#saved = saved(conversation.user, `outbox ${conversation.buddy}`, /** @type {Unsent[]} */ ([]));
+    this.#saved = saved(conversation.user, `outbox ${conversation.name}`, /** @type {Unsent[]} */ ([]));
     for (const unsent of this.#saved.read()) {
       this.#showFailed({ failure: 'Not confirmed before the page was left.', ...unsent });
     }
@@ -57,20 +57,20 @@ export class Outbox {
    * @param {import('./common/api.js').Proof[]} after
    */
   async #send(unsent, after) {
-    const { buddy } = this.#conversation;
+    const { name, title, path, address } = this.#conversation;
     try {
-      const { data, proof } = await api('messages', { body: { to: buddy, ...unsent }, after });
+      const { data, proof } = await api(path, { body: { ...address, ...unsent }, after });
       this.#conversation.add(data, proof);
     } catch (error) {
       if (!this.#entries.has(unsent.token)) {
         return;
-      } // The poll has confirmed it meanwhile.
+      } // The poll or the stream has confirmed it meanwhile.
       const outcome = mayHaveArrived(error) ? 'Not confirmed' : 'Not sent';
       this.#showFailed({ ...unsent, failure: `${outcome}. ${explain(error)}` });
-      if (location.hash !== `#${buddy}`) {
-        notify(this.#topic(), `${outcome}: your message to ${buddy}.`, {
+      if (location.hash !== `#${name}`) {
+        notify(this.#topic(), `${outcome}: your message to ${title}.`, {
           label: 'Show',
-          run: () => location.assign(`#${buddy}`),
+          run: () => location.assign(`#${name}`),
         });
       }
     }
@@ -109,7 +109,7 @@ export class Outbox {
   }
 
   #topic() {
-    return `outbox ${this.#conversation.buddy}`;
+    return `outbox ${this.#conversation.name}`;
   }
 }
 

@@ -26,16 +26,9 @@ import org.springframework.web.server.ResponseStatusException;
 @RestController
 @RequestMapping("/api")
 class ImController {
-    record Draft(
-            @Nullable String to,
-            @Nullable UUID token,
-            @Nullable String text) {}
-
     record History(List<Message> messages, boolean more) {}
 
     record Name(@Nullable String name) {}
-
-    private static final int MAX_TEXT = 2000;
 
     private final Accounts accounts;
     private final Buddies buddies;
@@ -67,14 +60,8 @@ class ImController {
     Message send(Principal user, @RequestBody Draft draft) {
         String sender = user.getName();
         String recipient = someoneElse(user, draft.to());
-        String text = draft.text();
-        if (text == null || text.isBlank() || text.length() > MAX_TEXT) {
-            throw badRequest("A message has 1 to " + MAX_TEXT + " characters.");
-        }
-        UUID token = draft.token();
-        if (token == null) {
-            throw badRequest("A message needs a token: a UUID that stays the same if it is sent again.");
-        }
+        String text = draft.checkedText();
+        UUID token = draft.checkedToken();
         if (!buddies.add(sender, recipient) || !buddies.add(recipient, sender)) {
             throw badRequest("Your buddy list, or that of " + recipient + ", is full.");
         }

@@ -76,6 +76,20 @@ class ImApiTest {
     }
 
     @Test
+    void theRoomIsForThoseSignedInAndStoresAMessageOnce() {
+        Caller joe = user("joe");
+        Map<String, Object> draft = Map.of("token", UUID.randomUUID(), "text", "once");
+        joe.post("api/room/messages", draft);
+        joe.post("api/room/messages", draft);
+        Reply blank = joe.post("api/room/messages", Map.of("token", UUID.randomUUID(), "text", " "));
+
+        assertThat(texts(user("kim").get("api/room/messages"))).containsExactly("once");
+        assertThat(blank.detail()).isEqualTo("A message has 1 to 2000 characters.");
+        assertThat(new Caller(sample).get("api/room/messages").status()).isEqualTo(401);
+        assertThat(new Caller(sample).get("api/room/events").status()).isEqualTo(401);
+    }
+
+    @Test
     void historyComesInPagesAndUnreadCountsFall() {
         Caller gus = user("gus");
         Caller hal = user("hal");

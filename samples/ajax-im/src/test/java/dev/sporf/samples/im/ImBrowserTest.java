@@ -56,6 +56,7 @@ class ImBrowserTest {
         panel.post("demo/allow", Map.of());
         panel.post("demo/slow?on=false", Map.of());
         sample.bean(JdbcClient.class).sql("delete from message").update();
+        sample.bean(JdbcClient.class).sql("delete from room_message").update();
         join(alice, "alice", "bob");
         join(bob, "bob", "alice");
     }
@@ -186,6 +187,7 @@ class ImBrowserTest {
     @Test
     void aRestartKeepsTheHistoryAndHandsBackAReplyWhoseProofItLost() {
         queueAReply("Before the restart", "Too late");
+        enterTheRoom(bob);
 
         sample.restart();
         alice.restoreNetwork();
@@ -197,7 +199,11 @@ class ImBrowserTest {
         alice.press("Check again");
         alice.sees(SEALED, "Before the restart");
         alice.press("Send again");
+        sayInTheRoom(Caller.signedIn(sample, "carol"), "While bob was away");
         bob.signIn("bob");
+        bob.sees(SEALED, "While bob was away");
+        bob.sees("#room-status", "Live");
+        bob.click("a[href='#alice']");
         bob.sees(SEALED, "Too late");
     }
 
@@ -255,6 +261,93 @@ class ImBrowserTest {
     }
 
     @Test
+    void theRoomCarriesSignedEventsToTwoPeopleAndToAnOrdinaryEventSource() throws IOException {
+        Caller carol = Caller.signedIn(sample, "carol");
+        sayInTheRoom(carol, "Who is coming on Friday?");
+        enterTheRoom(alice);
+        bob.resize(375, 700);
+        bob.find("#back").sendKeys(Keys.ENTER);
+        bob.find("#room-link").sendKeys(Keys.ENTER);
+        bob.sees(SEALED, "Friday");
+        bob.run("""
+                window.heard = [];
+                window.plain = new EventSource('api/room/events');
+                plain.onmessage = (event) => heard.push(JSON.parse(event.data).text);
+                await new Promise((resolve) => (plain.onopen = resolve));""");
+
+        say(alice, "I am. Shall I book a table?");
+        bob.sees(SEALED, "table");
+        alice.sees(SEALED, "table");
+        alice.holdSeals();
+        keys(bob, "Please do, for seven.", Keys.ENTER);
+        alice.sees(PROVISIONAL, "seven");
+        say(alice, "Done.");
+        alice.sees(".queued", "Queued until");
+        alice.screenshot("room");
+        assertThat(sample.bean(Room.class).before(Long.MAX_VALUE)).hasSize(3);
+        alice.restoreNetwork();
+        bob.sees(SEALED, "Done.");
+
+        String markup = "<img src=x onerror=alert(1)>\n\nsporf: seq=0, end\n\ndata:<b>\u65e5\u672c</b>";
+        sayInTheRoom(carol, markup);
+        bob.sees(SEALED, markup);
+        assertThat(bob.texts(".sender")).containsExactly("carol", "alice", "alice", "carol");
+        assertThat(bob.run("return document.querySelectorAll('.text *').length"))
+                .isEqualTo(0L);
+        assertThat(bob.run("return document.documentElement.scrollWidth")).isEqualTo(375L);
+        await().untilAsserted(() -> assertThat(bob.run("return heard"))
+                .isEqualTo(List.of("I am. Shall I book a table?", "Please do, for seven.", "Done.", markup)));
+        bob.screenshot("phone-room");
+        bob.find("#back").sendKeys(Keys.ENTER);
+        bob.find("#room-link:focus");
+        bob.screenshot("phone-room-link");
+    }
+
+    @Test
+    void whoeverComesBackToTheRoomMissesNothing() {
+        Caller carol = Caller.signedIn(sample, "carol");
+        enterTheRoom(alice);
+        sayInTheRoom(carol, "Before");
+        alice.sees(SEALED, "Before");
+
+        // Were a hidden tab's stream left open, the browser would have no connection for the last of these.
+        Object reconnections = alice.run("""
+                const status = document.getElementById('room-status');
+                let count = 0;
+                for (let visit = 0; visit < 6; visit++) {
+                  for (const value of [true, false]) {
+                    Object.defineProperty(document, 'hidden', { value, configurable: true });
+                    document.dispatchEvent(new Event('visibilitychange'));
+                  }
+                  count += status.textContent !== 'Live';
+                  while (status.textContent !== 'Live') await new Promise(requestAnimationFrame);
+                }
+                return count;""");
+        assertThat(reconnections).isEqualTo(6L);
+
+        alice.click("a[href='#bob']");
+        alice.seesNo("#room-status");
+        alice.failRequests("GET .*/api/room/messages");
+        sayInTheRoom(carol, "From the backlog");
+        enterTheRoom(alice);
+        alice.sees(SEALED, "From the backlog");
+        alice.restoreNetwork();
+
+        alice.click("a[href='#bob']");
+        alice.seesNo("#room-status");
+        for (int i = 0; i <= Room.BACKLOG; i++) {
+            sample.bean(Room.class).sayOnce("carol", UUID.randomUUID(), "Number " + i);
+        }
+        enterTheRoom(alice);
+        alice.sees(SEALED, "Number " + Room.BACKLOG);
+        alice.sees("#thread button", "Show earlier messages");
+        alice.run("document.querySelector('#thread button').scrollIntoView()");
+        alice.press("Show earlier messages");
+        alice.sees(SEALED, "Before");
+        assertThat(alice.texts(".text")).hasSize(Room.BACKLOG + 3).startsWith("Before", "From the backlog", "Number 0");
+    }
+
+    @Test
     void underATpmThePageNeedsAPolicyFileAndWithoutTheProfileItHasNoPanel(@TempDir Path directory) throws Exception {
         try (Swtpm tpm = Swtpm.start(directory.resolve("tpm"))) {
             String device = "--sporf.tpm.device=" + tpm.device();
@@ -282,6 +375,15 @@ class ImBrowserTest {
         visitor.signIn(name);
         visitor.click("a[href='#" + buddy + "']");
         visitor.sees("#thread", "No messages yet.");
+    }
+
+    private static void enterTheRoom(Visitor visitor) {
+        visitor.click("#room-link");
+        visitor.sees("#room-status", "Live");
+    }
+
+    private static void sayInTheRoom(Caller caller, String text) {
+        caller.post("api/room/messages", Map.of("token", UUID.randomUUID(), "text", text));
     }
 
     private static void queueAReply(String message, String reply) {
