@@ -1,6 +1,7 @@
 // What a page cannot verify, whatever the server does.
 
 import { MessageSignature } from '../http/message-signature.js';
+import { looksStatic } from './attest-url.js';
 import { Outage } from './error.js';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -33,13 +34,13 @@ export function requireNoRedirect(request, response) {
 }
 
 /**
- * A body that is not signed as a whole is left unread, since it may be a stream without end.
+ * A body that is neither static nor signed as a whole is left unread, since it may be a stream without end.
  *
  * @param {Response} response
  */
 export function looksSigned(response) {
   try {
-    return MessageSignature.find(new Map(response.headers)) !== undefined;
+    return looksStatic(response) || MessageSignature.find(new Map(response.headers)) !== undefined;
   } catch {
     return false; // Step 1 will say what is wrong.
   }

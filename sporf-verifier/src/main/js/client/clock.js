@@ -38,7 +38,12 @@ export class Clock {
     });
   }
 
-  now = () => Date.now() + this.#offset;
+  now = () => this.corrected(Date.now());
+
+  /** @param {number} time by the device's clock */
+  corrected(time) {
+    return time + this.#offset;
+  }
 
   /**
    * The best that is known of when a response arrived. Its own claim only prompts a question, and sets nothing.

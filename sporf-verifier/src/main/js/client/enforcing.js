@@ -46,7 +46,7 @@ export class Enforcing {
     try {
       requireNoRedirect(request, response);
       const body = looksSigned(response) ? await this.#read(response, request.signal) : new Uint8Array();
-      const verifying = this.#verifier.verify({ request: wire, response, body, arrival, subject });
+      const verifying = this.#verifier.verifyWhole({ request: wire, response, body, arrival, subject });
       const provisional = await unlessAborted(verifying, request.signal);
       const progress = begin(request, this.#settings.onVerdict);
       const verified = verifiedResponse(response, body, progress.proof);

@@ -4,6 +4,7 @@ import { Enforcing } from './enforcing.js';
 import { mark } from './mark.js';
 import { readOptions } from './options.js';
 import { Reporting } from './reporting.js';
+import { fetchStatic } from './static-files.js';
 import { Verifier } from './verifier.js';
 
 export { SporfError } from './error.js';
@@ -19,6 +20,8 @@ export { SporfError } from './error.js';
  * @property {(input: RequestInfo | URL, init?: Init) => Promise<ProvedResponse>} fetch resolves once the response is
  *   provisional. It needs no `this`
  * @property {(url: string | URL, init?: StreamInit) => SporfEventSource} subscribe follows an event stream
+ * @property {(urls: Iterable<RequestInfo | URL>, init?: RequestInit) => Promise<ProvedResponse[]>} fetchStatic gets
+ *   static files through the browser's cache, and resolves once one proof has sealed them all
  * @property {typeof mark} mark
  */
 
@@ -35,6 +38,10 @@ export function createSporf(options) {
   return {
     fetch: (input, init) => client.fetch(input, init),
     subscribe: (url, init) => new SporfEventSource(new Connector(settings, verifier, url, init), init?.lastEventId),
+    fetchStatic: (urls, init) =>
+      settings.reportOnly
+        ? Promise.all(Array.from(urls, (url) => client.fetch(url, { ...init, subject: null })))
+        : fetchStatic(settings, verifier, urls, init),
     mark,
   };
 }

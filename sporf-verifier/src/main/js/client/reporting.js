@@ -77,7 +77,7 @@ export class Reporting {
       : new Uint8Array();
     const [{ request, subject }, body] = await Promise.all([preparing, reading]);
     requireNoRedirect(request, response);
-    pursueSeal(progress, await this.#verifier.verify({ request, response, body, arrival, subject }));
+    pursueSeal(progress, await this.#verifier.verifyWhole({ request, response, body, arrival, subject }));
   }
 }
 

@@ -82,11 +82,11 @@ export class Trust {
    *
    * @template {{ epoch: CheckedEpoch }} T
    * @param {string} name
-   * @param {number} now
+   * @param {number | (() => number)} when a function, if fetching may correct the clock
    * @param {(deadline: AbortSignal) => Promise<T>} fetch
    * @returns {Promise<T>}
    */
-  fresh(name, now, fetch) {
+  fresh(name, when, fetch) {
     let complaint = `the ${name} did not come within ${this.policy.maxAgeSeconds} s`;
     return within(
       this.maxAge,
@@ -94,6 +94,7 @@ export class Trust {
       async (deadline) => {
         for (;;) {
           const proof = await fetch(deadline);
+          const now = typeof when === 'function' ? when() : when;
           if (proof.epoch.isFreshAt(now)) {
             return proof;
           }

@@ -2,14 +2,16 @@ import { parseTarget } from '../http/target.js';
 import { readSeal } from '../proof/proofs.js';
 import { checkSeal } from '../verifier/seal.js';
 import { checkExchange } from '../verifier/signed-exchange.js';
+import { StaticFile } from '../verifier/static-file.js';
 import { verified } from '../verifier/verdict.js';
 import { Rejection } from '../wire/rejection.js';
-import { parseAttestUrl } from './attest-url.js';
+import { looksStatic, parseAttestUrl, staticBaseOf } from './attest-url.js';
 import { Clock } from './clock.js';
 import { Outage } from './error.js';
 import { Policies } from './policies.js';
 import { jsonOf, Resources } from './resources.js';
 import { SealBatcher } from './seal-batcher.js';
+import { StaticBatches } from './static-batches.js';
 import { unlessAborted } from './waiting.js';
 
 /**
@@ -74,18 +76,43 @@ export class Verifier {
     return trust.expect(new URL(request.url).origin);
   }
 
-  /** @param {Received} received */
-  async verify({ request, response, body, arrival, subject, isStream }) {
-    const { status } = response;
-    const fields = fieldsOf(response);
-    const signed = await checkExchange({
-      request: { method: request.method, target: parseTarget(request.url), fields: fieldsOf(request) },
-      response: { status, fields, body },
-      subject,
-      isStream,
-    }); // Steps 1 to 3.
+  /**
+   * Verifies a response that is no stream: a signed one, or a static file.
+   *
+   * @param {Received} received
+   * @returns {Promise<Provisional>}
+   */
+  verifyWhole(received) {
+    return looksStatic(received.response) ? this.verifyStatic(received, this.staticBatches()) : this.verify(received);
+  }
 
-    const where = parseAttestUrl(fields.get('x-attest-url'), request.url);
+  /**
+   * @param {Received} received
+   * @param {StaticBatches} batches shared with the files whose verification starts in the same turn
+   * @returns {Promise<Provisional>} which is sealed already
+   */
+  async verifyStatic(received, batches) {
+    const exchange = exchangeOf(received);
+    const file = new StaticFile(exchange);
+    const base = staticBaseOf(exchange.response.fields.get('x-attest-url'), received.request.url);
+    const { proof, epoch, now, maxAge } = await batches.fetch(base, file.path, received.arrival);
+    const verdict = await file.prove(proof, epoch, now);
+    const sealed = { verdict, details: { fields: file.coveredFields(), ...detailsOf(epoch) } };
+    return { ...sealed, maxAge, seal: async () => sealed };
+  }
+
+  staticBatches() {
+    return new StaticBatches(this.#settings, this.#policies, this.#clock);
+  }
+
+  /** @param {Received} received */
+  async verify(received) {
+    const { request, response, arrival } = received;
+    const { status } = response;
+    const exchange = exchangeOf(received);
+    const signed = await checkExchange(exchange); // Steps 1 to 3.
+
+    const where = parseAttestUrl(exchange.response.fields.get('x-attest-url'), request.url);
     const proved = await this.prove(signed, where, { arrival, status, mayBeCached: mayBeCached(request, response) });
     const covered = { subject: signed.subject(), fields: Object.fromEntries(signed.coveredFields()) };
     return { ...proved, details: { ...covered, ...proved.details }, signed, where };
@@ -147,6 +174,16 @@ export class Verifier {
         return { verdict: verified(status, key, epoch), details: detailsOf(epoch) };
       });
   }
+}
+
+/** @param {Received} received */
+function exchangeOf({ request, response, body, subject, isStream }) {
+  return {
+    request: { method: request.method, target: parseTarget(request.url), fields: fieldsOf(request) },
+    response: { status: response.status, fields: fieldsOf(response), body },
+    subject,
+    isStream,
+  };
 }
 
 /** @param {Request | Response} message */

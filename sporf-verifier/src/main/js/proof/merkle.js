@@ -11,7 +11,7 @@ import { sha256 } from '../wire/sha256.js';
 
 const LEAF = 0;
 const NODE = 1;
-const LEAF_TYPE = { key: 1, response: 2, nonce: 3, event: 7 };
+const LEAF_TYPE = { key: 1, response: 2, nonce: 3, staticTree: 4, staticFile: 5, event: 7 };
 
 /** @param {KeyLeaf} key */
 export function keyLeafHash({ id, alg, publicKey, notAfter }) {
@@ -32,6 +32,20 @@ export function responseLeafHash(base, signature) {
  */
 export function eventLeafHash(base, signature) {
   return sha256([LEAF, LEAF_TYPE.event], sha256(base), signature);
+}
+
+/** @param {{ size: number, root: Bytes, currentAt: number }} tree */
+export function staticTreeLeafHash({ size, root, currentAt }) {
+  return sha256([LEAF, LEAF_TYPE.staticTree], u64(size), root, u64(currentAt));
+}
+
+/**
+ * @param {string} path
+ * @param {string} type
+ * @param {Bytes} digest of the content
+ */
+export function staticFileLeafHash(path, type, digest) {
+  return sha256([LEAF, LEAF_TYPE.staticFile], str(path), str(type), digest);
 }
 
 /** @param {Bytes} nonce */

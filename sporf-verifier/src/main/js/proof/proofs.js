@@ -30,6 +30,8 @@ import { parseHex, toHex } from '../wire/text.js';
  * @typedef {KeyLeaf & Inclusion} ListedKey
  * @typedef {{ epoch: Epoch, keys: ListedKey[] }} KeyProof
  * @typedef {{ epoch: Epoch, leaves: Inclusion[] }} Seal
+ * @typedef {{ size: number, root: Bytes, currentAt: number } & Inclusion} StaticTree
+ * @typedef {{ epoch: Epoch, tree: StaticTree, files: ({ name: string } & Inclusion)[] }} StaticProof
  */
 
 /**
@@ -55,6 +57,25 @@ export function readKeyProof(json) {
  */
 export function readSeal(json) {
   return { epoch: readEpoch(json.get('epoch')), leaves: json.get('leaves').items().map(readInclusion) };
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {StaticProof}
+ */
+export function readStaticProof(json) {
+  const tree = json.get('tree');
+  const files = json.get('files').items();
+  return {
+    epoch: readEpoch(json.get('epoch')),
+    tree: {
+      size: tree.get('size').number(),
+      root: tree.get('root').hash(),
+      currentAt: tree.get('currentAt').number(),
+      ...readInclusion(tree),
+    },
+    files: files.map((file) => ({ name: file.get('name').text(), ...readInclusion(file) })),
+  };
 }
 
 /**

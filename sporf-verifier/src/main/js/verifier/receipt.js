@@ -1,13 +1,14 @@
 import { parseTarget } from '../http/target.js';
 import { ReplayedLog } from '../measurement/replayed-log.js';
 import { parsePolicy } from '../policy/policy.js';
-import { readKeyProof, readSeal } from '../proof/proofs.js';
+import { readKeyProof, readSeal, readStaticProof } from '../proof/proofs.js';
 import { readDocument } from '../wire/json.js';
 import { Rejection } from '../wire/rejection.js';
 import { checkEpoch } from './epoch.js';
 import { findKey } from './key.js';
 import { checkSeal } from './seal.js';
 import { checkExchange } from './signed-exchange.js';
+import { StaticFile } from './static-file.js';
 import { failed, verified } from './verdict.js';
 
 /**
@@ -31,7 +32,8 @@ const VERSION = 1;
 export async function verifyReceipt(receipt, policy) {
   const trusted = await parsePolicy(policy);
   try {
-    return await verify(readDocument(receipt), trusted);
+    const json = readDocument(receipt);
+    return await (json.find('staticProof') ? verifyStatic(json, trusted) : verify(json, trusted));
   } catch (error) {
     if (error instanceof Rejection) {
       return failed('rejected', error.reason, error.detail);
@@ -67,6 +69,17 @@ async function verify(receipt, policy) {
   const later = await checkEpoch(policy, seal.epoch, logs);
   checkSeal(seal, later.requireFreshAt(now), key, leaf);
   return verified(exchange.response.status, key, later);
+}
+
+/**
+ * @param {JsonValue} receipt
+ * @param {Policy} policy
+ */
+async function verifyStatic(receipt, policy) {
+  const file = new StaticFile(readExchange(receipt));
+  const proof = readStaticProof(receipt.get('staticProof'));
+  const epoch = await checkEpoch(policy, proof.epoch, logsOf(receipt));
+  return file.prove(proof, epoch, epoch.time);
 }
 
 /**

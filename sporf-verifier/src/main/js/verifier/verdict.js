@@ -6,7 +6,6 @@ import { toInstant } from '../wire/text.js';
  * @import { Reason } from '../wire/rejection.js'
  * @import { Party } from './attestation.js'
  * @import { CheckedEpoch } from './epoch.js'
- * @import { ProvedKey } from './key.js'
  */
 
 /**
@@ -25,7 +24,7 @@ import { toInstant } from '../wire/text.js';
 
 /**
  * @param {number} status
- * @param {ProvedKey} key under which the response has passed step 5
+ * @param {{ epoch: CheckedEpoch }} key under which the response has passed step 5
  * @param {CheckedEpoch} [sealedBy] under which it has passed step 6
  * @returns {Verdict}
  */

@@ -2,6 +2,7 @@ package dev.sporf;
 
 import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.root.EnrolmentDesk;
+import dev.sporf.internal.statics.Scans;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +27,7 @@ public final class Sporf implements AutoCloseable {
     private final Node node;
     private final ApplicationLog application;
     private volatile @Nullable Session session;
+    private @Nullable Scans scans;
     private volatile Duration quoteDelay = Duration.ZERO;
 
     private Sporf(Node node, ApplicationLog application) {
@@ -52,8 +54,7 @@ public final class Sporf implements AutoCloseable {
      */
     public synchronized void start() throws IOException {
         if (session == null) {
-            Session opened = Session.open(node, application, () -> quoteDelay);
-            session = opened;
+            session = open();
             node.gate().open();
             announce();
         }
@@ -83,6 +84,7 @@ public final class Sporf implements AutoCloseable {
         if (node.epochs().retainsResponses()) {
             waitFor(() -> false, node.settings().linger());
         }
+        stopScans();
         running.close();
         session = null;
     }
@@ -146,6 +148,34 @@ public final class Sporf implements AutoCloseable {
 
     Optional<EnrolmentDesk> enrolment() {
         return Optional.ofNullable(session).flatMap(Session::enrolment);
+    }
+
+    synchronized void attest(Scans ofFiles) throws IOException {
+        if (scans != null) {
+            throw new IllegalStateException("Sporf already has its static files. Add them all to one builder");
+        }
+        if (session != null) {
+            ofFiles.start();
+        }
+        scans = ofFiles;
+    }
+
+    private Session open() throws IOException {
+        if (scans != null) {
+            scans.start();
+        }
+        try {
+            return Session.open(node, application, () -> quoteDelay);
+        } catch (IOException | RuntimeException e) {
+            stopScans();
+            throw e;
+        }
+    }
+
+    private void stopScans() {
+        if (scans != null) {
+            scans.stop();
+        }
     }
 
     private void announce() {

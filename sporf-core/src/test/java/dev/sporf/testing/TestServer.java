@@ -27,6 +27,12 @@ public final class TestServer implements AutoCloseable {
         void handle(HttpServletRequest request, HttpServletResponse response) throws IOException, ServletException;
     }
 
+    /** Registers more, after the filter and the handler. */
+    @FunctionalInterface
+    public interface Extras {
+        void register(ServletContext context, Sporf sporf) throws IOException;
+    }
+
     private final Tomcat tomcat = new Tomcat();
     private final Sporf sporf;
     private volatile Handler handler = TestServer::hello;
@@ -49,9 +55,13 @@ public final class TestServer implements AutoCloseable {
     }
 
     public static TestServer start(Path directory, SporfSettings settings) throws IOException {
+        return start(directory, settings, (context, sporf) -> {});
+    }
+
+    public static TestServer start(Path directory, SporfSettings settings, Extras extras) throws IOException {
         TestServer server = new TestServer(Sporf.create(settings));
         server.sporf.start();
-        server.startTomcat(directory);
+        server.startTomcat(directory, extras);
         return server;
     }
 
@@ -80,7 +90,7 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
-    private void startTomcat(Path directory) throws IOException {
+    private void startTomcat(Path directory, Extras extras) throws IOException {
         tomcat.setSilent(true);
         tomcat.setBaseDir(directory.toString());
         System.clearProperty("catalina.home"); // Tomcat would recreate an earlier test's directory.
@@ -91,7 +101,7 @@ public final class TestServer implements AutoCloseable {
         ErrorPage errors = new ErrorPage();
         errors.setLocation("/error");
         context.addErrorPage(errors);
-        context.addServletContainerInitializer((classes, servlets) -> register(servlets), null);
+        context.addServletContainerInitializer((classes, servlets) -> register(servlets, extras), null);
         try {
             tomcat.start();
         } catch (LifecycleException e) {
@@ -99,12 +109,17 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
-    private void register(ServletContext context) {
+    private void register(ServletContext context, Extras extras) throws ServletException {
         SporfFilter.builder(sporf)
                 .subjects(request -> request.getHeader("Test-User"))
                 .install(context, "/api/*");
         addServlet(context, "handler", (request, response) -> handler.handle(request, response), "/api/*", "/plain/*");
         addServlet(context, "error", (request, response) -> response.getWriter().print("error page"), "/error");
+        try {
+            extras.register(context, sporf);
+        } catch (IOException e) {
+            throw new ServletException(e);
+        }
     }
 
     private static void addServlet(ServletContext context, String name, Handler handler, String... patterns) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.internal.wire.JsonValue;
@@ -32,6 +33,7 @@ public final class Receipt {
     static final int MAX_BYTES = 128 << 20;
 
     private static final int VERSION = 1;
+    private static final String STATIC_PROOF = "staticProof";
 
     private final String text;
     private final JsonValue json;
@@ -101,6 +103,18 @@ public final class Receipt {
         return new Receipt(new String(Json.writeIndented(json), UTF_8) + "\n");
     }
 
+    static Receipt ofStatic(Request request, Response response, StaticProof proof, CheckedEpoch epoch) {
+        Map<RunId, Map<LogName, ReplayedLog>> logs = new LinkedHashMap<>();
+        epoch.addLogsTo(logs);
+        JsonObject json = new JsonObject()
+                .put("version", VERSION)
+                .put("request", request.toJson())
+                .put("response", response.toJson())
+                .put(STATIC_PROOF, proof.toJson())
+                .put("measurements", encode(logs));
+        return new Receipt(new String(Json.writeIndented(json), UTF_8) + "\n");
+    }
+
     /** Writes the file whole or not at all. It holds the response's body, so keep it as you would keep that. */
     public void write(Path file) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
@@ -128,6 +142,14 @@ public final class Receipt {
 
     Optional<Seal> seal() {
         return json.find("seal").map(Seal::read);
+    }
+
+    boolean isOfStaticFile() {
+        return json.find(STATIC_PROOF).isPresent();
+    }
+
+    StaticProof staticProof() {
+        return StaticProof.read(json.get(STATIC_PROOF));
     }
 
     /** Empty if the receipt has no such log. */

@@ -3,6 +3,7 @@ package dev.sporf.verifier;
 import dev.sporf.internal.proof.Epoch;
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import dev.sporf.verifier.internal.fetch.Arrived;
@@ -14,6 +15,7 @@ import dev.sporf.verifier.internal.fetch.Resources;
 import dev.sporf.verifier.internal.fetch.SealBatcher;
 import dev.sporf.verifier.internal.fetch.Turns;
 import dev.sporf.verifier.internal.message.AttestUrl;
+import dev.sporf.verifier.internal.message.Target;
 import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Duration;
@@ -39,7 +41,7 @@ final class ServerProofs {
     /** With the origin, so that one server cannot take the place of another's key. */
     private record KeyName(String origin, String keyId) {}
 
-    private record Fresh<T>(T proof, CheckedEpoch epoch) {}
+    record Fresh<T>(T proof, CheckedEpoch epoch) {}
 
     private interface Fetch<T> {
         Arrived<T> run() throws FetchException;
@@ -89,7 +91,7 @@ final class ServerProofs {
     ProvedSeal seal(AttestUrl where, ProvedKey key, Hash leaf, Instant now, Optional<SealBatcher.Pending> asked)
             throws RejectedException, FetchException {
         Deadline deadline = Deadline.after(maxAge);
-        Resources resources = resources(where);
+        Resources resources = resources(where.base());
         Iterator<SealBatcher.Pending> first = asked.stream().iterator();
         Fetch<Seal> fetch = () ->
                 first.hasNext() ? first.next().await() : seals.fetch(resources, where.run(), where.leaf(), deadline);
@@ -99,7 +101,14 @@ final class ServerProofs {
 
     /** Asks for several seals of one run at once, without waiting. */
     Map<Long, SealBatcher.Pending> askForSeals(AttestUrl where, Set<Long> leaves) {
-        return seals.ask(resources(where), where.run(), leaves, Deadline.after(maxAge));
+        return seals.ask(resources(where.base()), where.run(), leaves, Deadline.after(maxAge));
+    }
+
+    /** A static proof, with its epoch checked. None is remembered, so a replaced file fails at once. */
+    Fresh<StaticProof> staticProof(Target base, String query, Instant now) throws RejectedException, FetchException {
+        Deadline deadline = Deadline.after(maxAge);
+        Resources resources = resources(base);
+        return fetchFresh(() -> resources.staticProof(query, deadline), StaticProof::epoch, resources, now, deadline);
     }
 
     private Optional<ProvedKey> knownKey(KeyName name, Instant now) {
@@ -108,7 +117,7 @@ final class ServerProofs {
 
     private ProvedKey fetchKey(AttestUrl where, KeyName name, Instant now, Deadline deadline)
             throws RejectedException, FetchException {
-        Resources resources = resources(where);
+        Resources resources = resources(where.base());
         Fetch<KeyProof> fetch = () -> resources.keyProof(name.keyId(), deadline);
         Fresh<KeyProof> fresh = fetchFresh(fetch, KeyProof::epoch, resources, now, deadline);
         fresh.epoch().requireSpeaksFor(where.base());
@@ -145,10 +154,10 @@ final class ServerProofs {
     }
 
     // An HTTP client starts a thread and loads the trust store, which a reader of receipts has no use for.
-    private synchronized Resources resources(AttestUrl where) {
+    private synchronized Resources resources(Target base) {
         if (http == null) {
             http = new Http(client.get(), clock);
         }
-        return new Resources(http, where.base().toUri(), credentials);
+        return new Resources(http, base.toUri(), credentials);
     }
 }

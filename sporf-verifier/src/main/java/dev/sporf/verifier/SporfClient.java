@@ -14,6 +14,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -30,6 +32,8 @@ import java.util.function.Supplier;
 public final class SporfClient {
     private static final int MAX_REDIRECTS = 10;
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
+
+    private record Call(Outgoing outgoing, Optional<String> subject, Duration timeout) {}
 
     private final Verifier verifier;
     private final Http http;
@@ -59,7 +63,7 @@ public final class SporfClient {
      * Sends a request with a new nonce and its body's digest, and verifies the response. The request's time-out, 30
      * seconds by default, covers the response's body too.
      *
-     * @return the provisional response
+     * @return the provisional response, or a static file, which is sealed at once
      * @throws IllegalArgumentException if the request sets {@code Host}, or has a field that is not ASCII
      */
     public VerifiedResponse send(HttpRequest request) throws VerificationException {
@@ -72,6 +76,32 @@ public final class SporfClient {
      */
     public VerifiedResponse send(HttpRequest request, String expectedSubject) throws VerificationException {
         return send(request, Optional.of(expectedSubject));
+    }
+
+    /**
+     * Gets a page and its objects, and verifies them all. A server's static files share one request for their proof.
+     * A redirect is returned, and not followed.
+     *
+     * @return the responses, in the same order
+     * @throws IllegalArgumentException if a request is not a GET, or as {@link #send(HttpRequest)}
+     */
+    public List<VerifiedResponse> sendAll(List<HttpRequest> requests) throws VerificationException {
+        if (!requests.stream().allMatch(request -> request.method().equals("GET"))) {
+            throw new IllegalArgumentException("sendAll takes GET requests only");
+        }
+        try {
+            List<Call> calls = new ArrayList<>();
+            for (HttpRequest request : requests) {
+                Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
+                Outgoing outgoing = Outgoing.of(request, maxBodySize, Deadline.after(timeout));
+                calls.add(new Call(outgoing, Optional.empty(), timeout));
+            }
+            return exchangeAll(calls);
+        } catch (MalformedException e) {
+            throw RejectedException.malformed(e);
+        } catch (FetchException e) {
+            throw new UnavailableException(e);
+        }
     }
 
     /**
@@ -128,10 +158,37 @@ public final class SporfClient {
 
     private VerifiedResponse exchange(Outgoing outgoing, Optional<String> subject, Duration timeout)
             throws VerificationException, FetchException {
+        return exchangeAll(List.of(new Call(outgoing, subject, timeout))).get(0);
+    }
+
+    /** A static file may have been replaced since a cache kept it, or since it came. So it gets one more try. */
+    private List<VerifiedResponse> exchangeAll(List<Call> calls) throws VerificationException, FetchException {
+        List<Exchange> exchanges = new ArrayList<>();
+        for (Call call : calls) {
+            exchanges.add(make(call, Map.of()));
+        }
+        try {
+            return verifier.verifyAll(exchanges);
+        } catch (RejectedException e) {
+            if (e.reason() != Reason.NOT_INCLUDED || exchanges.stream().noneMatch(StaticExchange::isClaimedBy)) {
+                throw e;
+            }
+        }
+        for (int i = 0; i < calls.size(); i++) {
+            if (StaticExchange.isClaimedBy(exchanges.get(i))) {
+                exchanges.set(i, make(calls.get(i), Map.of("Cache-Control", "no-cache")));
+            }
+        }
+        return verifier.verifyAll(exchanges);
+    }
+
+    private Exchange make(Call call, Map<String, String> moreFields) throws FetchException {
+        Outgoing outgoing = call.outgoing();
         HttpRequest.Builder wire =
                 outgoing.toBuilder(Exchange.freshFields(outgoing.body().toArray()));
-        Answer answer = http.send(wire, maxBodySize, Deadline.after(timeout));
-        return verifier.verify(Exchange.of(outgoing, wire.build(), answer, subject));
+        moreFields.forEach(wire::setHeader);
+        Answer answer = http.send(wire, maxBodySize, Deadline.after(call.timeout()));
+        return Exchange.of(outgoing, wire.build(), answer, call.subject());
     }
 
     /** A client's settings. */

@@ -4,42 +4,40 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-/** A response that has passed verification. It shows only what the signature covers. Immutable. */
+/** A response that has passed verification. It shows only what its signature or static proof covers. Immutable. */
 public final class VerifiedResponse {
     /** Takes step 6. */
     interface Sealer {
         ProvedSeal seal() throws VerificationException;
     }
 
-    private final SignedExchange signed;
-    private final ProvedKey key;
+    private final Basis basis;
     private final Sealer sealer;
     private final Optional<ProvedSeal> seal;
     private final Optional<VerifiedResponse> redirect;
 
     VerifiedResponse(SignedExchange signed, ProvedKey key, Sealer sealer) {
-        this(signed, key, sealer, Optional.empty(), Optional.empty());
+        this(new ProvedSignature(signed, key), sealer);
+    }
+
+    VerifiedResponse(Basis basis, Sealer sealer) {
+        this(basis, sealer, Optional.empty(), Optional.empty());
     }
 
     private VerifiedResponse(
-            SignedExchange signed,
-            ProvedKey key,
-            Sealer sealer,
-            Optional<ProvedSeal> seal,
-            Optional<VerifiedResponse> redirect) {
-        this.signed = signed;
-        this.key = key;
+            Basis basis, Sealer sealer, Optional<ProvedSeal> seal, Optional<VerifiedResponse> redirect) {
+        this.basis = basis;
         this.sealer = sealer;
         this.seal = seal;
         this.redirect = redirect;
     }
 
     VerifiedResponse sealedBy(ProvedSeal proved) {
-        return new VerifiedResponse(signed, key, sealer, Optional.of(proved), redirect);
+        return new VerifiedResponse(basis, sealer, Optional.of(proved), redirect);
     }
 
     VerifiedResponse reachedThrough(VerifiedResponse hop) {
-        return new VerifiedResponse(signed, key, sealer, seal, Optional.of(hop));
+        return new VerifiedResponse(basis, sealer, seal, Optional.of(hop));
     }
 
     /**
@@ -64,48 +62,48 @@ public final class VerifiedResponse {
 
     /** The URL that was asked for; after redirects, the last one. */
     public String url() {
-        return signed.target().url();
+        return basis.target().url();
     }
 
     /** The status. An error is verified like any other response. */
     public int status() {
-        return signed.response().status();
+        return basis.response().status();
     }
 
     /** A copy of the body, without content coding. */
     public byte[] body() {
-        return signed.response().body().toArray();
+        return basis.response().body().toArray();
     }
 
     /** The response's fields that the signature covers, by lower-case name. No others were verified. */
     public Map<String, String> fields() {
-        return signed.coveredResponseFields().byName();
+        return basis.coveredResponseFields().byName();
     }
 
     /** The request's fields that the signature covers, by lower-case name. The server saw these as they were sent. */
     public Map<String, String> requestFields() {
-        return signed.coveredRequestFields().byName();
+        return basis.coveredRequestFields().byName();
     }
 
     /** The principal for whom the server made the response, decoded. */
     public Optional<String> subject() {
-        return signed.subject();
+        return basis.subject();
     }
 
     /** The policy's name for the web server that signed. */
     public String machine() {
-        return key.epoch().web().machine().name();
+        return basis.epoch().web().machine().name();
     }
 
     /** The weakest root among the web servers and time servers that this verdict rests on. */
     public TrustRoot root() {
-        TrustRoot own = key.epoch().root().weaker(newestEpoch().root());
+        TrustRoot own = basis.epoch().root().weaker(newestEpoch().root());
         return redirect.map(hop -> hop.root().weaker(own)).orElse(own);
     }
 
     /** What was appraised on the web server. */
     public Measured measured() {
-        return key.epoch().measured();
+        return basis.epoch().measured();
     }
 
     /** The attested time of the seal, or of the key proof while the response is provisional. */
@@ -123,7 +121,7 @@ public final class VerifiedResponse {
      * cookie or credentials. Only the receipt of a sealed response is evidence.
      */
     public Receipt receipt() {
-        return Receipt.of(signed, key, seal);
+        return basis.receipt(seal);
     }
 
     @Override
@@ -132,6 +130,6 @@ public final class VerifiedResponse {
     }
 
     private CheckedEpoch newestEpoch() {
-        return seal.map(ProvedSeal::epoch).orElse(key.epoch());
+        return seal.map(ProvedSeal::epoch).orElse(basis.epoch());
     }
 }

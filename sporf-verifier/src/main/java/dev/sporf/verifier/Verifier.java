@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
@@ -15,6 +17,8 @@ import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -54,7 +58,7 @@ public final class Verifier {
      */
     public VerifiedResponse verify(Receipt receipt) throws RejectedException {
         try {
-            return verifyOffLine(receipt);
+            return receipt.isOfStaticFile() ? verifyStaticOffLine(receipt) : verifyOffLine(receipt);
         } catch (MalformedException e) {
             throw RejectedException.malformed(e);
         } catch (FetchException e) {
@@ -65,10 +69,33 @@ public final class Verifier {
     /**
      * Verifies an exchange that has just taken place. Proofs are fetched from the request's origin.
      *
-     * @return the provisional response
+     * @return the provisional response, or a static file, which is sealed at once
      */
     public VerifiedResponse verify(Exchange exchange) throws VerificationException {
-        return attempt(() -> verifyOnLine(exchange));
+        return attempt(() -> plan(exchange, new StaticBatch.Group()).run());
+    }
+
+    /**
+     * Verifies a page with its objects, or any other exchanges, and fails if one does. A server's static files share
+     * one request for their proof.
+     *
+     * @return the responses, in the same order
+     */
+    public List<VerifiedResponse> verifyAll(List<Exchange> exchanges) throws VerificationException {
+        if (exchanges.size() == 1) {
+            return List.of(verify(exchanges.get(0)));
+        }
+        StaticBatch.Group batches = new StaticBatch.Group();
+        List<Attempt<VerifiedResponse>> planned = new ArrayList<>();
+        for (Exchange exchange : exchanges) {
+            Attempt<VerifiedResponse> steps = attempt(naming(exchange, () -> plan(exchange, batches)));
+            planned.add(naming(exchange, steps));
+        }
+        List<VerifiedResponse> verified = new ArrayList<>();
+        for (Attempt<VerifiedResponse> steps : planned) {
+            verified.add(attempt(steps));
+        }
+        return List.copyOf(verified);
     }
 
     /** The clock that says how old a response is, for {@link Exchange.Builder#arrivedAt}. */
@@ -76,10 +103,31 @@ public final class Verifier {
         return clock;
     }
 
+    private Attempt<VerifiedResponse> plan(Exchange exchange, StaticBatch.Group batches)
+            throws RejectedException, FetchException {
+        if (!StaticExchange.isClaimedBy(exchange)) {
+            return () -> verifyOnLine(exchange);
+        }
+        StaticExchange file = StaticExchange.check(exchange);
+        StaticBatch batch = batches.add(file, exchange.arrival().orElseGet(clock::instant));
+        return () -> batch.verify(file, proofs);
+    }
+
+    private VerifiedResponse verifyStaticOffLine(Receipt receipt) throws RejectedException, FetchException {
+        StaticExchange file = StaticExchange.check(receipt.exchange());
+        StaticProof proof = receipt.staticProof();
+        CheckedEpoch epoch = epochs.check(proof.epoch(), logsOf(receipt));
+        return file.prove(proof, epoch, epoch.time()).toResponse();
+    }
+
+    private static LogSource logsOf(Receipt receipt) {
+        return claim -> claim.emptyLog().plus(receipt.log(claim.run(), claim.name()), claim.count());
+    }
+
     private VerifiedResponse verifyOffLine(Receipt receipt) throws RejectedException, FetchException {
         SignedExchange signed = SignedExchange.check(receipt.exchange()); // Steps 1 to 3.
         Instant now = signed.created();
-        LogSource logs = claim -> claim.emptyLog().plus(receipt.log(claim.run(), claim.name()), claim.count());
+        LogSource logs = logsOf(receipt);
 
         KeyProof proof = receipt.keyProof(); // Step 4.
         CheckedEpoch epoch = epochs.check(proof.epoch(), logs).requireFreshAt(now);
@@ -125,6 +173,19 @@ public final class Verifier {
 
     interface Attempt<T> {
         T run() throws RejectedException, FetchException;
+    }
+
+    /** Has a rejection say which of several exchanges it is about. */
+    private static <T> Attempt<T> naming(Exchange exchange, Attempt<T> attempt) {
+        return () -> {
+            try {
+                return attempt.run();
+            } catch (RejectedException e) {
+                String path = Text.printable(exchange.sent().target().path());
+                throw new RejectedException(
+                        e.reason(), path + ": " + e.verdict().detail().orElse(""));
+            }
+        };
     }
 
     static <T> T attempt(Attempt<T> attempt) throws VerificationException {

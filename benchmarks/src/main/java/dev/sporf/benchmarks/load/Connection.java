@@ -24,6 +24,7 @@ final class Connection implements AutoCloseable {
     private final StringBuilder seal = new StringBuilder();
 
     private Mode mode = Mode.UNSIGNED;
+    private int step;
     private int unsealed;
     private boolean sealing;
     private volatile long sentAt;
@@ -43,13 +44,28 @@ final class Connection implements AutoCloseable {
         return sentAt;
     }
 
-    /** Whether the request under way, or just answered, is for a seal. */
+    /** Whether the request under way, or just answered, is for a seal or a static proof. */
     boolean isSealing() {
         return sealing;
     }
 
+    void send(Traffic traffic) throws IOException {
+        if (traffic instanceof Visit visit) {
+            sendNextOf(visit);
+        } else {
+            sendIn((Mode) traffic);
+        }
+    }
+
+    private void sendNextOf(Visit visit) throws IOException {
+        mode = Mode.UNSIGNED;
+        String target = visit.targets().get(step++ % visit.targets().size());
+        sealing = Visit.isProof(target);
+        write(sealing && visit.unique() ? target + "&n=" + random.nextLong() : target, "Accept-Encoding: gzip\r\n");
+    }
+
     /** Asks for the next response, or for the seal of the last twenty. */
-    void send(Mode wanted) throws IOException {
+    private void sendIn(Mode wanted) throws IOException {
         mode = wanted;
         if (mode == Mode.SEALED && unsealed == SEAL_BATCH) {
             sendSealRequest();

@@ -40,15 +40,15 @@ final class LoadGenerator implements AutoCloseable {
     }
 
     /** Sends at most {@code rate} requests a second, and then waits for every answer. */
-    Slice run(Mode mode, Duration duration, double rate) throws Exception {
+    Slice run(Traffic traffic, Duration duration, double rate) throws Exception {
         latencies = LongStream.builder();
         Duration cpuBefore = server.cpuTime();
         long start = System.nanoTime();
         long end = start + duration.toNanos();
         if (Double.isInfinite(rate)) {
-            sendFlatOut(mode, end);
+            sendFlatOut(traffic, end);
         } else {
-            sendAtPace(mode, end, rate);
+            sendAtPace(traffic, end, rate);
         }
         drain();
         Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
@@ -67,23 +67,23 @@ final class LoadGenerator implements AutoCloseable {
         selector.close();
     }
 
-    private void sendFlatOut(Mode mode, long end) throws IOException {
+    private void sendFlatOut(Traffic traffic, long end) throws IOException {
         while (System.nanoTime() - end < 0) {
             for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
-                connection.send(mode);
+                connection.send(traffic);
             }
             receive();
         }
     }
 
-    private void sendAtPace(Mode mode, long end, double rate) throws Exception {
+    private void sendAtPace(Traffic traffic, long end, double rate) throws Exception {
         long interval = Math.round(1e9 / rate);
         Future<?> sending = pacer.submit(() -> {
             for (long due = System.nanoTime(); System.nanoTime() - end < 0; due += interval) {
                 LockSupport.parkNanos(due - System.nanoTime());
                 Connection connection = idle.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
                 if (connection != null) {
-                    connection.send(mode);
+                    connection.send(traffic);
                 }
             }
             return null;

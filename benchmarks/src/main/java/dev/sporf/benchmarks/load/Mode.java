@@ -1,7 +1,7 @@
 package dev.sporf.benchmarks.load;
 
 /** A way of answering, and of asking. */
-enum Mode {
+enum Mode implements Traffic {
     UNSIGNED("/unsigned", "Unsigned"),
     PASSING("/passing", "Unsigned, through Sporf's filter"),
     HASH_ONLY("/hash-only", "A filter that only hashes"),

@@ -31,11 +31,12 @@ final class ServerProcess implements AutoCloseable {
     }
 
     /** {@code -Dserver.options} adds JVM options. */
-    static ServerProcess start() throws IOException, InterruptedException {
+    static ServerProcess start(String... options) throws IOException, InterruptedException {
         int port = freePort();
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-Dserver.port=" + port));
+        command.addAll(List.of(options));
         Pattern.compile(" +")
                 .splitAsStream(System.getProperty("server.options", ""))
                 .filter(option -> !option.isEmpty())

@@ -76,7 +76,7 @@ public class EpochBenchmark {
         }
     }
 
-    private static Epochs.Sources softwareSources() {
+    public static Epochs.Sources softwareSources() {
         try {
             Root root = Root.open(null, Path.of("benchmarks/target/state"));
             ApplicationLog log = new ApplicationLog();

@@ -46,6 +46,7 @@ public final class EpochLoop implements AutoCloseable {
             epochs.endRun();
             throw e;
         }
+        epochs.staticContent().onChange(() -> LockSupport.unpark(loop.thread));
         loop.thread.setDaemon(true);
         loop.thread.start();
         return loop;
@@ -110,7 +111,9 @@ public final class EpochLoop implements AutoCloseable {
         parkUntil(lastStart + gap.toNanos(), () -> hurried && trouble == null && !epochs.isSealed());
         if (trouble == null) {
             epochs.signer().wakeOnSignature(thread);
-            parkUntil(refreshDue(lastStart), () -> !epochs.isSealed());
+            parkUntil(
+                    refreshDue(lastStart),
+                    () -> !epochs.isSealed() || epochs.staticContent().awaitsQuote());
             epochs.signer().wakeOnSignature(null);
         }
         return !closed;

@@ -8,12 +8,14 @@ import dev.sporf.internal.measurement.RunLogs;
 import dev.sporf.internal.merkle.TreeHead;
 import dev.sporf.internal.proof.Epoch;
 import dev.sporf.internal.proof.Identity;
+import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.store.ProofStore;
 import dev.sporf.internal.time.TimeReading;
 import dev.sporf.internal.time.TimeSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -35,6 +37,7 @@ public final class Epochs {
     private final LongSupplier nanoTime;
     private final List<Run> runs = new ArrayList<>();
     private final AtomicLong made = new AtomicLong();
+    private final StaticContent staticContent = new StaticContent();
 
     private volatile @Nullable Run current;
     private volatile long madeInLineByEndedRuns;
@@ -89,6 +92,10 @@ public final class Epochs {
         return run != null && run.proofs().retainsResponses();
     }
 
+    public StaticContent staticContent() {
+        return staticContent;
+    }
+
     public long made() {
         return made.get();
     }
@@ -116,6 +123,7 @@ public final class Epochs {
         TimeReading time = sources.time().read();
         long now = nanoTime.getAsLong();
         List<ScheduledKey> keys = run.schedule().advance(time.unixMillisAt(now), now);
+        Optional<StaticContent.Entered> staticTree = staticContent.enter(run.proofs(), time);
 
         // The size is fixed before the logs are read, so the logs cover whatever made these leaves.
         TreeHead head = run.proofs().tree().head();
@@ -127,6 +135,7 @@ public final class Epochs {
 
         Epoch epoch = new Epoch(head.size(), head.root(), time.time(), attestation);
         run.proofs().publish(epoch, head, time.logs());
+        staticTree.ifPresent(entered -> entered.publish(epoch, head));
         run.sealed(head.size(), nanoTime.getAsLong());
         store.publish(identity(sources, epoch, time, run.scheme()));
         signer.allow(new QuotedKeys(run.proofs(), keys, time));

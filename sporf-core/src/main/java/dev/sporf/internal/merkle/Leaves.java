@@ -11,6 +11,8 @@ public final class Leaves {
     private static final byte KEY = 1;
     private static final byte RESPONSE = 2;
     private static final byte NONCE = 3;
+    private static final byte STATIC_TREE = 4;
+    private static final byte STATIC_FILE = 5;
     private static final byte BLOCK = 6;
     private static final byte EVENT = 7;
 
@@ -35,6 +37,20 @@ public final class Leaves {
         baseHash.copyTo(data, 1);
         System.arraycopy(signature, 0, data, 1 + Sha256.LENGTH, signature.length);
         return Merkle.leafHash(data);
+    }
+
+    public static Hash staticTree(long size, Hash root, long currentAt) {
+        return Merkle.leafHash(new Encoder()
+                .u8(STATIC_TREE)
+                .u64(size)
+                .hash(root)
+                .u64(currentAt)
+                .toArray());
+    }
+
+    public static Hash staticFile(String path, String type, Hash content) {
+        return Merkle.leafHash(
+                new Encoder().u8(STATIC_FILE).str(path).str(type).hash(content).toArray());
     }
 
     public static Hash block(byte[] source, int offset, int length) {

@@ -8,7 +8,9 @@ import dev.sporf.internal.measurement.LogRange;
 import dev.sporf.internal.measurement.ServedLog;
 import dev.sporf.internal.proof.KeyId;
 import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.root.EnrolmentDesk;
+import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.store.ProofStore;
 import dev.sporf.internal.wire.MalformedException;
@@ -31,11 +33,17 @@ public final class ProofResources {
     private static final int MAX_QUERY_LENGTH = 8192;
 
     private final ProofStore store;
+    private final StaticContent staticContent;
     private final AllowedOrigins origins;
     private final Supplier<Optional<EnrolmentDesk>> enrolment;
 
-    public ProofResources(ProofStore store, AllowedOrigins origins, Supplier<Optional<EnrolmentDesk>> enrolment) {
+    public ProofResources(
+            ProofStore store,
+            StaticContent staticContent,
+            AllowedOrigins origins,
+            Supplier<Optional<EnrolmentDesk>> enrolment) {
         this.store = store;
+        this.staticContent = staticContent;
         this.origins = origins;
         this.enrolment = enrolment;
     }
@@ -84,12 +92,15 @@ public final class ProofResources {
             new SealRequest(store, new RunId(path[1]), leaves(request)).answer(request, response);
         } else if (path.length == 3 && path[0].equals("measurements")) {
             measurements(new RunId(path[1]), path[2], request, response);
+        } else if (resource.equals(StaticProof.RESOURCE)) {
+            StaticProofRequest.answer(staticContent.proofs(), request, response);
         } else if (resource.equals(Offer.RESOURCE)) {
             Answers.json(response, desk().offer().toJson());
         } else if (resource.equals(Challenge.RESOURCE)) {
             activate(request, response);
         } else {
-            throw NoProofException.unknown("The resources here are identity, keys, seals, measurements and enrolment.");
+            throw NoProofException.unknown(
+                    "The resources here are identity, keys, seals, static, measurements and enrolment.");
         }
     }
 
@@ -145,9 +156,8 @@ public final class ProofResources {
         return values.isEmpty() ? null : values.get(0);
     }
 
-    // The values are letters and digits, so nothing needs decoding, and no container gets to throw over a broken
-    // escape.
-    private static List<String> query(HttpServletRequest request, String name) {
+    // The values as they came, so that no container gets to throw over a broken escape.
+    static List<String> query(HttpServletRequest request, String name) {
         String query = Objects.requireNonNullElse(request.getQueryString(), "");
         if (query.length() > MAX_QUERY_LENGTH) {
             throw new MalformedException("the query is longer than " + MAX_QUERY_LENGTH + " characters");

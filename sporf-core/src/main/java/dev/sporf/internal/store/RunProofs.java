@@ -12,6 +12,7 @@ import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.RunId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,9 +20,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,7 @@ public final class RunProofs {
     private final RunLogs logs;
     private final Map<RunId, RunLogs> timeLogs = new LinkedHashMap<>();
     private final NavigableMap<Long, EnteredKey> keys = new TreeMap<>();
+    private final NavigableSet<Long> staticTrees = new TreeSet<>();
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
 
     private long nextKeyNumber;
@@ -72,7 +76,7 @@ public final class RunProofs {
     /** Whether any leaf that is kept is a response. */
     public synchronized boolean retainsResponses() {
         long firstRetained = tree.size() - tree.retainedLeaves();
-        return tree.retainedLeaves()
+        return tree.retainedLeaves() - staticTrees.tailSet(firstRetained).size()
                 > keys.values().stream()
                         .filter(key -> key.index() >= firstRetained)
                         .count();
@@ -84,6 +88,17 @@ public final class RunProofs {
         KeyLeaf leaf = new KeyLeaf(keyId.toString(), alg, publicKey, notAfter);
         keys.put(keyId.number(), new EnteredKey(leaf, tree.appendPinned(leaf.hash())));
         return keyId;
+    }
+
+    /** Enters a static tree's leaf, which stays provable until the next one, and returns its index. */
+    public synchronized long enterStaticTree(Hash leaf) {
+        if (!staticTrees.isEmpty()) {
+            tree.unpin(staticTrees.last());
+        }
+        staticTrees.headSet(tree.size() - tree.retainedLeaves()).clear();
+        long index = tree.appendPinned(leaf);
+        staticTrees.add(index);
+        return index;
     }
 
     public synchronized void forgetKey(KeyId keyId) {

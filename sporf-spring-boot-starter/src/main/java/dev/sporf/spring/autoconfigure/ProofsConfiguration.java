@@ -2,7 +2,9 @@ package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.ProofServlet;
 import dev.sporf.Sporf;
+import dev.sporf.StaticFiles;
 import jakarta.servlet.Filter;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
@@ -25,8 +27,9 @@ final class ProofsConfiguration {
     }
 
     @Bean
-    FilterRegistrationBean<Filter> sporfScripts() {
-        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(new Scripts());
+    FilterRegistrationBean<Filter> sporfScripts(ObjectProvider<StaticFiles> staticFiles) {
+        FilterRegistrationBean<Filter> registration =
+                new FilterRegistrationBean<>(new Scripts(staticFiles::getIfAvailable));
         registration.setOrder(SporfAutoConfiguration.FILTER_ORDER - 1);
         registration.addUrlPatterns(ProofServlet.URL_PATTERN);
         return registration;

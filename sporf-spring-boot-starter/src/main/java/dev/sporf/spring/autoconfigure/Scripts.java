@@ -2,6 +2,7 @@ package dev.sporf.spring.autoconfigure;
 
 import static dev.sporf.internal.http.Protocol.RESOURCES;
 
+import dev.sporf.StaticFiles;
 import dev.sporf.internal.wire.Sha256;
 import dev.sporf.verifier.Verifier;
 import jakarta.servlet.FilterChain;
@@ -13,24 +14,34 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.context.request.ServletWebRequest;
 
 /** Serves sporf.js and its modules from the verifier's jar. They are public code, so they meet no login page. */
 final class Scripts extends HttpFilter {
     private static final long serialVersionUID = 1L;
 
-    private static final String IN_JAR = "/META-INF/sporf/js/";
+    static final String IN_JAR = "/META-INF/sporf/js/";
+    static final String TYPE = "text/javascript;charset=UTF-8";
 
     /** Matched before any decoding. A directory's name has no dot, so no path can climb. */
     private static final Pattern PATH = Pattern.compile(RESOURCES + "((?:[a-z0-9-]++/)?[a-z0-9-]++\\.js)");
 
     /** Only those that exist, so it is no larger than the jar. */
     private final transient Map<String, Script> scripts = new ConcurrentHashMap<>();
+
+    private final transient SingletonSupplier<Optional<StaticFiles>> attested;
+
+    Scripts(Supplier<@Nullable StaticFiles> staticFiles) {
+        attested = SingletonSupplier.of(() -> Optional.ofNullable(staticFiles.get()));
+    }
 
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
@@ -42,7 +53,14 @@ final class Scripts extends HttpFilter {
         Script script = isRead && path.matches() ? scripts.computeIfAbsent(path.group(1), Scripts::load) : null;
         if (script == null) {
             chain.doFilter(request, response);
-        } else {
+            return;
+        }
+        response.setHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, "*");
+        // The URLs outlive a release, and modules of two releases must not meet.
+        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
+        response.setHeader("X-Content-Type-Options", "nosniff");
+        Optional<StaticFiles> files = attested.obtain();
+        if (files.isEmpty() || !files.get().serve(request, response, () -> {})) {
             script.serve(request, response);
         }
     }
@@ -66,14 +84,10 @@ final class Scripts extends HttpFilter {
         }
 
         void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
-            response.setHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, "*");
-            // The URLs outlive a release, and modules of two releases must not meet.
-            response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
             if (new ServletWebRequest(request, response).checkNotModified(etag)) {
                 return;
             }
-            response.setHeader("X-Content-Type-Options", "nosniff");
-            response.setContentType("text/javascript;charset=UTF-8");
+            response.setContentType(TYPE);
             response.setContentLength(source.length);
             if (request.getMethod().equals("GET")) {
                 response.getOutputStream().write(source);

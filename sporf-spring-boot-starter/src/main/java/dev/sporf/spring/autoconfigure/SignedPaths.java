@@ -14,7 +14,8 @@ final class SignedPaths implements Predicate<HttpServletRequest> {
     private final List<PathPattern> patterns;
 
     SignedPaths(List<String> patterns) {
-        this.patterns = patterns.stream().map(SignedPaths::parse).toList();
+        this.patterns =
+                patterns.stream().map(pattern -> parse("sporf.paths", pattern)).toList();
     }
 
     @Override
@@ -31,12 +32,12 @@ final class SignedPaths implements Predicate<HttpServletRequest> {
         }
     }
 
-    private static PathPattern parse(String pattern) {
+    static PathPattern parse(String property, String pattern) {
         PathPatternParser parser = PathPatternParser.defaultInstance;
         try {
             return parser.parse(parser.initFullPathPattern(pattern.strip()));
         } catch (PatternParseException e) {
-            throw new IllegalArgumentException("sporf.paths has the pattern " + pattern + ": " + e.getMessage());
+            throw new IllegalArgumentException(property + " has the pattern " + pattern + ": " + e.getMessage());
         }
     }
 }

@@ -29,6 +29,7 @@ import org.springframework.core.env.Environment;
 @Import({
     SigningConfiguration.class,
     ProofsConfiguration.class,
+    StaticConfiguration.class,
     ActuatorConfiguration.class,
     JettyConfiguration.class,
     TomcatConfiguration.class

@@ -9,6 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.bind.Name;
 import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
 
@@ -40,7 +41,8 @@ record SporfProperties(
         @DefaultValue Keys keys,
         @DefaultValue Epoch epoch,
         @DefaultValue Streams streams,
-        @DefaultValue Proofs proofs) {
+        @DefaultValue Proofs proofs,
+        @Name("static") @DefaultValue Static staticFiles) {
 
     static final String PREFIX = "sporf";
 
@@ -129,6 +131,22 @@ record SporfProperties(
             @DefaultValue("256MB") DataSize maxMemory,
             @DefaultValue("4096") int maxWaiting,
             @DefaultValue("2s") Duration linger) {}
+
+    /**
+     * Static resources.
+     *
+     * @param enabled Whether to attest the files in Spring MVC's static locations, and sporf.js.
+     * @param excludes Path patterns that are served as before, without a proof.
+     * @param scanInterval Pause between two looks for changed files.
+     * @param maxFileSize Largest file that is attested.
+     * @param maxMemory Memory for the attested files, past which the rest are served without a proof.
+     */
+    record Static(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue List<String> excludes,
+            @DefaultValue("2s") Duration scanInterval,
+            @DefaultValue("16MB") DataSize maxFileSize,
+            @DefaultValue("256MB") DataSize maxMemory) {}
 
     enum Access {
         /** Answered ahead of Spring Security, with no session. */

@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
@@ -8,9 +9,12 @@ import dev.sporf.verifier.Verdict;
 import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.VerifiedResponse;
 import dev.sporf.verifier.internal.file.AtomicFile;
+import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -54,6 +58,12 @@ final class FetchCommand implements Callable<Integer> {
     @Nullable
     Path receipt;
 
+    @Option(
+            names = "--object",
+            paramLabel = "URL",
+            description = "Also verify this object of the page, under the same static proof. Repeatable.")
+    List<String> objects = new ArrayList<>();
+
     private final Console console;
 
     FetchCommand(Console console) {
@@ -82,9 +92,43 @@ final class FetchCommand implements Callable<Integer> {
 
     private VerifiedResponse send(SporfClient client, HttpRequest request) throws VerificationException {
         try {
+            if (!objects.isEmpty()) {
+                return sendWithObjects(client, request);
+            }
             return subject == null ? client.send(request) : client.send(request, subject);
         } catch (IllegalArgumentException e) {
             throw new Failure(Exit.USAGE, Text.printable(String.valueOf(e.getMessage())), e);
+        }
+    }
+
+    /** The page's response, once all its objects have passed too. */
+    private VerifiedResponse sendWithObjects(SporfClient client, HttpRequest page) throws VerificationException {
+        if (subject != null || !page.method().equals("GET")) {
+            throw Failure.usage("--object goes only with a GET, and not with --subject");
+        }
+        List<HttpRequest> requests = new ArrayList<>(List.of(page));
+        objects.forEach(object -> requests.add(requestFor(object, page)));
+        List<VerifiedResponse> responses = client.sendAll(requests);
+        for (VerifiedResponse object : responses.subList(1, responses.size())) {
+            VerifiedResponse judged = judging.until == State.SEALED ? object.awaitSeal() : object;
+            console.err().println(Text.printable(judged.url()) + ": " + judged);
+        }
+        return responses.get(0);
+    }
+
+    /** With the page's fields, which may be credentials, and so only on its origin. */
+    private static HttpRequest requestFor(String object, HttpRequest page) {
+        Target from = Target.of(page.uri());
+        try {
+            Target target = from.resolve(object);
+            if (!target.origin().equals(from.origin())) {
+                throw Failure.usage("--object must be on the page's origin: " + Text.printable(object));
+            }
+            return HttpRequest.newBuilder(page, (name, value) -> true)
+                    .uri(target.toUri())
+                    .build();
+        } catch (MalformedException e) {
+            throw Failure.usage("--object " + Text.printable(object) + ": " + e.getMessage());
         }
     }
 

@@ -9,6 +9,7 @@ import dev.sporf.internal.measurement.LogReader;
 import dev.sporf.internal.measurement.ServedLog;
 import dev.sporf.internal.proof.Identity;
 import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonValue;
@@ -72,6 +73,10 @@ public record Resources(Http http, URI base, Credentials credentials) {
 
     public Arrived<KeyProof> keyProof(String keyId, Deadline deadline) throws FetchException {
         return read(get("keys/" + keyId, MAX_PROOF_BYTES, deadline), KeyProof::read);
+    }
+
+    public Arrived<StaticProof> staticProof(String query, Deadline deadline) throws FetchException {
+        return read(get(StaticProof.RESOURCE + "?" + query, MAX_PROOF_BYTES, deadline), StaticProof::read);
     }
 
     /** Where a request that starts at {@code from} ends, so that it stays within a block that caches can share. */

@@ -56,8 +56,7 @@ class OpsRoutes {
 
     /** Calls two methods of the context by name, since only Spring 7 has pause and restart. */
     @GetMapping("/cycle/{down}/{up}")
-    void cycle(@PathVariable String down, @PathVariable String up, HttpServletResponse response)
-            throws IOException {
+    void cycle(@PathVariable String down, @PathVariable String up, HttpServletResponse response) throws IOException {
         // The answer must be out before the server stops.
         response.setContentLength(0);
         response.flushBuffer();

@@ -1,0 +1,94 @@
+package dev.sporf.benchmarks.load;
+
+import dev.sporf.benchmarks.micro.EpochBenchmark;
+import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.Timing;
+import dev.sporf.internal.key.PoolSettings;
+import dev.sporf.internal.key.Schemes;
+import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.statics.Catalogue;
+import dev.sporf.internal.statics.Directory;
+import dev.sporf.internal.statics.StaticTree;
+import dev.sporf.internal.store.ProofStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+
+/** Epochs on the software root with a number of static files, each after a new scan, and those scans by themselves. */
+final class StaticEpochs {
+    private static final int EPOCHS = 1500;
+    private static final int SCANS = 21;
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    private final int files;
+    private final Catalogue catalogue;
+    private final StaticTree tree;
+    private final LongStream.Builder epochNanos = LongStream.builder();
+    private final Epochs epochs = new Epochs(
+            () -> Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, 64, true)),
+            new ProofStore(256L << 20, 1),
+            new Signer(MINUTE, System::nanoTime),
+            new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE),
+            System::nanoTime);
+
+    private StaticEpochs(int files) throws IOException {
+        Path directory = Path.of("benchmarks/target/files-" + files);
+        StaticPages.write(directory, files, 1024);
+        this.files = files;
+        this.catalogue = new Catalogue(
+                List.of(new Directory("/", directory, path -> true)),
+                new Catalogue.Rules("", path -> false, path -> "text/html", true, 1 << 20, 1 << 30));
+        this.tree = catalogue.scan();
+    }
+
+    static void measure() throws IOException {
+        List<StaticEpochs> sites = List.of(new StaticEpochs(0), new StaticEpochs(1), new StaticEpochs(10_000));
+        Epochs.Sources sources = EpochBenchmark.softwareSources();
+        List<StaticEpochs> shuffled = new ArrayList<>(sites);
+        Random order = new Random(1);
+        for (int i = 0; i < EPOCHS; i++) {
+            Collections.shuffle(shuffled, order);
+            for (StaticEpochs site : shuffled) {
+                site.quote(sources);
+            }
+        }
+        System.out.printf("%n| Files | An epoch, us | A scan that finds no change, ms |%n");
+        for (StaticEpochs site : sites) {
+            site.epochs.endRun();
+            System.out.printf(
+                    "| %,d | %.0f | %.1f |%n", site.files, steadyMedian(site.epochNanos) / 1e3, site.scanNanos() / 1e6);
+        }
+    }
+
+    private void quote(Epochs.Sources sources) throws IOException {
+        if (files > 0) {
+            epochs.staticContent().found(tree, System.nanoTime());
+        }
+        long start = System.nanoTime();
+        epochs.quote(sources);
+        epochNanos.add(System.nanoTime() - start);
+    }
+
+    private long scanNanos() throws IOException {
+        LongStream.Builder nanos = LongStream.builder();
+        for (int i = 0; i < SCANS; i++) {
+            long start = System.nanoTime();
+            catalogue.scan();
+            nanos.add(System.nanoTime() - start);
+        }
+        return steadyMedian(nanos);
+    }
+
+    /** Of the second half, when the compiler has done its work. */
+    private static long steadyMedian(LongStream.Builder nanos) {
+        long[] all = nanos.build().toArray();
+        long[] steady = LongStream.of(all).skip(all.length / 2).sorted().toArray();
+        return steady[steady.length / 2];
+    }
+}

@@ -1,0 +1,104 @@
+package dev.sporf.internal.statics;
+
+import dev.sporf.internal.merkle.Inclusion;
+import dev.sporf.internal.merkle.Leaves;
+import dev.sporf.internal.merkle.TreeHead;
+import dev.sporf.internal.proof.Epoch;
+import dev.sporf.internal.proof.StaticProof;
+import dev.sporf.internal.store.NoProofException;
+import dev.sporf.internal.store.RunProofs;
+import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.wire.RunId;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where the scans and the epochs meet: the newest static tree, and the newest one that a quote holds. */
+public final class StaticContent {
+    /** The files were this tree at that time on the monotonic clock, or later. */
+    private record Scan(StaticTree tree, long nanoTime) {}
+
+    private record Quoted(Scan scan, RunId run, StaticProofs proofs) {}
+
+    private volatile @Nullable Scan newest;
+    private volatile @Nullable Quoted quoted;
+    private volatile Runnable onChange = () -> {};
+
+    /** Takes a scan's result. */
+    public void found(StaticTree tree, long nanoTime) {
+        newest = new Scan(tree, nanoTime);
+        if (awaitsQuote()) {
+            onChange.run();
+        }
+    }
+
+    /** Runs whenever changed files begin to wait for a quote. */
+    public void onChange(Runnable wake) {
+        onChange = wake;
+    }
+
+    /** Whether the files have changed since the newest quote. A scan that found no change can wait for the next. */
+    public boolean awaitsQuote() {
+        Scan scan = newest;
+        Quoted last = quoted;
+        return scan != null && (last == null || !last.scan().tree().equals(scan.tree()));
+    }
+
+    /**
+     * What to serve: the quoted files, so that a response has its proof when it arrives. While quotes fail, the newest
+     * files, so that a failing TPM keeps no withdrawn file on-line. Null before the first scan.
+     */
+    public @Nullable StaticTree toServe(boolean isQuoting) {
+        Quoted last = quoted;
+        Scan scan = isQuoting && last != null ? last.scan() : newest;
+        return scan == null ? null : scan.tree();
+    }
+
+    public StaticProofs proofs() throws NoProofException {
+        Quoted last = quoted;
+        if (last != null) {
+            return last.proofs();
+        }
+        throw newest == null
+                ? NoProofException.unknown("This server attests no static files (sporf.static.enabled).")
+                : NoProofException.notNow("No quote holds the static files yet. Ask again.");
+    }
+
+    /** Enters the newest scan into the run's tree, unless a quote of this run has it. That is one leaf, for any tree. */
+    public Optional<Entered> enter(RunProofs run, TimeReading time) {
+        Scan scan = newest;
+        Quoted last = quoted;
+        if (scan == null
+                || (last != null && last.scan().equals(scan) && last.run().equals(run.id()))) {
+            return Optional.empty();
+        }
+        // Verifiers take no leaf that is later than its epoch. An earlier time only makes it go stale sooner.
+        long currentAt =
+                Math.min(time.unixMillisAt(scan.nanoTime()), time.time().unixMillis());
+        TreeHead files = scan.tree().head();
+        long index = run.enterStaticTree(Leaves.staticTree(files.size(), files.root(), currentAt));
+        return Optional.of(new Entered(scan, run, currentAt, index));
+    }
+
+    /** A static tree's leaf that waits for its quote. */
+    public final class Entered {
+        private final Scan scan;
+        private final RunProofs run;
+        private final long currentAt;
+        private final long index;
+
+        private Entered(Scan scan, RunProofs run, long currentAt, long index) {
+            this.scan = scan;
+            this.run = run;
+            this.currentAt = currentAt;
+            this.index = index;
+        }
+
+        /** From now on these files are served, and proved by this epoch. */
+        public void publish(Epoch epoch, TreeHead head) {
+            Inclusion inclusion = run.tree().inclusion(index, head).orElseThrow();
+            TreeHead files = scan.tree().head();
+            StaticProof.Tree leaf = new StaticProof.Tree(files.size(), files.root(), currentAt, inclusion);
+            quoted = new Quoted(scan, run.id(), new StaticProofs(epoch, leaf, scan.tree()));
+        }
+    }
+}

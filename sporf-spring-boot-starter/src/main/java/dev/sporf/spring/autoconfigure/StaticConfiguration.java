@@ -1,0 +1,66 @@
+package dev.sporf.spring.autoconfigure;
+
+import static dev.sporf.internal.http.Protocol.RESOURCES;
+
+import dev.sporf.Sporf;
+import dev.sporf.StaticFiles;
+import dev.sporf.verifier.Verifier;
+import jakarta.servlet.ServletContext;
+import java.io.IOException;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.web.servlet.HandlerAdapter;
+
+/** Attests what Spring MVC's resource handlers serve, and sporf.js. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnBooleanProperty("sporf.static.enabled")
+@ConditionalOnClass(HandlerAdapter.class)
+final class StaticConfiguration {
+
+    @Bean
+    ResourceHandlers sporfResourceHandlers(ApplicationContext context) {
+        return ResourceHandlers.of(context);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    StaticFiles sporfStaticFiles(
+            Sporf sporf,
+            SporfProperties properties,
+            ResourceHandlers handlers,
+            ApplicationContext context,
+            ServletContext servletContext)
+            throws IOException {
+        SporfProperties.Static settings = properties.staticFiles();
+        StaticFiles.Builder files = StaticFiles.builder(sporf)
+                .scanInterval(settings.scanInterval())
+                .maxFileSize(settings.maxFileSize().toBytes())
+                .maxMemory(settings.maxMemory().toBytes())
+                .lastModified(handlers.useLastModified())
+                .contentTypes(
+                        path -> path.startsWith(RESOURCES) ? Scripts.TYPE : handlers.typeOf(path, servletContext));
+
+        Routes excluded = Routes.of("sporf.static.excludes", settings.excludes());
+        Routes signed = Routes.of("sporf.paths", properties.paths());
+        Routes controllers = Routes.ofControllers(context);
+        files.excluding(excluded);
+
+        // sporf.js is answered ahead of signing and of controllers.
+        new Location(new ClassPathResource(Scripts.IN_JAR, Verifier.class.getClassLoader()))
+                .addTo(files, RESOURCES, path -> path.endsWith(".js"));
+        files.excluding(path ->
+                !path.startsWith(RESOURCES) && (signed.test(path) || controllers.test(handlers.withinServlet(path))));
+        handlers.addTo(files);
+        return files.build(servletContext);
+    }
+
+    @Bean
+    HandlerAdapter sporfStaticAdapter(StaticFiles files, ResourceHandlers handlers) {
+        return new StaticAdapter(files, handlers.attested());
+    }
+}

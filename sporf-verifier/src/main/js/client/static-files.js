@@ -1,0 +1,119 @@
+import { Rejection } from '../wire/rejection.js';
+import { looksStatic } from './attest-url.js';
+import { discard, readBody } from './body.js';
+import { requireNoRedirect, requireVerifiable } from './checks.js';
+import { Outage } from './error.js';
+import { begin, end, NetworkFailure, pursueSeal } from './outcome.js';
+import { verifiedResponse } from './response.js';
+import { unlessAborted } from './waiting.js';
+
+/**
+ * @import { Settings } from './options.js'
+ * @import { Verifier } from './verifier.js'
+ */
+
+/** What stopped one of the files. */
+class FileFailure extends Error {
+  /**
+   * @param {Request} request
+   * @param {unknown} cause
+   */
+  constructor(request, cause) {
+    super(request.url, { cause });
+    this.request = request;
+  }
+}
+
+/**
+ * Gets static files as the page itself would, with no nonce and through its cache, and verifies them together.
+ *
+ * @param {Settings} settings
+ * @param {Verifier} verifier
+ * @param {Iterable<RequestInfo | URL>} urls
+ * @param {RequestInit} [init]
+ */
+export async function fetchStatic(settings, verifier, urls, init) {
+  if (typeof urls === 'string') {
+    throw new TypeError('fetchStatic takes a list of URLs');
+  }
+  const requests = Array.from(urls, (url) => new Request(url, init));
+  try {
+    const files = await verifyAll(settings, verifier, requests).catch((failure) => {
+      // A cached copy may have been replaced since, or be from before the server attested it.
+      if (failure.cause instanceof Rejection && ['not-included', 'unsigned'].includes(failure.cause.reason)) {
+        return verifyAll(settings, verifier, requests, 'no-cache');
+      }
+      throw failure;
+    });
+    return files.map(({ request, response, body, sealed }) => {
+      const progress = begin(request, settings.onVerdict);
+      pursueSeal(progress, sealed);
+      return verifiedResponse(response, body, progress.proof);
+    });
+  } catch (failure) {
+    const { request, cause } = /** @type {FileFailure} */ (failure);
+    request.signal.throwIfAborted();
+    throw end(begin(request, settings.onVerdict), cause, { sent: true });
+  }
+}
+
+/**
+ * @param {Settings} settings
+ * @param {Verifier} verifier
+ * @param {Request[]} requests
+ * @param {RequestCache} [cache]
+ */
+async function verifyAll(settings, verifier, requests, cache) {
+  const files = await Promise.all(requests.map((request) => blame(request, receive(settings, request, cache))));
+  const batches = verifier.staticBatches();
+  return Promise.all(
+    files.map(async (file) => {
+      const verifying = unlessAborted(verifier.verifyStatic(file, batches), file.request.signal);
+      return { ...file, sealed: await blame(file.request, verifying) };
+    }),
+  );
+}
+
+/**
+ * @param {Settings} settings
+ * @param {Request} request
+ * @param {RequestCache} [cache]
+ */
+async function receive(settings, request, cache) {
+  requireVerifiable(request);
+  if (request.method !== 'GET') {
+    throw new Outage('static files are fetched with GET');
+  }
+  const response = await settings.fetch(new Request(request, { cache, redirect: 'manual' })).catch(lost);
+  const arrival = Date.now();
+  try {
+    requireNoRedirect(request, response);
+    if (!looksStatic(response)) {
+      // Not even a signed answer will do, since without a nonce it could be a replayed one.
+      const path = new URL(request.url).pathname;
+      throw new Rejection('unsigned', `${path} (status ${response.status}, not verified) is no attested static file`);
+    }
+    const body = await readBody(response, settings.maxBodySize, "the response's body", request.signal).catch(lost);
+    return { request, response, body, arrival };
+  } catch (failure) {
+    discard(response);
+    throw failure;
+  }
+}
+
+/**
+ * @param {unknown} cause
+ * @returns {never}
+ */
+function lost(cause) {
+  throw cause instanceof Outage ? cause : new NetworkFailure(cause);
+}
+
+/**
+ * @template T
+ * @param {Request} request
+ * @param {Promise<T>} work
+ */
+function blame(request, work) {
+  return work.catch((cause) => Promise.reject(new FileFailure(request, cause)));
+}

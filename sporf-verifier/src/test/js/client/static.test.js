@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { createSporf } from '../../../main/js/sporf.js';
+import { vector } from '../vectors.js';
+
+const FILE = 'https://shop.example/app.js';
+const policy = vector('static/policy');
+
+/** A server that answers from a vector, and a client whose clock is that far past its epoch. */
+function stage(t, { name = 'file', later = 0, attestUrl = '/sporf/v1/static?path=/app.js', ...options } = {}) {
+  const { response, staticProof, measurements } = JSON.parse(vector(`static/receipts/${name}`));
+  t.mock.method(Date, 'now', () => staticProof.epoch.time.unixMillis + later);
+  const asked = { static: [], measurements: [], file: [] };
+  const fetch = async (input, init) => {
+    const request = new Request(input, init);
+    const [, kind = 'file', run, log] = request.url.match(/\/sporf\/v1\/(\w+)\/?(\w*)\/?(\w*)/) ?? [];
+    asked[kind].push(request);
+    if (kind === 'file') {
+      const headers = { ...response.headers, 'x-attest-url': attestUrl };
+      return new Response(Buffer.from(response.body, 'base64'), { headers });
+    }
+    return kind === 'static' ? Response.json(staticProof) : new Response(Buffer.from(measurements[run][log], 'base64'));
+  };
+  return { asked, sporf: createSporf({ policy, fetch, ...options }) };
+}
+
+const reasonOf = (promise) => promise.then(assert.fail, (error) => error.verdict.reason);
+
+test('fetch gives a static file sealed, and shows only its type as covered', async (t) => {
+  const response = await stage(t).sporf.fetch(FILE);
+
+  assert.equal(response.sporf.state, 'sealed');
+  assert.deepEqual(Object.keys(response.sporf.details.fields), ['content-type']);
+  assert.equal(await response.text(), 'start();');
+});
+
+test('fetchStatic sends no nonce, expects no subject, and asks for 128 paths at a time', async (t) => {
+  const { sporf, asked } = stage(t, { subject: 'ada' });
+
+  assert.equal((await sporf.fetchStatic(Array(129).fill(FILE))).length, 129);
+
+  assert.equal(asked.static.length, 2);
+  assert.ok(asked.file.every((request) => request.cache === 'default' && !request.headers.has('Sporf-Nonce')));
+  assert.equal(await reasonOf(sporf.fetch(FILE)), 'wrong-subject');
+});
+
+test('a file that is not in the tree is fetched once more, past the caches', async (t) => {
+  const { sporf, asked } = stage(t, { name: 'content-changed' });
+
+  assert.equal(await reasonOf(sporf.fetchStatic([FILE])), 'not-included');
+  assert.deepEqual(
+    asked.file.map((request) => request.cache),
+    ['default', 'no-cache'],
+  );
+});
+
+for (const [situation, reason] of [
+  [{ later: 28_001 }, 'stale'],
+  [{ later: -30_001 }, 'stale'],
+  [{ attestUrl: 'https://other.example/sporf/v1/static' }, 'malformed'],
+  [{ attestUrl: `/sporf/v1/seals/${'0'.repeat(32)}?leaf=1` }, 'unsigned'],
+]) {
+  test(`${JSON.stringify(situation)} is ${reason}`, async (t) => {
+    assert.equal(await reasonOf(stage(t, situation).sporf.fetchStatic([FILE])), reason);
+  });
+}
+
+test('in report-only mode a changed file is given, and reported', async (t) => {
+  const [response] = await stage(t, { name: 'content-changed', reportOnly: true }).sporf.fetchStatic([FILE]);
+
+  assert.equal(await response.text(), 'steal();');
+  assert.equal(await reasonOf(response.sporf.sealed), 'not-included');
+});
