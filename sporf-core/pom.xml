@@ -82,6 +82,7 @@
               <skip>false</skip>
               <includes>
                 <include>dev/sporf/testing/**</include>
+                <include>dev/sporf/internal/scheme/TestKeys.class</include>
               </includes>
             </configuration>
           </execution>

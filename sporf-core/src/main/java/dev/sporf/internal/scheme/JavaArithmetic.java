@@ -1,0 +1,91 @@
+package dev.sporf.internal.scheme;
+
+import static java.math.BigInteger.ONE;
+
+import java.math.BigInteger;
+import org.bouncycastle.math.ec.FixedPointCombMultiplier;
+
+/** {@code BigInteger} and Bouncy Castle, which are not constant-time and leave copies of secrets on the heap. */
+final class JavaArithmetic implements Arithmetic {
+    @Override
+    public String name() {
+        return "Java (BigInteger)";
+    }
+
+    @Override
+    public Factors newFactors(int modulusBits) {
+        BigInteger p = SafePrimes.random(modulusBits / 2);
+        BigInteger q;
+        do {
+            q = SafePrimes.random(modulusBits / 2);
+        } while (q.equals(p));
+        return factors(p, q);
+    }
+
+    @Override
+    public Factors factors(BigInteger p, BigInteger q) {
+        return new JavaFactors(p, q);
+    }
+
+    @Override
+    public BigInteger newModulus(int modulusBits, BigInteger exponent) {
+        return primeFor(modulusBits / 2, exponent).multiply(primeFor(modulusBits / 2, exponent));
+    }
+
+    @Override
+    public byte[] timesPower(byte[] factor, byte[] base, byte[] exponent, BigInteger modulus) {
+        BigInteger power = new BigInteger(1, base).modPow(new BigInteger(1, exponent), modulus);
+        return Numbers.residue(new BigInteger(1, factor).multiply(power).mod(modulus), modulus);
+    }
+
+    @Override
+    public byte[] timesGenerator(byte[] k) {
+        return new FixedPointCombMultiplier()
+                .multiply(P256Group.CURVE.getG(), new BigInteger(1, k))
+                .getEncoded(false);
+    }
+
+    /** With its top two bits set, a product of two has all its bits. */
+    private static BigInteger primeFor(int bits, BigInteger exponent) {
+        while (true) {
+            BigInteger p = new BigInteger(bits, Secrets.RANDOM)
+                    .setBit(bits - 1)
+                    .setBit(bits - 2)
+                    .setBit(0);
+            if (Numbers.isPrime(p) && !p.mod(exponent).equals(ONE)) {
+                return p;
+            }
+        }
+    }
+
+    private static final class JavaFactors extends Factors {
+        private final BigInteger p;
+        private final BigInteger q;
+        private final BigInteger qInverse;
+        private final BigInteger modulus;
+
+        JavaFactors(BigInteger p, BigInteger q) {
+            this.p = p;
+            this.q = q;
+            this.qInverse = q.modInverse(p);
+            this.modulus = p.multiply(q);
+        }
+
+        @Override
+        BigInteger modulus() {
+            return modulus;
+        }
+
+        @Override
+        BigInteger uncheckedRoot(BigInteger a, BigInteger e) {
+            BigInteger modP = a.modPow(e.modInverse(p.subtract(ONE)), p);
+            BigInteger modQ = a.modPow(e.modInverse(q.subtract(ONE)), q);
+            return modP.subtract(modQ).multiply(qInverse).mod(p).multiply(q).add(modQ);
+        }
+
+        @Override
+        public void close() {
+            // A BigInteger cannot be erased.
+        }
+    }
+}
