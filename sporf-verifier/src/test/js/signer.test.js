@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { createECDH, createHash } from 'node:crypto';
 import { test } from 'node:test';
+import { P256, P384, readPoint } from '../../main/js/arithmetic/curve.js';
+import { modPow, toBigInt } from '../../main/js/arithmetic/numbers.js';
 import { LogReader } from '../../main/js/measurement/log-reader.js';
 import { ReplayedLog } from '../../main/js/measurement/replayed-log.js';
 import { parsePolicy } from '../../main/js/policy/policy.js';
-import { P256, P384, readPoint, verifies } from '../../main/js/signer/ecdsa.js';
-import { modPow, toBigInt } from '../../main/js/signer/numbers.js';
+import { verifies } from '../../main/js/signer/ecdsa.js';
 import { vector } from './vectors.js';
 
 const bytes = (number, width) => Buffer.from(number.toString(16).padStart(2 * width, '0'), 'hex');

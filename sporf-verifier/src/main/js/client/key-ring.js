@@ -1,4 +1,5 @@
 import { readKeyProof } from '../proof/proofs.js';
+import { ECDSA_P256 } from '../quote/p256.js';
 import { findKey, proveKey } from '../verifier/key.js';
 import { Rejection } from '../wire/rejection.js';
 import { Cache } from './cache.js';
@@ -80,6 +81,9 @@ export class KeyRing {
 
   /** @param {ProvedKey} key under which a response has just come */
   used(key) {
+    if (key.leaf.alg !== ECDSA_P256) {
+      return; // Any other key signs once, and nobody knows which comes next.
+    }
     this.#lastUse = { key, at: this.#around.now() };
     this.keepFresh();
   }

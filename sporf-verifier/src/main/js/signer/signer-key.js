@@ -1,14 +1,16 @@
 // A vendor's key, which signs a digest that is already computed.
 
+import { P256, P384, readPoint } from '../arithmetic/curve.js';
+import { modPow, toBigInt } from '../arithmetic/numbers.js';
 import { BIT_STRING, contents, SEQUENCE } from '../quote/der.js';
 import { malformed } from '../wire/rejection.js';
 import { toHex } from '../wire/text.js';
-import { P256, P384, readPoint, verifies } from './ecdsa.js';
-import { modPow, readPair, toBigInt } from './numbers.js';
+import { readPair } from './der-pair.js';
+import { verifies } from './ecdsa.js';
 
 /**
  * @import { Bytes } from '../wire/bytes.js'
- * @import { Curve } from './ecdsa.js'
+ * @import { Curve } from '../arithmetic/curve.js'
  * @import { FileSignature } from './file-signature.js'
  * @typedef {(signature: FileSignature) => boolean} SignerKey whether the key made this signature
  */

@@ -2,7 +2,9 @@
 
 import { includes, keyLeafHash } from '../proof/merkle.js';
 import { ECDSA_P256, importPoint, verifies, WIDTH } from '../quote/p256.js';
+import { readVerificationKey } from '../scheme/scheme.js';
 import { Rejection } from '../wire/rejection.js';
+import { sha256 } from '../wire/sha256.js';
 import { printable } from '../wire/text.js';
 
 /**
@@ -76,6 +78,11 @@ export class ProvedKey {
    * @param {Bytes} signature
    */
   async verifies(base, signature) {
+    const check = readVerificationKey(this.leaf.alg, this.leaf.publicKey);
+    if (check) {
+      check(sha256(base), signature);
+      return true;
+    }
     const key = await (this.#imported ??= importKey(this.leaf));
     if (!key) {
       throw new Rejection(

@@ -1,14 +1,7 @@
-// Arithmetic on public values only: none of it takes constant time.
-
+import { toBigInt } from '../arithmetic/numbers.js';
 import { contents, INTEGER, notDer, SEQUENCE } from '../quote/der.js';
-import { toHex } from '../wire/text.js';
 
 /** @import { Bytes } from '../wire/bytes.js' */
-
-/** @param {Bytes} bytes big-endian */
-export function toBigInt(bytes) {
-  return BigInt(`0x0${toHex(bytes)}`);
-}
 
 /**
  * Reads a DER sequence of two integers that are not negative, as an RSA key and an ECDSA signature both are.
@@ -23,20 +16,4 @@ export function readPair(der) {
     }
     return toBigInt(digits);
   });
-}
-
-/**
- * @param {bigint} base
- * @param {bigint} exponent
- * @param {bigint} modulus
- */
-export function modPow(base, exponent, modulus) {
-  let result = 1n;
-  for (const bit of exponent.toString(2)) {
-    result = (result * result) % modulus;
-    if (bit === '1') {
-      result = (result * base) % modulus;
-    }
-  }
-  return result;
 }
