@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 /** The vectors that other implementations share. {@code -Dsporf.test.write-vectors=true} writes new ones. */
 class SchemeVectorsTest {
     private static final Path FILE = Path.of("src/test/vectors/schemes.json");
-    /** Between them, these have every check of the DL and DL2 schemes. */
-    private static final Set<String> WITH_FAULTS = Set.of("ghr-dl", "cs-dl2");
+    /** Between them, these have every check of every scheme. */
+    private static final Set<String> WITH_FAULTS = Set.of("ghr-dl", "cs-dl2", "ghr-ots", "ghr-rsa2");
 
     @BeforeAll
     static void writeIfAsked() throws IOException {
