@@ -3,6 +3,7 @@
 
 #include "batch.h"
 #include "curve.h"
+#include "jni_bignum.h"
 #include "kernel.h"
 
 #define UNUSED __attribute__((unused))
@@ -142,6 +143,9 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, UNUSED void *reserved) {
     }
     jclass type = (*env)->FindClass(env, "dev/sporf/internal/key/NativeCalls");
     if (type == NULL || (*env)->RegisterNatives(env, type, METHODS, sizeof METHODS / sizeof *METHODS) != JNI_OK) {
+        return JNI_ERR;
+    }
+    if (!jni_bignum_register(env)) {
         return JNI_ERR;
     }
     if (!curve_open()) {

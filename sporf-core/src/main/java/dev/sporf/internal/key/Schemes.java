@@ -26,10 +26,15 @@ public final class Schemes {
         return new P256Scheme(engine(settings.capacity()), settings);
     }
 
-    private static Engine engine(int capacity) {
-        Optional<String> obstacle = "false".equalsIgnoreCase(System.getProperty(NATIVE_ENABLED))
+    /** Why the native library is not to be used, or empty if it is loaded. */
+    public static Optional<String> nativeObstacle() {
+        return "false".equalsIgnoreCase(System.getProperty(NATIVE_ENABLED))
                 ? Optional.of("-D" + NATIVE_ENABLED + "=false turns it off")
                 : NativeLibrary.failure();
+    }
+
+    private static Engine engine(int capacity) {
+        Optional<String> obstacle = nativeObstacle();
         if (obstacle.isEmpty()) {
             return new NativeEngine(capacity);
         }

@@ -34,9 +34,9 @@ public final class LongTermKey implements AutoCloseable {
                 Fields.join(manyTimes.publicKey(), oneTime.publicKey()));
     }
 
-    /** Searches for two safe primes, which in the default profile takes seconds. */
+    /** Searches for two safe primes, which in the default profile takes many seconds. */
     public static LongTermKey generate(SchemeName name) {
-        Arithmetic arithmetic = new JavaArithmetic();
+        Arithmetic arithmetic = Arithmetic.best();
         return new LongTermKey(
                 name, arithmetic, arithmetic.newFactors(name.profile().modulusBits()));
     }
@@ -61,11 +61,20 @@ public final class LongTermKey implements AutoCloseable {
             if (closed) {
                 throw new IllegalStateException("The long-term key is closed");
             }
-            OneTimeScheme.Commitment commitment = oneTime.commit();
-            return new OneTimeKey(this, commitment, manyTimes.sign(verificationKey(commitment.value)));
+            OneTimeScheme.Commitment commitment = commit();
+            return new OneTimeKey(this, commitment, certify(commitment));
         } finally {
             lock.unlockRead(stamp);
         }
+    }
+
+    OneTimeScheme.Commitment commit() {
+        return oneTime.commit();
+    }
+
+    /** Returns {@code sigma}. */
+    byte[] certify(OneTimeScheme.Commitment commitment) {
+        return manyTimes.sign(verificationKey(commitment.value));
     }
 
     byte[] verificationKey(byte[] commitment) {

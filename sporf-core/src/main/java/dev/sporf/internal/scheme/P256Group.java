@@ -12,9 +12,9 @@ import org.bouncycastle.math.ec.ECPoint;
 /** The default profile's group. */
 final class P256Group implements Group<ECPoint> {
     static final X9ECParameters CURVE = CustomNamedCurves.getByName("secp256r1");
+    static final int POINT_LENGTH = 65;
 
     private static final BigInteger FIELD_PRIME = CURVE.getCurve().getField().getCharacteristic();
-    private static final int POINT_LENGTH = 65;
     private static final int UNCOMPRESSED = 4;
 
     @Override

@@ -28,7 +28,7 @@ public final class TestKeys {
     private TestKeys() {}
 
     public static LongTermKey generate(SchemeName name) {
-        return generate(name, new JavaArithmetic());
+        return generate(name, Arithmetic.best());
     }
 
     static LongTermKey generate(SchemeName name, Arithmetic arithmetic) {
