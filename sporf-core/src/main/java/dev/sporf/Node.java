@@ -23,7 +23,9 @@ record Node(
         ProofStore store = new ProofStore(settings.maxProofMemory(), settings.maxWaiting());
         Signer signer = new Signer(settings.maxStaleness(), System::nanoTime);
         Supplier<Scheme> schemes = () -> Schemes.open(settings.scheme(), settings.pool());
-        Epochs epochs = new Epochs(schemes, store, signer, settings.timing(), System::nanoTime);
+        Epochs epochs = settings.stock()
+                .map(stock -> new Epochs(stock, store, signer, settings.timing(), System::nanoTime))
+                .orElseGet(() -> new Epochs(schemes, store, signer, settings.timing(), System::nanoTime));
         return new Node(
                 settings,
                 store,

@@ -7,7 +7,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
-/** Serves key proofs, seals, static proofs, measurements and the server's identity. Register it with async support. */
+/** Serves key proofs, leases, seals, static proofs, measurements and the server's identity. Register it with async support. */
 public final class ProofServlet extends HttpServlet {
     /** Where clients expect this servlet. */
     public static final String URL_PATTERN = Protocol.RESOURCES + "*";
@@ -20,6 +20,7 @@ public final class ProofServlet extends HttpServlet {
     public ProofServlet(Sporf sporf) {
         resources = new ProofResources(
                 sporf.node().store(),
+                sporf.node().signer(),
                 sporf.node().epochs().staticContent(),
                 sporf.node().origins(),
                 sporf::enrolment);

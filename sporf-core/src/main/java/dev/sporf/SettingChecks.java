@@ -1,7 +1,10 @@
 package dev.sporf;
 
+import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.scheme.SchemeName;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a setting that cannot work, by name. */
@@ -28,6 +31,27 @@ final class SettingChecks {
     static void shorter(String name, Duration value, String otherName, Duration other) {
         if (value.compareTo(other) >= 0) {
             throw refuse(name, show(value), "must be shorter than " + otherName + ", which is " + show(other));
+        }
+    }
+
+    static void scheme(String scheme, boolean precompute) {
+        if (scheme.equals(KeyLeaf.ECDSA_P256)) {
+            return;
+        }
+        if (SchemeName.parse(scheme).isEmpty()) {
+            List<SchemeName> secure = SchemeName.all().stream()
+                    .filter(name -> !name.isPaperProfile())
+                    .toList();
+            throw refuse(
+                    "sporf.keys.scheme",
+                    scheme,
+                    "must be " + KeyLeaf.ECDSA_P256 + " or one of " + secure + ", with -1024 for the paper's profile");
+        }
+        if (!precompute) {
+            throw refuse(
+                    "sporf.keys.precompute",
+                    false,
+                    "the keys of " + scheme + " must be quoted before they sign, and so made ahead");
         }
     }
 

@@ -23,6 +23,8 @@ public final class Sporf implements AutoCloseable {
     private static final Duration LAST_QUOTE_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration MAX_QUOTE_DELAY = Duration.ofSeconds(2);
     private static final Duration POLL = Duration.ofMillis(5);
+    private static final int ECDSA_SIGNATURE_BYTES = 64;
+    private static final int OTHER_HEADER_BYTES = 1024;
 
     private final Node node;
     private final ApplicationLog application;
@@ -135,6 +137,18 @@ public final class Sporf implements AutoCloseable {
                     "A quote's delay is " + delay.toMillis() + " ms, but must be from 0 to 2000 ms");
         }
         quoteDelay = delay;
+    }
+
+    /**
+     * {@return the bytes that a container must allow for the headers of a signed response} That is the signature, which
+     * under the paper's schemes takes kilobytes, and a kilobyte for the status line and the usual fields.
+     */
+    public int responseHeaderSize() {
+        int signature = node.settings()
+                .stock()
+                .map(stock -> stock.scheme().signatureLength())
+                .orElse(ECDSA_SIGNATURE_BYTES);
+        return (signature + 2) / 3 * 4 + OTHER_HEADER_BYTES;
     }
 
     /** {@return how it is doing now} */

@@ -3,8 +3,11 @@ package dev.sporf;
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.key.PoolSettings;
 import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.root.KeyTemplates;
+import dev.sporf.internal.scheme.SchemeName;
 import dev.sporf.internal.servlet.OpenStreams;
+import dev.sporf.internal.stock.StockSettings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** How a {@link Sporf} signs. Immutable. Errors name a setting by its Spring Boot property. */
 public final class SporfSettings {
     private final PoolSettings pool;
+    private final Optional<StockSettings> stock;
     private final Timing timing;
     private final @Nullable String tpmDevice;
     private final KeyTemplates keyTemplates;
@@ -36,6 +40,14 @@ public final class SporfSettings {
 
     private SporfSettings(Builder builder) {
         pool = new PoolSettings(builder.workers, builder.poolSize, builder.precompute);
+        stock = SchemeName.parse(builder.scheme)
+                .map(name -> new StockSettings(
+                        name,
+                        builder.workers,
+                        builder.poolSize,
+                        builder.refillBelow,
+                        builder.maxKeyWait,
+                        builder.maxLease));
         timing = new Timing(builder.minInterval, builder.refresh, builder.keyLifetime, builder.retention);
         tpmDevice = builder.tpmDevice;
         keyTemplates = new KeyTemplates(builder.webTemplate, builder.timeTemplate);
@@ -63,6 +75,11 @@ public final class SporfSettings {
 
     PoolSettings pool() {
         return pool;
+    }
+
+    /** Present under one of the paper's schemes. */
+    Optional<StockSettings> stock() {
+        return stock;
     }
 
     Timing timing() {
@@ -153,6 +170,9 @@ public final class SporfSettings {
         private int poolSize = 65_536;
         private boolean precompute = true;
         private Duration keyLifetime = Duration.ofSeconds(60);
+        private Duration maxKeyWait = Duration.ofSeconds(2);
+        private int maxLease = 100;
+        private int refillBelow = 100;
         private Duration minInterval = Duration.ofMillis(50);
         private Duration refresh = Duration.ofSeconds(5);
         private Duration maxStaleness = Duration.ofSeconds(20);
@@ -206,7 +226,7 @@ public final class SporfSettings {
             return this;
         }
 
-        /** The signature scheme; {@code ecdsa-p256-sha256} by default. */
+        /** The signature scheme: {@code ecdsa-p256-sha256} by default, or one of the paper's, such as {@code ghr-dl2}. */
         public Builder scheme(String scheme) {
             this.scheme = scheme;
             return this;
@@ -233,6 +253,27 @@ public final class SporfSettings {
         /** How long a signing key is used; 60 seconds by default. */
         public Builder keyLifetime(Duration keyLifetime) {
             this.keyLifetime = keyLifetime;
+            return this;
+        }
+
+        /**
+         * Under the paper's schemes, the percentage to which a full pool must fall before the workers begin again; 100
+         * by default. A lower one leaves every core to a burst of requests.
+         */
+        public Builder refillBelow(int percent) {
+            this.refillBelow = percent;
+            return this;
+        }
+
+        /** Under the paper's schemes, how long a request waits for a one-time key; 2 seconds by default. */
+        public Builder maxKeyWait(Duration maxKeyWait) {
+            this.maxKeyWait = maxKeyWait;
+            return this;
+        }
+
+        /** Under the paper's schemes, the most keys in one lease; 100 by default. With 0 there are no leases. */
+        public Builder maxLease(int maxLease) {
+            this.maxLease = maxLease;
             return this;
         }
 
@@ -326,6 +367,10 @@ public final class SporfSettings {
          * @throws IllegalArgumentException naming the first one that cannot work
          */
         public SporfSettings build() {
+            SettingChecks.scheme(scheme, precompute);
+            SettingChecks.range("sporf.keys.refill-below", refillBelow, 1, 100);
+            SettingChecks.range("sporf.keys.max-lease", maxLease, 0, Lease.MAX_KEYS);
+            SettingChecks.duration("sporf.keys.max-wait", maxKeyWait, Duration.ZERO);
             SettingChecks.range("sporf.keys.workers", workers, 1, 256);
             SettingChecks.range("sporf.keys.pool-size", poolSize, 1, 1 << 24);
             SettingChecks.range("sporf.proofs.max-memory", maxProofMemory, 1024, Long.MAX_VALUE);

@@ -14,6 +14,7 @@ public final class SporfStatus {
     private final String root;
     private final boolean softwareRoot;
     private final String engine;
+    private final boolean makingKeys;
     private final String timeSource;
     private final Optional<Duration> epochAge;
     private final Optional<String> quoteTrouble;
@@ -32,6 +33,7 @@ public final class SporfStatus {
         root = session == null ? "none" : session.root().description();
         softwareRoot = session != null && session.root().isSoftware();
         engine = node.epochs().engine();
+        makingKeys = node.epochs().isBeginningRun();
         timeSource = node.settings().timeUrl().map(URI::toString).orElse("this process");
         epochAge = node.signer().epochAge();
         quoteTrouble = session == null
@@ -60,6 +62,10 @@ public final class SporfStatus {
     public Optional<String> whyNotSigning() {
         if (signing) {
             return Optional.empty();
+        }
+        if (makingKeys) {
+            return Optional.of(
+                    "Sporf is making the keys of a new run, which can take minutes under the paper's schemes");
         }
         if (!started) {
             return Optional.of("Sporf is stopping, or has not started");

@@ -1,6 +1,7 @@
 package dev.sporf.spring;
 
 import dev.sporf.verifier.Exchange;
+import dev.sporf.verifier.Verifier;
 import java.net.URI;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpRequest;
@@ -15,12 +16,13 @@ final class VerifiableRequest extends HttpRequestWrapper {
     private final HttpHeaders headers = new HttpHeaders();
     private final URI uri;
 
-    VerifiableRequest(HttpRequest original, byte[] body) {
+    VerifiableRequest(HttpRequest original, byte[] body, Verifier verifier) {
         super(original);
         // Request factories differ in how they send what is not ASCII.
         uri = URI.create(original.getURI().toASCIIString());
         original.getHeaders().forEach((name, values) -> values.forEach(value -> headers.add(name, value)));
         Exchange.freshFields(body).forEach(headers::set);
+        verifier.leaseFields(uri).forEach(headers::set);
         headers.set(HttpHeaders.ACCEPT_ENCODING, "gzip");
         if (body.length > 0 && headers.getFirst(HttpHeaders.CONTENT_TYPE) == null) {
             headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_OCTET_STREAM_VALUE);

@@ -87,7 +87,7 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
     @Override
     public ClientHttpResponse intercept(HttpRequest original, byte[] body, ClientHttpRequestExecution execution)
             throws IOException {
-        HttpRequest request = new VerifiableRequest(original, body);
+        HttpRequest request = new VerifiableRequest(original, body, verifier);
         Exchange.Builder sent =
                 Exchange.request(request.getMethod().name(), request.getURI(), toMap(request.getHeaders()));
         expectedSubject(request).ifPresent(sent::expectSubject);

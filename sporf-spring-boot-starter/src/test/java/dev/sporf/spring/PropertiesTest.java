@@ -229,6 +229,8 @@ class PropertiesTest {
     @ParameterizedTest
     @CsvSource({
         "sporf.keys.scheme, rot13, ecdsa-p256-sha256",
+        "sporf.keys.max-lease, 257, sporf.keys.max-lease",
+        "sporf.keys.max-wait, -1s, sporf.keys.max-wait",
         "sporf.paths, /a/{b, sporf.paths",
         "sporf.drain-timeout, -1s, sporf.drain-timeout"
     })

@@ -2,9 +2,11 @@ package dev.sporf.verifier;
 
 import dev.sporf.internal.proof.Epoch;
 import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import dev.sporf.verifier.internal.fetch.Arrived;
 import dev.sporf.verifier.internal.fetch.Credentials;
@@ -31,12 +33,15 @@ import org.jspecify.annotations.Nullable;
 /** Fetches and checks the proofs of on-line exchanges, and remembers what has passed. */
 final class ServerProofs {
     private static final int KEPT_EPOCHS = 256;
-    private static final int KEPT_KEYS = 256;
+    private static final int KEPT_KEYS = 4 * Lease.MAX_KEYS;
 
     /** How many of the keys that a proof lists are kept for later. */
     private static final int KEPT_OF_PROOF = 8;
 
     private static final Duration REFETCH_PAUSE = Duration.ofMillis(250);
+
+    /** How long a request may be held up for a lease. */
+    private static final Duration LEASE_TIMEOUT = Duration.ofSeconds(2);
 
     /** With the origin, so that one server cannot take the place of another's key. */
     private record KeyName(String origin, String keyId) {}
@@ -111,6 +116,43 @@ final class ServerProofs {
         return fetchFresh(() -> resources.staticProof(query, deadline), StaticProof::epoch, resources, now, deadline);
     }
 
+    /**
+     * Leases keys and takes them through step 4, so that their responses need no key proof. Empty if that fails in any
+     * way: the next response then brings its own key, whose check reports what is wrong.
+     */
+    Optional<Lease> lease(Target base, int count) {
+        Deadline deadline = Deadline.after(LEASE_TIMEOUT);
+        Resources resources = resources(base);
+        try {
+            Arrived<Lease> arrived = resources.lease(count, deadline);
+            KeyProof proof = arrived.proof().proof();
+            CheckedEpoch epoch = check(proof.epoch(), arrived.arrival(), resources, deadline);
+            epoch.requireSpeaksFor(base);
+            remember(base, proof, epoch, count);
+            return Optional.of(arrived.proof());
+        } catch (RejectedException | FetchException | MalformedException e) {
+            return Optional.empty();
+        }
+    }
+
+    private void remember(Target base, KeyProof proof, CheckedEpoch epoch, int most) {
+        proof.keys().stream()
+                .limit(most)
+                .flatMap(listed -> ProvedKey.prove(listed, epoch).stream())
+                .forEach(key -> keys.put(new KeyName(base.origin(), key.leaf().id()), key));
+    }
+
+    private CheckedEpoch check(Epoch epoch, Instant arrival, Resources resources, Deadline deadline)
+            throws RejectedException, FetchException {
+        Optional<CheckedEpoch> known = epochs.find(epoch);
+        CheckedEpoch checked = known.isPresent()
+                ? known.get()
+                : epochCheck.check(epoch, claim -> logs.replay(claim, resources, deadline));
+        checked.requireNotAheadOf(arrival);
+        epochs.put(epoch, checked);
+        return checked;
+    }
+
     private Optional<ProvedKey> knownKey(KeyName name, Instant now) {
         return keys.find(name).filter(key -> key.epoch().isFreshAt(now));
     }
@@ -122,10 +164,9 @@ final class ServerProofs {
         Fresh<KeyProof> fresh = fetchFresh(fetch, KeyProof::epoch, resources, now, deadline);
         fresh.epoch().requireSpeaksFor(where.base());
         ProvedKey key = ProvedKey.find(fresh.proof(), fresh.epoch(), name.keyId());
-        fresh.proof().keys().stream()
-                .limit(KEPT_OF_PROOF)
-                .flatMap(listed -> ProvedKey.prove(listed, fresh.epoch()).stream())
-                .forEach(next -> keys.put(new KeyName(name.origin(), next.leaf().id()), next));
+        if (fresh.proof().keys().size() > 1) {
+            remember(where.base(), fresh.proof(), fresh.epoch(), KEPT_OF_PROOF);
+        }
         keys.put(name, key);
         return key;
     }
@@ -136,13 +177,7 @@ final class ServerProofs {
             throws RejectedException, FetchException {
         while (true) {
             Arrived<T> arrived = fetch.run();
-            Epoch epoch = epochOf.apply(arrived.proof());
-            Optional<CheckedEpoch> known = epochs.find(epoch);
-            CheckedEpoch checked = known.isPresent()
-                    ? known.get()
-                    : epochCheck.check(epoch, claim -> logs.replay(claim, resources, deadline));
-            checked.requireNotAheadOf(arrived.arrival());
-            epochs.put(epoch, checked);
+            CheckedEpoch checked = check(epochOf.apply(arrived.proof()), arrived.arrival(), resources, deadline);
             if (checked.isFreshAt(now)) {
                 return new Fresh<>(arrived.proof(), checked);
             }

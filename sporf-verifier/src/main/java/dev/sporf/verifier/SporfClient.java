@@ -165,7 +165,10 @@ public final class SporfClient {
     private List<VerifiedResponse> exchangeAll(List<Call> calls) throws VerificationException, FetchException {
         List<Exchange> exchanges = new ArrayList<>();
         for (Call call : calls) {
-            exchanges.add(make(call, Map.of()));
+            if (!exchanges.isEmpty()) {
+                verifier.lookAhead(exchanges.get(exchanges.size() - 1));
+            }
+            exchanges.add(make(call, verifier.leaseFields(call.outgoing().target())));
         }
         try {
             return verifier.verifyAll(exchanges);
@@ -244,6 +247,12 @@ public final class SporfClient {
         /** As {@link Verifier.Builder#proofCredentials}. A request's own fields never go with its proofs. */
         public Builder proofCredentials(URI server, Supplier<Map<String, String>> fields) {
             verifier.proofCredentials(server, fields);
+            return this;
+        }
+
+        /** As {@link Verifier.Builder#leaseSize}. */
+        public Builder leaseSize(int keys) {
+            verifier.leaseSize(keys);
             return this;
         }
 

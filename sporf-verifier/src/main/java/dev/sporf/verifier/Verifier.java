@@ -2,7 +2,10 @@ package dev.sporf.verifier;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.wire.Hash;
@@ -12,6 +15,7 @@ import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.AttestUrl;
+import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Clock;
@@ -32,12 +36,14 @@ public final class Verifier {
     private final Clock clock;
     private final EpochCheck epochs;
     private final ServerProofs proofs;
+    private final Prefetcher prefetcher;
 
-    private Verifier(Policy policy, Clock clock, Supplier<HttpClient> client, Credentials credentials) {
+    private Verifier(Policy policy, Clock clock, Supplier<HttpClient> client, Credentials credentials, int leaseSize) {
         this.policy = policy;
         this.clock = clock;
         this.epochs = new EpochCheck(policy);
         this.proofs = new ServerProofs(policy, epochs, clock, client, credentials);
+        this.prefetcher = new Prefetcher(proofs, clock, leaseSize);
     }
 
     /** A verifier with the system's clock, which makes its own HTTP client when it first needs a proof. */
@@ -98,6 +104,42 @@ public final class Verifier {
         return List.copyOf(verified);
     }
 
+    /**
+     * The fields to set on one request so that its response needs no key proof. That is {@code Sporf-Lease} if this
+     * verifier has lately seen the server use one of the paper's schemes, and nothing otherwise. When a lease is spent,
+     * this call fetches the next, which takes two seconds at most and never fails.
+     *
+     * @param uri where the request will go
+     */
+    public Map<String, String> leaseFields(URI uri) {
+        try {
+            return leaseFields(Target.of(uri));
+        } catch (MalformedException e) {
+            return Map.of();
+        }
+    }
+
+    Map<String, String> leaseFields(Target request) {
+        return prefetcher
+                .leaseFor(request)
+                .map(token -> Map.of(Protocol.LEASE, token))
+                .orElse(Map.of());
+    }
+
+    /** Proves a response's key ahead of its verification, so that the requests which follow it can use a lease. */
+    void lookAhead(Exchange exchange) {
+        if (policy.document().schemes().equals(List.of(KeyLeaf.ECDSA_P256)) || StaticExchange.isClaimedBy(exchange)) {
+            return;
+        }
+        try {
+            SignedExchange signed = SignedExchange.check(exchange);
+            var unused =
+                    provedKey(signed, signed.attestUrl(), exchange.arrival().orElseGet(clock::instant));
+        } catch (RejectedException | FetchException | MalformedException e) {
+            // The verification meets the same failure, and reports it.
+        }
+    }
+
     /** The clock that says how old a response is, for {@link Exchange.Builder#arrivedAt}. */
     public Clock clock() {
         return clock;
@@ -152,7 +194,7 @@ public final class Verifier {
         SignedExchange signed = SignedExchange.check(exchange); // Steps 1 to 3.
 
         AttestUrl where = signed.attestUrl(); // Step 4.
-        ProvedKey key = proofs.key(where, signed.keyId(), now).requireAllowedBy(policy);
+        ProvedKey key = provedKey(signed, where, now);
 
         Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
         return new VerifiedResponse(signed, key, () -> attempt(() -> proofs.seal(where, key, leaf, now))); // Step 6.
@@ -198,12 +240,20 @@ public final class Verifier {
         }
     }
 
+    private ProvedKey provedKey(SignedExchange signed, AttestUrl where, Instant now)
+            throws RejectedException, FetchException {
+        ProvedKey key = proofs.key(where, signed.keyId(), now).requireAllowedBy(policy);
+        prefetcher.saw(key, where.base());
+        return key;
+    }
+
     /** A verifier's settings. */
     public static final class Builder {
         private final Policy policy;
         private Clock clock = Clock.systemUTC();
         private Supplier<HttpClient> client = Http::newClient;
         private Credentials credentials = Credentials.NONE;
+        private int leaseSize = 25;
 
         private Builder(Policy policy) {
             this.policy = policy;
@@ -235,9 +285,22 @@ public final class Verifier {
             return this;
         }
 
+        /**
+         * How many keys to lease at a time from a server with one of the paper's schemes: 25 by default, 0 for none.
+         *
+         * @throws IllegalArgumentException if it is not from 0 to 256
+         */
+        public Builder leaseSize(int keys) {
+            if (keys < 0 || keys > Lease.MAX_KEYS) {
+                throw new IllegalArgumentException("A lease has 0 to " + Lease.MAX_KEYS + " keys, not " + keys);
+            }
+            this.leaseSize = keys;
+            return this;
+        }
+
         /** Makes the verifier. */
         public Verifier build() {
-            return new Verifier(policy, clock, client, credentials);
+            return new Verifier(policy, clock, client, credentials, leaseSize);
         }
     }
 }

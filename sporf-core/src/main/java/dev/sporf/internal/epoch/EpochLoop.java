@@ -110,13 +110,16 @@ public final class EpochLoop implements AutoCloseable {
         Duration gap = trouble == null ? epochs.timing().minInterval() : RETRY;
         parkUntil(lastStart + gap.toNanos(), () -> hurried && trouble == null && !epochs.isSealed());
         if (trouble == null) {
-            epochs.signer().wakeOnSignature(thread);
-            parkUntil(
-                    refreshDue(lastStart),
-                    () -> !epochs.isSealed() || epochs.staticContent().awaitsQuote());
+            parkUntil(refreshDue(lastStart), this::isWanted);
             epochs.signer().wakeOnSignature(null);
         }
         return !closed;
+    }
+
+    /** Asks to be woken before each look, since a wake-up is used up even if it finds no work. */
+    private boolean isWanted() {
+        epochs.signer().wakeOnSignature(thread);
+        return epochs.awaitsQuote();
     }
 
     private long refreshDue(long lastStart) {

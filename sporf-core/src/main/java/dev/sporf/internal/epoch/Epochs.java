@@ -9,7 +9,10 @@ import dev.sporf.internal.merkle.TreeHead;
 import dev.sporf.internal.proof.Epoch;
 import dev.sporf.internal.proof.Identity;
 import dev.sporf.internal.statics.StaticContent;
+import dev.sporf.internal.stock.KeyStock;
+import dev.sporf.internal.stock.StockSettings;
 import dev.sporf.internal.store.ProofStore;
+import dev.sporf.internal.store.RunProofs;
 import dev.sporf.internal.time.TimeReading;
 import dev.sporf.internal.time.TimeSource;
 import java.io.IOException;
@@ -17,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +34,7 @@ public final class Epochs {
     /** The machine that an epoch speaks for, and where its time comes from. */
     public record Sources(Attester attester, boolean software, TimeSource time) {}
 
-    private final Supplier<Scheme> schemes;
+    private final Function<RunProofs, RunKeys> newKeys;
     private final ProofStore store;
     private final Signer signer;
     private final Timing timing;
@@ -40,10 +44,34 @@ public final class Epochs {
     private final StaticContent staticContent = new StaticContent();
 
     private volatile @Nullable Run current;
+    private volatile boolean beginningRun;
     private volatile long madeInLineByEndedRuns;
 
+    /** For the default scheme. */
     public Epochs(Supplier<Scheme> schemes, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime) {
-        this.schemes = schemes;
+        this((RunProofs proofs) -> new KeySchedule(schemes.get(), proofs, timing), store, signer, timing, nanoTime);
+    }
+
+    /** For one of the paper's schemes. */
+    public Epochs(StockSettings stock, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime) {
+        this(
+                (RunProofs proofs) -> new StockedKeys(KeyStock.open(
+                        stock,
+                        new KeyStock.Home(
+                                proofs, timing.keyLifetime(), timing.retention(), nanoTime, signer::wakeLoop))),
+                store,
+                signer,
+                timing,
+                nanoTime);
+    }
+
+    private Epochs(
+            Function<RunProofs, RunKeys> newKeys,
+            ProofStore store,
+            Signer signer,
+            Timing timing,
+            LongSupplier nanoTime) {
+        this.newKeys = newKeys;
         this.store = store;
         this.signer = signer;
         this.timing = timing;
@@ -75,7 +103,7 @@ public final class Epochs {
         if (run != null) {
             signer.withdraw();
             current = null;
-            madeInLineByEndedRuns += run.scheme().pool().madeInLine();
+            madeInLineByEndedRuns += run.keys().pool().madeInLine();
             run.end();
         }
     }
@@ -96,19 +124,34 @@ public final class Epochs {
         return staticContent;
     }
 
+    /** Whether it is making a new run's keys, which under the paper's schemes takes long. */
+    public boolean isBeginningRun() {
+        return beginningRun;
+    }
+
     public long made() {
         return made.get();
     }
 
     public PoolStatus pool() {
         Run run = current;
-        PoolStatus pool = run == null ? new PoolStatus(0, 0, 0) : run.scheme().pool();
+        PoolStatus pool = run == null ? new PoolStatus(0, 0, 0) : run.keys().pool();
         return new PoolStatus(pool.available(), pool.capacity(), pool.madeInLine() + madeInLineByEndedRuns);
     }
 
     public String engine() {
         Run run = current;
-        return run == null ? "none" : run.scheme().engine();
+        return run == null ? "none" : run.keys().engine();
+    }
+
+    /** Whether responses, static files or one-time keys wait for the next epoch. */
+    boolean awaitsQuote() {
+        return !isSealed() || staticContent.awaitsQuote() || keysAwaitQuote();
+    }
+
+    boolean keysAwaitQuote() {
+        Run run = current;
+        return run != null && run.keys().awaitsQuote();
     }
 
     Signer signer() {
@@ -122,7 +165,7 @@ public final class Epochs {
     private boolean quoteWithin(Run run, Sources sources) throws IOException {
         TimeReading time = sources.time().read();
         long now = nanoTime.getAsLong();
-        List<ScheduledKey> keys = run.schedule().advance(time.unixMillisAt(now), now);
+        run.keys().enter(time.unixMillisAt(now), now);
         Optional<StaticContent.Entered> staticTree = staticContent.enter(run.proofs(), time);
 
         // The size is fixed before the logs are read, so the logs cover whatever made these leaves.
@@ -137,8 +180,8 @@ public final class Epochs {
         run.proofs().publish(epoch, head, time.logs());
         staticTree.ifPresent(entered -> entered.publish(epoch, head));
         run.sealed(head.size(), nanoTime.getAsLong());
-        store.publish(identity(sources, epoch, time, run.scheme()));
-        signer.allow(new QuotedKeys(run.proofs(), keys, time));
+        store.publish(identity(sources, epoch, time, run.keys()));
+        signer.allow(run.keys().quoted(time));
         made.incrementAndGet();
         return true;
     }
@@ -147,11 +190,24 @@ public final class Epochs {
         Run run = current;
         if (run == null) {
             RunLogs logs = attester.logs();
-            run = new Run(schemes.get(), store.beginRun(logs), logs, attester.resets(), timing);
+            RunProofs proofs = store.beginRun(logs);
+            run = new Run(keysFor(proofs), proofs, logs, attester.resets(), timing);
             runs.add(run);
             current = run;
         }
         return run;
+    }
+
+    private RunKeys keysFor(RunProofs proofs) {
+        beginningRun = true;
+        try {
+            return newKeys.apply(proofs);
+        } catch (RuntimeException e) {
+            store.forgetRun(proofs);
+            throw e;
+        } finally {
+            beginningRun = false;
+        }
     }
 
     private void forgetExpired() {
@@ -165,13 +221,13 @@ public final class Epochs {
         store.trim();
     }
 
-    private static Identity identity(Sources sources, Epoch epoch, TimeReading time, Scheme scheme) {
+    private static Identity identity(Sources sources, Epoch epoch, TimeReading time, RunKeys keys) {
         return new Identity(
                 sources.attester().attestationKey(),
                 epoch,
                 time.attestationKey(),
                 sources.software(),
                 time.software(),
-                scheme.algorithm());
+                keys.algorithm());
     }
 }

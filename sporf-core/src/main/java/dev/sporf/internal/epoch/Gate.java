@@ -29,6 +29,11 @@ public final class Gate {
                 : "Sporf is stopping, or has not started.";
     }
 
+    /** Counts a request that was let in, and then found no one-time key. */
+    public void countRefusal() {
+        refused.increment();
+    }
+
     public void leave() {
         inside.decrementAndGet();
     }

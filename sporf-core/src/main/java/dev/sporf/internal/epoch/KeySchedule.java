@@ -1,9 +1,12 @@
 package dev.sporf.internal.epoch;
 
+import dev.sporf.internal.key.PoolStatus;
 import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.key.SigningKey;
 import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.store.RunProofs;
+import dev.sporf.internal.time.TimeReading;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,10 +14,7 @@ import java.util.Deque;
 import java.util.List;
 
 /** Keeps the current key and the next one in a run's tree, and erases a key once it has retired. */
-final class KeySchedule {
-    /** How far past its retirement a key's {@code notAfter} lies. */
-    private static final long GRACE_SECONDS = 30;
-
+final class KeySchedule implements RunKeys {
     /** Attested time that steps back by less than this is jitter between readings. */
     private static final long JITTER_MILLIS = 5_000;
 
@@ -32,8 +32,23 @@ final class KeySchedule {
         this.timing = timing;
     }
 
-    /** Brings the schedule up to now, and returns the keys that may sign once the tree is quoted, oldest first. */
-    List<ScheduledKey> advance(long nowMillis, long nowNanos) {
+    @Override
+    public String algorithm() {
+        return scheme.algorithm();
+    }
+
+    @Override
+    public String engine() {
+        return scheme.engine();
+    }
+
+    @Override
+    public PoolStatus pool() {
+        return scheme.pool();
+    }
+
+    @Override
+    public void enter(long nowMillis, long nowNanos) {
         long lifetime = timing.keyLifetime().toMillis();
         while (!keys.isEmpty() && keys.getFirst().retiresAtMillis() <= nowMillis) {
             keys.removeFirst().secret().close();
@@ -44,13 +59,27 @@ final class KeySchedule {
         }
         while (keys.size() < 2) {
             long startsAtMillis = keys.isEmpty() ? nowMillis : keys.getLast().retiresAtMillis();
-            enter(startsAtMillis + lifetime, nowMillis, nowNanos);
+            enterKey(startsAtMillis + lifetime, nowMillis, nowNanos);
         }
-        return List.copyOf(keys);
     }
 
-    /** Forgets the proofs that nobody can need any more, and says whether any are left. */
-    boolean forgetExpired(long nowNanos) {
+    @Override
+    public QuotedKeys quoted(TimeReading time) {
+        return new QuotedKeys(proofs, List.copyOf(keys), null, time);
+    }
+
+    @Override
+    public boolean awaitsQuote() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        scheme.close();
+    }
+
+    @Override
+    public boolean forgetExpired(long nowNanos) {
         List<Provable> expired =
                 provable.stream().filter(key -> nowNanos - key.untilNanos() > 0).toList();
         expired.forEach(key -> proofs.forgetKey(key.id()));
@@ -58,9 +87,9 @@ final class KeySchedule {
         return !provable.isEmpty();
     }
 
-    private void enter(long retiresAtMillis, long nowMillis, long nowNanos) {
+    private void enterKey(long retiresAtMillis, long nowMillis, long nowNanos) {
         SigningKey secret = scheme.newKey();
-        long notAfter = retiresAtMillis / 1000 + GRACE_SECONDS;
+        long notAfter = retiresAtMillis / 1000 + KeyLeaf.GRACE_SECONDS;
         KeyId id = proofs.enterKey(scheme.algorithm(), secret.publicKey(), notAfter);
         keys.addLast(ScheduledKey.of(id, scheme.algorithm(), secret, retiresAtMillis));
         Duration provableFor = timing.retention().plusSeconds(notAfter + 1).minusMillis(nowMillis);

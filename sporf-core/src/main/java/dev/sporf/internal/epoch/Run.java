@@ -1,7 +1,6 @@
 package dev.sporf.internal.epoch;
 
 import dev.sporf.internal.attestation.Attester;
-import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.measurement.RunLogs;
 import dev.sporf.internal.store.RunProofs;
 import java.time.Duration;
@@ -14,33 +13,27 @@ final class Run {
     /** The tree had this size when an epoch was published. */
     private record Mark(long nanoTime, long size) {}
 
-    private final Scheme scheme;
     private final RunProofs proofs;
-    private final KeySchedule schedule;
+    private final RunKeys keys;
     private final Duration retention;
     private final Deque<Mark> marks = new ArrayDeque<>();
     private final RunLogs logs;
     private final long resets;
 
-    Run(Scheme scheme, RunProofs proofs, RunLogs logs, long resets, Timing timing) {
-        this.scheme = scheme;
+    Run(RunKeys keys, RunProofs proofs, RunLogs logs, long resets, Timing timing) {
+        this.keys = keys;
         this.proofs = proofs;
         this.logs = logs;
         this.resets = resets;
-        this.schedule = new KeySchedule(scheme, proofs, timing);
         this.retention = timing.retention();
     }
 
-    Scheme scheme() {
-        return scheme;
+    RunKeys keys() {
+        return keys;
     }
 
     RunProofs proofs() {
         return proofs;
-    }
-
-    KeySchedule schedule() {
-        return schedule;
     }
 
     /** Whether the TPM has neither been reset nor restarted since this run began, and the logs are still its own. */
@@ -58,12 +51,12 @@ final class Run {
         while (!marks.isEmpty() && nowNanos - marks.getFirst().nanoTime() > retention.toNanos()) {
             proofs.tree().forgetBefore(marks.removeFirst().size());
         }
-        boolean keysLeft = schedule.forgetExpired(nowNanos);
+        boolean keysLeft = keys.forgetExpired(nowNanos);
         return keysLeft || !marks.isEmpty();
     }
 
     void end() {
-        scheme.close();
+        keys.close();
         proofs.end();
     }
 }

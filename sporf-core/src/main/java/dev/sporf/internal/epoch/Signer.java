@@ -4,7 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.merkle.Leaves;
+import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.proof.Lease;
+import dev.sporf.internal.stock.KeyStock;
+import dev.sporf.internal.stock.TakenKey;
+import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.store.RunProofs;
+import dev.sporf.internal.time.TimeReading;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.RunId;
@@ -19,6 +25,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the filter asks to sign. It uses only keys that an epoch holds, and never waits for a TPM while it has one. */
@@ -44,7 +51,7 @@ public final class Signer {
         }
         long now = nanoTime.getAsLong();
         return keys.time().ageNanos(now) <= maxStaleness.toNanos()
-                && keys.at(keys.time().unixMillisAt(now)) != null;
+                && (keys.stock() != null || keys.at(keys.time().unixMillisAt(now)) != null);
     }
 
     /** The age of the newest epoch's attested time; empty between runs. */
@@ -58,6 +65,38 @@ public final class Signer {
     }
 
     /**
+     * Keeps a one-time key for a request, if the scheme cannot make one in line.
+     *
+     * @param lease gives the lease that the request names, if any
+     * @param mayWait whether to wait for the next epoch's keys when none is ready
+     * @return null if no key came in time
+     */
+    public @Nullable Reservation reserve(Supplier<@Nullable String> lease, boolean mayWait) {
+        QuotedKeys keys = quoted;
+        KeyStock stock = keys == null ? null : keys.stock();
+        if (stock == null) {
+            return keys == null ? null : Reservation.NONE;
+        }
+        String token = lease.get();
+        TakenKey key = stock.take(token, mayWait ? stock.settings().maxWait() : Duration.ZERO);
+        return key == null ? null : new Reservation(key, token);
+    }
+
+    /** Keeps up to this many one-time keys for one client. */
+    public Lease lease(int keys) throws NoProofException {
+        QuotedKeys newest = quoted;
+        if (newest == null || !isFresh()) {
+            throw NoProofException.notNow("The server has no fresh quote, so it leases no keys.");
+        }
+        KeyStock stock = newest.stock();
+        if (stock == null) {
+            throw NoProofException.unknown(
+                    "This server's scheme needs no leases: one key proof serves many responses.");
+        }
+        return stock.lease(keys);
+    }
+
+    /**
      * Completes a signature base with its parameters, signs it, and enters the response into the tree.
      *
      * @param lines the base's line for each component, each ending in a line feed
@@ -66,20 +105,22 @@ public final class Signer {
      * @return null if no key came in time
      */
     public @Nullable Signed sign(String lines, String components, Duration patience) {
-        return sign(lines, components, Protocol.TAG, patience);
+        return sign(lines, components, Protocol.TAG, Reservation.NONE, patience);
     }
 
-    /** The same, under another tag. */
-    public @Nullable Signed sign(String lines, String components, String tag, Duration patience) {
+    /** The same, under any tag, and with the key that was reserved for the request. */
+    public @Nullable Signed sign(String lines, String components, String tag, Reservation reserved, Duration patience) {
         CountDownLatch epoch = nextEpoch;
-        Signed signed = trySign(lines, components, tag);
-        if (signed != null) {
+        Signed signed = trySign(lines, components, tag, reserved, Duration.ZERO);
+        if (signed != null || patience.isZero()) {
             return signed;
         }
         long deadline = System.nanoTime() + patience.toNanos();
+        // A stock has a queue of its own. Waiting outside it would let every new request go first.
+        signed = trySign(lines, components, tag, reserved, patience);
         while (signed == null && await(epoch, deadline)) {
             epoch = nextEpoch;
-            signed = trySign(lines, components, tag);
+            signed = trySign(lines, components, tag, reserved, Duration.ofNanos(deadline - System.nanoTime()));
         }
         return signed;
     }
@@ -88,20 +129,23 @@ public final class Signer {
      * Signs a stream's block, and enters it into the tree.
      *
      * @param baseAt gives the hash to sign for a {@code created}
-     * @return null unless this is still that run, and its newest epoch is fresh
+     * @return null unless this is still that run, its newest epoch is fresh, and a key came in time
      */
     public @Nullable SignedEvent signEvent(RunId run, LongFunction<Hash> baseAt) {
         QuotedKeys keys = quoted;
         if (keys == null || !keys.proofs().id().equals(run) || !isFresh()) {
             return null;
         }
+        KeyStock stock = keys.stock();
+        if (stock != null) {
+            return signEventOnce(stock, keys.time(), baseAt);
+        }
         long nowMillis = keys.time().unixMillisAt(nanoTime.getAsLong());
         Hash base = baseAt.apply(nowMillis / 1000);
         for (ScheduledKey key : keys.keys()) {
             byte[] signature = nowMillis < key.retiresAtMillis() ? key.secret().sign(base) : null;
             if (signature != null) {
-                long leaf = enter(keys.proofs(), Leaves.event(base, signature));
-                return new SignedEvent(nowMillis / 1000, key.id(), leaf, Bytes.of(signature));
+                return enteredEvent(keys.proofs(), nowMillis / 1000, key.id(), base, signature);
             }
         }
         return null;
@@ -123,18 +167,32 @@ public final class Signer {
         sleepingLoop.set(loop);
     }
 
-    private @Nullable Signed trySign(String lines, String components, String tag) {
+    /** Unparks the loop if it sleeps for lack of work. */
+    void wakeLoop() {
+        if (sleepingLoop.get() != null) {
+            LockSupport.unpark(sleepingLoop.getAndSet(null));
+        }
+    }
+
+    private @Nullable Signed trySign(
+            String lines, String components, String tag, Reservation reserved, Duration patience) {
         QuotedKeys keys = quoted;
         if (keys == null) {
             return null;
+        }
+        KeyStock stock = keys.stock();
+        if (stock != null) {
+            TakenKey key = reserved.redeem(stock, patience);
+            return key == null ? null : signOnce(key, keys, lines, components, tag);
         }
         long nowMillis = keys.time().unixMillisAt(nanoTime.getAsLong());
         for (ScheduledKey key : keys.keys()) {
             // A key can be erased between this check and its use. The next one is quoted too, and takes over.
             if (nowMillis < key.retiresAtMillis()) {
-                String parameters =
-                        components + ";created=" + nowMillis / 1000 + key.parameters() + ";tag=\"" + tag + "\"";
-                Signed signed = signWith(key, keys.proofs(), lines, parameters);
+                String parameters = parameters(components, nowMillis, key.parameters(), tag);
+                Hash baseHash = baseHash(lines, parameters);
+                Signed signed = entered(
+                        keys.proofs(), parameters, baseHash, key.secret().sign(baseHash));
                 if (signed != null) {
                     return signed;
                 }
@@ -143,9 +201,41 @@ public final class Signer {
         return null;
     }
 
-    private @Nullable Signed signWith(ScheduledKey key, RunProofs proofs, String lines, String parameters) {
-        Hash baseHash = Sha256.of((lines + "\"@signature-params\": " + parameters).getBytes(ISO_8859_1));
-        byte[] signature = key.secret().sign(baseHash);
+    /** No {@code alg} is sent, since the paper's schemes are not in RFC 9421's registry. */
+    private @Nullable Signed signOnce(TakenKey key, QuotedKeys keys, String lines, String components, String tag) {
+        long nowMillis = keys.time().unixMillisAt(nanoTime.getAsLong());
+        String parameters = parameters(components, nowMillis, ";keyid=\"" + key.disclose() + "\"", tag);
+        Hash baseHash = baseHash(lines, parameters);
+        return entered(keys.proofs(), parameters, baseHash, key.sign(baseHash));
+    }
+
+    private @Nullable SignedEvent signEventOnce(KeyStock stock, TimeReading time, LongFunction<Hash> baseAt) {
+        TakenKey key = Reservation.NONE.redeem(stock, stock.settings().maxWait());
+        if (key == null) {
+            return null;
+        }
+        long created = time.unixMillisAt(nanoTime.getAsLong()) / 1000;
+        Hash base = baseAt.apply(created);
+        return enteredEvent(stock.proofs(), created, key.disclose(), base, key.sign(base));
+    }
+
+    private static String parameters(String components, long nowMillis, String ofKey, String tag) {
+        return components + ";created=" + nowMillis / 1000 + ofKey + ";tag=\"" + tag + "\"";
+    }
+
+    private static Hash baseHash(String lines, String parameters) {
+        return Sha256.of((lines + "\"@signature-params\": " + parameters).getBytes(ISO_8859_1));
+    }
+
+    private @Nullable SignedEvent enteredEvent(
+            RunProofs proofs, long created, KeyId key, Hash base, byte @Nullable [] signature) {
+        if (signature == null) {
+            return null;
+        }
+        return new SignedEvent(created, key, enter(proofs, Leaves.event(base, signature)), Bytes.of(signature));
+    }
+
+    private @Nullable Signed entered(RunProofs proofs, String parameters, Hash baseHash, byte @Nullable [] signature) {
         if (signature == null) {
             return null;
         }
@@ -156,9 +246,7 @@ public final class Signer {
     private long enter(RunProofs proofs, Hash leafHash) {
         long leaf = proofs.tree().append(leafHash);
         signatures.increment();
-        if (sleepingLoop.get() != null) {
-            LockSupport.unpark(sleepingLoop.getAndSet(null));
-        }
+        wakeLoop();
         return leaf;
     }
 

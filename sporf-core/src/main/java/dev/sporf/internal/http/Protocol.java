@@ -19,6 +19,7 @@ public final class Protocol {
     public static final String ATTEST_URL = "X-Attest-URL";
     public static final String SUBJECT = "Sporf-Subject";
     public static final String NONCE = "Sporf-Nonce";
+    public static final String LEASE = "Sporf-Lease";
     public static final String CONTENT_DIGEST = "Content-Digest";
 
     /** The response fields that a signature must cover when the response has them. */

@@ -5,11 +5,12 @@ import dev.sporf.internal.wire.Sha256;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +36,8 @@ public final class MerkleTree {
     /** At each height, the full subtree that still waits for its right sibling. */
     private final @Nullable Hash[] frontier = new Hash[HEIGHTS];
 
-    /** For each pinned leaf, its siblings by height, saved before their tiles are dropped. */
-    private final Map<Long, @Nullable Hash[]> pins = new HashMap<>();
+    /** By the index of their first leaf. */
+    private final NavigableMap<Long, Pin> pins = new TreeMap<>();
 
     private volatile long size;
     private long firstRetained;
@@ -71,10 +72,17 @@ public final class MerkleTree {
     }
 
     /** Appends a leaf that stays provable until {@link #unpin}. */
-    public synchronized long appendPinned(Hash leafHash) {
-        long index = append(leafHash);
-        pins.put(index, new Hash[HEIGHTS]);
-        return index;
+    public long appendPinned(Hash leafHash) {
+        return appendPinned(List.of(leafHash));
+    }
+
+    /** Appends leaves side by side, and returns the first one's index, which unpins them all. */
+    public synchronized long appendPinned(List<Hash> leafHashes) {
+        long first = size;
+        // Pinned first, since a small tree forgets some of them to make room for the rest.
+        pins.put(first, new Pin(first, leafHashes.size(), HEIGHTS));
+        leafHashes.forEach(this::append);
+        return first;
     }
 
     public synchronized void unpin(long index) {
@@ -95,7 +103,7 @@ public final class MerkleTree {
     }
 
     public synchronized boolean isForgotten(long index) {
-        return index < firstRetained && !pins.containsKey(index);
+        return index < firstRetained && pinOf(index) == null;
     }
 
     /** The path from a leaf to the root of {@code head}, which holds it; empty when the leaf is forgotten. */
@@ -104,12 +112,12 @@ public final class MerkleTree {
         if (isForgotten(index)) {
             return Optional.empty();
         }
-        @Nullable Hash[] saved = pins.get(index);
+        Pin pin = pinOf(index);
         List<Hash> path = new ArrayList<>();
         for (int height = 0; (1L << height) < head.size(); height++) {
             long sibling = (index >> height) ^ 1;
             if (isFull(height, sibling, head.size())) {
-                Hash savedSibling = saved == null ? null : saved[height];
+                Hash savedSibling = pin == null ? null : pin.saved(height, sibling);
                 path.add(savedSibling == null ? node(height, sibling) : savedSibling);
             } else if ((sibling << height) < head.size()) {
                 path.add(head.edge(height));
@@ -124,7 +132,7 @@ public final class MerkleTree {
         if (first <= firstRetained) {
             return;
         }
-        pins.forEach(this::saveSiblings);
+        pins.headMap(first).values().forEach(pin -> pin.save(size, this::node));
         firstRetained = first;
         for (int height = 0; height < HEIGHTS; height++) {
             if (isStored(height)) {
@@ -142,13 +150,9 @@ public final class MerkleTree {
         return Arrays.stream(levels).mapToLong(Level::bytes).sum();
     }
 
-    private void saveSiblings(long index, @Nullable Hash[] saved) {
-        for (int height = 0; (1L << height) < size; height++) {
-            long sibling = (index >> height) ^ 1;
-            if (saved[height] == null && isFull(height, sibling, size)) {
-                saved[height] = node(height, sibling);
-            }
-        }
+    private @Nullable Pin pinOf(long index) {
+        Map.Entry<Long, Pin> nearest = pins.floorEntry(index);
+        return nearest != null && nearest.getValue().holds(index) ? nearest.getValue() : null;
     }
 
     private void store(int height, Hash node) {

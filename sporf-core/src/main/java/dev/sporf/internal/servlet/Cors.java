@@ -22,7 +22,8 @@ final class Cors {
     private static final String ALLOW_CREDENTIALS = "Access-Control-Allow-Credentials";
     private static final String ALLOW_HEADERS = "Access-Control-Allow-Headers";
     private static final String REQUEST_HEADERS = "Access-Control-Request-Headers";
-    private static final Set<String> OUR_REQUEST_FIELDS = Set.of("sporf-nonce", "content-digest", "last-event-id");
+    private static final Set<String> OUR_REQUEST_FIELDS =
+            Set.of("sporf-nonce", "sporf-lease", "content-digest", "last-event-id");
     private static final String EXPOSED = "Signature, Signature-Input, Unencoded-Digest, X-Attest-URL, Sporf-Subject,"
             + " Sporf-Stream, Content-Disposition, Location";
 

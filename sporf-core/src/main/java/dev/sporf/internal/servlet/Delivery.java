@@ -1,5 +1,6 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.epoch.Reservation;
 import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.wire.Hash;
@@ -23,11 +24,13 @@ final class Delivery {
     private final Signing signing;
     private final ClientRequest client;
     private final @Nullable String subject;
+    private final Reservation reservation;
 
-    Delivery(Signing signing, ClientRequest client, @Nullable String subject) {
+    Delivery(Signing signing, ClientRequest client, @Nullable String subject, Reservation reservation) {
         this.signing = signing;
         this.client = client;
         this.subject = subject;
+        this.reservation = reservation;
     }
 
     void deliver(ExchangeResponse held) throws IOException {
@@ -89,7 +92,7 @@ final class Delivery {
         ResponseFields.prepare(response, client, subject);
         SignatureBase base = SignatureBase.of(client, response, digest);
         Duration patience = signing.sendUnsigned() || !signing.gate().isOpen() ? Duration.ZERO : PATIENCE;
-        Signed signed = signing.signer().sign(base.lines(), base.components(), patience);
+        Signed signed = signing.signer().sign(base.lines(), base.components(), Protocol.TAG, reservation, patience);
         if (signed == null) {
             return false;
         }

@@ -2,6 +2,8 @@ package dev.sporf.internal.servlet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sporf.internal.epoch.Reservation;
+import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Problem;
 import jakarta.servlet.AsyncContext;
@@ -28,6 +30,7 @@ public final class Exchange {
     private final Fence fence = new Fence();
 
     private volatile ExchangeResponse response;
+    private volatile Reservation reservation = Reservation.NONE;
     private @Nullable ClientRequest client;
     private volatile @Nullable String subject;
     private boolean decided;
@@ -73,6 +76,10 @@ public final class Exchange {
         ClientRequest sent = ClientRequest.of(request.asFirstSeen(), signing.publicUrl());
         if (response.hasBegun()) {
             return beginTooLate(sent);
+        }
+        if (!reserveKey()) {
+            return refuseEarly("No one-time key became ready in time (sporf.keys.max-wait): requests come faster than"
+                    + " sporf.keys.workers make keys.");
         }
         response.hold();
         client = sent;
@@ -128,7 +135,7 @@ public final class Exchange {
     @Nullable
     StreamHead signHead(HttpServletResponse container, StreamField field) {
         noteSubject();
-        return StreamHead.sign(signing, requireNonNull(client), subject, container, field);
+        return StreamHead.sign(signing, requireNonNull(client), subject, reservation, container, field);
     }
 
     /** A stop does not wait for a stream: it cuts it. */
@@ -273,7 +280,7 @@ public final class Exchange {
         response.releaseEvents();
         SignedStream open = events;
         if (open == null) {
-            new Delivery(signing, sent, subject).deliver(response);
+            new Delivery(signing, sent, subject, reservation).deliver(response);
         } else {
             open.end();
         }
@@ -313,8 +320,21 @@ public final class Exchange {
 
     void leaveGate() {
         if (admitted.getAndSet(false)) {
+            reservation.cancel();
             signing.gate().leave();
         }
+    }
+
+    private boolean reserveKey() {
+        Reservation reserved =
+                signing.signer().reserve(() -> request.getHeader(Protocol.LEASE), !signing.sendUnsigned());
+        if (reserved == null) {
+            signing.gate().countRefusal();
+            leaveGate();
+            return false;
+        }
+        reservation = reserved;
+        return true;
     }
 
     private boolean beginTooLate(ClientRequest sent) {

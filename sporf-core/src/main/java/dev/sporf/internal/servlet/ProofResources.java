@@ -2,11 +2,15 @@ package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.enrolment.Challenge;
 import dev.sporf.internal.enrolment.Offer;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.measurement.LogRange;
 import dev.sporf.internal.measurement.ServedLog;
 import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.root.EnrolmentDesk;
@@ -33,16 +37,19 @@ public final class ProofResources {
     private static final int MAX_QUERY_LENGTH = 8192;
 
     private final ProofStore store;
+    private final Signer signer;
     private final StaticContent staticContent;
     private final AllowedOrigins origins;
     private final Supplier<Optional<EnrolmentDesk>> enrolment;
 
     public ProofResources(
             ProofStore store,
+            Signer signer,
             StaticContent staticContent,
             AllowedOrigins origins,
             Supplier<Optional<EnrolmentDesk>> enrolment) {
         this.store = store;
+        this.signer = signer;
         this.staticContent = staticContent;
         this.origins = origins;
         this.enrolment = enrolment;
@@ -87,7 +94,10 @@ public final class ProofResources {
         if (path.length == 1 && path[0].equals("identity")) {
             Answers.json(response, store.identity().toJson());
         } else if (path.length == 2 && path[0].equals("keys")) {
-            Answers.json(response, store.keyProof(KeyId.parse(path[1])).toJson());
+            keyProof(KeyId.parse(path[1]), request, response);
+        } else if (resource.equals(Lease.RESOURCE)) {
+            Answers.gzippedJson(
+                    request, response, signer.lease(keysToLease(request)).toJson());
         } else if (path.length == 2 && path[0].equals("seals")) {
             new SealRequest(store, new RunId(path[1]), leaves(request)).answer(request, response);
         } else if (path.length == 3 && path[0].equals("measurements")) {
@@ -100,8 +110,27 @@ public final class ProofResources {
             activate(request, response);
         } else {
             throw NoProofException.unknown(
-                    "The resources here are identity, keys, seals, static, measurements and enrolment.");
+                    "The resources here are identity, keys, leases, seals, static, measurements and enrolment.");
         }
+    }
+
+    private void keyProof(KeyId id, HttpServletRequest request, HttpServletResponse response)
+            throws IOException, NoProofException {
+        KeyProof proof = store.keyProof(id);
+        if (proof.keys().get(0).leaf().alg().equals(KeyLeaf.ECDSA_P256)) {
+            Answers.json(response, proof.toJson());
+        } else {
+            Answers.gzippedJson(request, response, proof.toJson());
+        }
+    }
+
+    private static int keysToLease(HttpServletRequest request) {
+        String given = only(request, "keys");
+        long keys = given == null ? 0 : Text.parseNumber(given);
+        if (keys < 1 || keys > Lease.MAX_KEYS) {
+            throw new MalformedException("ask for 1 to " + Lease.MAX_KEYS + " keys, as in ?keys=25");
+        }
+        return (int) keys;
     }
 
     private EnrolmentDesk desk() throws NoProofException {

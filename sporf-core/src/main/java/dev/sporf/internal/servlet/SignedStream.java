@@ -173,7 +173,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
 
     private void send(byte @Nullable [] block) throws IOException {
         if (block == null) {
-            String cause = "its run has ended, or has no fresh quote";
+            String cause = "its run has ended, or has no fresh quote or no key";
             warnOfCut(cause);
             throw new IOException("The stream cannot be signed: " + cause);
         }

@@ -1,5 +1,6 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.epoch.Reservation;
 import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.epoch.SignedEvent;
 import dev.sporf.internal.epoch.Signer;
@@ -27,12 +28,14 @@ record StreamHead(Signer signer, Bytes id, Hash base, RunId run) {
             Signing signing,
             ClientRequest client,
             @Nullable String subject,
+            Reservation reservation,
             HttpServletResponse response,
             StreamField field) {
         keepFlowing(response);
         ResponseFields.prepare(response, client, subject);
         SignatureBase base = SignatureBase.ofStream(client, response, field);
-        Signed signed = signing.signer().sign(base.lines(), base.components(), StreamField.TAG, Duration.ZERO);
+        Signed signed =
+                signing.signer().sign(base.lines(), base.components(), StreamField.TAG, reservation, Duration.ZERO);
         if (signed == null) {
             return null;
         }

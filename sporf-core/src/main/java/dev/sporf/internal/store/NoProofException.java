@@ -27,6 +27,10 @@ public final class NoProofException extends Exception {
         return new NoProofException(503, detail);
     }
 
+    static NoProofException keyExpired() {
+        return gone("This key has expired, and its proof is no longer kept.", List.of());
+    }
+
     static NoProofException gone(String detail, List<Long> forgotten) {
         return new NoProofException(
                 410, detail, forgotten.stream().mapToLong(Long::longValue).toArray());

@@ -45,6 +45,7 @@ public final class RunProofs {
     private final RunId id;
     private final MerkleTree tree;
     private final RunLogs logs;
+    private final KeyBatches keyBatches;
     private final Map<RunId, RunLogs> timeLogs = new LinkedHashMap<>();
     private final NavigableMap<Long, EnteredKey> keys = new TreeMap<>();
     private final NavigableSet<Long> staticTrees = new TreeSet<>();
@@ -58,6 +59,7 @@ public final class RunProofs {
         this.id = id;
         this.tree = tree;
         this.logs = logs;
+        this.keyBatches = new KeyBatches(id, tree);
     }
 
     public RunId id() {
@@ -68,6 +70,24 @@ public final class RunProofs {
         return tree;
     }
 
+    /** Where the paper's schemes enter their keys. A run has those or the default scheme's, never both. */
+    public KeyBatches keyBatches() {
+        return keyBatches;
+    }
+
+    /** The proof of one-time keys that have been quoted and disclosed. */
+    public KeyProof proofOfOneTimeKeys(List<KeyId> ids) throws NoProofException {
+        Published newest = published;
+        if (newest == null) {
+            throw NoProofException.unknown("Run " + id + " has quoted no key yet.");
+        }
+        List<KeyProof.Key> listed = new ArrayList<>();
+        for (KeyId key : ids) {
+            listed.add(keyBatches.prove(key.number(), newest.head()));
+        }
+        return new KeyProof(newest.epoch(), listed);
+    }
+
     /** Whether the newest epoch holds every leaf. */
     public boolean isSealed() {
         return sealedSize() == tree.size();
@@ -76,7 +96,7 @@ public final class RunProofs {
     /** Whether any leaf that is kept is a response. */
     public synchronized boolean retainsResponses() {
         long firstRetained = tree.size() - tree.retainedLeaves();
-        return tree.retainedLeaves() - staticTrees.tailSet(firstRetained).size()
+        return tree.retainedLeaves() - staticTrees.tailSet(firstRetained).size() - keyBatches.leavesFrom(firstRetained)
                 > keys.values().stream()
                         .filter(key -> key.index() >= firstRetained)
                         .count();
@@ -121,9 +141,15 @@ public final class RunProofs {
         waiters.forEach(this::answerIfDue);
     }
 
-    synchronized KeyProof keyProof(long number) throws NoProofException {
+    KeyProof keyProof(long number) throws NoProofException {
+        return keyBatches.hasEntered(number)
+                ? proofOfOneTimeKeys(List.of(new KeyId(id, number)))
+                : proofOfScheduledKey(number);
+    }
+
+    private synchronized KeyProof proofOfScheduledKey(long number) throws NoProofException {
         if (number < nextKeyNumber && !keys.containsKey(number)) {
-            throw NoProofException.gone("This key has expired, and its proof is no longer kept.", List.of());
+            throw NoProofException.keyExpired();
         }
         Published newest = published;
         EnteredKey asked = keys.get(number);

@@ -10,6 +10,7 @@ import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.proof.KeyId;
 import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.stock.StockSettings;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.store.ProofStore;
 import dev.sporf.internal.time.TimeAuthority;
@@ -42,11 +43,21 @@ final class Rig implements AutoCloseable {
     final Epochs.Sources sources;
 
     Rig(long maxMemory, int poolSize) throws IOException {
+        this(maxMemory, poolSize, null);
+    }
+
+    Rig(long maxMemory, StockSettings stock) throws IOException {
+        this(maxMemory, stock.capacity(), stock);
+    }
+
+    private Rig(long maxMemory, int poolSize, StockSettings stock) throws IOException {
         store = new ProofStore(maxMemory, 2);
         Timing timing =
                 new Timing(Duration.ZERO, Duration.ofSeconds(5), Duration.ofSeconds(60), Duration.ofSeconds(60));
         Supplier<Scheme> schemes = () -> Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, poolSize, true));
-        epochs = new Epochs(schemes, store, signer, timing, nanos::get);
+        epochs = stock != null
+                ? new Epochs(stock, store, signer, timing, nanos::get)
+                : new Epochs(schemes, store, signer, timing, nanos::get);
         ApplicationLog log = new ApplicationLog();
         TimeSource time = new TimeAuthority(new Attester(timeTpm, log, null), true, new WallClock(), nanos::get);
         sources = new Epochs.Sources(new Attester(tpm, log, null), true, time);

@@ -1,5 +1,6 @@
 package dev.sporf.spring.autoconfigure;
 
+import dev.sporf.Sporf;
 import dev.sporf.internal.http.Protocol;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -19,19 +20,19 @@ import org.springframework.context.annotation.Configuration;
 @ConditionalOnClass(ContextHandler.class)
 final class JettyConfiguration {
     @Bean
-    ServletContextInitializer sporfJettyConnectors(SporfProperties properties) {
+    ServletContextInitializer sporfJettyConnectors(Sporf sporf, SporfProperties properties) {
         return context -> {
             ContextHandler starting = ContextHandler.getCurrentContextHandler();
             if (starting != null) {
                 boolean publicProofs = properties.proofs().access() == SporfProperties.Access.PUBLIC;
                 SessionlessProofs sessionless = new SessionlessProofs(context.getContextPath() + Protocol.RESOURCES);
-                starting.getServer().addEventListener(new Connectors(publicProofs ? sessionless : null));
+                starting.getServer().addEventListener(new Connectors(sporf, publicProofs ? sessionless : null));
             }
         };
     }
 
     /** A listener, since Boot takes the connectors away until the application has started. */
-    private record Connectors(@Nullable SessionlessProofs sessionless) implements Container.Listener {
+    private record Connectors(Sporf sporf, @Nullable SessionlessProofs sessionless) implements Container.Listener {
         @Override
         public void beanAdded(Container server, Object bean) {
             if (bean instanceof Connector connector) {
@@ -43,6 +44,12 @@ final class JettyConfiguration {
         public void beanRemoved(Container server, Object bean) {}
 
         private void configure(HttpConfiguration http) {
+            // Jetty's buffer grows up to the maximum, if there is one.
+            int maximum = http.getMaxResponseHeaderSize();
+            HeaderRoom.require(
+                    sporf,
+                    maximum > 0 ? maximum : http.getResponseHeaderSize(),
+                    "server.jetty.max-http-response-header-size");
             // Jetty otherwise swaps a request's Content-Type for a cached one that may differ in case from the
             // client's.
             http.setHeaderCacheCaseSensitive(true);

@@ -84,18 +84,24 @@ record SporfProperties(
     /**
      * Signing keys and one-time keys.
      *
-     * @param scheme Signature scheme.
+     * @param scheme Signature scheme: ecdsa-p256-sha256, or one of the paper's, from ghr-ots to cs-rsa2.
      * @param workers Number of threads that make one-time keys.
      * @param poolSize Number of one-time keys that are kept ready.
      * @param lifetime How long a signing key is used.
      * @param precompute Whether to make one-time keys ahead. Turn it off on hosts that clone running virtual machines.
+     * @param refillBelow Under the paper's schemes, the percentage to which a full pool falls before it is refilled.
+     * @param maxWait Under the paper's schemes, how long a request waits for a one-time key before it gets status 503.
+     * @param maxLease Under the paper's schemes, the most keys in one lease. With 0 there are no leases.
      */
     record Keys(
             @DefaultValue("ecdsa-p256-sha256") String scheme,
             @DefaultValue("1") int workers,
             @DefaultValue("65536") int poolSize,
             @DefaultValue("60s") Duration lifetime,
-            @DefaultValue("true") boolean precompute) {}
+            @DefaultValue("true") boolean precompute,
+            @DefaultValue("100") int refillBelow,
+            @DefaultValue("2s") Duration maxWait,
+            @DefaultValue("100") int maxLease) {}
 
     /**
      * When to quote.
@@ -170,6 +176,9 @@ record SporfProperties(
                 .poolSize(keys.poolSize())
                 .keyLifetime(keys.lifetime())
                 .precompute(keys.precompute())
+                .refillBelow(keys.refillBelow())
+                .maxKeyWait(keys.maxWait())
+                .maxLease(keys.maxLease())
                 .minInterval(epoch.minInterval())
                 .refresh(epoch.refresh())
                 .maxStaleness(epoch.maxStaleness())

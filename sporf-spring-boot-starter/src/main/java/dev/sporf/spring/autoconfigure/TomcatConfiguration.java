@@ -1,14 +1,18 @@
 package dev.sporf.spring.autoconfigure;
 
+import dev.sporf.Sporf;
 import dev.sporf.internal.servlet.ProofResources;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
+import org.apache.catalina.Container;
 import org.apache.catalina.Context;
 import org.apache.catalina.Globals;
 import org.apache.catalina.WebResourceRoot;
+import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
@@ -28,6 +32,23 @@ final class TomcatConfiguration {
                         .getParent()
                         .getPipeline()
                         .addValve(new SessionlessProofs(resources.getContext()));
+            }
+        };
+    }
+
+    @Bean
+    ServletContextInitializer sporfTomcatHeaderRoom(Sporf sporf) {
+        return servletContext -> {
+            if (servletContext.getAttribute(Globals.RESOURCES_ATTR) instanceof WebResourceRoot resources) {
+                for (Connector connector :
+                        Container.getService(resources.getContext()).findConnectors()) {
+                    if (connector.getProtocolHandler() instanceof AbstractHttp11Protocol<?> http) {
+                        HeaderRoom.require(
+                                sporf,
+                                http.getMaxHttpResponseHeaderSize(),
+                                "server.tomcat.max-http-response-header-size");
+                    }
+                }
             }
         };
     }

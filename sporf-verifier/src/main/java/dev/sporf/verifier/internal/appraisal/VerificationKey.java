@@ -1,47 +1,22 @@
 package dev.sporf.verifier.internal.appraisal;
 
 import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.scheme.SchemeName;
+import dev.sporf.internal.scheme.SchemeVerifier;
 import dev.sporf.internal.wire.Hash;
-import java.math.BigInteger;
 import java.util.Optional;
-import org.bouncycastle.crypto.ec.CustomNamedCurves;
-import org.bouncycastle.crypto.params.ECDomainParameters;
-import org.bouncycastle.crypto.params.ECPublicKeyParameters;
-import org.bouncycastle.crypto.signers.ECDSASigner;
 
-/** A key of a run's tree, decoded once. Bouncy Castle keeps its tables with the point, so that reuse is cheap. */
-public final class VerificationKey {
-    private static final ECDomainParameters P256 = new ECDomainParameters(CustomNamedCurves.getByName("P-256"));
-    private static final int WIDTH = 32;
-    private static final byte UNCOMPRESSED = 4;
-
-    private final ECPublicKeyParameters key;
-
-    private VerificationKey(ECPublicKeyParameters key) {
-        this.key = key;
-    }
-
+/** A key of a run's tree, decoded once. */
+public interface VerificationKey {
     /** Empty if the scheme is unknown or the key invalid. */
-    public static Optional<VerificationKey> of(KeyLeaf leaf) {
-        byte[] point = leaf.publicKey().toArray();
-        if (!leaf.alg().equals(KeyLeaf.ECDSA_P256) || point.length != 1 + 2 * WIDTH || point[0] != UNCOMPRESSED) {
-            return Optional.empty();
+    static Optional<VerificationKey> of(KeyLeaf leaf) {
+        if (leaf.alg().equals(KeyLeaf.ECDSA_P256)) {
+            return EcdsaKey.of(leaf.publicKey().toArray());
         }
-        try {
-            return Optional.of(new VerificationKey(
-                    new ECPublicKeyParameters(P256.getCurve().decodePoint(point), P256)));
-        } catch (IllegalArgumentException e) {
-            return Optional.empty();
-        }
+        return SchemeName.parse(leaf.alg())
+                .flatMap(scheme -> SchemeVerifier.of(scheme, leaf.publicKey()))
+                .map(verifier -> verifier::verifies);
     }
 
-    public boolean verifies(Hash baseHash, byte[] signature) {
-        if (signature.length != 2 * WIDTH) {
-            return false;
-        }
-        ECDSASigner ecdsa = new ECDSASigner();
-        ecdsa.init(false, key);
-        return ecdsa.verifySignature(
-                baseHash.bytes(), new BigInteger(1, signature, 0, WIDTH), new BigInteger(1, signature, WIDTH, WIDTH));
-    }
+    boolean verifies(Hash baseHash, byte[] signature);
 }

@@ -9,6 +9,7 @@ import dev.sporf.internal.measurement.LogReader;
 import dev.sporf.internal.measurement.ServedLog;
 import dev.sporf.internal.proof.Identity;
 import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Json;
@@ -73,6 +74,16 @@ public record Resources(Http http, URI base, Credentials credentials) {
 
     public Arrived<KeyProof> keyProof(String keyId, Deadline deadline) throws FetchException {
         return read(get("keys/" + keyId, MAX_PROOF_BYTES, deadline), KeyProof::read);
+    }
+
+    /** Asks only once, since a client can do without a lease. */
+    public Arrived<Lease> lease(int keys, Deadline deadline) throws FetchException {
+        String resource = Lease.RESOURCE + "?keys=" + keys;
+        Answer answer = http.send(credentials.request(URI.create(base + resource)), MAX_PROOF_BYTES, deadline);
+        if (answer.status() != 200) {
+            throw refusal(resource, answer);
+        }
+        return read(answer, Lease::read);
     }
 
     public Arrived<StaticProof> staticProof(String query, Deadline deadline) throws FetchException {

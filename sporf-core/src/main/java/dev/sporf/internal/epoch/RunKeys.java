@@ -1,0 +1,30 @@
+package dev.sporf.internal.epoch;
+
+import dev.sporf.internal.key.PoolStatus;
+import dev.sporf.internal.time.TimeReading;
+
+/** A run's keys, as the epoch loop sees them: a few that sign for a while each, or a stock that sign once each. */
+interface RunKeys extends AutoCloseable {
+    /** The {@code alg} of their leaves. */
+    String algorithm();
+
+    String engine();
+
+    PoolStatus pool();
+
+    /** Enters into the tree what the next epoch should hold. */
+    void enter(long nowMillis, long nowNanos);
+
+    /** What may sign, now that this epoch has been published. */
+    QuotedKeys quoted(TimeReading time);
+
+    /** Whether requests may soon lack a key unless there is a quote. */
+    boolean awaitsQuote();
+
+    /** Forgets the proofs that nobody can need any more, and says whether any are left. */
+    boolean forgetExpired(long nowNanos);
+
+    /** Stops the workers, and erases every secret. */
+    @Override
+    void close();
+}
