@@ -68,7 +68,7 @@ class DevToolsIT {
                             e -> assertThat(e.reason()).isEqualTo(Reason.MEASUREMENT_NOT_ALLOWED))
                     .hasMessageContaining("com.example.consumer/");
             Held afterOne = held(stack, pid);
-            assertThat(afterOne.threads()).containsExactly("sporf-epoch", "sporf-keys-1", "sporf-tpm");
+            assertThat(afterOne.threads()).containsExactly("sporf-epoch", "sporf-keys-1", "sporf-static", "sporf-tpm");
             assertThat(afterOne.loaders()).isPositive();
 
             for (int i = 2; i <= RESTARTS; i++) {

@@ -89,7 +89,7 @@ class FailuresIT extends StackTest {
         assertThat(wrongMethod.statusCode()).isEqualTo(405);
         assertThat(Twins.isSigned(wrongMethod)).isFalse();
 
-        assertThat(app().sealed(app().request("/fn/listed/events/opened").DELETE())
+        assertThat(app().sealed(app().request("/fn/listed/lines/opened").DELETE())
                         .status())
                 .isEqualTo(405);
         assertThat(app().sealed(app().request("/fn/nothing")).status()).isEqualTo(404);
