@@ -5,6 +5,7 @@ import dev.sporf.internal.key.PoolSettings;
 import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.root.KeyTemplates;
+import dev.sporf.internal.scheme.LongTermKey;
 import dev.sporf.internal.scheme.SchemeName;
 import dev.sporf.internal.servlet.OpenStreams;
 import dev.sporf.internal.stock.StockSettings;
@@ -47,7 +48,8 @@ public final class SporfSettings {
                         builder.poolSize,
                         builder.refillBelow,
                         builder.maxKeyWait,
-                        builder.maxLease));
+                        builder.maxLease,
+                        LongTermKey::generate));
         timing = new Timing(builder.minInterval, builder.refresh, builder.keyLifetime, builder.retention);
         tpmDevice = builder.tpmDevice;
         keyTemplates = new KeyTemplates(builder.webTemplate, builder.timeTemplate);

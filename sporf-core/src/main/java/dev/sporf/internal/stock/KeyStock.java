@@ -68,7 +68,7 @@ public final class KeyStock implements AutoCloseable {
             log.warn("{} has 1024-bit keys, which are not secure. Use it for benchmarks only.", settings.scheme());
         }
         LongTermKey key = PrimeSearch.await(
-                settings.scheme(), () -> LongTermKey.generate(settings.scheme()), REPORT_EVERY, log::info);
+                settings.scheme(), () -> settings.generator().apply(settings.scheme()), REPORT_EVERY, log::info);
         return new KeyStock(settings, home, key);
     }
 

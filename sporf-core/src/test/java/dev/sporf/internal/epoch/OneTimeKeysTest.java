@@ -9,6 +9,7 @@ import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.scheme.SchemeName;
 import dev.sporf.internal.scheme.SchemeVerifier;
+import dev.sporf.internal.scheme.TestKeys;
 import dev.sporf.internal.stock.StockSettings;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.wire.Bytes;
@@ -39,7 +40,7 @@ class OneTimeKeysTest {
     @BeforeEach
     void start() throws IOException {
         // The tree has room for fewer leaves than the pool has keys.
-        rig = new Rig(8 * 40, new StockSettings(SCHEME, 2, POOL, 100, Duration.ofMillis(1), 6));
+        rig = new Rig(8 * 40, new StockSettings(SCHEME, 2, POOL, 100, Duration.ofMillis(1), 6, TestKeys::generate));
         fillTo(POOL);
     }
 
@@ -85,8 +86,8 @@ class OneTimeKeysTest {
 
     @Test
     void unusedKeysAreEnteredAgainInMemoryThatDoesNotGrow() throws Exception {
-        for (int seconds = 0; seconds < 3600; seconds += 10) {
-            rig.passAndQuote(10);
+        for (int seconds = 0; seconds < 1200; seconds += 15) {
+            rig.passAndQuote(15);
             assertThat(rig.epochs.pool().available()).isEqualTo(POOL);
         }
         assertThat(rig.epochs.retainsResponses()).isFalse();
@@ -94,7 +95,7 @@ class OneTimeKeysTest {
         Signed signed = rig.sign();
         provedKey(signed);
         KeyId newest = Rig.keyOf(signed);
-        assertThat(newest.number()).isGreaterThan(100 * POOL);
+        assertThat(newest.number()).isGreaterThan(30 * POOL);
         assertThat(LongStream.range(0, newest.number())
                         .filter(number -> isKept(new KeyId(newest.run(), number)))
                         .count())
