@@ -52,6 +52,7 @@ class PaperSchemesTest {
 
     private static TestServer server;
     private static Policy policy;
+    private static volatile String alteredLease;
 
     @TempDir
     Path directory;
@@ -60,7 +61,12 @@ class PaperSchemesTest {
     static void start(@TempDir Path shared) throws Exception {
         Filter watcher = (request, response, chain) -> {
             PROOF_REQUESTS.add(((HttpServletRequest) request).getPathInfo());
-            chain.doFilter(request, response);
+            String lease = alteredLease;
+            if (lease != null && ((HttpServletRequest) request).getPathInfo().equals("/leases")) {
+                response.getWriter().print(lease);
+            } else {
+                chain.doFilter(request, response);
+            }
         };
         SporfSettings settings = TestServer.settings(shared)
                 .scheme(SCHEME)
@@ -87,6 +93,7 @@ class PaperSchemesTest {
             LockSupport.parkNanos(5_000_000);
         }
         PROOF_REQUESTS.clear();
+        alteredLease = null;
     }
 
     private static void answer(HttpServletRequest request, HttpServletResponse response)
@@ -188,6 +195,30 @@ class PaperSchemesTest {
         assertThat(SporfClient.of(policy).send(forged).awaitSeal().body())
                 .asString()
                 .isEqualTo("hello");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'\"notAfter\":', '\"notAfter\":1'",
+        "'\"unixMillis\":', '\"unixMillis\":1'",
+        "'\"lease\":\"', '\"lease\":\"\\r\\n'"
+    })
+    void aLeaseThatWasAlteredOnTheWayProvesNoKey(String genuine, String altered) throws Exception {
+        alteredLease = plain(server, "/sporf/v1/leases?keys=2").body().replace(genuine, altered);
+        SporfClient client = SporfClient.of(policy);
+
+        for (int i = 0; i < 3; i++) {
+            client.send(get(server, "/api/a"));
+        }
+
+        assertThat(asked("leases")).isGreaterThan(1);
+        assertThat(asked("keys")).isEqualTo(3);
+    }
+
+    @Test
+    void keysThatMustBeQuotedCannotBeMadeInLine() {
+        assertThatThrownBy(TestServer.settings(directory).scheme(SCHEME).precompute(false)::build)
+                .hasMessageContaining("sporf.keys.precompute");
     }
 
     @Test

@@ -15,8 +15,8 @@ import java.util.function.IntUnaryOperator;
 
 /** Writes receipts of a real server under the DL and DL2 schemes. Its arguments are their directory and a scratch one. */
 final class SchemeVectorWriter {
-    private static final List<String> ALLOWED = List.of(
-            "ghr-dl", "ghr-dl2", "cs-dl", "cs-dl2", "ghr-dl-1024", "ghr-dl2-1024", "cs-dl-1024", "cs-dl2-1024");
+    private static final List<String> ALLOWED =
+            List.of("ghr-dl", "ghr-dl2", "cs-dl", "cs-dl2", "ghr-dl-1024", "ghr-dl2-1024", "cs-dl-1024", "cs-dl2-1024");
 
     private final Path out;
     private final Path scratch;
@@ -50,15 +50,21 @@ final class SchemeVectorWriter {
     }
 
     private String sealedReceipt(String scheme) throws Exception {
-        try (TestServer server = TestServer.start(scratch, TestServer.settings(scratch).scheme(scheme).poolSize(4).build())) {
+        try (TestServer server = TestServer.start(
+                scratch, TestServer.settings(scratch).scheme(scheme).poolSize(4).build())) {
             enrolled = Policy.trustOnFirstUse(server.url(""));
-            HttpRequest request = HttpRequest.newBuilder(server.url("/api/balance?account=7")).build();
+            HttpRequest request =
+                    HttpRequest.newBuilder(server.url("/api/balance?account=7")).build();
             return SporfClient.of(enrolled).send(request).awaitSeal().receipt().toJson();
         }
     }
 
     private static String withByteChanged(String receipt, IntUnaryOperator positionInLength) {
-        String field = Json.parse(receipt).get("response").get("headers").get("signature").text();
+        String field = Json.parse(receipt)
+                .get("response")
+                .get("headers")
+                .get("signature")
+                .text();
         String base64 = field.substring("sporf=:".length(), field.length() - 1);
         byte[] signature = Base64.getDecoder().decode(base64);
         signature[positionInLength.applyAsInt(signature.length)] ^= 1;
