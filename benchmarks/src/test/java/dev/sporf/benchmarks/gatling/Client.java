@@ -2,7 +2,9 @@ package dev.sporf.benchmarks.gatling;
 
 import io.netty.handler.codec.http.HttpHeaders;
 import java.net.URI;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +17,22 @@ final class Client {
     private static final Pattern SEAL_URL = Pattern.compile("((.*/sporf/v1/)seals/\\p{XDigit}+)\\?(leaf=\\d+)");
     private static final Pattern KEY_ID = Pattern.compile(";keyid=\"(\\p{XDigit}+\\.\\d+)\"");
 
+    private static final String ID = "{\"id\":\"";
+    private static final String TOKEN = "\"lease\":\"";
+
     private final URI target;
     private final String origin;
 
     // Behind a load balancer, responses come from several runs, and each has seals of its own.
     private final Map<String, List<String>> unsealedByRun = new HashMap<>();
 
+    private final Deque<String> leasedKeys = new ArrayDeque<>();
+
+    private String lease = "";
+    private int responses;
     private String keyProofUrl = "";
     private long sentAt;
+    private long contentNanos;
 
     Client(URI target) {
         this.target = target;
@@ -39,7 +49,11 @@ final class Client {
 
     /** Notes where the proof is that this mode asks for. */
     void received(Mode mode, HttpHeaders fields) {
-        if (mode == Mode.KEY_PROOF) {
+        if (mode == Mode.LEASED) {
+            if (!find(KEY_ID, fields, "Signature-Input").group(1).equals(leasedKeys.poll())) {
+                throw new RunFailure("A response was not signed with the next key of its lease");
+            }
+        } else if (mode == Mode.KEY_PROOF) {
             String keyId = find(KEY_ID, fields, "Signature-Input").group(1);
             keyProofUrl = onOrigin(find(SEAL_URL, fields, "X-Attest-URL").group(2)) + "keys/" + keyId;
         } else if (mode == Mode.SEALED) {
@@ -48,6 +62,35 @@ final class Client {
                     .computeIfAbsent(onOrigin(seal.group(1)), run -> new ArrayList<>())
                     .add(seal.group(3));
         }
+    }
+
+    /** Picks out only the ids and the token, since parsing would take the server's cores. */
+    void leased(String json) {
+        for (int at = json.indexOf(ID); at >= 0; at = json.indexOf(ID, at + 1)) {
+            leasedKeys.add(textAt(json, at + ID.length()));
+        }
+        lease = textAt(json, json.lastIndexOf(TOKEN) + TOKEN.length());
+    }
+
+    boolean needsLease() {
+        return leasedKeys.isEmpty();
+    }
+
+    String lease() {
+        return lease;
+    }
+
+    void countResponse() {
+        responses++;
+        contentNanos = elapsedNanos();
+    }
+
+    long contentNanos() {
+        return contentNanos;
+    }
+
+    int responses() {
+        return responses;
     }
 
     String keyProofUrl() {
@@ -77,6 +120,10 @@ final class Client {
             throw new RunFailure("X-Attest-URL names another origin: " + reference);
         }
         return url;
+    }
+
+    private static String textAt(String json, int start) {
+        return json.substring(start, json.indexOf('"', start));
     }
 
     private static Matcher find(Pattern pattern, HttpHeaders fields, String name) {

@@ -10,7 +10,9 @@ enum Mode {
     /** A key proof after each response, as a client that remembers nothing would ask for. */
     KEY_PROOF,
     /** One seal after each batch of responses. */
-    SEALED;
+    SEALED,
+    /** Under the paper's schemes: one lease before each batch of responses, and no other proof. */
+    LEASED;
 
     static Mode named(String name) {
         return Arrays.stream(values())

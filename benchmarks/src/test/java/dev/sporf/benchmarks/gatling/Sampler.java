@@ -56,6 +56,11 @@ final class Sampler {
         return failure.get() != null;
     }
 
+    /** Waits for the verdicts that are due, which need the server that is about to be replaced. */
+    void drain() {
+        CompletableFuture.runAsync(() -> {}, thread).join();
+    }
+
     /** Waits for the last verdicts, and throws the first bad one. */
     void finish() {
         thread.shutdown();

@@ -1,12 +1,10 @@
 package dev.sporf.benchmarks.gatling;
 
 import static io.gatling.javaapi.core.CoreDsl.global;
-import static io.gatling.javaapi.http.HttpDsl.http;
 
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.Verifier;
-import io.gatling.javaapi.core.PopulationBuilder;
 import io.gatling.javaapi.core.Simulation;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -33,12 +31,8 @@ public final class SporfSimulation extends Simulation {
             Stream.concat(warmUpStages(), measured.stream()).toList();
 
     public SporfSimulation() {
-        setUp(inTurn(stages))
-                .protocols(http.disableWarmUp()
-                        .disableFollowRedirect()
-                        .disableCaching()
-                        .disableAutoReferer()
-                        .disableUrlEncoding())
+        setUp(Workload.inTurn(stages.stream().map(workload::population).toList()))
+                .protocols(Workload.protocol())
                 .maxDuration(stages.stream()
                         .map(stage -> stage.duration().plus(OVERRUN))
                         .reduce(Duration.ZERO, Duration::plus))
@@ -63,7 +57,7 @@ public final class SporfSimulation extends Simulation {
             return Stream.empty();
         }
         int clients = Math.min(MOST_WARM_UP_CLIENTS, Collections.max(settings.clients()));
-        return settings.modes().stream().map(mode -> new Stage(mode + " warm-up", mode, clients, settings.warmUp()));
+        return settings.modes().stream().map(mode -> stage(mode + " warm-up", mode, clients, settings.warmUp()));
     }
 
     /** The modes that are to be compared run next to each other. */
@@ -71,15 +65,14 @@ public final class SporfSimulation extends Simulation {
         List<Stage> all = new ArrayList<>();
         for (int clients : settings.clients()) {
             for (Mode mode : settings.modes()) {
-                all.add(new Stage(mode + " x" + clients, mode, clients, settings.duration()));
+                all.add(stage(mode + " x" + clients, mode, clients, settings.duration()));
             }
         }
         return all;
     }
 
-    private PopulationBuilder inTurn(List<Stage> remaining) {
-        PopulationBuilder first = workload.population(remaining.get(0));
-        return remaining.size() == 1 ? first : first.andThen(inTurn(remaining.subList(1, remaining.size())));
+    private Stage stage(String name, Mode mode, int clients, Duration duration) {
+        return new Stage(name, mode, clients, Stage.Length.of(Duration.ZERO, duration), settings.batch());
     }
 
     private Optional<Verifier> verifier() {

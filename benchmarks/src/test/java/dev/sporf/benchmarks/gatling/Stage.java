@@ -11,21 +11,42 @@ import org.HdrHistogram.Histogram;
 final class Stage {
     static final String HEADING = "mode       clients  responses/s    p50 ms    p99 ms  verified";
 
+    /**
+     * How long a stage lasts.
+     *
+     * @param lead a time at the start that is not measured
+     * @param responses how many each client gets; with a limit, the lead is unsigned, so that it spends no keys
+     */
+    record Length(Duration lead, Duration duration, int responses) {
+        static Length of(Duration lead, Duration duration) {
+            return new Length(lead, duration, Integer.MAX_VALUE);
+        }
+
+        boolean isCounted() {
+            return responses < Integer.MAX_VALUE;
+        }
+    }
+
     private final String name;
     private final Mode mode;
     private final int clients;
-    private final Duration duration;
+    private final Length length;
+    private final int batch;
 
     private final Histogram latencies = new ConcurrentHistogram(3);
+    private final Histogram contentLatencies = new ConcurrentHistogram(3);
+    private final Histogram proofLatencies = new ConcurrentHistogram(3);
     private final LongAccumulator start = new LongAccumulator(Math::min, Long.MAX_VALUE);
     private final LongAccumulator end = new LongAccumulator(Math::max, Long.MIN_VALUE);
     private final AtomicInteger verified = new AtomicInteger();
 
-    Stage(String name, Mode mode, int clients, Duration duration) {
+    /** A batch is the responses to one seal, or to one lease. */
+    Stage(String name, Mode mode, int clients, Length length, int batch) {
         this.name = name;
         this.mode = mode;
         this.clients = clients;
-        this.duration = duration;
+        this.length = length;
+        this.batch = batch;
     }
 
     String name() {
@@ -41,7 +62,15 @@ final class Stage {
     }
 
     Duration duration() {
-        return duration;
+        return length.lead().plus(length.duration());
+    }
+
+    Length length() {
+        return length;
+    }
+
+    int batch() {
+        return batch;
     }
 
     void clientStarted() {
@@ -54,11 +83,45 @@ final class Stage {
 
     /** All clients stop asking at one moment, however late they started. */
     boolean hasTimeLeft() {
-        return System.nanoTime() - start.get() < duration.toNanos();
+        return System.nanoTime() - start.get() < duration().toNanos();
     }
 
-    void answered(long nanos) {
+    boolean isLeading() {
+        return System.nanoTime() - start.get() < length.lead().toNanos();
+    }
+
+    /** A response has come, and its key proof if the mode asks for one. */
+    void answered(long contentNanos, long nanos) {
+        if (isLeading()) {
+            return;
+        }
         latencies.recordValue(nanos);
+        contentLatencies.recordValue(contentNanos);
+        if (mode == Mode.KEY_PROOF) {
+            proofLatencies.recordValue(nanos - contentNanos);
+        }
+    }
+
+    void leased(long nanos) {
+        proofLatencies.recordValue(nanos);
+    }
+
+    double perSecond() {
+        return latencies.getTotalCount()
+                * 1e9
+                / (end.get() - start.get() - length.lead().toNanos());
+    }
+
+    Histogram latencies() {
+        return latencies;
+    }
+
+    double contentMillis() {
+        return contentLatencies.getMean() / 1e6;
+    }
+
+    double proofMillis() {
+        return proofLatencies.getMean() / 1e6;
     }
 
     void countVerified() {
@@ -81,7 +144,7 @@ final class Stage {
                 "%-10s %7d %12.0f %9.2f %9.2f %9s",
                 mode,
                 clients,
-                latencies.getTotalCount() * 1e9 / (end.get() - start.get()),
+                perSecond(),
                 latencies.getValueAtPercentile(50) / 1e6,
                 latencies.getValueAtPercentile(99) / 1e6,
                 mode.isSigned() ? verified : "-");
