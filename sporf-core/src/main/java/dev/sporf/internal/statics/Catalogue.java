@@ -23,7 +23,9 @@ public final class Catalogue {
     private static final Logger log = LoggerFactory.getLogger(Catalogue.class);
 
     private static final String WELCOME_PAGE = "index.html";
-    private static final Pattern NEVER_SERVED = Pattern.compile("/(?:WEB|META)-INF/", Pattern.CASE_INSENSITIVE);
+
+    /** A container refuses these directories in any case of letters, and Spring any path with their names in it. */
+    private static final Pattern NEVER_SERVED = Pattern.compile("(?i:/(?:WEB|META)-INF/)|(?:WEB|META)-INF");
 
     /** About what a file takes beside its content, so that the memory's limit bounds their number too. */
     private static final int OVERHEAD = 1024;

@@ -119,6 +119,17 @@ class CatalogueTest {
     }
 
     @Test
+    void aCopyOfAPrivateDirectoryIsNotListedEither() throws IOException {
+        List<String> paths = List.of("/WEB-INF.old/web.xml", "/old-META-INF.zip", "/web-info.html");
+
+        StaticTree tree = catalogue(
+                        () -> paths.stream().map(path -> found(path, "")).toList())
+                .scan();
+
+        assertThat(paths).filteredOn(path -> tree.find(path) != null).containsExactly("/web-info.html");
+    }
+
+    @Test
     void whatIsTooLargeOrUnreadableIsLeftOut() throws IOException {
         List<Source.Found> files = new ArrayList<>();
         files.add(found("/large", "x".repeat(101)));
