@@ -163,6 +163,7 @@ public final class SporfFilter implements Filter {
         public void install(ServletContext context, String... urlPatterns) {
             FilterRegistration.Dynamic filter = context.addFilter("sporf", build());
             filter.setAsyncSupported(true);
+            ServletRoutes.noteSigned(filter, urlPatterns);
             filter.addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, urlPatterns);
             // A signed request's later dispatches can go anywhere.
             EnumSet<DispatcherType> later = dispatcherTypes();

@@ -159,6 +159,8 @@ public final class StaticFiles {
          * Builds, and serves the files from a filter behind all that are registered so far. Call it after {@link
          * SporfFilter#install} and the application's own registrations: it leaves out what is signed, and what a servlet
          * other than the default one answers.
+         *
+         * @throws IllegalStateException if the signing filter is installed for every path
          */
         public void install(ServletContext context) throws IOException {
             StaticFiles files = excluding(ServletRoutes.of(context)).build(context);

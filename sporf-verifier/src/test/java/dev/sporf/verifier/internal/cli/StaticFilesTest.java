@@ -3,12 +3,17 @@ package dev.sporf.verifier.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.Sporf;
+import dev.sporf.SporfFilter;
+import dev.sporf.SporfSettings;
 import dev.sporf.StaticFiles;
 import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.wire.Json;
+import dev.sporf.testing.Nginx;
+import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.Exchange;
 import dev.sporf.verifier.Policy;
@@ -17,10 +22,12 @@ import dev.sporf.verifier.State;
 import dev.sporf.verifier.VerifiedResponse;
 import dev.sporf.verifier.Verifier;
 import jakarta.servlet.Filter;
+import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -31,8 +38,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.catalina.servlets.DefaultServlet;
+import org.apache.catalina.startup.Tomcat;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -142,6 +151,54 @@ class StaticFilesTest {
         assertThat(StaticProof.read(Json.parse(proof)).files())
                 .extracting(StaticProof.File::name)
                 .containsExactly("/");
+    }
+
+    @Test
+    void noFileIsListedWhereEveryPathIsSigned(@TempDir Path home) throws Exception {
+        Sporf sporf = Sporf.create(TestServer.settings(home).build());
+        AtomicReference<Throwable> refusal = new AtomicReference<>();
+        Tomcat tomcat = new Tomcat();
+        tomcat.setSilent(true);
+        tomcat.setBaseDir(home.toString());
+        ServletContainerInitializer application = (classes, context) -> {
+            SporfFilter.install(context, sporf, "/*");
+            refusal.set(catchThrowable(
+                    () -> StaticFiles.builder(sporf).directory("/", home).install(context)));
+        };
+        tomcat.addContext("", null).addServletContainerInitializer(application, null);
+
+        tomcat.start();
+        tomcat.stop();
+        tomcat.destroy();
+
+        assertThat(refusal.get()).hasMessageContaining("narrower patterns");
+    }
+
+    @Test
+    void filesAreListedUnderThePrefixThatAProxyStrips(@TempDir Path home) throws Exception {
+        int port = Programs.freePort();
+        URI shop = URI.create("http://127.0.0.1:" + port + "/my%20shop/");
+        SporfSettings settings = TestServer.settings(home).publicUrl(shop).build();
+        String proxy = """
+                server {
+                    listen 127.0.0.1:%d;
+                    location "/my shop/" { proxy_pass %s; }
+                    location / { proxy_pass %2$s; }
+                }
+                """;
+        try (TestServer behind = TestServer.start(home, settings, StaticFilesTest::register);
+                Nginx nginx = Nginx.start(home, proxy.formatted(port, behind.url("/")))) {
+            SporfClient outside = SporfClient.of(Policy.trustOnFirstUse(shop));
+
+            List<VerifiedResponse> page = outside.sendAll(List.of(
+                    HttpRequest.newBuilder(shop).build(),
+                    HttpRequest.newBuilder(shop.resolve("1.txt")).build()));
+
+            assertThat(page).map(file -> new String(file.body(), UTF_8)).containsExactly("index.html", "object 1");
+            assertThatThrownBy(() -> outside.send(
+                            HttpRequest.newBuilder(shop.resolve("/1.txt")).build()))
+                    .hasMessageStartingWith("not-included");
+        }
     }
 
     @Test
