@@ -113,14 +113,18 @@ public final class VerifiedStream implements AutoCloseable {
         feed.close();
     }
 
-    /** Verifies all that has come, so that one request can seal it. A failure waits for its turn. */
+    /**
+     * Verifies all that has come, so that one request can seal it. What comes meanwhile stays in the feed, under its
+     * limit. A failure waits for its turn.
+     */
     private void readAhead() {
         try {
             var unused = Verifier.attempt(() -> {
-                Optional<BlockFeed.Received> block = Optional.of(feed.take(longestSilence));
-                while (block.isPresent()) {
-                    accept(block.get());
-                    block = end == null && ready.size() < Seal.MAX_LEAVES ? feed.poll() : Optional.empty();
+                BlockFeed.Received first = feed.take(longestSilence);
+                int more = feed.waiting();
+                accept(first);
+                for (; more > 0 && end == null && ready.size() < Seal.MAX_LEAVES; more--) {
+                    accept(feed.take(Duration.ZERO));
                 }
                 return ready;
             });

@@ -2,6 +2,7 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.sporf.internal.proof.Epoch;
 import dev.sporf.internal.proof.KeyProof;
@@ -65,6 +66,41 @@ class StreamVectorsTest {
         }
     }
 
+    @Test
+    void whatComesDuringVerificationStaysUnderTheFeedsLimit() throws Exception {
+        Iterator<JsonValue> chunks =
+                TestData.json(file("ended")).get("chunks").items().iterator();
+        BlockFeed feed = new BlockFeed(1 << 20, Clock.fixed(Site.NOW, ZoneOffset.UTC));
+        // A key is looked up for the head and for each block, and each time one more block comes.
+        Runnable oneMore = () -> feed.onNext(bytesOf(chunks.next()));
+
+        try (VerifiedStream stream = open(file("ended"), feed, oneMore)) {
+            assertThat(stream.next().orElseThrow().data()).isEqualTo("one");
+            assertThat(feed.waiting()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void smallBlocksCountAgainstTheLimitUntilTheyAreTaken() throws FetchException {
+        BlockFeed feed = new BlockFeed(1000, Clock.systemUTC());
+        for (int i = 0; i < 100; i++) {
+            feed.onNext(List.of(ByteBuffer.wrap(":\n\n".getBytes(UTF_8))));
+            assertThat(feed.take(Duration.ZERO).wire().length()).isEqualTo(3);
+        }
+
+        feed.onNext(List.of(ByteBuffer.wrap(":\n\n".repeat(100).getBytes(UTF_8))));
+
+        assertThat(feed.waiting()).isBetween(1, 11);
+    }
+
+    @Test
+    void thereIsNoVerdictOnTheEndWhileEventsAreUnread() throws Exception {
+        try (VerifiedStream stream = open(file("ended"))) {
+            assertThat(stream.next()).isPresent();
+            assertThatIllegalStateException().isThrownBy(() -> stream.verifyEnd(State.PROVISIONAL));
+        }
+    }
+
     private static Path file(String name) {
         return DIRECTORY.resolve("cases/" + name + ".json");
     }
@@ -73,13 +109,23 @@ class StreamVectorsTest {
         try (VerifiedStream stream = open(file)) {
             lost = stream.lostEvents();
             for (var event = stream.next(); event.isPresent(); event = stream.next()) {
-                VerifiedEvent sealed = event.get().awaitSeal();
+                VerifiedEvent sealed = seal(event.get());
                 events.add(List.of(sealed.name(), sealed.data(), sealed.id()));
             }
             assertThat(stream.verifyEnd(State.SEALED).outcome()).isEqualTo(Verdict.Outcome.SEALED);
             return "ended";
         } catch (VerificationException e) {
             return e.verdict().reason().map(Reason::toString).orElse("cut");
+        }
+    }
+
+    /** A seal's own checks must not make up for one that the event had to pass before it was given out. */
+    private static VerifiedEvent seal(VerifiedEvent event) throws VerificationException {
+        try {
+            return event.awaitSeal();
+        } catch (RejectedException e) {
+            assertThat(e.reason()).isEqualTo(Reason.NOT_INCLUDED);
+            throw e;
         }
     }
 
@@ -91,11 +137,16 @@ class StreamVectorsTest {
         Clock clock = ((InstantSource) arrivals::next).withZone(ZoneOffset.UTC);
         BlockFeed feed = new BlockFeed(1 << 20, clock);
         for (JsonValue chunk : json.get("chunks").items()) {
-            feed.onNext(List.of(ByteBuffer.wrap(chunk.get("text").text().getBytes(UTF_8))));
+            feed.onNext(bytesOf(chunk));
         }
         feed.onComplete();
+        return open(file, feed, () -> {});
+    }
 
-        Recorded proofs = new Recorded(Policy.read(DIRECTORY.resolve("policy.json")), Receipt.read(file), json);
+    private static VerifiedStream open(Path file, BlockFeed feed, Runnable onKey)
+            throws IOException, VerificationException {
+        JsonValue json = TestData.json(file);
+        Recorded proofs = new Recorded(Policy.read(DIRECTORY.resolve("policy.json")), Receipt.read(file), json, onKey);
         StreamCheck check = Verifier.attempt(() -> new StreamCheck(
                 proofs.policy(),
                 proofs,
@@ -108,13 +159,18 @@ class StreamVectorsTest {
         throw new AssertionError(file + " does not go on after " + lastEventId);
     }
 
+    private static List<ByteBuffer> bytesOf(JsonValue chunk) {
+        return List.of(ByteBuffer.wrap(chunk.get("text").text().getBytes(UTF_8)));
+    }
+
     private static Instant arrival(JsonValue json) {
         return Instant.ofEpochMilli(json.get("arrivedAt").number());
     }
 
-    private record Recorded(Policy policy, Receipt receipt, JsonValue json) implements StreamProofs {
+    private record Recorded(Policy policy, Receipt receipt, JsonValue json, Runnable onKey) implements StreamProofs {
         @Override
         public ProvedKey key(String keyId, Instant arrival) throws RejectedException, FetchException {
+            onKey.run();
             KeyProof proof = KeyProof.read(json.get("keyProofs").get(keyId));
             return ProvedKey.find(proof, check(proof.epoch(), arrival), keyId);
         }

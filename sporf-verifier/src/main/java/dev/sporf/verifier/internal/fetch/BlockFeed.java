@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -56,13 +55,17 @@ public final class BlockFeed implements HttpResponse.BodySubscriber<byte[]> {
                 ? cut
                 : "nothing came for " + patience.toSeconds() + " s. Check that sporf.streams.heartbeat is shorter, and"
                         + " that no proxy buffers the stream";
-        return poll().orElseThrow(() -> new FetchException("the stream was cut: " + cause));
+        Received block = blocks.poll();
+        if (block == null) {
+            throw new FetchException("the stream was cut: " + cause);
+        }
+        waitingBytes -= block.wire().length() + OVERHEAD;
+        return block;
     }
 
-    public synchronized Optional<Received> poll() {
-        Optional<Received> block = Optional.ofNullable(blocks.poll());
-        block.ifPresent(taken -> waitingBytes -= taken.wire().length() + OVERHEAD);
-        return block;
+    /** How many whole blocks can be taken at once. */
+    public synchronized int waiting() {
+        return blocks.size();
     }
 
     /** Closes the connection. */
