@@ -73,7 +73,7 @@ export function parseBlock(bytes) {
 export function parseEvent(content) {
   /** @type {EventFields} */
   const event = { name: 'message' };
-  for (const line of DECODER.decode(content).split('\n')) {
+  for (const line of DECODER.decode(content).split(/[\r\n]/)) {
     const [field] = line.split(':', 1);
     const value = line.slice(field.length + 1).replace(/^ /, '');
     if (field === 'data') {
@@ -82,7 +82,8 @@ export function parseEvent(content) {
       event.name = value || 'message';
     } else if (field === 'id' && !value.includes('\0')) {
       event.id = value;
-    } else if (field === 'retry' && /^[0-9]+$/.test(value)) {
+    } else if (field === 'retry' && /^[0-9]{1,9}$/.test(value)) {
+      // A longer wait would overflow a timer, which then fires at once.
       event.retry = Number(value);
     }
   }

@@ -205,7 +205,7 @@ test('pauses follow retry, and double up to a limit while nothing comes', async 
   const { site, time, feeds } = await subscribed(t);
   const [start, seconds] = [Date.now(), []];
   site.on.api = () => (seconds.push((Date.now() - start) / 1000), offLine());
-  feeds[0].send('retry:5000\n', 'retry:soon\n');
+  feeds[0].send('retry:5000\n', 'retry:soon\n', 'retry:9999999999\n');
   feeds[0].cut();
   await time.pass(100_000);
   assert.deepEqual(seconds, [5, 15, 35, 65, 95]);
