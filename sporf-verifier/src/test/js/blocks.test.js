@@ -96,14 +96,53 @@ async function open(handlers, options) {
 
 test('metadata counts only once it is sealed, and with status 200', async () => {
   await assert.rejects(openFile(signed(metadata, { sealed: Promise.reject(new Error('no seal')) })), /no seal/);
-  await assert.rejects(openFile(new Response(JSON.stringify(metadata))), TypeError);
+  await assert.rejects(openFile(new Response(JSON.stringify(metadata))), /from sporf.fetch/);
   assert.equal(await outcome(() => openFile(signed(metadata, { status: 404 }))), 'unavailable');
 });
 
 test('wrong arguments are refused', async () => {
   await assert.rejects(openFile(signed(metadata), { minRevision: NaN }), TypeError);
   await assert.rejects(openFile(signed(metadata), { mirrors: ['ftp://mirror.example/'] }), TypeError);
-  await assert.rejects((await open({ honest })).file.readBlock(5), RangeError);
+  await assert.rejects(openFile(signed(metadata), { timeout: 0 }), TypeError);
+  for (const index of [5, -1, 0.5]) {
+    await assert.rejects((await open({ honest })).file.readBlock(index), RangeError);
+  }
+});
+
+test("a block's proof holds for no index but its own whole number", async () => {
+  const { length, proof } = Object.fromEntries(cases('blocks'))['block-0'];
+  const file = await openFile(signed(metadata));
+  for (const index of [0.5, -1, null]) {
+    const verify = () => file.verifyBlock(index, contentOf(length), Buffer.from(proof, 'base64'));
+    assert.equal(await outcome(verify), 'not-included');
+  }
+});
+
+test('metadata is UTF-8', async () => {
+  const body = Buffer.from(JSON.stringify({ ...metadata, name: 'caf\u00e9' }), 'latin1');
+  const response = Object.assign(new Response(body), { sporf: signed(metadata).sporf });
+  assert.equal(await outcome(() => openFile(response)), 'malformed');
+});
+
+test('a mirror gets no credentials, and may not redirect', async () => {
+  const seen = new Set();
+  const watched = (url, init) => (seen.add(`${init.credentials} ${init.redirect}`), honest(url, init));
+  await (await open({ watched })).file.readBlock(0);
+  assert.deepEqual([...seen], ['omit error']);
+});
+
+test('a mirror that answers a later range with the start of the file has failed, and not lied', async () => {
+  const start = () => new Response(content.slice(0, BLOCK), { headers: { 'Content-Length': BLOCK } });
+  const { file, faults } = await open({ bad: (url, init) => (url.endsWith('.tree') ? honest(url, init) : start()) });
+  assert.equal(await outcome(() => file.readBlock(1)), 'unavailable');
+  assert.match(faults[0].detail, /ignores Range/);
+});
+
+test('a kept block must have the length that the metadata implies', async () => {
+  const file = await openFile(signed({ ...metadata, size: metadata.size + 1 }), {
+    fetch: serve(contentOf(metadata.size + 1), treeOf(content)),
+  });
+  await assert.rejects(file.stream({ resume: new Blob([content]) }).pipeTo(new WritableStream()), /block 4/);
 });
 
 test('a stream takes blocks from several mirrors', async () => {

@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createSporf } from '../../../main/js/sporf.js';
 import { vector } from '../vectors.js';
 
 const FILE = 'https://shop.example/app.js';
+const PROOF = '/sporf/v1/static?path=/app.js';
 const policy = vector('static/policy');
 
 /** A server that answers from a vector, and a client whose clock is that far past its epoch. */
-function stage(t, { name = 'file', later = 0, attestUrl = '/sporf/v1/static?path=/app.js', ...options } = {}) {
+function stage(t, { name = 'file', later = 0, attestUrl = PROOF, onFile = (file) => file, ...options } = {}) {
   const { response, staticProof, measurements } = JSON.parse(vector(`static/receipts/${name}`));
   t.mock.method(Date, 'now', () => staticProof.epoch.time.unixMillis + later);
   const asked = { static: [], measurements: [], file: [] };
@@ -17,7 +19,7 @@ function stage(t, { name = 'file', later = 0, attestUrl = '/sporf/v1/static?path
     asked[kind].push(request);
     if (kind === 'file') {
       const headers = { ...response.headers, 'x-attest-url': attestUrl };
-      return new Response(Buffer.from(response.body, 'base64'), { headers });
+      return onFile(new Response(Buffer.from(response.body, 'base64'), { headers }), request);
     }
     return kind === 'static' ? Response.json(staticProof) : new Response(Buffer.from(measurements[run][log], 'base64'));
   };
@@ -64,6 +66,63 @@ for (const [situation, reason] of [
     assert.equal(await reasonOf(stage(t, situation).sporf.fetchStatic([FILE])), reason);
   });
 }
+
+test('a tree ages until the last file of its batch arrives', async (t) => {
+  const onFile = async (file, request) => {
+    if (request.url.endsWith('?late')) {
+      await nextTurn();
+      const late = Date.now() + 28_001;
+      Date.now.mock.mockImplementation(() => late);
+    }
+    return file;
+  };
+
+  assert.equal(await reasonOf(stage(t, { onFile }).sporf.fetchStatic([FILE, `${FILE}?late`])), 'stale');
+});
+
+test('each application is asked for its own files', async (t) => {
+  const onFile = (file, request) => {
+    file.headers.set('x-attest-url', new URL(request.url).search.slice(1) + PROOF);
+    return file;
+  };
+  const { sporf, asked } = stage(t, { onFile });
+
+  await sporf.fetchStatic([FILE, `${FILE}?/other`]);
+
+  assert.deepEqual(
+    asked.static.map((request) => request.url),
+    [`https://shop.example${PROOF}`, `https://shop.example/other${PROOF}`],
+  );
+});
+
+test("a proof's name in a fragment locates nothing", async (t) => {
+  await assert.rejects(stage(t, { attestUrl: '/#/sporf/v1/static' }).sporf.fetchStatic([FILE]), /path ends in/);
+});
+
+test('long paths take more requests', async (t) => {
+  const { sporf, asked } = stage(t, { name: 'path-longest' });
+
+  await sporf.fetchStatic(Array(6).fill(`https://shop.example/${'a'.repeat(1023)}`));
+
+  assert.equal(asked.static.length, 2);
+});
+
+test('fetchStatic follows no redirect, and takes no answer that came through one', async (t) => {
+  const { sporf, asked } = stage(t, { onFile: (file) => Object.defineProperty(file, 'redirected', { value: true }) });
+
+  await assert.rejects(sporf.fetchStatic([FILE]), /redirect/);
+  assert.equal(asked.file[0].redirect, 'manual');
+});
+
+test('fetchStatic sends nothing that it could not verify, and reads no more than maxBodySize', async (t) => {
+  const { sporf, asked } = stage(t, { maxBodySize: 7 });
+
+  await assert.rejects(sporf.fetchStatic(FILE), /a list of URLs/);
+  await assert.rejects(sporf.fetchStatic([FILE], { method: 'POST' }), /with GET/);
+  await assert.rejects(sporf.fetchStatic([FILE], { mode: 'no-cors' }), /no-cors/);
+  assert.deepEqual(asked.file, []);
+  await assert.rejects(sporf.fetchStatic([FILE]), /larger than/);
+});
 
 test('in report-only mode a changed file is given, and reported', async (t) => {
   const [response] = await stage(t, { name: 'content-changed', reportOnly: true }).sporf.fetchStatic([FILE]);

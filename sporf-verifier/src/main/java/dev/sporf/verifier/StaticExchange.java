@@ -48,7 +48,7 @@ record StaticExchange(Target target, Response response, String path) {
     /** The URL of the proof resources. That is never on another origin. */
     Target base() throws FetchException {
         Target url = target.resolve(proofUrl(response).orElseThrow());
-        if (!url.path().endsWith(RESOURCE) || !url.query().isEmpty()) {
+        if (!url.path().endsWith(RESOURCE)) {
             throw new MalformedException(Protocol.ATTEST_URL + ": expected a URL whose path ends in " + RESOURCE);
         }
         if (!url.origin().equals(target.origin())) {

@@ -1,7 +1,9 @@
 package dev.sporf.verifier;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.PublishedFile;
 import dev.sporf.internal.blocks.FileMetadata;
@@ -82,6 +84,26 @@ class FileVectorsTest {
                         readFromMirror(vector, Files.createDirectory(directory.resolve(name)), mirror);
                     }));
         }
+    }
+
+    @Test
+    void metadataIsUtf8() {
+        String body = vectors("metadata").get("good").get("body").text().replace("data.bin", "caf\u00e9");
+
+        assertThatThrownBy(() -> AttestedFile.read(body.getBytes(ISO_8859_1))).hasMessageStartingWith("malformed");
+    }
+
+    // Its blocks are alike, so what is left of one in a buffer would complete the next.
+    @Test
+    void aWholeFileThatIsCutShortIsRejected(@TempDir Path directory) throws Exception {
+        Path zeros = Files.write(directory.resolve("zeros"), new byte[8192]);
+        String metadata = PublishedFile.builder(zeros).blockSize(4096).build().metadata();
+        AttestedFile file = new AttestedFile(AttestedFile.read(metadata.getBytes(UTF_8)), URL);
+        file.verify(zeros);
+
+        Files.write(zeros, new byte[8191]);
+
+        assertThatThrownBy(() -> file.verify(zeros)).hasMessageStartingWith("digest-mismatch");
     }
 
     @Property(seed = "6", tries = 300)

@@ -64,6 +64,12 @@ final class StaticVectorWriter {
         write("path-longest", SEALED, file -> file.at("/" + "a".repeat(1023), "/" + "a".repeat(1023)));
         write("path-too-long", MALFORMED, file -> file.at("/" + "a".repeat(1024), "/" + "a".repeat(1024)));
         write("path-encoded-slash", MALFORMED, file -> file.at("/a%2fb.js", "/a/b.js"));
+        write("path-encoded-slash-capital", MALFORMED, file -> file.at("/a%2Fb.js", "/a/b.js"));
+        write(
+                "path-too-long-in-bytes",
+                MALFORMED,
+                file -> file.at("/" + "%C3%A9".repeat(512), "/" + "\u00e9".repeat(512)));
+        write("path-delete", MALFORMED, file -> file.at("/a%7F.js", "/a\u007f.js"));
         write("path-dot", MALFORMED, file -> file.at("/./b.js", "/./b.js"));
         write("path-encoded-dots", MALFORMED, file -> file.at("/a/%2e%2e", "/a/.."));
         write("path-empty-segment", MALFORMED, file -> file.at("/a//b.js", "/a//b.js"));
@@ -88,6 +94,11 @@ final class StaticVectorWriter {
         write("type-changed", NOT_INCLUDED, file -> file.type = "text/html;charset=utf-8");
         write("type-without-charset", NOT_INCLUDED, file -> file.type = "text/javascript");
         write("type-with-inner-blank", NOT_INCLUDED, file -> file.type = "text/ javascript;charset=utf-8");
+        // The Kelvin sign, whose lower case is k.
+        write("type-with-a-foreign-capital", NOT_INCLUDED, file -> {
+            file.listedType = "text/markdown";
+            file.type = "text/mar\u212Adown";
+        });
         write("type-removed", NOT_INCLUDED, file -> file.type = null);
         write("content-changed", NOT_INCLUDED, file -> file.body = "steal();");
         write("file-not-listed", NOT_INCLUDED, file -> file.name = "/other.js");
@@ -118,7 +129,8 @@ final class StaticVectorWriter {
         String method = "GET";
         String subject;
         int status = 200;
-        String type = "text/javascript;charset=utf-8";
+        String listedType = "text/javascript;charset=utf-8";
+        String type = listedType;
         String body = "start();";
         long age = 2000;
         long redatedBy;
@@ -151,7 +163,7 @@ final class StaticVectorWriter {
         private StaticProof proof() {
             MerkleTree files = new MerkleTree(8);
             files.append(Leaves.staticFile("/", "text/html", Host.hash("<p>")));
-            files.append(Leaves.staticFile(listedPath, "text/javascript;charset=utf-8", Host.hash("start();")));
+            files.append(Leaves.staticFile(listedPath, listedType, Host.hash("start();")));
             files.append(Leaves.staticFile("/z.css", "text/css", Host.hash("p {}")));
             TreeHead head = files.head();
             long currentAt = site.time.toEpochMilli() - age;

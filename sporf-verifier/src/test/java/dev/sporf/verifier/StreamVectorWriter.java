@@ -67,6 +67,11 @@ final class StreamVectorWriter {
                 .block("data:\n")
                 .end()
                 .save("fields", "ended", event("price", "caf\u00e9\n\n two", "7"), event("message", "", "8"));
+        open().block("data:one\rdata:two\r\n")
+                .end()
+                .save("carriage-returns", "ended", event("message", "one\ntwo", ""));
+        open().block("id:7\nid:8\0\ndata:one\n").end().save("id-with-nul", "ended", event("message", "one", "7"));
+        open().one().edit(text -> text.stripTrailing() + ", end=?0\n\n").end().save("end-false", "ended", ONE);
         Case split = open().one();
         String whole = split.chunks.remove(0).text();
         split.raw(whole.substring(0, 20))
@@ -85,6 +90,7 @@ final class StreamVectorWriter {
                 .one()
                 .save("head-with-a-responses-tag", "unsigned");
         open(head -> head.covered.remove("\"sporf-stream\"")).one().save("stream-field-not-covered", "not-covered");
+        open(head -> head.covered.remove("\"sporf-nonce\";req")).one().save("nonce-not-covered", "not-covered");
         open(head -> head.requestFields.put("last-event-id", "7"))
                 .one()
                 .save("last-event-id-not-covered", "not-covered");
@@ -92,6 +98,12 @@ final class StreamVectorWriter {
         Case skipping = open();
         skipping.head.responseFields.put("sporf-stream", "id=:" + ID + ":, next=1");
         skipping.one().drop().two().save("next-changed", "bad-signature");
+        Case scheme = open();
+        KeyLeaf key = scheme.site.key(7);
+        Site prover = newSite();
+        prover.enter(new KeyLeaf(key.id(), "another", key.publicKey(), key.notAfter()));
+        scheme.keyProofs.put(key.id(), prover.keyProof().toJson());
+        scheme.save("head-key-of-another-scheme", "scheme-not-allowed");
         Case forBob = open(head -> head.field("sporf-subject", "bob"));
         forBob.subject = "alice";
         forBob.one().save("another-subject", "wrong-subject");
@@ -115,6 +127,9 @@ final class StreamVectorWriter {
                 .save("redated", "bad-signature");
         open().one().raw("data:forged\n\n").save("unsigned-block", "malformed", ONE);
         open().one().edit(text -> text.replace("leaf=", "leaf=-")).save("negative-number", "malformed");
+        open().one().edit(text -> text.replace("sporf: ", "spoof: ")).save("line-of-another-name", "malformed");
+        open().one().edit(text -> text.replace("seq=0", "seq=\"0\"")).save("number-as-text", "malformed");
+        open().one().edit(text -> text.replace("keyid=\"", "keyid=\"../")).save("keyid-of-another-form", "malformed");
         open().one().end().edit(text -> "data:forged\n" + text).save("end-with-data", "malformed", ONE);
         open().one()
                 .block("")

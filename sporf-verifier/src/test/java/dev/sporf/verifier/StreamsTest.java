@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -77,7 +79,12 @@ class StreamsTest {
             return;
         }
         response.setContentType(route.equals("/text") ? "text/plain" : "text/event-stream");
-        response.setStatus(route.equals("/missing") ? 404 : 200);
+        response.setStatus(Map.of("/missing", 404, "/busy", 503).getOrDefault(route, 200));
+        if (route.equals("/nonce")) {
+            response.getOutputStream()
+                    .write(("id:\u00e9\ndata:" + request.getHeader("Sporf-Nonce") + "\n\n").getBytes(UTF_8));
+            return;
+        }
         response.getWriter().print("data:one\n\ndata:two\r\n\r\ndata:three\n\n");
         if (route.equals("/unflushed")) {
             return;
@@ -168,6 +175,35 @@ class StreamsTest {
         assertThatThrownBy(() -> client.subscribe(get("/missing").build()))
                 .isInstanceOf(UnavailableException.class)
                 .hasMessageContaining("404 (verified)");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/plain/missing, unsigned", "/plain/busy, the answer has status 503"})
+    void anUnsignedRefusalIsRejectedUnlessItIsAnOutage(String target, String message) {
+        assertThatThrownBy(() -> client.subscribe(
+                        HttpRequest.newBuilder(server.url(target)).build()))
+                .hasMessageStartingWith(message);
+    }
+
+    @Test
+    void eachConnectionHasItsOwnNonce() throws Exception {
+        assertThat(read(client.subscribe(get("/nonce").build())))
+                .isNotEqualTo(read(client.subscribe(get("/nonce").build())));
+    }
+
+    @Test
+    void anIdThatCannotBeSentBackStopsAReconnection() throws Exception {
+        VerifiedStream stream = client.subscribe(get("/nonce").build());
+        skipAll(stream);
+
+        assertThatThrownBy(stream::reconnect).hasMessageContaining("not printable ASCII");
+    }
+
+    @Test
+    void aStreamWithoutIdsMayHaveLostEventsWhenItReconnects() throws Exception {
+        try (VerifiedStream again = client.subscribe(get("/events").build()).reconnect()) {
+            assertThat(again.lostEvents()).isTrue();
+        }
     }
 
     @Test

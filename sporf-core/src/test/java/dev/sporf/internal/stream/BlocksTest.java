@@ -67,6 +67,14 @@ class BlocksTest {
     }
 
     @Test
+    void aBlockEndsInABlankLine() {
+        String whole = new String(block("data:x\n").serialize(), UTF_8);
+        for (String wire : List.of("\n", whole.strip() + "\nx", whole.strip() + "x\n")) {
+            assertThatThrownBy(() -> Block.parse(wire.getBytes(UTF_8))).hasMessageContaining("blank line");
+        }
+    }
+
+    @Test
     void aByteOrderMarkIsDropped() throws IOException {
         assertThat(frame("\uFEFFdata:x\n\n", 1)).containsExactly("data:x\n");
     }

@@ -164,6 +164,29 @@ class DownloadCommandTest {
         assertThat(asked).containsExactly(range(5, 6));
     }
 
+    @Test
+    void aMirrorThatKeepsLyingIsDroppedAfterSixteenAnswers() throws IOException {
+        byte[] earlier = CONTENT.clone();
+        for (int block = 0; block < 80; block += 2) { // Each gap takes a request of its own.
+            earlier[block * BLOCK] ^= 1;
+        }
+        Files.write(part, earlier);
+        scripted = (request, response) -> {
+            if (request.getRequestURI().endsWith(".tree")) {
+                serveRange(request, response);
+            } else {
+                asked.add(request.getHeader("Range"));
+                response.setStatus(206);
+                response.getOutputStream().write(new byte[BLOCK]);
+            }
+        };
+
+        assertThat(download(mirror("/plain/one")).exits(1).err()).contains("lied");
+
+        assertThat(asked).as("its other connection may have one more under way").hasSizeBetween(16, 17);
+        assertThat(output).doesNotExist();
+    }
+
     @ParameterizedTest
     @CsvSource({"bad-5, bad-300", "bad-tree, bad-5"})
     void twoDamagedMirrorsMakeAWholeFile(String one, String other) throws IOException {
