@@ -129,7 +129,9 @@ final class StreamVectorWriter {
         open().one().edit(text -> text.replace("leaf=", "leaf=-")).save("negative-number", "malformed");
         open().one().edit(text -> text.replace("sporf: ", "spoof: ")).save("line-of-another-name", "malformed");
         open().one().edit(text -> text.replace("seq=0", "seq=\"0\"")).save("number-as-text", "malformed");
-        open().one().edit(text -> text.replace("keyid=\"", "keyid=\"../")).save("keyid-of-another-form", "malformed");
+        Case misnamed = open().one();
+        misnamed.keyProofs.put("../" + misnamed.keyId, misnamed.site.keyProof().toJson());
+        misnamed.edit(text -> text.replace("keyid=\"", "keyid=\"../")).save("keyid-of-another-form", "malformed");
         open().one().end().edit(text -> "data:forged\n" + text).save("end-with-data", "malformed", ONE);
         open().one()
                 .block("")
