@@ -135,4 +135,51 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs the fuzzer once the tests are compiled. See docs/fuzzing.md. -->
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seconds>30</fuzz.seconds>
+        <fuzz.targets>all</fuzz.targets>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Dsporf.test.root=${maven.multiModuleProjectDirectory}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.sporf.verifier.FuzzCampaign</argument>
+                    <argument>${fuzz.seconds}</argument>
+                    <argument>${fuzz.targets}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -5,10 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import dev.sporf.verifier.internal.message.Target;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
@@ -18,31 +15,32 @@ import net.jqwik.api.Property;
 /** However a receipt is damaged, verification ends in a verdict, and what passes is what was signed. */
 class MutationTest {
     private static final Verifier VERIFIER = Verifier.of(Vectors.policy());
-    private static final String RECEIPT = read("post-with-location");
+    private static final String RECEIPT = Vectors.text("receipts/post-with-location.json");
     private static final List<String> VALUES = List.of(
             "null", "true", "0", "-1", "1e3", "9007199254740992", "9007199254740993", "\"\"", "\"AAAA\"", "[]", "{}");
     private static final Pattern VALUE = Pattern.compile("(?<=: )(\"(?:[^\"\\\\]++|\\\\.)*+\"|[0-9]+)");
 
     @Property(seed = "9421", tries = 400)
-    void aChangedCharacter(@ForAll long seed) throws RejectedException {
+    void aChangedCharacter(@ForAll long seed) {
         Random random = new Random(seed);
-        assertHarmless(mutate(RECEIPT, random));
+        SignedContent.assertSignedIfItPasses(mutate(RECEIPT, random));
     }
 
     @Property(seed = "9162", tries = 400)
-    void aReplacedValue(@ForAll long seed) throws RejectedException {
+    void aReplacedValue(@ForAll long seed) {
         Random random = new Random(seed);
         var values = VALUE.matcher(RECEIPT).results().toList();
         var value = values.get(random.nextInt(values.size()));
         String replacement = VALUES.get(random.nextInt(VALUES.size()));
-        assertHarmless(RECEIPT.substring(0, value.start()) + replacement + RECEIPT.substring(value.end()));
+        SignedContent.assertSignedIfItPasses(
+                RECEIPT.substring(0, value.start()) + replacement + RECEIPT.substring(value.end()));
     }
 
     @Property(seed = "9651", tries = 600)
-    void aChangedFieldOrUrl(@ForAll long seed) throws RejectedException {
+    void aChangedFieldOrUrl(@ForAll long seed) {
         Random random = new Random(seed);
         int end = RECEIPT.indexOf("\"keyProof\"");
-        assertHarmless(mutate(RECEIPT.substring(0, end), random) + RECEIPT.substring(end));
+        SignedContent.assertSignedIfItPasses(mutate(RECEIPT.substring(0, end), random) + RECEIPT.substring(end));
     }
 
     @Property(seed = "7")
@@ -67,35 +65,11 @@ class MutationTest {
         }
     }
 
-    private static void assertHarmless(String damaged) throws RejectedException {
-        VerifiedResponse response;
-        try {
-            response = VERIFIER.verify(Receipt.parse(damaged));
-        } catch (RejectedException e) {
-            assertThat(e.getMessage()).doesNotContainPattern("\\p{Cntrl}");
-            return;
-        }
-        VerifiedResponse original = VERIFIER.verify(Receipt.parse(RECEIPT));
-        assertThat(response.body()).isEqualTo(original.body());
-        assertThat(response.status()).isEqualTo(original.status());
-        assertThat(response.url()).isEqualToIgnoringCase(original.url());
-        assertThat(response.fields()).isEqualTo(original.fields());
-        assertThat(response.requestFields()).isEqualTo(original.requestFields());
-    }
-
     private static String mutate(String text, Random random) {
         String alphabet = "09afAZ \"\\();:=,?@%/[]-\u00e9\u0100";
         int at = random.nextInt(text.length());
         String inserted =
                 random.nextInt(4) == 0 ? "" : String.valueOf(alphabet.charAt(random.nextInt(alphabet.length())));
         return text.substring(0, at) + inserted + text.substring(at + random.nextInt(2));
-    }
-
-    private static String read(String name) {
-        try {
-            return Files.readString(Vectors.receipt(name));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -3,6 +3,7 @@ package dev.sporf.verifier;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,6 +17,14 @@ final class Vectors {
     static Policy policy() {
         try {
             return Policy.read(DIRECTORY.resolve("policy.json"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static String text(String file) {
+        try {
+            return Files.readString(DIRECTORY.resolve(file));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
