@@ -10,10 +10,9 @@ import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.root.Root;
 import dev.sporf.internal.time.TimeAuthority;
-import dev.sporf.internal.time.TimeClient;
+import dev.sporf.internal.time.TimeServers;
 import dev.sporf.internal.time.TimeSource;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -66,16 +65,15 @@ record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop,
             return Optional.empty();
         }
         EnrolmentDesk desk =
-                root.openEnrolment(settings.timeUrl().isPresent() ? Set.of(Role.WEB) : Set.of(Role.WEB, Role.TIME));
+                root.openEnrolment(settings.timeUrls().isEmpty() ? Set.of(Role.WEB, Role.TIME) : Set.of(Role.WEB));
         desk.announcements().forEach(log::info);
         return Optional.of(desk);
     }
 
     private static TimeSource openTime(
             SporfSettings settings, Root root, ApplicationLog application, @Nullable ImaLog ima) throws IOException {
-        Optional<URI> url = settings.timeUrl();
-        if (url.isPresent()) {
-            return TimeClient.connect(url.get(), System::nanoTime);
+        if (!settings.timeUrls().isEmpty()) {
+            return TimeServers.connect(settings.timeUrls(), settings.clock(), System::nanoTime);
         }
         Attester attester = new Attester(root.quoter(Role.TIME), application, ima);
         return new TimeAuthority(attester, root.isSoftware(), settings.clock(), System::nanoTime);

@@ -5,6 +5,7 @@ import dev.sporf.internal.scheme.SchemeName;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a setting that cannot work, by name. */
@@ -52,6 +53,13 @@ final class SettingChecks {
                     "sporf.keys.precompute",
                     false,
                     "the keys of " + scheme + " must be quoted before they sign, and so made ahead");
+        }
+    }
+
+    static void urls(String name, List<URI> urls, int most) {
+        urls.forEach(url -> url(name, url));
+        if (urls.size() > most || Set.copyOf(urls).size() < urls.size()) {
+            throw refuse(name, urls, "must name at most " + most + " servers, each once");
         }
     }
 

@@ -9,10 +9,12 @@ import dev.sporf.internal.scheme.LongTermKey;
 import dev.sporf.internal.scheme.SchemeName;
 import dev.sporf.internal.servlet.OpenStreams;
 import dev.sporf.internal.stock.StockSettings;
+import dev.sporf.internal.time.TimeServers;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,7 @@ public final class SporfSettings {
     private final Timing timing;
     private final @Nullable String tpmDevice;
     private final KeyTemplates keyTemplates;
-    private final @Nullable URI timeUrl;
+    private final List<URI> timeUrls;
     private final @Nullable String imaLog;
     private final Path stateDir;
     private final String scheme;
@@ -53,7 +55,7 @@ public final class SporfSettings {
         timing = new Timing(builder.minInterval, builder.refresh, builder.keyLifetime, builder.retention);
         tpmDevice = builder.tpmDevice;
         keyTemplates = new KeyTemplates(builder.webTemplate, builder.timeTemplate);
-        timeUrl = builder.timeUrl;
+        timeUrls = builder.timeUrls;
         imaLog = builder.imaLog;
         stateDir = builder.stateDir;
         scheme = builder.scheme;
@@ -97,8 +99,8 @@ public final class SporfSettings {
         return keyTemplates;
     }
 
-    Optional<URI> timeUrl() {
-        return Optional.ofNullable(timeUrl);
+    List<URI> timeUrls() {
+        return timeUrls;
     }
 
     @Nullable
@@ -164,7 +166,7 @@ public final class SporfSettings {
         private @Nullable String tpmDevice;
         private @Nullable Integer webTemplate;
         private @Nullable Integer timeTemplate;
-        private @Nullable URI timeUrl;
+        private List<URI> timeUrls = List.of();
         private @Nullable String imaLog;
         private Path stateDir = Path.of(".sporf");
         private String scheme = KeyLeaf.ECDSA_P256;
@@ -212,7 +214,12 @@ public final class SporfSettings {
 
         /** A time server. By default, a time authority in this process with a second key under the same root. */
         public Builder timeUrl(@Nullable URI timeUrl) {
-            this.timeUrl = timeUrl;
+            return timeUrls(timeUrl == null ? List.of() : List.of(timeUrl));
+        }
+
+        /** Up to four time servers. The first that answers is used until it fails, and then another. */
+        public Builder timeUrls(List<URI> timeUrls) {
+            this.timeUrls = List.copyOf(timeUrls);
             return this;
         }
 
@@ -389,7 +396,7 @@ public final class SporfSettings {
             SettingChecks.shorter("sporf.epoch.refresh", refresh, "sporf.epoch.max-staleness", maxStaleness);
             SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.epoch.max-staleness", maxStaleness);
             SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.keys.lifetime", keyLifetime);
-            SettingChecks.url("sporf.time.url", timeUrl);
+            SettingChecks.urls("sporf.time.url", timeUrls, TimeServers.MAX_SERVERS);
             SettingChecks.url("sporf.public-url", publicUrl);
             if (enrolment && tpmDevice == null) {
                 throw new IllegalArgumentException(

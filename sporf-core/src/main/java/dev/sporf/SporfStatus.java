@@ -1,8 +1,9 @@
 package dev.sporf;
 
 import dev.sporf.internal.key.PoolStatus;
-import java.net.URI;
+import dev.sporf.internal.time.TimeServerState;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class SporfStatus {
     private final String engine;
     private final boolean makingKeys;
     private final String timeSource;
+    private final List<String> failingTimeServers;
     private final Optional<Duration> epochAge;
     private final Optional<String> quoteTrouble;
     private final Optional<String> timeTrouble;
@@ -34,7 +36,16 @@ public final class SporfStatus {
         softwareRoot = session != null && session.root().isSoftware();
         engine = node.epochs().engine();
         makingKeys = node.epochs().isBeginningRun();
-        timeSource = node.settings().timeUrl().map(URI::toString).orElse("this process");
+        List<TimeServerState> timeServers =
+                session == null ? List.of() : session.time().servers();
+        timeSource = timeServers.stream()
+                .filter(TimeServerState::inUse)
+                .map(server -> server.url().toString())
+                .findFirst()
+                .orElse(node.settings().timeUrls().isEmpty() ? "this process" : "none");
+        failingTimeServers = timeServers.stream()
+                .flatMap(server -> server.trouble().stream())
+                .toList();
         epochAge = node.signer().epochAge();
         quoteTrouble = session == null
                 ? Optional.of("Sporf is not running")
@@ -94,9 +105,14 @@ public final class SporfStatus {
         return engine;
     }
 
-    /** {@return the time server's URL, or "this process"} */
+    /** {@return the URL of the time server in use, or "this process"} */
     public String timeSource() {
         return timeSource;
+    }
+
+    /** {@return for each time server that fails, in use or not, its URL and the cause, in words} */
+    public List<String> failingTimeServers() {
+        return failingTimeServers;
     }
 
     /** {@return the age of the newest epoch's attested time; empty when there is no run} */

@@ -4,6 +4,7 @@ import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Enrolment;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException;
+import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.Report;
 import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.enrolment.Surveyor;
@@ -26,7 +27,8 @@ final class FirstUse {
         try {
             Resources resources = Resources.of(server, Credentials.NONE.with(server, () -> proofFields));
             Survey survey = new Surveyor(resources).survey(origin, EnumSet.allOf(LogName.class));
-            return new Enrolment(survey, List.of(), false).applyTo(PolicyDocument.EMPTY, new Report());
+            return new Enrolment(new Fleet(List.of(survey)), List.of(), false)
+                    .applyTo(PolicyDocument.EMPTY, new Report());
         } catch (FetchException e) {
             throw new UnavailableException(e);
         } catch (MalformedException e) {

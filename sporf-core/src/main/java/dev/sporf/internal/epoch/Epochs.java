@@ -13,7 +13,9 @@ import dev.sporf.internal.stock.KeyStock;
 import dev.sporf.internal.stock.StockSettings;
 import dev.sporf.internal.store.ProofStore;
 import dev.sporf.internal.store.RunProofs;
+import dev.sporf.internal.time.Standbys;
 import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.time.TimeServerState;
 import dev.sporf.internal.time.TimeSource;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -180,7 +182,7 @@ public final class Epochs {
         run.proofs().publish(epoch, head, time.logs());
         staticTree.ifPresent(entered -> entered.publish(epoch, head));
         run.sealed(head.size(), nanoTime.getAsLong());
-        store.publish(identity(sources, epoch, time, run.keys()));
+        store.publish(identity(sources, epoch, time, standbys(run, sources, time), run.keys()));
         signer.allow(run.keys().quoted(time));
         made.incrementAndGet();
         return true;
@@ -221,13 +223,24 @@ public final class Epochs {
         store.trim();
     }
 
-    private static Identity identity(Sources sources, Epoch epoch, TimeReading time, RunKeys keys) {
+    // Enrolment reads a standby's logs here too, since it may have no way to the time server itself.
+    private static Standbys standbys(Run run, Sources sources, TimeReading used) {
+        List<TimeServerState> servers = sources.time().servers();
+        servers.stream()
+                .flatMap(server -> server.reading().stream())
+                .forEach(reading -> run.proofs()
+                        .rememberTimeLogs(reading.time().attestation().run(), reading.logs()));
+        return Standbys.beside(used, servers);
+    }
+
+    private static Identity identity(Sources sources, Epoch epoch, TimeReading time, Standbys standbys, RunKeys keys) {
         return new Identity(
                 sources.attester().attestationKey(),
                 epoch,
                 time.attestationKey(),
                 sources.software(),
                 time.software(),
-                keys.algorithm());
+                keys.algorithm(),
+                standbys);
     }
 }

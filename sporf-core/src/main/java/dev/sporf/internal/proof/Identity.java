@@ -1,5 +1,6 @@
 package dev.sporf.internal.proof;
 
+import dev.sporf.internal.time.Standbys;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.internal.wire.JsonValue;
@@ -18,7 +19,8 @@ public record Identity(
         Bytes timeAttestationKey,
         boolean software,
         boolean timeSoftware,
-        String scheme) {
+        String scheme,
+        Standbys timeStandbys) {
 
     public static Identity read(JsonValue json) {
         return new Identity(
@@ -27,7 +29,8 @@ public record Identity(
                 json.get("timeAttestationKey").base64(),
                 json.find("software").map(JsonValue::bool).orElse(false),
                 json.find("timeSoftware").map(JsonValue::bool).orElse(false),
-                json.find("scheme").map(JsonValue::text).orElse(KeyLeaf.ECDSA_P256));
+                json.find("scheme").map(JsonValue::text).orElse(KeyLeaf.ECDSA_P256),
+                json.find("timeStandbys").map(Standbys::read).orElse(Standbys.NONE));
     }
 
     public JsonObject toJson() {
@@ -37,6 +40,7 @@ public record Identity(
                 .put("timeAttestationKey", timeAttestationKey)
                 .put("software", software)
                 .put("timeSoftware", timeSoftware)
-                .put("scheme", scheme);
+                .put("scheme", scheme)
+                .put("timeStandbys", timeStandbys.toJson());
     }
 }

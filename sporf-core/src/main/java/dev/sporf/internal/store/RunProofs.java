@@ -207,7 +207,8 @@ public final class RunProofs {
         return Optional.ofNullable(run.equals(id) ? logs : timeLogs.get(run));
     }
 
-    private synchronized void rememberTimeLogs(RunId run, RunLogs logsOfTime) {
+    /** Serves the logs of this run of a time authority. */
+    public synchronized void rememberTimeLogs(RunId run, RunLogs logsOfTime) {
         timeLogs.remove(run);
         timeLogs.put(run, logsOfTime);
         if (timeLogs.size() > MAX_TIME_RUNS) {

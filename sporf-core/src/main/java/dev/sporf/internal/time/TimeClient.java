@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
@@ -14,6 +15,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,11 +38,11 @@ public final class TimeClient implements TimeSource {
     private final ScheduledExecutorService threads;
     private final TimeRequests requests;
     private final TimeFollower follower;
-    private final CountDownLatch firstReading = new CountDownLatch(1);
+    private final CountDownLatch firstAttempt = new CountDownLatch(1);
     private volatile @Nullable TimeReading reading;
     private volatile @Nullable String trouble;
 
-    private TimeClient(URI url, LongSupplier nanoTime, Timing timing) throws IOException {
+    TimeClient(URI url, LongSupplier nanoTime, Timing timing) throws IOException {
         URI resources = TimeRequests.resourcesOf(url);
         this.url = url;
         this.timing = timing;
@@ -62,7 +64,7 @@ public final class TimeClient implements TimeSource {
     static TimeClient connect(URI url, LongSupplier nanoTime, Timing timing) throws IOException {
         TimeClient client = new TimeClient(url, nanoTime, timing);
         try {
-            client.start();
+            startAll(List.of(client), timing);
             return client;
         } catch (IOException e) {
             client.close();
@@ -70,40 +72,66 @@ public final class TimeClient implements TimeSource {
         }
     }
 
-    private void start() throws IOException {
-        Future<?> unused =
-                threads.scheduleWithFixedDelay(this::poll, 0, timing.interval().toMillis(), TimeUnit.MILLISECONDS);
+    /** Returns the first that has a reading, once each has been tried, so that the first epoch names them all. */
+    static TimeClient startAll(List<TimeClient> clients, Timing timing) throws IOException {
+        CountDownLatch anyReading = new CountDownLatch(1);
+        clients.forEach(client -> client.start(anyReading));
         try {
-            if (!firstReading.await(timing.firstReading().toMillis(), TimeUnit.MILLISECONDS)) {
-                throw new IOException(trouble().orElse(describe("it does not answer"))
-                        + ". Start sporf-timeserver there, or correct sporf.time.url.");
+            if (!anyReading.await(timing.firstReading().toMillis(), TimeUnit.MILLISECONDS)) {
+                String troubles = clients.stream()
+                        .map(client -> client.trouble().orElse(client.describe("it does not answer")))
+                        .collect(Collectors.joining("; "));
+                throw new IOException(troubles + ". Start sporf-timeserver there, or correct sporf.time.url.");
+            }
+            long deadline = System.nanoTime() + timing.request().toNanos();
+            for (TimeClient client : clients) {
+                client.firstAttempt.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while waiting for the time server");
         }
+        return clients.stream()
+                .filter(client -> client.reading != null)
+                .findFirst()
+                .orElseThrow();
     }
 
-    private void poll() {
+    private void start(CountDownLatch anyReading) {
+        Future<?> unused = threads.scheduleWithFixedDelay(
+                () -> poll(anyReading), 0, timing.interval().toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void poll(CountDownLatch anyReading) {
         try {
-            reading = follower.next(reading);
-            if (trouble != null && firstReading.getCount() == 0) {
+            TimeReading last = reading;
+            reading = follower.next(last);
+            if (trouble != null && last != null) {
                 LOG.info("The time server at {} is back", url);
             }
             trouble = null;
-            firstReading.countDown();
+            anyReading.countDown();
         } catch (IOException | RuntimeException e) {
             // Whatever escapes from here would end the polling for good.
             String problem = describe(e.getMessage() == null ? e.toString() : e.getMessage());
             if (trouble == null && reading != null && !threads.isShutdown()) {
-                LOG.warn("{}. The last reading stays in use.", problem);
+                LOG.warn("{}", problem);
             }
             trouble = problem;
         }
+        firstAttempt.countDown();
     }
 
-    private String describe(String problem) {
+    String describe(String problem) {
         return "No attested time from " + url + " (sporf.time.url): " + Text.printable(problem);
+    }
+
+    URI url() {
+        return url;
+    }
+
+    Optional<TimeReading> newest() {
+        return Optional.ofNullable(reading);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sporf.internal.time;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /** Where time comes from: an authority in this process, or a time server. */
@@ -15,6 +16,11 @@ public interface TimeSource extends AutoCloseable {
 
     /** Why the last attempt to get the time failed; empty when it succeeded. */
     Optional<String> trouble();
+
+    /** The time servers that it follows; none for an authority in this process. */
+    default List<TimeServerState> servers() {
+        return List.of();
+    }
 
     @Override
     void close();

@@ -16,6 +16,9 @@ record HealthReport(String status, Map<String, Object> details) {
         sporf.epochAge().ifPresent(age -> details.put("epochAgeMillis", age.toMillis()));
         sporf.quoteTrouble().ifPresent(trouble -> details.put("quoteTrouble", trouble));
         details.put("timeServer", sporf.timeSource());
+        if (!sporf.failingTimeServers().isEmpty()) {
+            details.put("failingTimeServers", sporf.failingTimeServers());
+        }
         sporf.timeTrouble().ifPresent(trouble -> details.put("timeTrouble", trouble));
         details.put("poolEngine", sporf.engine());
         details.put("poolAvailable", sporf.poolAvailable());

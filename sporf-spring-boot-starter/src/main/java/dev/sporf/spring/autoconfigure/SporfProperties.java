@@ -6,6 +6,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -62,9 +63,16 @@ record SporfProperties(
     /**
      * Where time comes from.
      *
-     * @param url URL of a time server. By default, a time authority in this process.
+     * @param url URLs of up to four time servers, of which one is used at a time. By default, a time authority in this process.
      */
-    record Time(@Nullable URI url) {}
+    record Time(@Nullable List<URI> url) {
+        // A trailing comma binds as a null.
+        List<URI> urls() {
+            return url == null
+                    ? List.of()
+                    : url.stream().filter(Objects::nonNull).toList();
+        }
+    }
 
     /**
      * The kernel's measurements.
@@ -167,7 +175,7 @@ record SporfProperties(
                 .tpmDevice(textOrNull(tpm.device()))
                 .webTemplate(tpm.webTemplate())
                 .timeTemplate(tpm.timeTemplate())
-                .timeUrl(time.url())
+                .timeUrls(time.urls())
                 .imaLog(textOrNull(ima.log()))
                 .enrolment(enrolment.enabled())
                 .stateDir(Path.of(stateDir.strip()))

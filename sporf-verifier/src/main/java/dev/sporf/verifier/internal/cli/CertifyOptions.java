@@ -1,14 +1,13 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Authorities;
 import dev.sporf.verifier.internal.enrolment.Certificates;
 import dev.sporf.verifier.internal.enrolment.CertificationException;
 import dev.sporf.verifier.internal.enrolment.Certifier;
+import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.NamedTpm;
-import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Resources;
@@ -18,8 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
 /** The options with which an enrolment earns the root {@code tpm}. */
@@ -29,9 +27,9 @@ final class CertifyOptions {
     @Option(
             names = "--ek",
             paramLabel = "FINGERPRINT",
-            description = "The SHA-256 fingerprint of the server's endorsement key, read on the host itself.")
-    @Nullable
-    String fingerprint;
+            description = "The SHA-256 fingerprint of the server's endorsement key, read on the host itself."
+                    + " One for each URL, in their order.")
+    List<String> fingerprints = new ArrayList<>();
 
     @Option(
             names = "--ca",
@@ -45,13 +43,11 @@ final class CertifyOptions {
             description = "Intermediate certificates, which are trusted only if they lead to a --ca. Repeatable.")
     List<Path> intermediates = new ArrayList<>();
 
-    @Option(names = "--time-url", paramLabel = "URL", description = "Where the server's time server is.")
-    @Nullable
-    String timeUrl;
+    @Option(names = "--time-url", paramLabel = "URL", description = "Where a time server is. Repeatable.")
+    List<String> timeUrls = new ArrayList<>();
 
-    @Option(names = "--time-ek", paramLabel = "FINGERPRINT", description = "As --ek, for the time server.")
-    @Nullable
-    String timeFingerprint;
+    @Option(names = "--time-ek", paramLabel = "FINGERPRINT", description = "As --ek, for each --time-url.")
+    List<String> timeFingerprints = new ArrayList<>();
 
     @Option(
             names = "--ek-cert",
@@ -66,41 +62,42 @@ final class CertifyOptions {
     List<Path> attestationCertificates = new ArrayList<>();
 
     /** What the options ask for, with their files read. */
-    record Plan(Certifier certifier, Optional<NamedTpm> web, Optional<NamedTpm> time, List<X509Certificate> keys) {
-        Survey certify(Survey uncertified) throws FetchException, CertificationException {
-            Survey survey = uncertified;
-            if (web.isPresent()) {
-                survey = time.isPresent()
-                        ? certifier.byEndorsement(survey, Role.WEB, web.get())
-                        : certifier.withOwnTime(survey, web.get());
+    record Plan(Certifier certifier, List<NamedTpm> webs, List<NamedTpm> times, List<X509Certificate> keys) {
+        Fleet certify(Fleet uncertified) throws FetchException, CertificationException {
+            Fleet fleet = uncertified;
+            for (int i = 0; i < webs.size(); i++) {
+                fleet = certifier.webServer(fleet, uncertified.surveys().get(i), webs.get(i));
             }
-            if (time.isPresent()) {
-                survey = certifier.byEndorsement(survey, Role.TIME, time.get());
+            for (NamedTpm time : times) {
+                fleet = certifier.timeServer(fleet, time);
             }
             for (X509Certificate certificate : keys) {
-                survey = certifier.byCertificate(survey, certificate);
+                fleet = certifier.byCertificate(fleet, certificate);
             }
-            return survey;
+            return fleet;
         }
     }
 
     /** Checks the options before any server is asked. */
-    Plan plan(Resources server) {
+    Plan plan(List<Resources> servers, boolean balanced) {
         checkUsage();
+        if (!fingerprints.isEmpty() && (balanced || fingerprints.size() != servers.size())) {
+            throw Failure.usage("--ek needs each machine's own URL: give one for each URL, and no --machines");
+        }
         Authorities trusted = new Authorities(
                 certificates("--ca", authorities), certificates("--chain", intermediates), Instant.now());
         return new Plan(
                 new Certifier(trusted, certificates("--ek-cert", endorsementCertificates)),
-                Optional.ofNullable(fingerprint).map(text -> tpm(server, text, "--ek")),
-                timeTpm(),
+                tpms(servers, fingerprints, "--ek"),
+                tpms(timeServers(), timeFingerprints, "--time-ek"),
                 certificates("--ak-cert", attestationCertificates));
     }
 
     private void checkUsage() {
-        if ((timeUrl == null) != (timeFingerprint == null)) {
+        if (timeUrls.size() != timeFingerprints.size()) {
             throw Failure.usage("--time-url and --time-ek go together: a time server's address, and its fingerprint");
         }
-        boolean endorsed = fingerprint != null || timeFingerprint != null;
+        boolean endorsed = !fingerprints.isEmpty() || !timeFingerprints.isEmpty();
         boolean named = endorsed || !attestationCertificates.isEmpty();
         if (named && authorities.isEmpty()) {
             throw Failure.usage("--ca is missing: name the certificate of the authority that certified the TPM");
@@ -113,11 +110,16 @@ final class CertifyOptions {
     }
 
     // The web server's credentials are not the time server's to see.
-    private Optional<NamedTpm> timeTpm() {
-        if (timeUrl == null || timeFingerprint == null) {
-            return Optional.empty();
-        }
-        return Optional.of(tpm(Resources.of(Inputs.url(timeUrl), Credentials.NONE), timeFingerprint, "--time-ek"));
+    private List<Resources> timeServers() {
+        return timeUrls.stream()
+                .map(url -> Resources.of(Inputs.url(url), Credentials.NONE))
+                .toList();
+    }
+
+    private static List<NamedTpm> tpms(List<Resources> servers, List<String> fingerprints, String flag) {
+        return IntStream.range(0, fingerprints.size())
+                .mapToObj(i -> tpm(servers.get(i), fingerprints.get(i), flag))
+                .toList();
     }
 
     private static NamedTpm tpm(Resources server, String fingerprint, String flag) {

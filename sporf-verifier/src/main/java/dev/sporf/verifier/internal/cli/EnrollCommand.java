@@ -2,12 +2,12 @@ package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.enrolment.Census;
 import dev.sporf.verifier.internal.enrolment.CertificationException;
 import dev.sporf.verifier.internal.enrolment.Enrolment;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException;
+import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.Report;
-import dev.sporf.verifier.internal.enrolment.Survey;
-import dev.sporf.verifier.internal.enrolment.Surveyor;
 import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Resources;
@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,12 +37,21 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "enroll",
         description = {
-            "Add a server and its time authority to a policy.",
+            "Add servers and their time authorities to a policy.",
             "They are taken as they are now. Enrolling again allows a new release beside the old."
         })
 final class EnrollCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "URL", description = "The application's URL, with its context path.")
-    String url = "";
+    private static final int MAX_MACHINES = 1000;
+
+    @Parameters(paramLabel = "URL", arity = "1..*", description = "Each server's URL, with its context path.")
+    List<String> urls = new ArrayList<>();
+
+    @Option(
+            names = "--machines",
+            paramLabel = "COUNT",
+            description = "The URL is a load balancer's: ask it until this many machines have answered.")
+    @Nullable
+    Integer machines;
 
     @Option(names = "--policy", required = true, paramLabel = "FILE", description = "The policy to make or add to.")
     Path policy = Path.of("");
@@ -75,13 +85,16 @@ final class EnrollCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        URI application = Inputs.url(url);
+        List<URI> applications = urls.stream().map(Inputs::url).toList();
+        if (machines != null && (machines < 1 || machines > MAX_MACHINES)) {
+            throw Failure.usage("--machines is " + machines + ", but must be from 1 to " + MAX_MACHINES);
+        }
         List<String> normalised = origins.stream().map(EnrollCommand::origin).toList();
         PolicyFile file = new PolicyFile(policy);
         PolicyDocument before = read(file);
-        Enrolment enrolment = new Enrolment(survey(application), normalised, identityOnly);
+        Enrolment enrolment = new Enrolment(survey(applications), normalised, identityOnly);
         Set<RootKind> uncertified = enrolment.uncertifiedRoots(before);
-        requireFlags(uncertified, enrolment.survey());
+        requireFlags(uncertified, enrolment.fleet());
 
         Report report = new Report();
         boolean changed = update(file, enrolment, report);
@@ -90,8 +103,8 @@ final class EnrollCommand implements Callable<Integer> {
         console.out().println(changed ? "wrote " + policy : policy + " already has this server; nothing changed");
         report.warnings().forEach(console::warn);
         warnOfWhatIsNotShown(uncertified);
-        warnOfClock(enrolment.survey().attestedAt(), before.maxAgeSeconds());
-        console.out().println("next: " + nextCommand(application));
+        enrolment.fleet().surveys().forEach(survey -> warnOfClock(survey.attestedAt(), before.maxAgeSeconds()));
+        console.out().println("next: " + nextCommand(applications.get(0)));
         return Exit.VERIFIED;
     }
 
@@ -120,14 +133,18 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private Survey survey(URI application) {
-        Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
+    private Resources resources(URI application) {
         Map<String, String> fields = proofOptions.fields(application);
-        Resources server = Resources.of(application, Credentials.NONE.with(application, () -> fields));
-        CertifyOptions.Plan plan = certifyOptions.plan(server);
+        return Resources.of(application, Credentials.NONE.with(application, () -> fields));
+    }
+
+    private Fleet survey(List<URI> applications) {
+        Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
+        List<Resources> servers = applications.stream().map(this::resources).toList();
+        CertifyOptions.Plan plan = certifyOptions.plan(servers, machines != null);
+        Census census = new Census(servers, logs);
         try {
-            return certify(
-                    plan, new Surveyor(server).survey(Target.of(application).origin(), logs));
+            return certify(plan, machines == null ? census.askEach() : census.gather(machines));
         } catch (FetchException e) {
             String hint = e.status() == 404
                     ? ". Give the URL of an application that runs Sporf, with its context path and no more"
@@ -140,9 +157,9 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private static Survey certify(CertifyOptions.Plan plan, Survey survey) {
+    private static Fleet certify(CertifyOptions.Plan plan, Fleet fleet) {
         try {
-            return plan.certify(survey);
+            return plan.certify(fleet);
         } catch (FetchException e) {
             throw new Failure(Exit.UNAVAILABLE, "nothing was enrolled: unavailable: " + e.getMessage(), e);
         } catch (CertificationException e) {
@@ -150,14 +167,15 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private void requireFlags(Set<RootKind> uncertified, Survey survey) {
+    private void requireFlags(Set<RootKind> uncertified, Fleet fleet) {
         List<String> needs = new ArrayList<>();
         if (uncertified.contains(RootKind.SOFTWARE) && !allowSoftware) {
             needs.add("The server or its time authority uses the software root, which proves nothing about hardware."
                     + " For development, add --allow-software.");
         }
         if (uncertified.contains(RootKind.FIRST_USE) && !firstUse) {
-            boolean onlyTime = survey.web().root() != RootKind.FIRST_USE;
+            boolean onlyTime =
+                    fleet.surveys().stream().noneMatch(survey -> survey.web().root() == RootKind.FIRST_USE);
             needs.add((onlyTime ? "The server's time authority" : "The server or its time authority")
                     + " says that its key lives in a TPM, and nothing shows it. To have it shown, add "
                     + (onlyTime ? "" : "--ek and --ca, and for a time server ") + "--time-url and --time-ek."

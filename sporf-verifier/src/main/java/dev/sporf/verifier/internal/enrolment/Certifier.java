@@ -24,28 +24,30 @@ import java.util.Optional;
 public record Certifier(Authorities authorities, List<X509Certificate> endorsementCertificates) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-    /** Certifies the key of this role by credential activation. */
-    public Survey byEndorsement(Survey survey, Role role, NamedTpm tpm) throws FetchException, CertificationException {
-        return activate(survey, role, tpm, offer(tpm));
+    /** Certifies a time server's key by credential activation. */
+    public Fleet timeServer(Fleet fleet, NamedTpm tpm) throws FetchException, CertificationException {
+        return fleet.certified(activate(fleet.times(), Role.TIME, tpm, offer(tpm)));
     }
 
-    /** Certifies the web server's key, and also its time authority's if that is under the same TPM. */
-    public Survey withOwnTime(Survey survey, NamedTpm tpm) throws FetchException, CertificationException {
+    /** Certifies this web server's key, and also its time authority's if that is under the same TPM. */
+    public Fleet webServer(Fleet fleet, Survey survey, NamedTpm tpm) throws FetchException, CertificationException {
         Offer offer = offer(tpm);
-        Survey web = activate(survey, Role.WEB, tpm, offer);
-        return offer.attestationKeys().containsKey(Role.TIME) ? activate(web, Role.TIME, tpm, offer) : web;
+        Fleet certified = fleet.certified(activate(List.of(survey.web()), Role.WEB, tpm, offer));
+        return offer.attestationKeys().containsKey(Role.TIME)
+                ? certified.certified(activate(survey.times(), Role.TIME, tpm, offer))
+                : certified;
     }
 
     /** Certifies a key on the word of an authority that has seen it in a TPM. */
-    public Survey byCertificate(Survey survey, X509Certificate certificate) throws CertificationException {
+    public Fleet byCertificate(Fleet fleet, X509Certificate certificate) throws CertificationException {
         Bytes key = Certificates.keyOf(certificate);
-        Observation machine = survey.machines().stream()
-                .filter(observed -> observed.key().encoded().equals(key))
-                .findFirst()
+        Observation machine = withKey(fleet.machines(), key)
                 .orElseThrow(() -> new CertificationException("an --ak-cert is for the key " + Sha256.of(key.toArray())
-                        + ", but the server quotes with " + survey.web().key().machine()
-                        + " and its time authority with "
-                        + survey.time().key().machine()
+                        + ", but the machines quote with "
+                        + fleet.machines().stream()
+                                .map(other -> other.key().machine())
+                                .distinct()
+                                .toList()
                         + ". Have the server use that key (sporf.tpm.web-template and sporf.tpm.time-template),"
                         + " or name the TPM with --ek."));
         if (machine.root() == RootKind.SOFTWARE) {
@@ -53,21 +55,27 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
                     + " key, but the server says that this key is the software root's, and so a file.");
         }
         authorities.check(certificate, "the --ak-cert of the " + machine.role() + " machine");
-        return survey.certified(machine.role());
+        return fleet.certified(machine);
     }
 
     private static Offer offer(NamedTpm tpm) throws FetchException {
         return tpm.server().offer(Deadline.after(TIMEOUT));
     }
 
-    private Survey activate(Survey survey, Role role, NamedTpm tpm, Offer offer)
+    private Observation activate(List<Observation> candidates, Role role, NamedTpm tpm, Offer offer)
             throws FetchException, CertificationException {
         EndorsementKey endorsementKey = namedKey(offer, tpm);
         authorities.check(certificateOf(endorsementKey, tpm), "the certificate of the " + tpm.flag() + " key");
-        PublicArea area = areaOf(survey.machine(role), offer);
+        PublicArea area = areaOf(candidates, role, offer);
         checkAttributes(area, role);
         checkOpens(new Credential(endorsementKey, role, area.name()), tpm);
-        return survey.certified(role);
+        return withKey(candidates, area.publicKey()).orElseThrow();
+    }
+
+    private static Optional<Observation> withKey(List<Observation> machines, Bytes key) {
+        return machines.stream()
+                .filter(machine -> machine.key().encoded().equals(key))
+                .findFirst();
     }
 
     // The message leaves out what is offered, since a fingerprint copied from the network would prove nothing.
@@ -99,14 +107,14 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
         }
     }
 
-    private static PublicArea areaOf(Observation machine, Offer offer) throws CertificationException {
-        Role role = machine.role();
+    private static PublicArea areaOf(List<Observation> candidates, Role role, Offer offer)
+            throws CertificationException {
         String remedy = role == Role.WEB
                 ? "Enrol each server at its own address, not through a load balancer."
                 : "If it has a time server, give the one in its sporf.time.url as --time-url.";
         return Optional.ofNullable(offer.attestationKeys().get(role))
                 .map(PublicArea::parse)
-                .filter(area -> area.publicKey().equals(machine.key().encoded()))
+                .filter(area -> withKey(candidates, area.publicKey()).isPresent())
                 .orElseThrow(() -> new CertificationException("the " + role
                         + " key that signed the server's epoch is not one that the TPM offers. " + remedy));
     }

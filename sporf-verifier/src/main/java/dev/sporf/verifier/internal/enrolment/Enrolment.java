@@ -14,17 +14,17 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Adds a surveyed server to a policy. The policy keeps all that it had, and a second enrolment of the same state
+ * Adds surveyed servers to a policy. The policy keeps all that it had, and a second enrolment of the same state
  * changes nothing.
  *
- * @param origins those that the web server may speak for; when empty, nothing is recorded
+ * @param origins those that the web servers may speak for; when empty, nothing is recorded
  * @param identityOnly whether to add the keys alone
  */
-public record Enrolment(Survey survey, List<String> origins, boolean identityOnly) {
+public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly) {
     /** The roots short of a certified TPM that the user must accept, having not shown better before. */
     public Set<RootKind> uncertifiedRoots(PolicyDocument policy) {
         Set<RootKind> roots = EnumSet.noneOf(RootKind.class);
-        for (Observation observed : survey.machines()) {
+        for (Observation observed : fleet.machines()) {
             boolean certified = find(policy, observed)
                     .filter(machine -> machine.root() == RootKind.TPM)
                     .isPresent();
@@ -37,51 +37,65 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
     }
 
     public PolicyDocument applyTo(PolicyDocument before, Report report) {
-        boolean oneBaseline = hasOneBaseline(before);
-        PolicyDocument policy =
-                enrol(before, survey.web(), oneBaseline ? survey.machines() : List.of(survey.web()), report);
-        policy = oneBaseline
-                ? enrolBesideWeb(policy, report)
-                : enrol(policy, survey.time(), List.of(survey.time()), report);
-        if (!policy.schemes().contains(survey.scheme())) {
-            report.changed("allowed the scheme " + Report.quoted(survey.scheme()));
+        PolicyDocument policy = before;
+        for (Peers peers : Peers.among(fleet, before)) {
+            policy = growBaseline(addMachines(policy, peers, report), peers, report);
         }
-        return policy.withScheme(survey.scheme());
-    }
-
-    /** A time authority in the server's own process runs the same code, so one edit must allow a release for both. */
-    private boolean hasOneBaseline(PolicyDocument policy) {
-        Optional<String> ofTime = find(policy, survey.time()).map(Machine::baseline);
-        Optional<String> ofWeb = find(policy, survey.web()).map(Machine::baseline);
-        return !survey.web().logs().isEmpty()
-                && survey.time().isEarlierViewOf(survey.web())
-                && (ofTime.isEmpty() || ofTime.equals(ofWeb));
-    }
-
-    private PolicyDocument enrolBesideWeb(PolicyDocument policy, Report report) {
-        Machine web = find(policy, survey.web()).orElseThrow();
-        Machine time = find(policy, survey.time()).orElseGet(() -> newMachine(policy, survey.time(), report));
-        return policy.with(withRoot(time, survey.time(), report).withBaseline(web.baseline()), policy.baseline(web));
-    }
-
-    /** @param owners those for whom this machine's baseline may change */
-    private PolicyDocument enrol(PolicyDocument policy, Observation observed, List<Observation> owners, Report report) {
-        Optional<Machine> known = find(policy, observed);
-        Machine machine = known.orElseGet(() -> newMachine(policy, observed, report));
-        Baseline before = known.map(policy::baseline).orElse(Baseline.EMPTY);
-        machine = withRoot(machine, observed, report);
-        if (machine.role() == Role.WEB) {
-            machine = withOrigins(machine, report);
+        for (Survey survey : fleet.surveys()) {
+            if (!policy.schemes().contains(survey.scheme())) {
+                report.changed("allowed the scheme " + Report.quoted(survey.scheme()));
+            }
+            policy = policy.withScheme(survey.scheme());
+            if (survey.silentTimes() > 0) {
+                report.warn(survey.origin() + " has " + Report.count(survey.silentTimes(), "time server")
+                        + " that it has not heard from. Enrol again once it has, or a failover will be rejected.");
+            }
         }
-        Baseline after = identityOnly ? keep(machine, before, report) : grow(machine, before, observed, report);
-        if (!after.equals(before) && isShared(policy, machine, owners)) {
-            machine = withOwnBaseline(policy, machine, report);
-        }
-        return policy.with(machine, after);
+        return policy;
     }
 
-    private Machine newMachine(PolicyDocument policy, Observation observed, Report report) {
-        String usual = survey.nameFor(observed.role());
+    private PolicyDocument addMachines(PolicyDocument before, Peers peers, Report report) {
+        PolicyDocument policy = before;
+        for (Peers.Member member : peers.members()) {
+            Optional<Machine> known = find(policy, member.observed());
+            Machine machine = known.isPresent() ? known.get() : newMachine(policy, member, report);
+            String baseline = peers.baseline(policy).orElse(machine.baseline());
+            if (!baseline.equals(machine.baseline()) && !member.inServersProcess()) {
+                report.changed(Report.quoted(machine.name()) + ": shares the baseline " + Report.quoted(baseline));
+            }
+            machine = withRoot(machine, member.observed(), report).withBaseline(baseline);
+            if (machine.role() == Role.WEB) {
+                machine = withOrigins(machine, member.survey(), report);
+            }
+            policy = policy.with(machine, policy.baselines().getOrDefault(baseline, Baseline.EMPTY));
+        }
+        return policy;
+    }
+
+    private PolicyDocument growBaseline(PolicyDocument policy, Peers peers, Report report) {
+        Machine first = find(policy, peers.members().get(0).observed()).orElseThrow();
+        Baseline before = policy.baseline(first);
+        Baseline after = before;
+        for (Peers.Member member : peers.members()) {
+            Machine machine = find(policy, member.observed()).orElseThrow();
+            if (!member.inServersProcess()) {
+                after = identityOnly ? keep(machine, after, report) : grow(machine, after, member.observed(), report);
+            }
+        }
+        boolean copy = !after.equals(before) && isShared(policy, first, peers);
+        String name = copy ? withOwnBaseline(policy, first, report).baseline() : first.baseline();
+        PolicyDocument grown = policy;
+        for (Machine machine : policy.machines()) {
+            if (peers.include(machine)) {
+                grown = grown.with(machine.withBaseline(name), after);
+            }
+        }
+        return grown;
+    }
+
+    private static Machine newMachine(PolicyDocument policy, Peers.Member member, Report report) {
+        Observation observed = member.observed();
+        String usual = member.survey().nameFor(observed);
         if (policy.machines().stream().anyMatch(other -> other.name().equals(usual))) {
             report.warn(Report.quoted(usual) + " was enrolled at this address with another key, and both are now"
                     + " trusted. If it was replaced, delete it from the policy; if not, find out who answered.");
@@ -105,7 +119,7 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
                 machine.name(), machine.role(), machine.key(), RootKind.TPM, machine.baseline(), machine.origins());
     }
 
-    private Machine withOrigins(Machine machine, Report report) {
+    private Machine withOrigins(Machine machine, Survey survey, Report report) {
         List<String> all = new ArrayList<>(machine.origins().orElse(List.of()));
         all.addAll(origins);
         Machine changed = origins.isEmpty() ? machine : machine.withOrigins(all);
@@ -148,10 +162,9 @@ public record Enrolment(Survey survey, List<String> origins, boolean identityOnl
         return machine.withBaseline(name);
     }
 
-    private static boolean isShared(PolicyDocument policy, Machine machine, List<Observation> owners) {
+    private static boolean isShared(PolicyDocument policy, Machine machine, Peers owners) {
         return policy.machines().stream()
-                .filter(other ->
-                        owners.stream().noneMatch(owner -> other.is(owner.key().machine(), owner.role())))
+                .filter(other -> !owners.include(other))
                 .anyMatch(other -> other.baseline().equals(machine.baseline()));
     }
 

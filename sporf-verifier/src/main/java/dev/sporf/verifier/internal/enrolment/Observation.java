@@ -60,6 +60,24 @@ public record Observation(
         return Optional.ofNullable(logs.get(name)).map(Log::digests).orElse(Map.of());
     }
 
+    boolean isOfSameMachineAs(Observation other) {
+        return role == other.role && key.equals(other.key);
+    }
+
+    /** Whether both booted the same way and run the same release. What else IMA measured depends on their work. */
+    boolean isLike(Observation other) {
+        return role == other.role
+                && !logs.isEmpty()
+                && logs.keySet().equals(other.logs.keySet())
+                && bootPcrs().equals(other.bootPcrs())
+                && digests(LogName.APPLICATION).equals(other.digests(LogName.APPLICATION))
+                && witnesses().equals(other.witnesses());
+    }
+
+    private List<String> witnesses() {
+        return new Witnesses(digests(LogName.IMA), digests(LogName.APPLICATION)).lasting();
+    }
+
     /** Whether the other showed all that this one did, and perhaps later entries. */
     boolean isEarlierViewOf(Observation other) {
         return logs.keySet().equals(other.logs.keySet())

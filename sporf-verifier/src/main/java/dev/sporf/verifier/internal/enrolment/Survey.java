@@ -4,33 +4,52 @@ import dev.sporf.internal.quote.Role;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * A server and its time authority as they are now.
+ * A server and its time authorities as they are now.
  *
  * @param origin where the server was reached
+ * @param balanced whether other machines answer there too
+ * @param times the time authority in use, then its standbys
+ * @param silentTimes how many more time servers it has, which have not answered it
  * @param scheme the signature scheme that it uses
  * @param attestedAt the time in its newest epoch
  */
-public record Survey(String origin, Observation web, Observation time, String scheme, Instant attestedAt) {
+public record Survey(
+        String origin,
+        boolean balanced,
+        Observation web,
+        List<Observation> times,
+        long silentTimes,
+        String scheme,
+        Instant attestedAt) {
+
+    private static final int KEY_DIGITS_IN_NAME = 8;
+
     public List<Observation> machines() {
-        return List.of(web, time);
+        return Stream.concat(Stream.of(web), times.stream()).toList();
     }
 
-    Observation machine(Role role) {
-        return role == Role.WEB ? web : time;
+    /** This survey, once that machine's key has been shown to live in a certified TPM. */
+    Survey certified(Observation machine) {
+        List<Observation> newTimes =
+                times.stream().map(time -> raised(time, machine)).toList();
+        return new Survey(origin, balanced, raised(web, machine), newTimes, silentTimes, scheme, attestedAt);
     }
 
-    /** This survey, once the key of that role has been shown to live in a certified TPM. */
-    Survey certified(Role role) {
-        Observation before = machine(role);
-        Observation after = new Observation(role, before.key(), RootKind.TPM, before.pcrs(), before.logs());
-        return new Survey(origin, role == Role.WEB ? after : web, role == Role.TIME ? after : time, scheme, attestedAt);
-    }
-
-    /** A name for one of the two machines, should it be new to a policy. */
-    String nameFor(Role role) {
+    /** A name for one of its machines, should it be new to a policy. */
+    String nameFor(Observation machine) {
         String authority = origin.substring(origin.indexOf("://") + "://".length());
-        return role == Role.WEB ? authority : authority + "-time";
+        boolean isTime = machine.role() == Role.TIME;
+        String name = isTime ? authority + "-time" : authority;
+        boolean oneOfSeveral = balanced || (isTime && times.size() + silentTimes > 1);
+        return oneOfSeveral ? name + "-" + machine.key().machine().hex().substring(0, KEY_DIGITS_IN_NAME) : name;
+    }
+
+    private static Observation raised(Observation seen, Observation certified) {
+        return seen.isOfSameMachineAs(certified)
+                ? new Observation(seen.role(), seen.key(), RootKind.TPM, seen.pcrs(), seen.logs())
+                : seen;
     }
 }

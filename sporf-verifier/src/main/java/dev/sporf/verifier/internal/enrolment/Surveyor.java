@@ -9,6 +9,7 @@ import dev.sporf.internal.quote.AttestationKey;
 import dev.sporf.internal.quote.BadQuoteException;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.time.AttestedTime;
+import dev.sporf.internal.time.Standbys;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.MalformedException;
@@ -39,29 +40,49 @@ public final class Surveyor {
     }
 
     /** Checks the quotes of the newest epoch and of its time. No log is read yet. */
-    private Identity identify() throws FetchException, EnrolmentException {
+    Identity identify() throws FetchException, EnrolmentException {
         Identity identity = resources.identity(Deadline.after(IDENTITY_TIMEOUT));
         Epoch epoch = identity.epoch();
         checkQuote(Role.WEB, identity.attestationKey(), epoch.attestation(), epoch.qualifyingData());
         AttestedTime time = epoch.time();
         checkQuote(Role.TIME, identity.timeAttestationKey(), time.attestation(), time.qualifyingData());
+        for (Standbys.Standby standby : identity.timeStandbys().servers()) {
+            AttestedTime its = standby.time();
+            checkQuote(Role.TIME, standby.attestationKey(), its.attestation(), its.qualifyingData());
+        }
         if (!SCHEME.matcher(identity.scheme()).matches()) {
             throw new MalformedException(Report.quoted(identity.scheme()) + " is not the name of a scheme");
         }
         return identity;
     }
 
-    /** Describes both machines, with the logs that are asked for where they have them. */
+    /** Describes the server and its time authorities, with the logs that are asked for where they have them. */
     public Survey survey(String origin, Set<LogName> logs) throws FetchException, EnrolmentException {
-        Identity identity = identify();
-        Attestation web = identity.epoch().attestation();
-        AttestedTime time = identity.epoch().time();
+        return survey(origin, false, identify(), logs);
+    }
+
+    Survey survey(String origin, boolean balanced, Identity identity, Set<LogName> logs)
+            throws FetchException, EnrolmentException {
+        Epoch epoch = identity.epoch();
+        Observation web = observe(Role.WEB, identity.attestationKey(), identity.software(), epoch.attestation(), logs);
+        List<Observation> times = new ArrayList<>();
+        times.add(observe(
+                Role.TIME,
+                identity.timeAttestationKey(),
+                identity.timeSoftware(),
+                epoch.time().attestation(),
+                logs));
+        for (Standbys.Standby standby : identity.timeStandbys().servers()) {
+            times.add(observe(
+                    Role.TIME,
+                    standby.attestationKey(),
+                    standby.software(),
+                    standby.time().attestation(),
+                    logs));
+        }
+        Instant attestedAt = Instant.ofEpochMilli(epoch.time().unixMillis());
         return new Survey(
-                origin,
-                observe(Role.WEB, identity.attestationKey(), identity.software(), web, logs),
-                observe(Role.TIME, identity.timeAttestationKey(), identity.timeSoftware(), time.attestation(), logs),
-                identity.scheme(),
-                Instant.ofEpochMilli(time.unixMillis()));
+                origin, balanced, web, times, identity.timeStandbys().silent(), identity.scheme(), attestedAt);
     }
 
     private static void checkQuote(Role role, Bytes spki, Attestation attestation, Hash qualifyingData)

@@ -13,7 +13,7 @@ public final class FetchException extends IOException {
         this(message, 0, null);
     }
 
-    FetchException(String message, int status, @Nullable Throwable cause) {
+    public FetchException(String message, int status, @Nullable Throwable cause) {
         super(message, cause);
         this.status = status;
     }

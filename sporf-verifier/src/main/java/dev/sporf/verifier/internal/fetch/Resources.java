@@ -33,8 +33,9 @@ import java.util.stream.Collectors;
  *
  * @param http a sender whose client keeps no cookies and follows no redirects
  * @param base the URL that ends in {@code /sporf/v1/}
+ * @param retries how often a log that is unknown is asked for again, since another machine may answer
  */
-public record Resources(Http http, URI base, Credentials credentials) {
+public record Resources(Http http, URI base, Credentials credentials, int retries) {
     /** Room for a seal of 256 leaves in a tree of 2^53, twice over. */
     public static final int MAX_PROOF_BYTES = 2 << 20;
 
@@ -50,12 +51,26 @@ public record Resources(Http http, URI base, Credentials credentials) {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
     private static final Duration USUAL_PAUSE = Duration.ofSeconds(1);
 
+    public Resources(Http http, URI base, Credentials credentials) {
+        this(http, base, credentials, 0);
+    }
+
     /** The resources of the application at this URL, which includes its context path. */
     public static Resources of(URI application, Credentials credentials) {
         String path = application.getRawPath().replaceAll("/+$", "");
         URI base =
                 URI.create(application.getScheme() + "://" + application.getRawAuthority() + path + Protocol.RESOURCES);
         return new Resources(new Http(Http.newClient(), Clock.systemUTC()), base, credentials);
+    }
+
+    /** The same behind a load balancer, where a log may take this many more requests to find. */
+    public Resources balanced(int moreRequests) {
+        return new Resources(http, base, credentials, moreRequests);
+    }
+
+    /** The same over a new connection, for a balancer that chooses a machine for each. */
+    public Resources reconnected() {
+        return new Resources(new Http(Http.newClient(), Clock.systemUTC()), base, credentials, retries);
     }
 
     public Identity identity(Deadline deadline) throws FetchException {
@@ -99,7 +114,16 @@ public record Resources(Http http, URI base, Credentials credentials) {
     public byte[] measurements(RunId run, LogName log, long from, long to, int limit, Deadline deadline)
             throws FetchException {
         String resource = "measurements/" + run + "/" + log + "?from=" + from + "&to=" + to;
-        return get(resource, limit, deadline).body().toArray();
+        for (int retry = 0; ; retry++) {
+            try {
+                Resources server = retry == 0 ? this : reconnected();
+                return server.get(resource, limit, deadline).body().toArray();
+            } catch (FetchException e) {
+                if (e.status() != 404 || retry == retries) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Passes on the first {@code count} entries of a log, or fewer if the server has no more. */

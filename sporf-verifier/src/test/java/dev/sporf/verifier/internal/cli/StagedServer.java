@@ -9,6 +9,7 @@ import dev.sporf.internal.proof.Identity;
 import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.quote.Quote;
 import dev.sporf.internal.time.AttestedTime;
+import dev.sporf.internal.time.Standbys;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.RunId;
 import dev.sporf.internal.wire.Sha256;
@@ -89,7 +90,13 @@ final class StagedServer implements AutoCloseable {
         AttestedTime now = new AttestedTime(unixMillis, 0, Hash.ZERO, clock);
         Epoch epoch = new Epoch(1, Hash.ZERO, now, web.attest(Epoch.LABEL, Epoch.payload(1, Hash.ZERO, now)));
         Identity identity = new Identity(
-                web.quoter.attestationKey(), epoch, time.quoter.attestationKey(), web.software, time.software, scheme);
+                web.quoter.attestationKey(),
+                epoch,
+                time.quoter.attestationKey(),
+                web.software,
+                time.software,
+                scheme,
+                Standbys.NONE);
         return alterIdentity.apply(identity.toJson().toString()).getBytes(StandardCharsets.UTF_8);
     }
 
