@@ -86,7 +86,7 @@ record TpmKey(PublicArea area, TPMS_CONTEXT context) {
     }
 
     // Without a resource manager, objects outlive their clients. With one, other clients' objects are not listed.
-    private static void flushLeftovers(TpmConnection connection) throws IOException {
+    static void flushLeftovers(TpmConnection connection) throws IOException {
         TPML_HANDLE loaded = connection.call(tpm ->
                 (TPML_HANDLE) tpm.GetCapability(TPM_CAP.HANDLES, FIRST_TRANSIENT_HANDLE, MAX_HANDLES).capabilityData);
         for (TPM_HANDLE handle : loaded.handle) {

@@ -33,6 +33,9 @@ final class TpmQuoter implements Quoter {
     /** Used on the worker's thread alone. */
     private TpmKey key;
 
+    /** Whether a quote failed while the key was loaded. Also the worker's alone. */
+    private boolean leftLoaded;
+
     private TpmQuoter(TpmWorker worker, KeyTemplates templates, Role role, TpmKey key) {
         this.worker = worker;
         this.templates = templates;
@@ -82,10 +85,15 @@ final class TpmQuoter implements Quoter {
     }
 
     private QuoteResponse quoteOnce(TpmConnection connection, Hash qualifyingData) throws IOException {
+        if (leftLoaded) {
+            TpmKey.flushLeftovers(connection);
+        }
+        leftLoaded = true;
         TPM_HANDLE handle = loadKey(connection);
         QuoteResponse response = connection.call(
                 tpm -> tpm.Quote(handle, qualifyingData.bytes(), new TPMS_NULL_SIG_SCHEME(), select(Root.QUOTED_PCRS)));
         TpmKey.flush(connection, handle);
+        leftLoaded = false;
         return response;
     }
 
