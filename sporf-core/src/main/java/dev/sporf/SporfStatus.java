@@ -27,6 +27,8 @@ public final class SporfStatus {
     private final long refused;
     private final long retained;
     private final int waiting;
+    private final String delay;
+    private final List<String> warnings;
 
     SporfStatus(Node node, @Nullable Session session) {
         started = node.gate().isOpen();
@@ -57,6 +59,8 @@ public final class SporfStatus {
         refused = node.gate().refused();
         retained = node.store().retainedLeaves();
         waiting = node.store().waiting();
+        delay = session == null ? "" : Diagnosis.delay(node, session);
+        warnings = Diagnosis.warnings(node);
     }
 
     /** {@return whether a request to a signed route would be let in now} */
@@ -81,8 +85,13 @@ public final class SporfStatus {
         if (!started) {
             return Optional.of("Sporf is stopping, or has not started");
         }
-        String cause = quoteTrouble.or(() -> timeTrouble).orElse("the TPM or the time server is slow");
+        String cause = quoteTrouble.or(() -> timeTrouble).orElse(delay);
         return Optional.of("No quote is fresh (sporf.epoch.max-staleness): " + cause);
+    }
+
+    /** {@return what is amiss but does not stop it signing, in words, such as a clock that has lately jumped} */
+    public List<String> warnings() {
+        return warnings;
     }
 
     /** {@return what becomes of a request to a signed route while it is not signing} */

@@ -45,7 +45,7 @@ class ActuatorTest {
             await().until(() -> indicator.health().getStatus().equals(Status.UP));
             assertThat(indicator.health().getDetails())
                     .containsEntry("softwareRoot", false)
-                    .doesNotContainKey("cause");
+                    .doesNotContainKeys("cause", "warnings");
 
             tpm.stop();
             await().until(() -> indicator.health().getStatus().getCode().equals(own));
@@ -58,6 +58,9 @@ class ActuatorTest {
 
             tpm.restart();
             await().until(() -> indicator.health().getStatus().equals(Status.UP));
+            assertThat(indicator.health().getDetails().get("warnings"))
+                    .asString()
+                    .contains("The TPM was reset");
         }
     }
 

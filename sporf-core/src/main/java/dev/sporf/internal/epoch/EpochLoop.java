@@ -25,6 +25,7 @@ public final class EpochLoop implements AutoCloseable {
     private volatile boolean hurried;
     private volatile boolean closed;
     private volatile @Nullable String trouble;
+    private volatile @Nullable Long quotingSince;
 
     private EpochLoop(Epochs epochs, Epochs.Sources sources) {
         this.epochs = epochs;
@@ -57,6 +58,12 @@ public final class EpochLoop implements AutoCloseable {
         return Optional.ofNullable(trouble);
     }
 
+    /** How long the epoch that is under way has taken; zero between epochs. */
+    public Duration busyFor() {
+        Long since = quotingSince;
+        return since == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - since);
+    }
+
     /** From now on, seals what waits without keeping the least interval: the process is about to stop. */
     public void hurry() {
         hurried = true;
@@ -81,7 +88,9 @@ public final class EpochLoop implements AutoCloseable {
         long lastStart = System.nanoTime();
         while (awaitTurn(lastStart)) {
             lastStart = System.nanoTime();
+            quotingSince = lastStart;
             quote();
+            quotingSince = null;
         }
     }
 

@@ -26,13 +26,9 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes epochs, one at a time, and begins a new run when it must. It has no thread: {@link EpochLoop} drives it. */
 public final class Epochs {
-    private static final Logger log = LoggerFactory.getLogger(Epochs.class);
-
     /** The machine that an epoch speaks for, and where its time comes from. */
     public record Sources(Attester attester, boolean software, TimeSource time) {}
 
@@ -41,6 +37,7 @@ public final class Epochs {
     private final Signer signer;
     private final Timing timing;
     private final LongSupplier nanoTime;
+    private final Upsets upsets;
     private final List<Run> runs = new ArrayList<>();
     private final AtomicLong made = new AtomicLong();
     private final StaticContent staticContent = new StaticContent();
@@ -78,6 +75,7 @@ public final class Epochs {
         this.signer = signer;
         this.timing = timing;
         this.nanoTime = nanoTime;
+        this.upsets = new Upsets(nanoTime);
     }
 
     /** Quotes the tree as it is now, and lets the keys that it holds sign. */
@@ -90,7 +88,7 @@ public final class Epochs {
         } finally {
             // Also when the attestation fails, as it does if the reset has left the IMA list behind.
             if (!run.isSameBoot(sources.attester())) {
-                log.warn("The TPM was reset or restarted, so Sporf erases its keys and begins a new run");
+                upsets.noteReset();
                 endRun();
             }
         }
@@ -131,6 +129,11 @@ public final class Epochs {
         return beginningRun;
     }
 
+    /** The last TPM reset and the last step of the attested time, in words, for a few minutes after each. */
+    public List<String> upsets() {
+        return upsets.recent();
+    }
+
     public long made() {
         return made.get();
     }
@@ -138,7 +141,8 @@ public final class Epochs {
     public PoolStatus pool() {
         Run run = current;
         PoolStatus pool = run == null ? new PoolStatus(0, 0, 0) : run.keys().pool();
-        return new PoolStatus(pool.available(), pool.capacity(), pool.madeInLine() + madeInLineByEndedRuns);
+        return new PoolStatus(
+                pool.available(), pool.capacity(), pool.madeInLine() + madeInLineByEndedRuns, pool.trouble());
     }
 
     public String engine() {
@@ -166,6 +170,7 @@ public final class Epochs {
 
     private boolean quoteWithin(Run run, Sources sources) throws IOException {
         TimeReading time = sources.time().read();
+        upsets.noteTime(time);
         long now = nanoTime.getAsLong();
         run.keys().enter(time.unixMillisAt(now), now);
         Optional<StaticContent.Entered> staticTree = staticContent.enter(run.proofs(), time);

@@ -50,7 +50,7 @@ final class P256Scheme implements Scheme {
 
     @Override
     public synchronized PoolStatus pool() {
-        return new PoolStatus(closed ? 0 : engine.available(), capacity, madeInLine.sum());
+        return new PoolStatus(closed ? 0 : engine.available(), capacity, madeInLine.sum(), workers.trouble());
     }
 
     /** Only for a thread that is inside the gate of the secret's key. */

@@ -3,11 +3,13 @@ package dev.sporf.internal.key;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +29,7 @@ final class Workers {
     private final List<Thread> threads = new ArrayList<>();
     private final AtomicBoolean asleep = new AtomicBoolean();
     private final CountDownLatch stopping = new CountDownLatch(1);
+    private volatile @Nullable String trouble;
 
     Workers(Engine engine, int capacity) {
         this.engine = engine;
@@ -37,6 +40,10 @@ final class Workers {
         for (int i = 1; i <= count; i++) {
             spawn("sporf-keys-" + i);
         }
+    }
+
+    Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
     }
 
     /** Called after every signature. Of all the signers, one takes the lock, once for each sleep. */
@@ -74,12 +81,14 @@ final class Workers {
             while (running()) {
                 if (engine.available() <= lowWater) {
                     filler.addBatch();
+                    trouble = null;
                 } else {
                     sleepUntilLow();
                 }
             }
         } catch (RuntimeException | Error e) {
             LOG.error("The key worker {} died and will be replaced. Signing goes on, in line if need be.", name, e);
+            trouble = e.toString();
             pause();
             spawn(name);
         }

@@ -11,6 +11,9 @@ record HealthReport(String status, Map<String, Object> details) {
         Map<String, Object> details = new LinkedHashMap<>();
         details.put("signing", sporf.isSigning());
         sporf.whyNotSigning().ifPresent(cause -> details.put("cause", cause));
+        if (!sporf.warnings().isEmpty()) {
+            details.put("warnings", sporf.warnings());
+        }
         details.put("root", sporf.root());
         details.put("softwareRoot", sporf.isSoftwareRoot());
         sporf.epochAge().ifPresent(age -> details.put("epochAgeMillis", age.toMillis()));
