@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The benchmark server in a JVM of its own, so that its CPU time is its own. */
 final class ServerProcess implements AutoCloseable {
@@ -77,9 +78,23 @@ final class ServerProcess implements AutoCloseable {
         return 1024 * Long.parseLong(status.replaceFirst("(?s).*VmRSS:\\s*(\\d+).*", "$1"));
     }
 
+    long threads() throws IOException {
+        return entriesOf("task");
+    }
+
+    long openFiles() throws IOException {
+        return entriesOf("fd");
+    }
+
     @Override
     public void close() {
         process.destroy();
+    }
+
+    private long entriesOf(String directory) throws IOException {
+        try (Stream<Path> entries = Files.list(Path.of("/proc", String.valueOf(process.pid()), directory))) {
+            return entries.count();
+        }
     }
 
     private JsonValue get(String path) throws IOException, InterruptedException {
