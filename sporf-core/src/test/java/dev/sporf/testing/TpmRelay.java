@@ -85,6 +85,10 @@ public final class TpmRelay implements AutoCloseable {
         refusals.addAll(Collections.nCopies(count, responseCode));
     }
 
+    public void stopRefusing() {
+        refusals.clear();
+    }
+
     void afterEachQuote(Commands commands) {
         afterQuote = commands;
     }
