@@ -20,9 +20,9 @@ final class Diagnosis {
         if (busyFor.compareTo(LONG_QUOTE) > 0) {
             return "The TPM has not answered for " + busyFor.toMillis() + " ms";
         }
-        return node.settings().timeUrl().isPresent()
-                ? "The time server (sporf.time.url) has given no newer time"
-                : "The next quote is under way";
+        return node.settings().timeUrls().isEmpty()
+                ? "The next quote is under way"
+                : "The time server (sporf.time.url) has given no newer time";
     }
 
     static List<String> warnings(Node node) {
