@@ -72,6 +72,11 @@
       <artifactId>jetty-server</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Health for Boot 3, health for Boot 4, and meters. Each is used only where the application has it. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -115,6 +120,11 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

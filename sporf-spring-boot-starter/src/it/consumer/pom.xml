@@ -88,6 +88,15 @@
 
   <profiles>
     <profile>
+      <id>redis</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-data-redis</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>jetty</id>
       <activation>
         <property>

@@ -7,13 +7,17 @@ import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.key.Schemes;
 import dev.sporf.internal.servlet.AllowedOrigins;
 import dev.sporf.internal.servlet.OpenStreams;
+import dev.sporf.internal.shared.Fleet;
+import dev.sporf.internal.shared.Lifetimes;
 import dev.sporf.internal.store.ProofStore;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The parts that outlast a stop and a start, so that filters keep working and an ended run's proofs are served. */
 record Node(
         SporfSettings settings,
         ProofStore store,
+        Optional<Fleet> fleet,
         Signer signer,
         Gate gate,
         Epochs epochs,
@@ -26,9 +30,12 @@ record Node(
         Epochs epochs = settings.stock()
                 .map(stock -> new Epochs(stock, store, signer, settings.timing(), System::nanoTime))
                 .orElseGet(() -> new Epochs(schemes, store, signer, settings.timing(), System::nanoTime));
+        Lifetimes lifetimes =
+                Lifetimes.of(settings.timing().retention(), settings.timing().keyLifetime());
         return new Node(
                 settings,
                 store,
+                settings.sharedStore().map(shared -> new Fleet(shared, lifetimes, settings.maxWaiting())),
                 signer,
                 new Gate(signer),
                 epochs,

@@ -20,6 +20,7 @@ public final class ProofServlet extends HttpServlet {
     public ProofServlet(Sporf sporf) {
         resources = new ProofResources(
                 sporf.node().store(),
+                sporf.node().fleet().orElse(null),
                 sporf.node().signer(),
                 sporf.node().epochs().staticContent(),
                 sporf.node().origins(),

@@ -9,6 +9,7 @@ import dev.sporf.internal.quote.Quoter;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.root.Root;
+import dev.sporf.internal.shared.Publisher;
 import dev.sporf.internal.time.TimeAuthority;
 import dev.sporf.internal.time.TimeServers;
 import dev.sporf.internal.time.TimeSource;
@@ -22,7 +23,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What is open between a start and a stop. */
-record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop, Optional<EnrolmentDesk> enrolment) {
+record Session(
+        Root root,
+        @Nullable ImaLog ima,
+        TimeSource time,
+        EpochLoop loop,
+        @Nullable Publisher publisher,
+        Optional<EnrolmentDesk> enrolment) {
     private static final Logger log = LoggerFactory.getLogger(Session.class);
 
     static Session open(Node node, ApplicationLog application, Supplier<Duration> quoteDelay) throws IOException {
@@ -37,7 +44,10 @@ record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop,
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
             Attester attester = new Attester(quoter, application, ima);
             Epochs.Sources sources = new Epochs.Sources(attester, root.isSoftware(), time);
-            return new Session(root, ima, time, EpochLoop.start(node.epochs(), sources), enrolment);
+            EpochLoop loop = EpochLoop.start(node.epochs(), sources);
+            Publisher publisher =
+                    node.fleet().map(fleet -> fleet.share(node.store())).orElse(null);
+            return new Session(root, ima, time, loop, publisher, enrolment);
         } catch (IOException | RuntimeException e) {
             closeAll(time, ima, root);
             throw e;
@@ -45,7 +55,7 @@ record Session(Root root, @Nullable ImaLog ima, TimeSource time, EpochLoop loop,
     }
 
     void close() {
-        closeAll(loop, time, ima, root);
+        closeAll(loop, publisher, time, ima, root);
     }
 
     private static void closeAll(@Nullable AutoCloseable... parts) {

@@ -10,6 +10,7 @@ import dev.sporf.internal.scheme.SchemeName;
 import dev.sporf.internal.servlet.OpenStreams;
 import dev.sporf.internal.stock.StockSettings;
 import dev.sporf.internal.time.TimeServers;
+import dev.sporf.store.SharedStore;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -32,6 +33,7 @@ public final class SporfSettings {
     private final Duration maxStaleness;
     private final long maxProofMemory;
     private final int maxWaiting;
+    private final @Nullable SharedStore sharedStore;
     private final Duration linger;
     private final Duration drainTimeout;
     private final Duration heartbeat;
@@ -62,6 +64,7 @@ public final class SporfSettings {
         maxStaleness = builder.maxStaleness;
         maxProofMemory = builder.maxProofMemory;
         maxWaiting = builder.maxWaiting;
+        sharedStore = builder.sharedStore;
         linger = builder.linger;
         drainTimeout = builder.drainTimeout;
         heartbeat = builder.heartbeat;
@@ -128,6 +131,10 @@ public final class SporfSettings {
         return maxWaiting;
     }
 
+    Optional<SharedStore> sharedStore() {
+        return Optional.ofNullable(sharedStore);
+    }
+
     Duration linger() {
         return linger;
     }
@@ -183,6 +190,7 @@ public final class SporfSettings {
         private Duration retention = Duration.ofSeconds(60);
         private long maxProofMemory = 256L << 20;
         private int maxWaiting = 4096;
+        private @Nullable SharedStore sharedStore;
         private Duration linger = Duration.ofSeconds(2);
         private Duration drainTimeout = Duration.ofSeconds(20);
         private Duration heartbeat = OpenStreams.DEFAULT_HEARTBEAT;
@@ -322,6 +330,12 @@ public final class SporfSettings {
             return this;
         }
 
+        /** Where the nodes behind one load balancer share their proofs. By default, each has only its own. */
+        public Builder sharedStore(@Nullable SharedStore sharedStore) {
+            this.sharedStore = sharedStore;
+            return this;
+        }
+
         /** How long a stopping server that has signed lately serves proofs after its last quote; 2 seconds by default. */
         public Builder linger(Duration linger) {
             this.linger = linger;
@@ -405,6 +419,11 @@ public final class SporfSettings {
             if ((webTemplate != null || timeTemplate != null) && tpmDevice == null) {
                 throw new IllegalArgumentException(
                         "sporf.tpm.web-template and sporf.tpm.time-template need a TPM: set sporf.tpm.device");
+            }
+            if (sharedStore != null && !scheme.equals(KeyLeaf.ECDSA_P256)) {
+                throw new IllegalArgumentException("sporf.store is " + sharedStore.name() + ", but sporf.keys.scheme "
+                        + scheme + " has a key proof for each response, which only the node that signed can give."
+                        + " Use " + KeyLeaf.ECDSA_P256 + ", or sporf.store=memory with sticky routing");
             }
             return new SporfSettings(this);
         }

@@ -1,6 +1,7 @@
 package dev.sporf;
 
 import dev.sporf.internal.key.PoolStatus;
+import dev.sporf.internal.shared.Fleet;
 import dev.sporf.internal.time.TimeServerState;
 import java.time.Duration;
 import java.util.List;
@@ -21,6 +22,8 @@ public final class SporfStatus {
     private final Optional<Duration> epochAge;
     private final Optional<String> quoteTrouble;
     private final Optional<String> timeTrouble;
+    private final String store;
+    private final Optional<String> storeTrouble;
     private final PoolStatus pool;
     private final long epochs;
     private final long signed;
@@ -53,6 +56,8 @@ public final class SporfStatus {
                 ? Optional.of("Sporf is not running")
                 : session.loop().trouble();
         timeTrouble = session == null ? Optional.empty() : session.time().trouble();
+        store = node.fleet().map(Fleet::storeName).orElse("memory");
+        storeTrouble = node.fleet().flatMap(Fleet::trouble);
         pool = node.epochs().pool();
         epochs = node.epochs().made();
         signed = node.signer().signatures();
@@ -137,6 +142,16 @@ public final class SporfStatus {
     /** {@return why the last attempt to get the time failed; empty when it succeeded} */
     public Optional<String> timeTrouble() {
         return timeTrouble;
+    }
+
+    /** {@return where proofs are kept: "memory", or the shared store's name} */
+    public String store() {
+        return store;
+    }
+
+    /** {@return why this node's proofs do not reach the shared store; empty while they do} It signs all the same. */
+    public Optional<String> storeTrouble() {
+        return storeTrouble;
     }
 
     /** {@return the one-time keys that are ready} */

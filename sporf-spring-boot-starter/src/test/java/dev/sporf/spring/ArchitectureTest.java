@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The arrows between modules and packages. It lives here because only the starter's tests see every module. */
 class ArchitectureTest {
-    private static final String[] CORE = {"dev.sporf", "dev.sporf.internal.."};
+    private static final String[] CORE = {"dev.sporf", "dev.sporf.store", "dev.sporf.internal.."};
     private static final String VERIFIER = "dev.sporf.verifier..";
     private static final String TIME_SERVER = "dev.sporf.timeserver..";
     private static final String STARTER = "dev.sporf.spring..";

@@ -126,6 +126,22 @@ public final class MerkleTree {
         return Optional.of(new Inclusion(index, path));
     }
 
+    /** A tile's hashes as they were at this size, joined; empty when every leaf under it is forgotten. */
+    public synchronized Optional<byte[]> tile(Tile tile, long atSize) {
+        if (tile.next().firstNode() <= firstRetained >> tile.height()) {
+            return Optional.empty();
+        }
+        byte[] hashes = new byte[tile.width(atSize) * Sha256.LENGTH];
+        for (int i = 0; i * Sha256.LENGTH < hashes.length; i++) {
+            node(tile.height(), tile.firstNode() + i).copyTo(hashes, i * Sha256.LENGTH);
+        }
+        return Optional.of(hashes);
+    }
+
+    public synchronized long firstRetained() {
+        return firstRetained;
+    }
+
     /** Forgets the leaves before {@code index}, except pinned ones. */
     public synchronized void forgetBefore(long index) {
         long first = Math.min(index, size);

@@ -14,6 +14,7 @@ import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.proof.Seal;
 import dev.sporf.internal.proof.StaticProof;
 import dev.sporf.internal.root.EnrolmentDesk;
+import dev.sporf.internal.shared.Fleet;
 import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.store.ProofStore;
@@ -37,6 +38,7 @@ public final class ProofResources {
     private static final int MAX_QUERY_LENGTH = 8192;
 
     private final ProofStore store;
+    private final @Nullable Fleet fleet;
     private final Signer signer;
     private final StaticContent staticContent;
     private final AllowedOrigins origins;
@@ -44,11 +46,13 @@ public final class ProofResources {
 
     public ProofResources(
             ProofStore store,
+            @Nullable Fleet fleet,
             Signer signer,
             StaticContent staticContent,
             AllowedOrigins origins,
             Supplier<Optional<EnrolmentDesk>> enrolment) {
         this.store = store;
+        this.fleet = fleet;
         this.signer = signer;
         this.staticContent = staticContent;
         this.origins = origins;
@@ -99,7 +103,7 @@ public final class ProofResources {
             Answers.gzippedJson(
                     request, response, signer.lease(keysToLease(request)).toJson());
         } else if (path.length == 2 && path[0].equals("seals")) {
-            new SealRequest(store, new RunId(path[1]), leaves(request)).answer(request, response);
+            seal(new RunId(path[1]), leaves(request), request, response);
         } else if (path.length == 3 && path[0].equals("measurements")) {
             measurements(new RunId(path[1]), path[2], request, response);
         } else if (resource.equals(StaticProof.RESOURCE)) {
@@ -116,11 +120,25 @@ public final class ProofResources {
 
     private void keyProof(KeyId id, HttpServletRequest request, HttpServletResponse response)
             throws IOException, NoProofException {
+        if (fleet != null && !store.has(id.run())) {
+            FleetRequest.answer(fleet.keyProof(id), request, response, found -> Answers.json(response, found.toJson()));
+            return;
+        }
         KeyProof proof = store.keyProof(id);
         if (proof.keys().get(0).leaf().alg().equals(KeyLeaf.ECDSA_P256)) {
             Answers.json(response, proof.toJson());
         } else {
             Answers.gzippedJson(request, response, proof.toJson());
+        }
+    }
+
+    private void seal(RunId run, List<Long> leaves, HttpServletRequest request, HttpServletResponse response)
+            throws IOException, NoProofException {
+        if (fleet != null && !store.has(run)) {
+            FleetRequest.answer(
+                    fleet.seal(run, leaves), request, response, seal -> Answers.json(response, seal.toJson()));
+        } else {
+            new SealRequest(store, run, leaves).answer(request, response);
         }
     }
 
@@ -160,6 +178,15 @@ public final class ProofResources {
         LogName name = LogName.find(logName)
                 .orElseThrow(() -> NoProofException.unknown("The logs are named ima and application."));
         LogRange range = LogRange.parse(only(request, "from"), only(request, "to"));
+        if (fleet != null && !store.has(run) && !store.has(run, name, range)) {
+            FleetRequest.answer(fleet.measurements(run, name, range), request, response, entries -> {
+                response.setContentType("application/octet-stream");
+                // Nobody has checked these entries, so a cache must not keep a damaged copy for long.
+                response.setHeader("Cache-Control", "max-age=10");
+                response.getOutputStream().write(entries);
+            });
+            return;
+        }
         ServedLog log = store.logs(run).get(name);
         if (!range.isWithin(log)) {
             throw NoProofException.unknown("The " + name + " log has " + log.count() + " entries.");

@@ -27,7 +27,7 @@ public final class NoProofException extends Exception {
         return new NoProofException(503, detail);
     }
 
-    static NoProofException keyExpired() {
+    public static NoProofException keyExpired() {
         return gone("This key has expired, and its proof is no longer kept.", List.of());
     }
 

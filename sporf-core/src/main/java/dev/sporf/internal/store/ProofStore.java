@@ -1,5 +1,7 @@
 package dev.sporf.internal.store;
 
+import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.measurement.LogRange;
 import dev.sporf.internal.measurement.RunLogs;
 import dev.sporf.internal.merkle.MerkleTree;
 import dev.sporf.internal.proof.Identity;
@@ -10,6 +12,7 @@ import dev.sporf.internal.wire.RunId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
@@ -25,6 +28,7 @@ public final class ProofStore {
     private final Semaphore places;
     private final List<RunProofs> runs = new CopyOnWriteArrayList<>();
     private volatile @Nullable Identity identity;
+    private volatile Runnable onEpoch = () -> {};
 
     public ProofStore(long maxMemory, int maxWaiting) {
         this.leafCapacity = Math.max(1, maxMemory / MerkleTree.BYTES_PER_LEAF);
@@ -60,6 +64,26 @@ public final class ProofStore {
 
     public void publish(Identity newest) {
         identity = newest;
+        onEpoch.run();
+    }
+
+    /** Replaces what the epoch loop calls after each epoch, which must not block. */
+    public void onEpoch(Runnable listener) {
+        onEpoch = listener;
+    }
+
+    public List<RunProofs> runs() {
+        return List.copyOf(runs);
+    }
+
+    /** Whether this is one of this node's own runs. */
+    public boolean has(RunId id) {
+        return runs.stream().anyMatch(run -> run.id().equals(id));
+    }
+
+    /** Whether this node has these entries, of its own log or of its copy of a time server's. */
+    public boolean has(RunId id, LogName name, LogRange range) {
+        return findLogs(id).filter(logs -> range.isWithin(logs.get(name))).isPresent();
     }
 
     public Identity identity() throws NoProofException {
@@ -94,13 +118,14 @@ public final class ProofStore {
     }
 
     public RunLogs logs(RunId runId) throws NoProofException {
+        return findLogs(runId).orElseThrow(() -> unknownRun(runId));
+    }
+
+    private Optional<RunLogs> findLogs(RunId runId) {
         // Newest first, since a later copy of a time server's log is the longer one.
         List<RunProofs> newestFirst = new ArrayList<>(runs);
         Collections.reverse(newestFirst);
-        return newestFirst.stream()
-                .flatMap(run -> run.logs(runId).stream())
-                .findFirst()
-                .orElseThrow(() -> unknownRun(runId));
+        return newestFirst.stream().flatMap(run -> run.logs(runId).stream()).findFirst();
     }
 
     public int waiting() {
@@ -122,6 +147,6 @@ public final class ProofStore {
 
     private static NoProofException unknownRun(RunId id) {
         return NoProofException.unknown("This node does not know run " + id + ". Either it has restarted, or another"
-                + " node signed the response: replicas need a shared store or sticky routing.");
+                + " node signed the response: replicas need a shared store or sticky routing (sporf.store).");
     }
 }

@@ -33,8 +33,16 @@ import org.jspecify.annotations.Nullable;
 public final class RunProofs {
     private static final int MAX_TIME_RUNS = 8;
 
-    // A key proof lists the key that was asked for, and the ones that follow it.
-    private static final int MAX_LISTED_KEYS = 3;
+    /** A key proof lists the key that was asked for, and the ones that follow it. */
+    public static final int MAX_LISTED_KEYS = 3;
+
+    /**
+     * What other nodes need of a run, beside its tree.
+     *
+     * @param keys the newest epoch, and every scheduled key that is provable under it
+     * @param logs its own, and those of the time authorities that its epochs have named
+     */
+    public record Snapshot(KeyProof keys, Map<RunId, RunLogs> logs, boolean ended) {}
 
     private record Published(Epoch epoch, TreeHead head) {}
 
@@ -141,6 +149,18 @@ public final class RunProofs {
         waiters.forEach(this::answerIfDue);
     }
 
+    /** Empty before the first epoch. */
+    public synchronized Optional<Snapshot> snapshot() {
+        boolean isLast = ended; // Read first, since an epoch may come just before the end.
+        Published newest = published;
+        if (newest == null) {
+            return Optional.empty();
+        }
+        Map<RunId, RunLogs> allLogs = new LinkedHashMap<>(timeLogs);
+        allLogs.put(id, logs);
+        return Optional.of(new Snapshot(proofOfKeys(newest, 0, keys.size()), allLogs, isLast));
+    }
+
     KeyProof keyProof(long number) throws NoProofException {
         return keyBatches.hasEntered(number)
                 ? proofOfOneTimeKeys(List.of(new KeyId(id, number)))
@@ -156,9 +176,13 @@ public final class RunProofs {
         if (newest == null || asked == null || asked.index() >= newest.head().size()) {
             throw NoProofException.unknown("Run " + id + " has no key " + number + ".");
         }
-        List<KeyProof.Key> listed = keys.tailMap(number).values().stream()
+        return proofOfKeys(newest, number, MAX_LISTED_KEYS);
+    }
+
+    private KeyProof proofOfKeys(Published newest, long firstNumber, int most) {
+        List<KeyProof.Key> listed = keys.tailMap(firstNumber).values().stream()
                 .filter(key -> key.index() < newest.head().size())
-                .limit(MAX_LISTED_KEYS)
+                .limit(most)
                 .map(key -> prove(key, newest.head()))
                 .toList();
         return new KeyProof(newest.epoch(), listed);
@@ -237,7 +261,7 @@ public final class RunProofs {
         return new KeyProof.Key(key.leaf(), tree.inclusion(key.index(), head).orElseThrow());
     }
 
-    private static NoProofException gone(List<Long> forgotten) {
+    public static NoProofException gone(List<Long> forgotten) {
         return NoProofException.gone(
                 "Seals for the forgotten leaves are no longer kept: they are older than sporf.epoch.retention, were"
                         + " pushed out by sporf.proofs.max-memory, or their run has ended.",

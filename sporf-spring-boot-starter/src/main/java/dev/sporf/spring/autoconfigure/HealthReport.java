@@ -23,6 +23,8 @@ record HealthReport(String status, Map<String, Object> details) {
             details.put("failingTimeServers", sporf.failingTimeServers());
         }
         sporf.timeTrouble().ifPresent(trouble -> details.put("timeTrouble", trouble));
+        details.put("store", sporf.store());
+        sporf.storeTrouble().ifPresent(trouble -> details.put("storeTrouble", trouble));
         details.put("poolEngine", sporf.engine());
         details.put("poolAvailable", sporf.poolAvailable());
         details.put("poolCapacity", sporf.poolCapacity());

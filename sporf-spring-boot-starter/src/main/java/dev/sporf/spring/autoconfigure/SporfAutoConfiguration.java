@@ -5,7 +5,9 @@ import dev.sporf.Sporf;
 import dev.sporf.SporfFilter;
 import dev.sporf.SporfSettings;
 import dev.sporf.SubjectResolver;
+import dev.sporf.store.SharedStore;
 import java.io.IOException;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -16,6 +18,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 
 /**
  * Signs the responses of {@code @SporfSigned} controllers and of {@code sporf.paths}, and serves their proofs. Define
@@ -41,13 +44,23 @@ public final class SporfAutoConfiguration {
      */
     public static final int FILTER_ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
 
+    private static final String REDIS_CONNECTIONS = "org.springframework.data.redis.connection.RedisConnectionFactory";
+
     SporfAutoConfiguration() {}
 
     @Bean
     @ConditionalOnMissingBean
-    SporfSettings sporfSettings(SporfProperties properties, Environment environment) {
+    SporfSettings sporfSettings(SporfProperties properties, Environment environment, BeanFactory beans) {
         UnknownProperties.warnOfAny(environment);
-        return properties.toSettings();
+        return properties.toSettings(properties.store() == SporfProperties.Store.REDIS ? redis(beans) : null);
+    }
+
+    private static SharedStore redis(BeanFactory beans) {
+        if (!ClassUtils.isPresent(REDIS_CONNECTIONS, SporfAutoConfiguration.class.getClassLoader())) {
+            throw new IllegalStateException("sporf.store is redis, but Spring Data Redis is not on the class path."
+                    + " Add spring-boot-starter-data-redis");
+        }
+        return RedisStore.of(beans);
     }
 
     @Bean

@@ -2,6 +2,7 @@ package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.OnFailure;
 import dev.sporf.SporfSettings;
+import dev.sporf.store.SharedStore;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,6 +25,7 @@ import org.springframework.util.unit.DataSize;
  * @param onFailure What to do with a response that cannot be signed.
  * @param publicUrl What clients see of this server: its host, and any prefix that a proxy strips. By default, the
  *     request's host.
+ * @param store Where proofs are kept. With redis, every node behind a load balancer answers for every other.
  * @param drainTimeout How long a stopping server waits for the signed requests under way.
  */
 @ConfigurationProperties(SporfProperties.PREFIX)
@@ -34,6 +36,7 @@ record SporfProperties(
         @DefaultValue("16MB") DataSize maxBodySize,
         @DefaultValue("reject") OnFailure onFailure,
         @Nullable URI publicUrl,
+        @DefaultValue("memory") Store store,
         @DefaultValue("20s") Duration drainTimeout,
         @DefaultValue Tpm tpm,
         @DefaultValue Time time,
@@ -170,8 +173,16 @@ record SporfProperties(
         APPLICATION
     }
 
-    SporfSettings toSettings() {
+    enum Store {
+        /** Each node has only its own proofs. */
+        MEMORY,
+        /** Proofs are also shared through the application's RedisConnectionFactory. */
+        REDIS
+    }
+
+    SporfSettings toSettings(@Nullable SharedStore sharedStore) {
         return SporfSettings.builder()
+                .sharedStore(sharedStore)
                 .tpmDevice(textOrNull(tpm.device()))
                 .webTemplate(tpm.webTemplate())
                 .timeTemplate(tpm.timeTemplate())

@@ -11,6 +11,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +35,10 @@ final class ConsumerApp implements AutoCloseable {
     }
 
     static ConsumerApp start(Stack stack, String... properties) {
+        return start(stack, stack.jar(), properties);
+    }
+
+    static ConsumerApp start(Stack stack, Path jar, String... properties) {
         Service service = null;
         try {
             List<String> command =
@@ -42,11 +47,8 @@ final class ConsumerApp implements AutoCloseable {
                     "-Dserver.port=0",
                     "-Dserver.address=127.0.0.1",
                     "-Dspring.threads.virtual.enabled=" + (stack.jdk() > 17)));
-            command.addAll(List.of(
-                    "-Dsporf.proofs.linger=0",
-                    "-Dsporf.epoch.min-interval=5ms",
-                    "-jar",
-                    stack.jar().toString()));
+            command.addAll(
+                    List.of("-Dsporf.proofs.linger=0", "-Dsporf.epoch.min-interval=5ms", "-jar", jar.toString()));
             Arrays.stream(properties).forEach(property -> command.add("--" + property));
             service = Service.start(Files.createTempDirectory(OutsideBuild.WORK, stack + "-"), command);
             return new ConsumerApp(service);

@@ -45,12 +45,19 @@ record Stack(int boot, String container, int jdk) {
 
     /** The consumer's fat jar, built on first use. */
     Path jar() {
+        return jar("");
+    }
+
+    /** The same, with Spring Data Redis. */
+    Path jarWithRedis() {
+        return jar("-redis", "-Predis");
+    }
+
+    private Path jar(String suffix, String... moreOptions) {
         String version = System.getProperty("sporf.test.boot" + boot);
-        return OutsideBuild.of(
-                        "consumer",
-                        "boot" + boot + "-" + container,
-                        "-Dboot.version=" + version,
-                        "-Dcontainer=" + container)
+        List<String> options = new ArrayList<>(List.of("-Dboot.version=" + version, "-Dcontainer=" + container));
+        options.addAll(List.of(moreOptions));
+        return OutsideBuild.of("consumer", "boot" + boot + "-" + container + suffix, options.toArray(String[]::new))
                 .resolve("consumer.jar");
     }
 

@@ -1,0 +1,100 @@
+package dev.sporf.spring.autoconfigure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sporf.store.SharedStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.ReturnType;
+
+/**
+ * The shared store on the application's own Redis connection. Each call is one script, and so one round trip: a
+ * pipeline would open a connection of its own each time, unless the application has a pool.
+ */
+final class RedisStore implements SharedStore {
+    private static final String PUT = """
+            for i, key in ipairs(KEYS) do redis.call('SET', key, ARGV[2 * i - 1], 'PX', ARGV[2 * i]) end
+            return {}""";
+
+    // A key of another type counts as absent, so that its owner writes over it.
+    private static final String GET = """
+            local values = {}
+            for i, key in ipairs(KEYS) do
+              local value = redis.pcall('GETRANGE', key, 0, ARGV[1])
+              if type(value) ~= 'string' and not string.find(value.err, 'WRONGTYPE') then return value end
+              values[i] = type(value) == 'string' and value or ''
+            end
+            return values""";
+
+    private static final String RENEW = """
+            local missing = {}
+            for _, key in ipairs(KEYS) do
+              if redis.call('PEXPIRE', key, ARGV[1]) == 0 then table.insert(missing, key) end
+            end
+            return missing""";
+
+    private final RedisConnectionFactory connections;
+
+    private RedisStore(RedisConnectionFactory connections) {
+        this.connections = connections;
+    }
+
+    static SharedStore of(BeanFactory beans) {
+        RedisConnectionFactory connections =
+                beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
+        if (connections == null) {
+            throw new IllegalStateException("sporf.store is redis, but the application has no RedisConnectionFactory,"
+                    + " or several and no primary one. spring-boot-starter-data-redis configures one");
+        }
+        return new RedisStore(connections);
+    }
+
+    @Override
+    public void put(List<Entry> entries) throws IOException {
+        List<byte[]> arguments = new ArrayList<>();
+        for (Entry entry : entries) {
+            arguments.add(entry.value());
+            arguments.add(digits(entry.lifetime().toMillis()));
+        }
+        run(PUT, entries.stream().map(Entry::key).toList(), arguments);
+    }
+
+    @Override
+    public List<byte[]> get(List<String> keys, int maxBytes) throws IOException {
+        return run(GET, keys, List.of(digits(maxBytes - 1L)));
+    }
+
+    @Override
+    public boolean renew(List<String> keys, Duration lifetime) throws IOException {
+        return run(RENEW, keys, List.of(digits(lifetime.toMillis()))).isEmpty();
+    }
+
+    @Override
+    public String name() {
+        return "redis";
+    }
+
+    private List<byte[]> run(String script, List<String> keys, List<byte[]> arguments) throws IOException {
+        byte[][] keysAndArguments = Stream.concat(keys.stream().map(key -> key.getBytes(UTF_8)), arguments.stream())
+                .toArray(byte[][]::new);
+        try (RedisConnection connection = connections.getConnection()) {
+            List<byte[]> reply = connection
+                    .scriptingCommands()
+                    .eval(script.getBytes(UTF_8), ReturnType.MULTI, keys.size(), keysAndArguments);
+            return reply == null ? List.of() : reply;
+        } catch (RuntimeException e) {
+            throw new IOException(NestedExceptionUtils.getMostSpecificCause(e).toString(), e);
+        }
+    }
+
+    private static byte[] digits(long number) {
+        return Long.toString(number).getBytes(UTF_8);
+    }
+}
