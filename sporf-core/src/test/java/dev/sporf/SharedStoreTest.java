@@ -92,16 +92,19 @@ class SharedStoreTest {
     @Test
     void aPendingLeafIsWaitedForWhileWhatNeverWasIsRefused() {
         MerkleTree tree = run.tree();
-        // No signature wakes the loop, so this leaf waits for the next refresh.
-        CompletableFuture<HttpResponse<String>> pending = ask(seal(tree.append(leaf(tree.size()))));
-        List<CompletableFuture<HttpResponse<String>>> never = List.of(
-                ask(seal(tree.size())),
-                ask("keys/" + run.id() + ".99"),
-                ask("keys/" + RunId.random() + ".0"),
-                ask("measurements/" + run.id() + "/application?from=9000&to=9001"));
+        CompletableFuture<HttpResponse<String>> pending;
+        // No signature wakes the loop, so this leaf waits for the next refresh, unless the loop was still awake.
+        do {
+            pending = ask(seal(tree.append(leaf(tree.size()))));
+            List<CompletableFuture<HttpResponse<String>>> never = List.of(
+                    ask(seal(tree.size())),
+                    ask("keys/" + run.id() + ".99"),
+                    ask("keys/" + RunId.random() + ".0"),
+                    ask("measurements/" + run.id() + "/application?from=9000&to=9001"));
+            assertThat(never)
+                    .allSatisfy(answer -> assertThat(answer.join().statusCode()).isEqualTo(404));
+        } while (run.isSealed());
 
-        assertThat(never)
-                .allSatisfy(answer -> assertThat(answer.join().statusCode()).isEqualTo(404));
         assertThat(pending).isNotDone();
         sign();
         assertThat(pending.join().statusCode()).isEqualTo(200);
