@@ -8,6 +8,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -28,7 +29,7 @@ final class ProcessCode {
 
     static List<LogEntry> measure(ClassLoader loader) throws IOException {
         ProcessCode code = new ProcessCode();
-        code.addClassPath();
+        code.addPaths(classPath(System.getProperty("java.class.path", "")));
         for (String option : jvmOptions()) {
             code.addOption(option);
         }
@@ -45,12 +46,20 @@ final class ProcessCode {
         return ManagementFactory.getRuntimeMXBean().getInputArguments();
     }
 
-    private void addClassPath() throws IOException {
-        String classPath = System.getProperty("java.class.path", "");
-        // An empty class path means the working directory, unless the JVM was started with a main module.
-        if (!classPath.isEmpty() || System.getProperty("jdk.module.main") == null) {
-            addPaths(paths(classPath));
+    /** An empty element means the working directory, but not under a main module, nor where Surefire adds one. */
+    static List<Path> classPath(String property) throws IOException {
+        return loadsFromWorkingDirectory() ? paths(property) : nonEmptyPaths(property);
+    }
+
+    private static boolean loadsFromWorkingDirectory() throws IOException {
+        Path working = Path.of("").toAbsolutePath();
+        for (URL root : Collections.list(ClassLoader.getSystemResources(""))) {
+            Optional<Path> directory = CodeLocation.fileOf(root.toString()).filter(Files::isDirectory);
+            if (directory.isPresent() && Files.isSameFile(directory.get(), working)) {
+                return true;
+            }
         }
+        return false;
     }
 
     /** An agent's own options are left out: they often hold a licence key or a password. */
@@ -148,7 +157,7 @@ final class ProcessCode {
     private static List<Path> nonEmptyPaths(String searchPath) {
         return Arrays.stream(searchPath.split(File.pathSeparator))
                 .filter(element -> !element.isEmpty())
-                .map(Path::of)
+                .map(element -> Path.of(element).toAbsolutePath())
                 .toList();
     }
 

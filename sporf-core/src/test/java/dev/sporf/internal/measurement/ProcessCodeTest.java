@@ -76,6 +76,19 @@ class ProcessCodeTest {
                 .noneMatch(name -> name.contains("hunter2") || name.contains(folder.toString()));
     }
 
+    @Test
+    void anEmptyElementIsTheWorkingDirectoryOnlyIfTheJvmLoadsFromThere() throws Exception {
+        String jar = application("app.jar", "a").toString();
+        List<LogEntry> alone = run(List.of(), "-cp", jar, PRINTER);
+        assertThat(run(List.of(), "-cp", jar + File.pathSeparator, PRINTER)).hasSize(alone.size() + 1);
+
+        // This JVM does not, whatever its property says.
+        Path working = Path.of("").toAbsolutePath();
+        assertThat(ProcessCode.classPath("app.jar" + File.pathSeparator))
+                .doesNotContain(working)
+                .hasSize(1);
+    }
+
     private Path application(String name, String resource) throws IOException {
         String manifest = "Main-Class: " + PRINTER + "\nClass-Path: " + locationOf(ApplicationLog.class) + "\n  "
                 + locationOf(Logger.class);
