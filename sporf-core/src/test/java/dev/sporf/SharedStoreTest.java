@@ -210,14 +210,18 @@ class SharedStoreTest {
 
     @Test
     void waitersAreBounded() {
-        String pending = seal(run.tree().append(leaf(0)));
+        signer.sporf().stop(); // Nobody is answered until the test writes more heads.
+        writeHead(1000);
         List<CompletableFuture<HttpResponse<String>>> waiters =
-                Stream.generate(() -> ask(pending)).limit(6).toList();
+                Stream.generate(() -> ask(seal(500))).limit(6).toList();
 
         await().until(() -> waiters.stream().anyMatch(CompletableFuture::isDone));
-        sign();
+        awaitReadsOfTheHead();
+        writeHead(1001);
+        awaitReadsOfTheHead();
+        writeHead(1002);
         assertThat(waiters.stream().map(waiter -> waiter.join().statusCode()))
-                .containsExactlyInAnyOrder(200, 200, 200, 200, 200, 503);
+                .containsExactlyInAnyOrder(404, 404, 404, 404, 404, 503);
     }
 
     @Test
