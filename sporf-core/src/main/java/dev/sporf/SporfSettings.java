@@ -30,6 +30,7 @@ public final class SporfSettings {
     private final @Nullable String imaLog;
     private final Path stateDir;
     private final String scheme;
+    private final @Nullable KeyIsolation isolation;
     private final Duration maxStaleness;
     private final long maxProofMemory;
     private final int maxWaiting;
@@ -61,6 +62,7 @@ public final class SporfSettings {
         imaLog = builder.imaLog;
         stateDir = builder.stateDir;
         scheme = builder.scheme;
+        isolation = builder.isolation;
         maxStaleness = builder.maxStaleness;
         maxProofMemory = builder.maxProofMemory;
         maxWaiting = builder.maxWaiting;
@@ -117,6 +119,11 @@ public final class SporfSettings {
 
     String scheme() {
         return scheme;
+    }
+
+    /** Empty means {@link KeyIsolation#MEMORY} where the native engine runs, and none elsewhere. */
+    Optional<KeyIsolation> isolation() {
+        return Optional.ofNullable(isolation);
     }
 
     Duration maxStaleness() {
@@ -177,6 +184,7 @@ public final class SporfSettings {
         private @Nullable String imaLog;
         private Path stateDir = Path.of(".sporf");
         private String scheme = KeyLeaf.ECDSA_P256;
+        private @Nullable KeyIsolation isolation;
         private int workers = 1;
         private int poolSize = 65_536;
         private boolean precompute = true;
@@ -246,6 +254,12 @@ public final class SporfSettings {
         /** The signature scheme: {@code ecdsa-p256-sha256} by default, or one of the paper's, such as {@code ghr-dl2}. */
         public Builder scheme(String scheme) {
             this.scheme = scheme;
+            return this;
+        }
+
+        /** Where keys are kept. By default, {@link KeyIsolation#MEMORY} wherever the native library runs. */
+        public Builder isolation(@Nullable KeyIsolation isolation) {
+            this.isolation = isolation;
             return this;
         }
 

@@ -1,5 +1,6 @@
 package dev.sporf.spring.autoconfigure;
 
+import dev.sporf.KeyIsolation;
 import dev.sporf.OnFailure;
 import dev.sporf.SporfSettings;
 import dev.sporf.store.SharedStore;
@@ -96,6 +97,7 @@ record SporfProperties(
      * Signing keys and one-time keys.
      *
      * @param scheme Signature scheme: ecdsa-p256-sha256, or one of the paper's, from ghr-ots to cs-rsa2.
+     * @param isolation Where keys are kept: none, memory or process. By default, memory wherever the native library runs.
      * @param workers Number of threads that make one-time keys.
      * @param poolSize Number of one-time keys that are kept ready.
      * @param lifetime How long a signing key is used.
@@ -106,6 +108,7 @@ record SporfProperties(
      */
     record Keys(
             @DefaultValue("ecdsa-p256-sha256") String scheme,
+            @Nullable KeyIsolation isolation,
             @DefaultValue("1") int workers,
             @DefaultValue("65536") int poolSize,
             @DefaultValue("60s") Duration lifetime,
@@ -191,6 +194,7 @@ record SporfProperties(
                 .enrolment(enrolment.enabled())
                 .stateDir(Path.of(stateDir.strip()))
                 .scheme(keys.scheme().strip())
+                .isolation(keys.isolation())
                 .workers(keys.workers())
                 .poolSize(keys.poolSize())
                 .keyLifetime(keys.lifetime())
