@@ -1,11 +1,17 @@
 package dev.sporf;
 
+import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.merkle.MerkleTree;
+import dev.sporf.internal.shared.Fleet;
+import dev.sporf.internal.time.TimeServerState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Puts into words the troubles that come with no error of their own. */
+/** Reads how the loop in this process is doing, and puts into words the troubles that raise no error. */
 final class Diagnosis {
     /** What a slow TPM needs for a quote. */
     private static final Duration LONG_QUOTE = Duration.ofSeconds(1);
@@ -14,25 +20,70 @@ final class Diagnosis {
 
     private Diagnosis() {}
 
+    static LoopStatus of(Node node, @Nullable Session session) {
+        Epochs epochs = node.epochs();
+        return new LoopStatus(
+                Optional.empty(),
+                quoting(node, session),
+                time(node, session),
+                new LoopStatus.Keys(
+                        epochs.engine(),
+                        epochs.isBeginningRun(),
+                        epochs.pool(),
+                        node.signer().signatures()),
+                new LoopStatus.Store(
+                        node.fleet().map(Fleet::storeName).orElse("memory"),
+                        node.fleet().flatMap(Fleet::trouble),
+                        node.store().retainedLeaves(),
+                        node.store().waiting()),
+                session == null ? "" : delay(node, session),
+                warnings(node));
+    }
+
+    private static LoopStatus.Quoting quoting(Node node, @Nullable Session session) {
+        return new LoopStatus.Quoting(
+                session == null ? "none" : session.root().description(),
+                session != null && session.root().isSoftware(),
+                node.epochs().made(),
+                node.signer().epochAge(),
+                session == null
+                        ? Optional.of("Sporf is not running")
+                        : session.loop().trouble());
+    }
+
+    private static LoopStatus.Time time(Node node, @Nullable Session session) {
+        List<TimeServerState> servers =
+                session == null ? List.of() : session.time().servers();
+        String source = servers.stream()
+                .filter(TimeServerState::inUse)
+                .map(server -> server.url().toString())
+                .findFirst()
+                .orElse(node.settings().root().timeUrls().isEmpty() ? "this process" : "none");
+        return new LoopStatus.Time(
+                source,
+                servers.stream().flatMap(server -> server.trouble().stream()).toList(),
+                session == null ? Optional.empty() : session.time().trouble());
+    }
+
     /** What the next fresh epoch is waiting for, while nothing has failed yet. */
-    static String delay(Node node, Session session) {
+    private static String delay(Node node, Session session) {
         Duration busyFor = session.loop().busyFor();
         if (busyFor.compareTo(LONG_QUOTE) > 0) {
             return "The TPM has not answered for " + busyFor.toMillis() + " ms";
         }
-        return node.settings().timeUrls().isEmpty()
+        return node.settings().root().timeUrls().isEmpty()
                 ? "The next quote is under way"
                 : "The time server (sporf.time.url) has given no newer time";
     }
 
-    static List<String> warnings(Node node) {
+    private static List<String> warnings(Node node) {
         List<String> warnings = new ArrayList<>(node.epochs().upsets());
         node.epochs().pool().trouble().ifPresent(cause -> warnings.add("A key worker died of " + cause));
-        if (node.store().waiting() >= node.settings().maxWaiting()) {
+        if (node.store().waiting() >= node.settings().epochs().maxWaiting()) {
             warnings.add("Every place to wait for a seal is taken (sporf.proofs.max-waiting)");
         }
         double proofBytes = (double) node.store().retainedLeaves() * MerkleTree.BYTES_PER_LEAF;
-        if (100 * proofBytes / node.settings().maxProofMemory() >= NEARLY_FULL_PERCENT) {
+        if (100 * proofBytes / node.settings().epochs().maxProofMemory() >= NEARLY_FULL_PERCENT) {
             warnings.add("Proofs take over " + NEARLY_FULL_PERCENT
                     + "% of sporf.proofs.max-memory, past which responses are forgotten early");
         }

@@ -18,13 +18,9 @@ public final class ProofServlet extends HttpServlet {
 
     /** Serves the proofs of {@code sporf}. */
     public ProofServlet(Sporf sporf) {
-        resources = new ProofResources(
-                sporf.node().store(),
-                sporf.node().fleet().orElse(null),
-                sporf.node().signer(),
-                sporf.node().epochs().staticContent(),
-                sporf.node().origins(),
-                sporf::enrolment);
+        Frontend frontend = sporf.frontend();
+        Backend backend = frontend.backend();
+        resources = new ProofResources(backend.proofs(), backend.staticContent(), frontend.origins());
     }
 
     @Override

@@ -33,8 +33,8 @@ record Session(
     private static final Logger log = LoggerFactory.getLogger(Session.class);
 
     static Session open(Node node, ApplicationLog application, Supplier<Duration> quoteDelay) throws IOException {
-        SporfSettings settings = node.settings();
-        Root root = Root.open(settings.tpmDevice(), settings.stateDir(), settings.keyTemplates());
+        RootSettings settings = node.settings().root();
+        Root root = Root.open(settings.tpmDevice(), settings.stateDir(), settings.templates());
         ImaLog ima = null;
         TimeSource time = null;
         try {
@@ -70,7 +70,7 @@ record Session(
         }
     }
 
-    private static Optional<EnrolmentDesk> openEnrolment(SporfSettings settings, Root root) throws IOException {
+    private static Optional<EnrolmentDesk> openEnrolment(RootSettings settings, Root root) throws IOException {
         if (!settings.enrolment()) {
             return Optional.empty();
         }
@@ -81,7 +81,7 @@ record Session(
     }
 
     private static TimeSource openTime(
-            SporfSettings settings, Root root, ApplicationLog application, @Nullable ImaLog ima) throws IOException {
+            RootSettings settings, Root root, ApplicationLog application, @Nullable ImaLog ima) throws IOException {
         if (!settings.timeUrls().isEmpty()) {
             return TimeServers.connect(settings.timeUrls(), settings.clock(), System::nanoTime);
         }

@@ -56,6 +56,14 @@ final class SettingChecks {
         }
     }
 
+    static void sharing(String store, String scheme) {
+        if (!scheme.equals(KeyLeaf.ECDSA_P256)) {
+            throw new IllegalArgumentException("sporf.store is " + store + ", but sporf.keys.scheme " + scheme
+                    + " has a key proof for each response, which only the node that signed can give. Use "
+                    + KeyLeaf.ECDSA_P256 + ", or sporf.store=memory with sticky routing");
+        }
+    }
+
     static void urls(String name, List<URI> urls, int most) {
         urls.forEach(url -> url(name, url));
         if (urls.size() > most || Set.copyOf(urls).size() < urls.size()) {

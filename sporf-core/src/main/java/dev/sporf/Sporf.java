@@ -1,14 +1,11 @@
 package dev.sporf;
 
+import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.measurement.ApplicationLog;
-import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.statics.Scans;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,19 +19,17 @@ public final class Sporf implements AutoCloseable {
 
     private static final Duration LAST_QUOTE_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration MAX_QUOTE_DELAY = Duration.ofSeconds(2);
-    private static final Duration POLL = Duration.ofMillis(5);
     private static final int ECDSA_SIGNATURE_BYTES = 64;
     private static final int OTHER_HEADER_BYTES = 1024;
 
-    private final Node node;
-    private final ApplicationLog application;
-    private volatile @Nullable Session session;
+    private final Frontend frontend;
+    private final Backend backend;
+    private volatile boolean running;
     private @Nullable Scans scans;
-    private volatile Duration quoteDelay = Duration.ZERO;
 
-    private Sporf(Node node, ApplicationLog application) {
-        this.node = node;
-        this.application = application;
+    private Sporf(SporfSettings settings, Backend backend) {
+        this.frontend = Frontend.of(settings, backend);
+        this.backend = backend;
     }
 
     /**
@@ -45,7 +40,7 @@ public final class Sporf implements AutoCloseable {
      * @throws IOException if the class path cannot be read
      */
     public static Sporf create(SporfSettings settings) throws IOException {
-        return new Sporf(Node.of(settings), ApplicationLog.ofThisProcess());
+        return new Sporf(settings, new InProcess(settings, ApplicationLog.ofThisProcess()));
     }
 
     /**
@@ -55,10 +50,10 @@ public final class Sporf implements AutoCloseable {
      * @throws IOException if the TPM, the time server, the IMA list or the state directory cannot be used
      */
     public synchronized void start() throws IOException {
-        if (session == null) {
-            session = open();
-            node.gate().open();
-            announce();
+        if (!running) {
+            open();
+            running = true;
+            frontend.gate().open();
         }
     }
 
@@ -68,27 +63,25 @@ public final class Sporf implements AutoCloseable {
      * before the web server closes.
      */
     public synchronized void stop() {
-        Session running = session;
-        if (running == null) {
+        if (!running) {
             return;
         }
-        node.gate().close();
-        if (!waitFor(() -> node.gate().inside() == 0, node.settings().drainTimeout())) {
-            log.warn(
-                    "Sporf stops with {} signed requests under way (sporf.drain-timeout)",
-                    node.gate().inside());
+        Gate gate = frontend.gate();
+        WebSettings settings = frontend.settings().web();
+        gate.close();
+        if (!Waiting.until(() -> gate.inside() == 0, settings.drainTimeout())) {
+            log.warn("Sporf stops with {} signed requests under way (sporf.drain-timeout)", gate.inside());
         }
-        node.streams().cutAll();
-        running.loop().hurry();
-        if (!waitFor(node.epochs()::isSealed, LAST_QUOTE_TIMEOUT)) {
+        frontend.streams().cutAll();
+        if (!backend.sealAll(LAST_QUOTE_TIMEOUT)) {
             log.warn("Sporf stops without its last quote, so the newest responses cannot be sealed");
         }
-        if (node.epochs().retainsResponses()) {
-            waitFor(() -> false, node.settings().linger());
+        if (backend.retainsResponses()) {
+            Waiting.pause(settings.linger());
         }
         stopScans();
-        running.close();
-        session = null;
+        backend.stop();
+        running = false;
     }
 
     /** The same as {@link #stop}. */
@@ -99,7 +92,7 @@ public final class Sporf implements AutoCloseable {
 
     /** {@return whether it has started, and not yet stopped} */
     public boolean isRunning() {
-        return session != null;
+        return running;
     }
 
     /**
@@ -110,7 +103,7 @@ public final class Sporf implements AutoCloseable {
      * @throws IOException if it cannot be read
      */
     public void measure(String name, Path code) throws IOException {
-        application.measure(name, code);
+        backend.applicationLog().measure(name, code);
     }
 
     /**
@@ -121,7 +114,7 @@ public final class Sporf implements AutoCloseable {
      * @throws IOException if the log is full
      */
     public void measure(String name, byte[] code) throws IOException {
-        application.measure(name, code);
+        backend.applicationLog().measure(name, code);
     }
 
     /**
@@ -136,7 +129,7 @@ public final class Sporf implements AutoCloseable {
             throw new IllegalArgumentException(
                     "A quote's delay is " + delay.toMillis() + " ms, but must be from 0 to 2000 ms");
         }
-        quoteDelay = delay;
+        backend.delayQuotes(delay);
     }
 
     /**
@@ -144,7 +137,8 @@ public final class Sporf implements AutoCloseable {
      * under the paper's schemes takes kilobytes, and a kilobyte for the status line and the usual fields.
      */
     public int responseHeaderSize() {
-        int signature = node.settings()
+        int signature = frontend.settings()
+                .keys()
                 .stock()
                 .map(stock -> stock.scheme().signatureLength())
                 .orElse(ECDSA_SIGNATURE_BYTES);
@@ -153,33 +147,29 @@ public final class Sporf implements AutoCloseable {
 
     /** {@return how it is doing now} */
     public SporfStatus status() {
-        return new SporfStatus(node, session);
+        return new SporfStatus(frontend);
     }
 
-    Node node() {
-        return node;
-    }
-
-    Optional<EnrolmentDesk> enrolment() {
-        return Optional.ofNullable(session).flatMap(Session::enrolment);
+    Frontend frontend() {
+        return frontend;
     }
 
     synchronized void attest(Scans ofFiles) throws IOException {
         if (scans != null) {
             throw new IllegalStateException("Sporf already has its static files. Add them all to one builder");
         }
-        if (session != null) {
+        if (running) {
             ofFiles.start();
         }
         scans = ofFiles;
     }
 
-    private Session open() throws IOException {
+    private void open() throws IOException {
         if (scans != null) {
             scans.start();
         }
         try {
-            return Session.open(node, application, () -> quoteDelay);
+            backend.start(frontend.gate());
         } catch (IOException | RuntimeException e) {
             stopScans();
             throw e;
@@ -190,29 +180,5 @@ public final class Sporf implements AutoCloseable {
         if (scans != null) {
             scans.stop();
         }
-    }
-
-    private void announce() {
-        SporfStatus status = status();
-        log.info(
-                "Sporf signs with {}; one-time keys: {}; root: {}; time: {}",
-                node.settings().scheme(),
-                status.engine(),
-                status.root(),
-                status.timeSource());
-        if (status.isSoftwareRoot()) {
-            log.warn("Sporf's software root proves nothing about hardware. Set sporf.tpm.device to use a TPM.");
-        }
-    }
-
-    private static boolean waitFor(BooleanSupplier condition, Duration timeout) {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - deadline >= 0 || Thread.currentThread().isInterrupted()) {
-                return false;
-            }
-            LockSupport.parkNanos(POLL.toNanos());
-        }
-        return true;
     }
 }

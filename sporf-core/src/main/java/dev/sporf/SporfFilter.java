@@ -44,13 +44,13 @@ public final class SporfFilter implements Filter {
     }
 
     private static Signing signing(Builder builder, boolean absoluteRedirects) {
-        Node node = builder.sporf.node();
-        SporfSettings settings = node.settings();
+        Frontend frontend = builder.sporf.frontend();
+        WebSettings settings = frontend.settings().web();
         return new Signing(
-                node.gate(),
-                node.signer(),
-                node.origins(),
-                node.streams(),
+                frontend.gate(),
+                frontend.backend().signatory(),
+                frontend.origins(),
+                frontend.streams(),
                 PublicUrl.of(settings.publicUrl()),
                 builder.subjects::subject,
                 new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.multipart),
@@ -117,8 +117,8 @@ public final class SporfFilter implements Filter {
 
         private Builder(Sporf sporf) {
             this.sporf = sporf;
-            this.multipart =
-                    new MultipartConfigElement("", -1, sporf.node().settings().maxBodySize(), 0);
+            this.multipart = new MultipartConfigElement(
+                    "", -1, sporf.frontend().settings().web().maxBodySize(), 0);
         }
 
         /** Signs only the requests that match, and those that {@link SporfFilter#sign} is called for. */

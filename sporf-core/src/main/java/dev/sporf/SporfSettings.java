@@ -1,15 +1,9 @@
 package dev.sporf;
 
 import dev.sporf.internal.epoch.Timing;
-import dev.sporf.internal.key.PoolSettings;
 import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.root.KeyTemplates;
-import dev.sporf.internal.scheme.LongTermKey;
-import dev.sporf.internal.scheme.SchemeName;
 import dev.sporf.internal.servlet.OpenStreams;
-import dev.sporf.internal.stock.StockSettings;
-import dev.sporf.internal.time.TimeServers;
 import dev.sporf.store.SharedStore;
 import java.net.URI;
 import java.nio.file.Path;
@@ -21,60 +15,31 @@ import org.jspecify.annotations.Nullable;
 
 /** How a {@link Sporf} signs. Immutable. Errors name a setting by its Spring Boot property. */
 public final class SporfSettings {
-    private final PoolSettings pool;
-    private final Optional<StockSettings> stock;
-    private final Timing timing;
-    private final @Nullable String tpmDevice;
-    private final KeyTemplates keyTemplates;
-    private final List<URI> timeUrls;
-    private final @Nullable String imaLog;
-    private final Path stateDir;
-    private final String scheme;
-    private final @Nullable KeyIsolation isolation;
-    private final Duration maxStaleness;
-    private final long maxProofMemory;
-    private final int maxWaiting;
-    private final @Nullable SharedStore sharedStore;
-    private final Duration linger;
-    private final Duration drainTimeout;
-    private final Duration heartbeat;
-    private final long maxBodySize;
-    private final OnFailure onFailure;
-    private final @Nullable URI publicUrl;
-    private final boolean enrolment;
-    private final Clock clock;
+    private final KeySettings keys;
+    private final EpochSettings epochs;
+    private final RootSettings root;
+    private final WebSettings web;
+    private final Optional<SharedStore> sharedStore;
 
-    private SporfSettings(Builder builder) {
-        pool = new PoolSettings(builder.workers, builder.poolSize, builder.precompute);
-        stock = SchemeName.parse(builder.scheme)
-                .map(name -> new StockSettings(
-                        name,
-                        builder.workers,
-                        builder.poolSize,
-                        builder.refillBelow,
-                        builder.maxKeyWait,
-                        builder.maxLease,
-                        LongTermKey::generate));
-        timing = new Timing(builder.minInterval, builder.refresh, builder.keyLifetime, builder.retention);
-        tpmDevice = builder.tpmDevice;
-        keyTemplates = new KeyTemplates(builder.webTemplate, builder.timeTemplate);
-        timeUrls = builder.timeUrls;
-        imaLog = builder.imaLog;
-        stateDir = builder.stateDir;
-        scheme = builder.scheme;
-        isolation = builder.isolation;
-        maxStaleness = builder.maxStaleness;
-        maxProofMemory = builder.maxProofMemory;
-        maxWaiting = builder.maxWaiting;
-        sharedStore = builder.sharedStore;
-        linger = builder.linger;
-        drainTimeout = builder.drainTimeout;
-        heartbeat = builder.heartbeat;
-        maxBodySize = builder.maxBodySize;
-        onFailure = builder.onFailure;
-        publicUrl = builder.publicUrl;
-        enrolment = builder.enrolment;
-        clock = builder.clock;
+    private SporfSettings(Builder given) {
+        keys = new KeySettings(
+                given.scheme,
+                Optional.ofNullable(given.isolation),
+                given.workers,
+                given.poolSize,
+                given.precompute,
+                given.refillBelow,
+                given.maxKeyWait,
+                given.maxLease);
+        Timing timing = new Timing(given.minInterval, given.refresh, given.keyLifetime, given.retention);
+        epochs = new EpochSettings(timing, given.maxStaleness, given.maxProofMemory, given.maxWaiting);
+        KeyTemplates templates = new KeyTemplates(given.webTemplate, given.timeTemplate);
+        root = new RootSettings(
+                given.tpmDevice, templates, given.stateDir, given.imaLog, given.enrolment, given.timeUrls, given.clock);
+        web = new WebSettings(
+                given.maxBodySize, given.onFailure, given.publicUrl, given.heartbeat, given.drainTimeout, given.linger);
+        sharedStore = Optional.ofNullable(given.sharedStore);
+        sharedStore.ifPresent(store -> SettingChecks.sharing(store.name(), keys.scheme()));
     }
 
     /** {@return a builder that holds the defaults} */
@@ -82,97 +47,24 @@ public final class SporfSettings {
         return new Builder();
     }
 
-    PoolSettings pool() {
-        return pool;
+    KeySettings keys() {
+        return keys;
     }
 
-    /** Present under one of the paper's schemes. */
-    Optional<StockSettings> stock() {
-        return stock;
+    EpochSettings epochs() {
+        return epochs;
     }
 
-    Timing timing() {
-        return timing;
+    RootSettings root() {
+        return root;
     }
 
-    @Nullable
-    String tpmDevice() {
-        return tpmDevice;
-    }
-
-    KeyTemplates keyTemplates() {
-        return keyTemplates;
-    }
-
-    List<URI> timeUrls() {
-        return timeUrls;
-    }
-
-    @Nullable
-    String imaLog() {
-        return imaLog;
-    }
-
-    Path stateDir() {
-        return stateDir;
-    }
-
-    String scheme() {
-        return scheme;
-    }
-
-    /** Empty means {@link KeyIsolation#MEMORY} where the native engine runs, and none elsewhere. */
-    Optional<KeyIsolation> isolation() {
-        return Optional.ofNullable(isolation);
-    }
-
-    Duration maxStaleness() {
-        return maxStaleness;
-    }
-
-    long maxProofMemory() {
-        return maxProofMemory;
-    }
-
-    int maxWaiting() {
-        return maxWaiting;
+    WebSettings web() {
+        return web;
     }
 
     Optional<SharedStore> sharedStore() {
-        return Optional.ofNullable(sharedStore);
-    }
-
-    Duration linger() {
-        return linger;
-    }
-
-    Duration drainTimeout() {
-        return drainTimeout;
-    }
-
-    Duration heartbeat() {
-        return heartbeat;
-    }
-
-    long maxBodySize() {
-        return maxBodySize;
-    }
-
-    OnFailure onFailure() {
-        return onFailure;
-    }
-
-    @Nullable
-    URI publicUrl() {
-        return publicUrl;
-    }
-
-    boolean enrolment() {
-        return enrolment;
-    }
-
-    Clock clock() {
-        return clock;
+        return sharedStore;
     }
 
     /** Collects settings. {@link #build} checks them. */
@@ -404,41 +296,6 @@ public final class SporfSettings {
          * @throws IllegalArgumentException naming the first one that cannot work
          */
         public SporfSettings build() {
-            SettingChecks.scheme(scheme, precompute);
-            SettingChecks.range("sporf.keys.refill-below", refillBelow, 1, 100);
-            SettingChecks.range("sporf.keys.max-lease", maxLease, 0, Lease.MAX_KEYS);
-            SettingChecks.duration("sporf.keys.max-wait", maxKeyWait, Duration.ZERO);
-            SettingChecks.range("sporf.keys.workers", workers, 1, 256);
-            SettingChecks.range("sporf.keys.pool-size", poolSize, 1, 1 << 24);
-            SettingChecks.range("sporf.proofs.max-memory", maxProofMemory, 1024, Long.MAX_VALUE);
-            SettingChecks.range("sporf.proofs.max-waiting", maxWaiting, 1, Integer.MAX_VALUE);
-            SettingChecks.range("sporf.max-body-size", maxBodySize, 1, 1 << 30);
-            SettingChecks.duration("sporf.keys.lifetime", keyLifetime, Duration.ofSeconds(1));
-            SettingChecks.duration("sporf.epoch.min-interval", minInterval, Duration.ZERO);
-            SettingChecks.duration("sporf.epoch.refresh", refresh, Duration.ofMillis(10));
-            SettingChecks.duration("sporf.epoch.max-staleness", maxStaleness, Duration.ofMillis(100));
-            SettingChecks.duration("sporf.epoch.retention", retention, Duration.ofMillis(100));
-            SettingChecks.duration("sporf.proofs.linger", linger, Duration.ZERO);
-            SettingChecks.duration("sporf.drain-timeout", drainTimeout, Duration.ZERO);
-            SettingChecks.duration("sporf.streams.heartbeat", heartbeat, Duration.ofMillis(10));
-            SettingChecks.shorter("sporf.epoch.refresh", refresh, "sporf.epoch.max-staleness", maxStaleness);
-            SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.epoch.max-staleness", maxStaleness);
-            SettingChecks.shorter("sporf.epoch.min-interval", minInterval, "sporf.keys.lifetime", keyLifetime);
-            SettingChecks.urls("sporf.time.url", timeUrls, TimeServers.MAX_SERVERS);
-            SettingChecks.url("sporf.public-url", publicUrl);
-            if (enrolment && tpmDevice == null) {
-                throw new IllegalArgumentException(
-                        "sporf.enrolment.enabled needs a TPM: set sporf.tpm.device, or switch enrolment off");
-            }
-            if ((webTemplate != null || timeTemplate != null) && tpmDevice == null) {
-                throw new IllegalArgumentException(
-                        "sporf.tpm.web-template and sporf.tpm.time-template need a TPM: set sporf.tpm.device");
-            }
-            if (sharedStore != null && !scheme.equals(KeyLeaf.ECDSA_P256)) {
-                throw new IllegalArgumentException("sporf.store is " + sharedStore.name() + ", but sporf.keys.scheme "
-                        + scheme + " has a key proof for each response, which only the node that signed can give."
-                        + " Use " + KeyLeaf.ECDSA_P256 + ", or sporf.store=memory with sticky routing");
-            }
             return new SporfSettings(this);
         }
     }

@@ -139,11 +139,12 @@ public final class StaticFiles {
          * @throws IllegalStateException if Sporf already has its static files
          */
         public StaticFiles build(ServletContext context) throws IOException {
-            Node node = sporf.node();
-            check(node.settings());
-            StaticContent content = node.epochs().staticContent();
-            PublicUrl publicUrl = PublicUrl.of(node.settings().publicUrl());
-            StaticResponses responses = new StaticResponses(content, node.signer(), node.origins(), publicUrl, context);
+            Frontend frontend = sporf.frontend();
+            check(frontend.settings());
+            StaticContent content = frontend.backend().staticContent();
+            PublicUrl publicUrl = PublicUrl.of(frontend.settings().web().publicUrl());
+            StaticResponses responses = new StaticResponses(
+                    content, frontend.backend().signatory(), frontend.origins(), publicUrl, context);
             Catalogue.Rules rules = new Catalogue.Rules(
                     responses.base(),
                     excluded,
@@ -177,7 +178,11 @@ public final class StaticFiles {
         private void check(SporfSettings settings) {
             String interval = "sporf.static.scan-interval";
             SettingChecks.duration(interval, scanInterval, Duration.ofMillis(10));
-            SettingChecks.shorter(interval, scanInterval, "sporf.epoch.max-staleness", settings.maxStaleness());
+            SettingChecks.shorter(
+                    interval,
+                    scanInterval,
+                    "sporf.epoch.max-staleness",
+                    settings.epochs().maxStaleness());
             SettingChecks.range("sporf.static.max-file-size", maxFileSize, 1, 1L << 30);
             SettingChecks.range("sporf.static.max-memory", maxMemory, 1, Long.MAX_VALUE);
         }

@@ -58,7 +58,8 @@ class SharedStoreTest {
         signer.sporf().stop();
         store.written.clear();
         signer.sporf().start();
-        List<RunProofs> runs = signer.sporf().node().store().runs();
+        List<RunProofs> runs =
+                ((InProcess) signer.sporf().frontend().backend()).node().store().runs();
         run = runs.get(runs.size() - 1);
     }
 

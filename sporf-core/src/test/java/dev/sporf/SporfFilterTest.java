@@ -62,7 +62,7 @@ class SporfFilterTest {
     @AfterEach
     void nothingIsLeftInsideTheGate() {
         await().pollDelay(Duration.ZERO)
-                .until(() -> server.sporf().node().gate().inside() == 0);
+                .until(() -> server.sporf().frontend().gate().inside() == 0);
     }
 
     @BeforeEach

@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets a signed request in only if its response can be proved, and counts the requests inside so a stop can drain. */
 public final class Gate {
-    private final Signer signer;
+    private final Signatory signer;
     private final AtomicInteger inside = new AtomicInteger();
     private final LongAdder refused = new LongAdder();
     private volatile boolean open;
 
-    public Gate(Signer signer) {
+    public Gate(Signatory signer) {
         this.signer = signer;
     }
 
@@ -24,9 +24,7 @@ public final class Gate {
         }
         inside.decrementAndGet();
         refused.increment();
-        return open
-                ? "The server has no fresh quote (sporf.epoch.max-staleness): its TPM or time server is failing."
-                : "Sporf is stopping, or has not started.";
+        return open ? signer.staleness() : "Sporf is stopping, or has not started.";
     }
 
     /** Counts a request that was let in, and then found no one-time key. */

@@ -2,7 +2,7 @@ package dev.sporf.internal.epoch;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.http.Tag;
 import dev.sporf.internal.merkle.Leaves;
 import dev.sporf.internal.proof.KeyId;
 import dev.sporf.internal.proof.Lease;
@@ -10,6 +10,7 @@ import dev.sporf.internal.stock.KeyStock;
 import dev.sporf.internal.stock.TakenKey;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.store.RunProofs;
+import dev.sporf.internal.stream.BlockBase;
 import dev.sporf.internal.time.TimeReading;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
@@ -23,13 +24,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the filter asks to sign. It uses only keys that an epoch holds, and never waits for a TPM while it has one. */
-public final class Signer {
+/** Signs beside the epoch loop. It uses only keys that an epoch holds, and never waits for a TPM while it has one. */
+public final class Signer implements Signatory {
     private final Duration maxStaleness;
     private final LongSupplier nanoTime;
     private final LongAdder signatures = new LongAdder();
@@ -43,7 +43,8 @@ public final class Signer {
         this.nanoTime = nanoTime;
     }
 
-    /** Whether a response made now could be proved: the newest epoch is fresh, and holds a key that has not retired. */
+    /** Whether the newest epoch is fresh, and holds a key that has not retired. */
+    @Override
     public boolean isFresh() {
         QuotedKeys keys = quoted;
         if (keys == null) {
@@ -52,6 +53,11 @@ public final class Signer {
         long now = nanoTime.getAsLong();
         return keys.time().ageNanos(now) <= maxStaleness.toNanos()
                 && (keys.stock() != null || keys.at(keys.time().unixMillisAt(now)) != null);
+    }
+
+    @Override
+    public String staleness() {
+        return "The server has no fresh quote (sporf.epoch.max-staleness): its TPM or time server is failing.";
     }
 
     /** The age of the newest epoch's attested time; empty between runs. */
@@ -64,13 +70,7 @@ public final class Signer {
         return signatures.sum();
     }
 
-    /**
-     * Keeps a one-time key for a request, if the scheme cannot make one in line.
-     *
-     * @param lease gives the lease that the request names, if any
-     * @param mayWait whether to wait for the next epoch's keys when none is ready
-     * @return null if no key came in time
-     */
+    @Override
     public @Nullable Reservation reserve(Supplier<@Nullable String> lease, boolean mayWait) {
         QuotedKeys keys = quoted;
         KeyStock stock = keys == null ? null : keys.stock();
@@ -79,7 +79,7 @@ public final class Signer {
         }
         String token = lease.get();
         TakenKey key = stock.take(token, mayWait ? stock.settings().maxWait() : Duration.ZERO);
-        return key == null ? null : new Reservation(key, token);
+        return key == null ? null : new HeldKey(key, token);
     }
 
     /** Keeps up to this many one-time keys for one client. */
@@ -96,20 +96,13 @@ public final class Signer {
         return stock.lease(keys);
     }
 
-    /**
-     * Completes a signature base with its parameters, signs it, and enters the response into the tree.
-     *
-     * @param lines the base's line for each component, each ending in a line feed
-     * @param components the inner list that names them
-     * @param patience how long to wait when no key is live
-     * @return null if no key came in time
-     */
+    /** Signs a response for which no key was reserved. */
     public @Nullable Signed sign(String lines, String components, Duration patience) {
-        return sign(lines, components, Protocol.TAG, Reservation.NONE, patience);
+        return sign(lines, components, Tag.RESPONSE, Reservation.NONE, patience);
     }
 
-    /** The same, under any tag, and with the key that was reserved for the request. */
-    public @Nullable Signed sign(String lines, String components, String tag, Reservation reserved, Duration patience) {
+    @Override
+    public @Nullable Signed sign(String lines, String components, Tag tag, Reservation reserved, Duration patience) {
         CountDownLatch epoch = nextEpoch;
         Signed signed = trySign(lines, components, tag, reserved, Duration.ZERO);
         if (signed != null || patience.isZero()) {
@@ -125,23 +118,18 @@ public final class Signer {
         return signed;
     }
 
-    /**
-     * Signs a stream's block, and enters it into the tree.
-     *
-     * @param baseAt gives the hash to sign for a {@code created}
-     * @return null unless this is still that run, its newest epoch is fresh, and a key came in time
-     */
-    public @Nullable SignedEvent signEvent(RunId run, LongFunction<Hash> baseAt) {
+    @Override
+    public @Nullable SignedEvent signEvent(RunId run, BlockBase block) {
         QuotedKeys keys = quoted;
         if (keys == null || !keys.proofs().id().equals(run) || !isFresh()) {
             return null;
         }
         KeyStock stock = keys.stock();
         if (stock != null) {
-            return signEventOnce(stock, keys.time(), baseAt);
+            return signEventOnce(stock, keys.time(), block);
         }
         long nowMillis = keys.time().unixMillisAt(nanoTime.getAsLong());
-        Hash base = baseAt.apply(nowMillis / 1000);
+        Hash base = block.at(nowMillis / 1000);
         for (ScheduledKey key : keys.keys()) {
             byte[] signature = nowMillis < key.retiresAtMillis() ? key.secret().sign(base) : null;
             if (signature != null) {
@@ -175,14 +163,14 @@ public final class Signer {
     }
 
     private @Nullable Signed trySign(
-            String lines, String components, String tag, Reservation reserved, Duration patience) {
+            String lines, String components, Tag tag, Reservation reserved, Duration patience) {
         QuotedKeys keys = quoted;
         if (keys == null) {
             return null;
         }
         KeyStock stock = keys.stock();
         if (stock != null) {
-            TakenKey key = reserved.redeem(stock, patience);
+            TakenKey key = HeldKey.redeem(reserved, stock, patience);
             return key == null ? null : signOnce(key, keys, lines, components, tag);
         }
         long nowMillis = keys.time().unixMillisAt(nanoTime.getAsLong());
@@ -202,24 +190,24 @@ public final class Signer {
     }
 
     /** No {@code alg} is sent, since the paper's schemes are not in RFC 9421's registry. */
-    private @Nullable Signed signOnce(TakenKey key, QuotedKeys keys, String lines, String components, String tag) {
+    private @Nullable Signed signOnce(TakenKey key, QuotedKeys keys, String lines, String components, Tag tag) {
         long nowMillis = keys.time().unixMillisAt(nanoTime.getAsLong());
         String parameters = parameters(components, nowMillis, ";keyid=\"" + key.disclose() + "\"", tag);
         Hash baseHash = baseHash(lines, parameters);
         return entered(keys.proofs(), parameters, baseHash, key.sign(baseHash));
     }
 
-    private @Nullable SignedEvent signEventOnce(KeyStock stock, TimeReading time, LongFunction<Hash> baseAt) {
-        TakenKey key = Reservation.NONE.redeem(stock, stock.settings().maxWait());
+    private @Nullable SignedEvent signEventOnce(KeyStock stock, TimeReading time, BlockBase block) {
+        TakenKey key = HeldKey.redeem(Reservation.NONE, stock, stock.settings().maxWait());
         if (key == null) {
             return null;
         }
         long created = time.unixMillisAt(nanoTime.getAsLong()) / 1000;
-        Hash base = baseAt.apply(created);
+        Hash base = block.at(created);
         return enteredEvent(stock.proofs(), created, key.disclose(), base, key.sign(base));
     }
 
-    private static String parameters(String components, long nowMillis, String ofKey, String tag) {
+    private static String parameters(String components, long nowMillis, String ofKey, Tag tag) {
         return components + ";created=" + nowMillis / 1000 + ofKey + ";tag=\"" + tag + "\"";
     }
 

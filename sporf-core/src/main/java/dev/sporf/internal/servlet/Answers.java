@@ -1,59 +1,44 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.resource.Answer;
 import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.internal.wire.Problem;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.util.regex.Pattern;
-import java.util.zip.Deflater;
-import java.util.zip.GZIPOutputStream;
 
-/** Writes Sporf's own JSON answers. */
+/** Writes Sporf's own answers. */
 final class Answers {
-    private static final Pattern ACCEPTS_GZIP =
-            Pattern.compile("(?i)(?:^|,)\\s*+gzip\\s*+(?:$|,|;\\s*+q=(?:1|0\\.0*+[1-9]))");
-
-    private static final class QuickGzip extends GZIPOutputStream {
-        QuickGzip(OutputStream out) throws IOException {
-            super(out);
-            def.setLevel(Deflater.BEST_SPEED);
-        }
-    }
-
     private Answers() {}
 
-    static void json(HttpServletResponse response, JsonObject document) throws IOException {
-        write(response, "application/json", Json.write(document));
-    }
-
-    /** For the proofs of one-time keys, which repeat most of a key and of a path for each one. */
-    static void gzippedJson(HttpServletRequest request, HttpServletResponse response, JsonObject document)
-            throws IOException {
-        response.addHeader("Vary", "Accept-Encoding");
-        String accepted = FieldValues.of(request, "Accept-Encoding");
-        if (accepted == null || !ACCEPTS_GZIP.matcher(accepted).find()) {
-            json(response, document);
-            return;
+    static void send(HttpServletResponse response, Answer answer) throws IOException {
+        Answer.Form form = answer.form();
+        if (answer.status() != 200) {
+            response.setStatus(answer.status());
         }
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream gzip = new QuickGzip(packed)) {
-            gzip.write(Json.write(document));
+        if (answer.status() == 503) {
+            retrySoon(response);
         }
-        response.setHeader("Content-Encoding", "gzip");
-        write(response, "application/json", packed.toByteArray());
+        if (form == Answer.Form.PLAIN_JSON || form == Answer.Form.GZIPPED_JSON) {
+            response.addHeader("Vary", "Accept-Encoding");
+        }
+        if (form == Answer.Form.GZIPPED_JSON) {
+            response.setHeader("Content-Encoding", "gzip");
+        }
+        response.setContentType(mediaType(form));
+        response.setHeader("Cache-Control", caching(form));
+        if (answer.body() instanceof Answer.Whole whole) {
+            response.setContentLength(whole.bytes().length);
+        }
+        answer.body().writeTo(response.getOutputStream());
     }
 
     static void problem(HttpServletResponse response, Problem problem) throws IOException {
-        problem(response, problem.status(), problem.toJson());
-    }
-
-    static void problem(HttpServletResponse response, int status, JsonObject document) throws IOException {
-        response.setStatus(status);
-        write(response, Problem.MEDIA_TYPE, Json.write(document));
+        byte[] body = Json.write(problem.toJson());
+        response.setStatus(problem.status());
+        response.setContentType(Problem.MEDIA_TYPE);
+        response.setHeader("Cache-Control", "no-store");
+        response.setContentLength(body.length);
+        response.getOutputStream().write(body);
     }
 
     /** Tells the client that the same request may simply be sent again. */
@@ -61,10 +46,20 @@ final class Answers {
         response.setHeader("Retry-After", "1");
     }
 
-    private static void write(HttpServletResponse response, String mediaType, byte[] body) throws IOException {
-        response.setContentType(mediaType);
-        response.setHeader("Cache-Control", "no-store");
-        response.setContentLength(body.length);
-        response.getOutputStream().write(body);
+    private static String mediaType(Answer.Form form) {
+        return switch (form) {
+            case JSON, PLAIN_JSON, GZIPPED_JSON -> "application/json";
+            case PROBLEM -> Problem.MEDIA_TYPE;
+            case ENTRIES, SHARED_ENTRIES -> "application/octet-stream";
+        };
+    }
+
+    private static String caching(Answer.Form form) {
+        return switch (form) {
+            case ENTRIES -> "max-age=31536000, immutable";
+            // A cache must not keep a damaged copy for long.
+            case SHARED_ENTRIES -> "max-age=10";
+            default -> "no-store";
+        };
     }
 }

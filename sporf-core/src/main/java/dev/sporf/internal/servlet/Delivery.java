@@ -3,6 +3,7 @@ package dev.sporf.internal.servlet;
 import dev.sporf.internal.epoch.Reservation;
 import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.http.Tag;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.Problem;
@@ -92,7 +93,7 @@ final class Delivery {
         ResponseFields.prepare(response, client, subject);
         SignatureBase base = SignatureBase.of(client, response, digest);
         Duration patience = signing.sendUnsigned() || !signing.gate().isOpen() ? Duration.ZERO : PATIENCE;
-        Signed signed = signing.signer().sign(base.lines(), base.components(), Protocol.TAG, reservation, patience);
+        Signed signed = signing.signer().sign(base.lines(), base.components(), Tag.RESPONSE, reservation, patience);
         if (signed == null) {
             return false;
         }

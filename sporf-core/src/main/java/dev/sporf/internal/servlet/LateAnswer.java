@@ -1,11 +1,12 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.resource.Pending;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -15,33 +16,27 @@ import org.slf4j.LoggerFactory;
 final class LateAnswer implements AsyncListener {
     private static final Logger log = LoggerFactory.getLogger(LateAnswer.class);
 
-    // Shorter than the time-outs of common proxies. The client then gets 503, and asks again.
-    private static final Duration MAX_WAIT = Duration.ofSeconds(20);
-
-    /** Writes the proof, or a refusal if the wait ended without one. */
-    interface Writer {
-        void write() throws IOException;
-    }
-
-    private final CompletableFuture<?> ready;
-    private final Writer writer;
+    private final Pending pending;
+    private final HttpServletResponse response;
     private final AtomicBoolean finished = new AtomicBoolean();
 
-    private LateAnswer(CompletableFuture<?> ready, Writer writer) {
-        this.ready = ready;
-        this.writer = writer;
+    private LateAnswer(Pending pending, HttpServletResponse response) {
+        this.pending = pending;
+        this.response = response;
     }
 
-    static void when(CompletableFuture<?> ready, HttpServletRequest request, Writer writer) throws IOException {
+    static void send(Pending pending, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        CompletableFuture<?> ready = pending.ready();
         if (ready.isDone() || !request.isAsyncSupported()) {
-            // Behind a filter that is not async, the client polls: a thread is never held.
-            ready.cancel(false);
-            writer.write();
+            // Behind a filter that is not async, the client polls: no thread is held for an epoch.
+            try (pending) {
+                Answers.send(response, pending.await());
+            }
             return;
         }
-        LateAnswer answer = new LateAnswer(ready, writer);
+        LateAnswer answer = new LateAnswer(pending, response);
         AsyncContext async = request.startAsync();
-        async.setTimeout(MAX_WAIT.toMillis());
+        async.setTimeout(Pending.MAX_WAIT.toMillis());
         async.addListener(answer);
         // The thread that completes the future has others to serve, and must not write to a slow client.
         var unused = ready.whenComplete((result, failure) -> {
@@ -66,7 +61,7 @@ final class LateAnswer implements AsyncListener {
     @Override
     public void onComplete(AsyncEvent event) {
         finished.set(true);
-        ready.cancel(false);
+        pending.close();
     }
 
     @Override
@@ -78,7 +73,7 @@ final class LateAnswer implements AsyncListener {
         }
         try {
             try {
-                writer.write();
+                Answers.send(response, pending.answer().get());
             } finally {
                 async.complete();
             }

@@ -1,7 +1,7 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Gate;
-import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.Signatory;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Signing(
         Gate gate,
-        Signer signer,
+        Signatory signer,
         AllowedOrigins origins,
         OpenStreams streams,
         PublicUrl publicUrl,

@@ -1,6 +1,6 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.Signatory;
 import dev.sporf.internal.http.PercentEncoding;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.http.StaticSpelling;
@@ -20,14 +20,18 @@ import org.jspecify.annotations.Nullable;
 /** Answers the requests for files in the static tree. */
 public final class StaticResponses {
     private final StaticContent content;
-    private final Signer signer;
+    private final Signatory signer;
     private final AllowedOrigins origins;
     private final String strippedPrefix;
     private final String base;
     private final String proofUrl;
 
     public StaticResponses(
-            StaticContent content, Signer signer, AllowedOrigins origins, PublicUrl publicUrl, ServletContext context) {
+            StaticContent content,
+            Signatory signer,
+            AllowedOrigins origins,
+            PublicUrl publicUrl,
+            ServletContext context) {
         this.content = content;
         this.signer = signer;
         this.origins = origins;

@@ -1,10 +1,12 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Reservation;
+import dev.sporf.internal.epoch.Signatory;
 import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.epoch.SignedEvent;
-import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.http.Tag;
 import dev.sporf.internal.stream.Block;
+import dev.sporf.internal.stream.BlockBase;
 import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param base the hash of the head's signature base
  * @param run the only run whose keys may sign this stream
  */
-record StreamHead(Signer signer, Bytes id, Hash base, RunId run) {
+record StreamHead(Signatory signer, Bytes id, Hash base, RunId run) {
     private static final Bytes NO_CONTENT = Bytes.of(new byte[0]);
 
     /** Signs the container's response, and sends nothing yet. Returns null if no key is live. */
@@ -34,8 +36,7 @@ record StreamHead(Signer signer, Bytes id, Hash base, RunId run) {
         keepFlowing(response);
         ResponseFields.prepare(response, client, subject);
         SignatureBase base = SignatureBase.ofStream(client, response, field);
-        Signed signed =
-                signing.signer().sign(base.lines(), base.components(), StreamField.TAG, reservation, Duration.ZERO);
+        Signed signed = signing.signer().sign(base.lines(), base.components(), Tag.STREAM, reservation, Duration.ZERO);
         if (signed == null) {
             return null;
         }
@@ -54,13 +55,12 @@ record StreamHead(Signer signer, Bytes id, Hash base, RunId run) {
     /** A block as it goes on the wire, or null if it cannot be signed. */
     byte @Nullable [] event(long seq, Bytes content) {
         Hash hash = Sha256.of(content.toArray());
-        return serialize(
-                signer.signEvent(run, created -> Block.baseOfEvent(id, seq, created, hash)), content, seq, false);
+        return serialize(signer.signEvent(run, new BlockBase.Event(id, seq, hash)), content, seq, false);
     }
 
     /** The end marker, or null if it cannot be signed. */
     byte @Nullable [] end(long seq) {
-        return serialize(signer.signEvent(run, created -> Block.baseOfEnd(base, seq, created)), NO_CONTENT, seq, true);
+        return serialize(signer.signEvent(run, new BlockBase.End(base, seq)), NO_CONTENT, seq, true);
     }
 
     private static byte @Nullable [] serialize(@Nullable SignedEvent signed, Bytes content, long seq, boolean end) {

@@ -1,5 +1,6 @@
 package dev.sporf.internal.stream;
 
+import dev.sporf.internal.http.Tag;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
 import java.security.SecureRandom;
@@ -12,7 +13,7 @@ import java.security.SecureRandom;
  */
 public record StreamField(Bytes id, long next, boolean lost) {
     public static final String NAME = "Sporf-Stream";
-    public static final String TAG = "sporf-stream-1";
+    public static final String TAG = Tag.STREAM.toString();
     public static final String MEDIA_TYPE = "text/event-stream";
     public static final String LAST_EVENT_ID = "Last-Event-ID";
 

@@ -3,7 +3,7 @@ package dev.sporf.internal.epoch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.http.Tag;
 import dev.sporf.internal.proof.KeyId;
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Lease;
@@ -242,7 +242,7 @@ class OneTimeKeysTest {
 
     private Signed sign(Reservation reserved) {
         assertThat(reserved).isNotNull();
-        return rig.signer.sign(Rig.LINES, "()", Protocol.TAG, reserved, Duration.ZERO);
+        return rig.signer.sign(Rig.LINES, "()", Tag.RESPONSE, reserved, Duration.ZERO);
     }
 
     private List<Signed> spend(int count) {

@@ -1,0 +1,17 @@
+package dev.sporf;
+
+import dev.sporf.internal.epoch.Gate;
+import dev.sporf.internal.servlet.AllowedOrigins;
+import dev.sporf.internal.servlet.OpenStreams;
+
+/** What stays in the application's process wherever the keys are. It outlasts a stop, so that filters keep working. */
+record Frontend(SporfSettings settings, Backend backend, Gate gate, AllowedOrigins origins, OpenStreams streams) {
+    static Frontend of(SporfSettings settings, Backend backend) {
+        return new Frontend(
+                settings,
+                backend,
+                new Gate(backend.signatory()),
+                new AllowedOrigins(),
+                new OpenStreams(settings.web().heartbeat()));
+    }
+}

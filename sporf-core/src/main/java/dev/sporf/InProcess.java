@@ -1,0 +1,111 @@
+package dev.sporf;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sporf.internal.epoch.Gate;
+import dev.sporf.internal.epoch.LoopStatus;
+import dev.sporf.internal.epoch.Signatory;
+import dev.sporf.internal.measurement.ApplicationLog;
+import dev.sporf.internal.resource.Proofs;
+import dev.sporf.internal.resource.StoredProofs;
+import dev.sporf.internal.root.EnrolmentDesk;
+import dev.sporf.internal.statics.StaticContent;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The epoch loop in this process, with its root and its keys. */
+final class InProcess implements Backend {
+    private static final Logger log = LoggerFactory.getLogger(Sporf.class);
+
+    private final Node node;
+    private final ApplicationLog application;
+    private volatile @Nullable Session session;
+    private volatile Duration quoteDelay = Duration.ZERO;
+
+    InProcess(SporfSettings settings, ApplicationLog application) {
+        this.node = Node.of(settings);
+        this.application = application;
+    }
+
+    Node node() {
+        return node;
+    }
+
+    @Override
+    public Signatory signatory() {
+        return node.signer();
+    }
+
+    @Override
+    public Proofs proofs() {
+        return new StoredProofs(node.store(), node.fleet().orElse(null), node.signer(), this::enrolment);
+    }
+
+    @Override
+    public StaticContent staticContent() {
+        return node.epochs().staticContent();
+    }
+
+    @Override
+    public void start(Gate gate) throws IOException {
+        start();
+    }
+
+    void start() throws IOException {
+        session = Session.open(node, application, () -> quoteDelay);
+        announce();
+    }
+
+    @Override
+    public boolean sealAll(Duration timeout) {
+        requireNonNull(session).loop().hurry();
+        return Waiting.until(node.epochs()::isSealed, timeout);
+    }
+
+    @Override
+    public boolean retainsResponses() {
+        return node.epochs().retainsResponses();
+    }
+
+    @Override
+    public void stop() {
+        requireNonNull(session).close();
+        session = null;
+    }
+
+    @Override
+    public ApplicationLog applicationLog() {
+        return application;
+    }
+
+    @Override
+    public void delayQuotes(Duration delay) {
+        quoteDelay = delay;
+    }
+
+    @Override
+    public LoopStatus status() {
+        return Diagnosis.of(node, session);
+    }
+
+    Optional<EnrolmentDesk> enrolment() {
+        return Optional.ofNullable(session).flatMap(Session::enrolment);
+    }
+
+    private void announce() {
+        LoopStatus status = status();
+        log.info(
+                "Sporf signs with {}; one-time keys: {}; root: {}; time: {}",
+                node.settings().keys().scheme(),
+                status.keys().engine(),
+                status.quoting().root(),
+                status.time().source());
+        if (status.quoting().softwareRoot()) {
+            log.warn("Sporf's software root proves nothing about hardware. Set sporf.tpm.device to use a TPM.");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sporf;
+
+import dev.sporf.internal.key.PoolSettings;
+import dev.sporf.internal.proof.Lease;
+import dev.sporf.internal.scheme.LongTermKey;
+import dev.sporf.internal.scheme.SchemeName;
+import dev.sporf.internal.stock.StockSettings;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The {@code sporf.keys} settings, but for the lifetime, which the epoch loop keeps.
+ *
+ * @param isolation empty means {@link KeyIsolation#MEMORY} where the native engine runs, and none elsewhere
+ */
+record KeySettings(
+        String scheme,
+        Optional<KeyIsolation> isolation,
+        int workers,
+        int poolSize,
+        boolean precompute,
+        int refillBelow,
+        Duration maxWait,
+        int maxLease) {
+    KeySettings {
+        SettingChecks.scheme(scheme, precompute);
+        SettingChecks.range("sporf.keys.refill-below", refillBelow, 1, 100);
+        SettingChecks.range("sporf.keys.max-lease", maxLease, 0, Lease.MAX_KEYS);
+        SettingChecks.duration("sporf.keys.max-wait", maxWait, Duration.ZERO);
+        SettingChecks.range("sporf.keys.workers", workers, 1, 256);
+        SettingChecks.range("sporf.keys.pool-size", poolSize, 1, 1 << 24);
+    }
+
+    PoolSettings pool() {
+        return new PoolSettings(workers, poolSize, precompute);
+    }
+
+    /** Present under one of the paper's schemes. */
+    Optional<StockSettings> stock() {
+        return SchemeName.parse(scheme)
+                .map(name -> new StockSettings(
+                        name, workers, poolSize, refillBelow, maxWait, maxLease, LongTermKey::generate));
+    }
+}
