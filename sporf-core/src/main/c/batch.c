@@ -17,17 +17,9 @@ struct batch {
     alignas(KERNEL_ALIGNMENT) unsigned char workspace[]; /* The kernel's. */
 };
 
-static size_t batch_bytes(void) {
+size_t batch_bytes(void) {
     const struct kernel *kernel = kernel_chosen();
     return sizeof(struct batch) + (kernel == NULL ? 0 : kernel->workspace_bytes);
-}
-
-struct batch *batch_new(void) {
-    return secret_allocate(batch_bytes());
-}
-
-void batch_free(struct batch *batch) {
-    secret_free(batch, batch_bytes());
 }
 
 /* From plain values to the Montgomery forms of their inverses. */
@@ -51,12 +43,24 @@ static bool compute_x_by_libcrypto(struct batch *batch, size_t count) {
     return true;
 }
 
+/* libcrypto would be quicker, but it copies each k into memory of its own. */
+static void compute_x_one_by_one(struct batch *batch, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        u256 y;
+        point_multiply(&batch->x[i], &y, &batch->k[i]);
+    }
+}
+
 static bool compute_x(struct batch *batch, size_t count) {
     const struct kernel *kernel = kernel_chosen();
-    if (kernel == NULL || count < KERNEL_MIN_COUNT) {
+    if (kernel == NULL) {
         return compute_x_by_libcrypto(batch, count);
     }
-    kernel->multiply_all(batch->x, batch->k, count, batch->workspace);
+    if (count < KERNEL_MIN_COUNT) {
+        compute_x_one_by_one(batch, count);
+    } else {
+        kernel->multiply_all(batch->x, batch->k, count, batch->workspace);
+    }
     return true;
 }
 
@@ -80,6 +84,5 @@ bool batch_fill(struct batch *batch, struct pool *pool) {
         pool_add(pool, batch->keys, count);
     }
     secret_erase(batch, batch_bytes());
-    secret_erase_stack();
     return ok;
 }

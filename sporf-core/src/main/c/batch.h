@@ -7,9 +7,8 @@
 /* One worker's working memory. It is all zero between calls. */
 struct batch;
 
-/* NULL on failure. */
-struct batch *batch_new(void);
-void batch_free(struct batch *batch);
+/* How much zeroed, page-aligned memory makes one. */
+size_t batch_bytes(void);
 
 /* Adds one batch to the pool, or as many keys as there is room for. False if the kernel or libcrypto fails. */
 bool batch_fill(struct batch *batch, struct pool *pool);

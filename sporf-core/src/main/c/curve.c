@@ -82,15 +82,9 @@ static bool read_affine(struct workspace *work, u256 *x, u256 *y) {
 
 /* Copies the coordinates out. EC_POINTs_make_affine would share the inversion too, but it branches on its data. */
 static bool read_jacobian(struct workspace *work, u256 *x, u256 *z) {
-#ifdef OPENSSL_NO_DEPRECATED_3_0
-    u256 y;
-    *z = (u256){{1}};
-    return read_affine(work, x, &y);
-#else
     return EC_POINT_get_Jprojective_coordinates_GFp(group, work->point, work->first, NULL, work->second,
                                                     work->context) &&
            from_bignum(x, work->first) && from_bignum(z, work->second);
-#endif
 }
 
 bool curve_multiply(u256 *x, u256 *y, const u256 *k) {

@@ -1,12 +1,7 @@
 #include "ecdsa.h"
 
-#include <openssl/evp.h>
-#include <openssl/hmac.h>
-
-#include "curve.h"
+#include "hmac.h"
 #include "secret.h"
-
-enum { UNCOMPRESSED_POINT = 0x04 };
 
 /* By rejection, since reducing would bias them. One draw in 2^32 is rejected, and tells nothing about the next. */
 bool ecdsa_draw_scalars(u256 *scalars, size_t count) {
@@ -19,25 +14,13 @@ bool ecdsa_draw_scalars(u256 *scalars, size_t count) {
     return ok;
 }
 
-struct signing_key *ecdsa_new_key(void) {
-    struct signing_key *key = secret_allocate(sizeof *key);
-    if (key == NULL) {
-        return NULL;
+bool ecdsa_make_key(struct signing_key *key, uint8_t public_key[POINT_BYTES]) {
+    if (!ecdsa_draw_scalars(&key->d, 1)) {
+        return false;
     }
-    u256 x, y;
-    if (!ecdsa_draw_scalars(&key->d, 1) || !curve_multiply(&x, &y, &key->d)) {
-        ecdsa_free_key(key);
-        return NULL;
-    }
+    point_encode_multiple(public_key, &key->d);
     mont_from_plain(&key->d, &key->d, &P256_ORDER);
-    key->public_key[0] = UNCOMPRESSED_POINT;
-    u256_to_bytes(key->public_key + 1, &x);
-    u256_to_bytes(key->public_key + 1 + U256_BYTES, &y);
-    return key;
-}
-
-void ecdsa_free_key(struct signing_key *key) {
-    secret_free(key, sizeof *key);
+    return true;
 }
 
 bool ecdsa_sign(uint8_t signature[SIGNATURE_BYTES], const struct signing_key *key, struct one_time_key *once,
@@ -62,8 +45,8 @@ static bool draw_hedged(u256 *k, const struct signing_key *key, const u256 *dige
     } input = {.digest = *digest};
     bool ok;
     do {
-        ok = secret_random(&input.randomness, sizeof input.randomness) &&
-             HMAC(EVP_sha256(), &key->d, sizeof key->d, (const uint8_t *)&input, sizeof input, (uint8_t *)k, NULL);
+        ok = secret_random(&input.randomness, sizeof input.randomness);
+        hmac_sha256(k, &key->d, &input, sizeof input);
     } while (ok && !mod_is_unit(k, &P256_ORDER));
     secret_erase(&input, sizeof input);
     return ok;
@@ -71,8 +54,9 @@ static bool draw_hedged(u256 *k, const struct signing_key *key, const u256 *dige
 
 static bool make_one_time_key(struct one_time_key *once, const struct signing_key *key, const u256 *digest) {
     u256 k, x, y;
-    bool ok = draw_hedged(&k, key, digest) && curve_multiply(&x, &y, &k);
+    bool ok = draw_hedged(&k, key, digest);
     if (ok) {
+        point_multiply(&x, &y, &k);
         mod_reduce(&once->r, &x, &P256_ORDER);
         mont_from_plain(&k, &k, &P256_ORDER);
         mont_invert(&once->k_inverse, &k, &P256_ORDER);

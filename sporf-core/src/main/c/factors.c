@@ -1,7 +1,6 @@
 #include "factors.h"
 
 #include <openssl/err.h>
-#include <stdlib.h>
 
 /* Even for a composite e, more than one blind in seven is a unit. */
 enum { BLINDING_BITS = 64, MAX_BLINDS = 1000 };
@@ -9,62 +8,48 @@ enum { BLINDING_BITS = 64, MAX_BLINDS = 1000 };
 struct prime {
     BIGNUM *value;
     BIGNUM *order; /* value - 1 */
-    BN_MONT_CTX *montgomery;
 };
 
-struct factors {
-    BN_CTX *owner; /* of every number here */
-    struct prime p, q;
-    BIGNUM *modulus;
-    BIGNUM *phi;
-    BIGNUM *q_inverse; /* modulo p */
-};
-
-static bool prime_set(struct prime *prime, const BIGNUM *value, BN_CTX *owner, BN_CTX *numbers) {
-    prime->value = bignum_secret(owner);
-    prime->order = bignum_secret(owner);
-    prime->montgomery = BN_MONT_CTX_new();
-    return prime->order && prime->montgomery && BN_is_odd(value) && BN_copy(prime->value, value) &&
-           BN_sub(prime->order, value, BN_value_one()) && BN_MONT_CTX_set(prime->montgomery, prime->value, numbers);
+static bool read_prime(struct prime *prime, const struct number *value, BN_CTX *numbers) {
+    prime->value = bignum_read(numbers, value);
+    prime->order = bignum_secret(numbers);
+    return prime->value && prime->order && BN_is_odd(prime->value) && BN_sub(prime->order, prime->value, BN_value_one());
 }
 
-/* By Fermat, because Euclid's steps depend on the primes. */
-static bool invert_q(struct factors *factors, BN_CTX *numbers) {
-    const struct prime *p = &factors->p;
-    BIGNUM *exponent = bignum_secret(numbers);
-    return exponent && BN_sub(exponent, p->order, BN_value_one()) &&
-           BN_mod_exp_mont_consttime(factors->q_inverse, factors->q.value, exponent, p->value, numbers, p->montgomery);
+static bool keep(struct number *out, const BIGNUM *value, const BIGNUM *as_long_as) {
+    out->length = (size_t)BN_num_bytes(as_long_as);
+    return bignum_write(out, value);
 }
 
-struct factors *factors_of(const BIGNUM *p, const BIGNUM *q, BN_CTX *numbers) {
-    struct factors *factors = calloc(1, sizeof *factors);
-    if (factors == NULL) {
-        return NULL;
-    }
-    BN_CTX *owner = factors->owner = bignum_open();
-    factors->modulus = bignum_secret(owner);
-    factors->phi = bignum_secret(owner);
-    factors->q_inverse = bignum_secret(owner);
-    if (factors->q_inverse && prime_set(&factors->p, p, owner, numbers) && prime_set(&factors->q, q, owner, numbers) &&
-        BN_mul(factors->modulus, p, q, numbers) && BN_mul(factors->phi, factors->p.order, factors->q.order, numbers) &&
-        invert_q(factors, numbers)) {
-        return factors;
-    }
-    factors_free(factors);
-    return NULL;
+/* Inverts q by Fermat, because Euclid's steps depend on the primes. */
+static bool keep_primes(struct factors *factors, struct number *modulus, const BIGNUM *p, const BIGNUM *q,
+                        BN_CTX *numbers) {
+    BIGNUM *exponent = bignum_secret(numbers), *q_inverse = bignum_secret(numbers), *n = bignum_secret(numbers);
+    return n && BN_copy(exponent, p) && BN_sub_word(exponent, 2) &&
+           BN_mod_exp_mont_consttime(q_inverse, q, exponent, p, numbers, NULL) && keep(&factors->p, p, p) &&
+           keep(&factors->q, q, q) && keep(&factors->q_inverse, q_inverse, p) && BN_mul(n, p, q, numbers) &&
+           bignum_write(modulus, n);
 }
 
-struct factors *factors_generate(int modulus_bits, BN_CTX *numbers) {
+bool factors_of(struct factors *factors, struct number *modulus, const struct number *p, const struct number *q) {
+    BN_CTX *numbers = bignum_open();
+    BIGNUM *first = bignum_read(numbers, p), *second = bignum_read(numbers, q);
+    bool ok = first && second && keep_primes(factors, modulus, first, second, numbers);
+    bignum_close(numbers);
+    return ok;
+}
+
+bool factors_generate(struct factors *factors, struct number *modulus) {
+    int bits = 8 * (int)modulus->length / 2;
+    BN_CTX *numbers = bignum_open();
     BIGNUM *p = bignum_secret(numbers), *q = bignum_secret(numbers);
-    bool ok = q && BN_generate_prime_ex(p, modulus_bits / 2, true, NULL, NULL, NULL);
+    bool ok = q && BN_generate_prime_ex(p, bits, true, NULL, NULL, NULL);
     do {
-        ok = ok && BN_generate_prime_ex(q, modulus_bits / 2, true, NULL, NULL, NULL);
+        ok = ok && BN_generate_prime_ex(q, bits, true, NULL, NULL, NULL);
     } while (ok && BN_cmp(p, q) == 0);
-    return ok ? factors_of(p, q, numbers) : NULL;
-}
-
-const BIGNUM *factors_modulus(const struct factors *factors) {
-    return factors->modulus;
+    ok = ok && keep_primes(factors, modulus, p, q, numbers);
+    bignum_close(numbers);
+    return ok;
 }
 
 /* 1/phi modulo e. Euclid's algorithm sees only phi times a random blind, which is itself uniform. */
@@ -97,30 +82,32 @@ static bool power(BIGNUM *out, const struct prime *prime, const BIGNUM *a, const
     return base && BN_priv_rand(blind, BLINDING_BITS, BN_RAND_TOP_ANY, BN_RAND_BOTTOM_ANY) &&
            BN_mul(blind, blind, prime->order, numbers) && BN_mod(exponent, d, prime->order, numbers) &&
            BN_uadd(exponent, exponent, blind) && BN_mod(base, a, prime->value, numbers) &&
-           BN_mod_exp_mont_consttime(out, base, exponent, prime->value, numbers, prime->montgomery);
+           BN_mod_exp_mont_consttime(out, base, exponent, prime->value, numbers, NULL);
 }
 
 /* Garner's formula. Adding 2p, which exceeds q, keeps the difference positive, so that nothing branches on its sign. */
-static bool combine(BIGNUM *out, const struct factors *factors, const BIGNUM *mod_p, const BIGNUM *mod_q,
-                    BN_CTX *numbers) {
-    const BIGNUM *p = factors->p.value;
+static bool combine(BIGNUM *out, const BIGNUM *p, const BIGNUM *q, const BIGNUM *q_inverse, const BIGNUM *mod_p,
+                    const BIGNUM *mod_q, BN_CTX *numbers) {
     BIGNUM *h = bignum_secret(numbers);
     return h && BN_lshift1(h, p) && BN_uadd(h, h, mod_p) && BN_usub(h, h, mod_q) &&
-           BN_mod_mul(h, h, factors->q_inverse, p, numbers) && BN_mul(out, h, factors->q.value, numbers) &&
-           BN_uadd(out, out, mod_q);
+           BN_mod_mul(h, h, q_inverse, p, numbers) && BN_mul(out, h, q, numbers) && BN_uadd(out, out, mod_q);
 }
 
-bool factors_root(BIGNUM *out, const struct factors *factors, const BIGNUM *a, const BIGNUM *e, BN_CTX *numbers) {
+static bool root(BIGNUM *out, const struct factors *factors, const BIGNUM *a, const BIGNUM *e, BN_CTX *numbers) {
+    struct prime p, q;
+    BIGNUM *q_inverse = bignum_read(numbers, &factors->q_inverse), *phi = bignum_secret(numbers);
     BIGNUM *d = bignum_secret(numbers), *mod_p = bignum_secret(numbers), *mod_q = bignum_secret(numbers);
-    return mod_q && private_exponent(d, factors->phi, e, numbers) && power(mod_p, &factors->p, a, d, numbers) &&
-           power(mod_q, &factors->q, a, d, numbers) && combine(out, factors, mod_p, mod_q, numbers);
+    return q_inverse && mod_q && read_prime(&p, &factors->p, numbers) && read_prime(&q, &factors->q, numbers) &&
+           BN_mul(phi, p.order, q.order, numbers) && private_exponent(d, phi, e, numbers) &&
+           power(mod_p, &p, a, d, numbers) && power(mod_q, &q, a, d, numbers) &&
+           combine(out, p.value, q.value, q_inverse, mod_p, mod_q, numbers);
 }
 
-void factors_free(struct factors *factors) {
-    if (factors != NULL) {
-        BN_MONT_CTX_free(factors->p.montgomery);
-        BN_MONT_CTX_free(factors->q.montgomery);
-        bignum_close(factors->owner);
-        free(factors);
-    }
+bool factors_root(struct number *out, const struct factors *factors, const struct number *a, const struct number *e) {
+    BN_CTX *numbers = bignum_open();
+    BIGNUM *base = bignum_read_public(numbers, a), *exponent = bignum_read_public(numbers, e);
+    BIGNUM *z = bignum_secret(numbers);
+    bool ok = base && exponent && z && root(z, factors, base, exponent, numbers) && bignum_write(out, z);
+    bignum_close(numbers);
+    return ok;
 }

@@ -4,20 +4,19 @@
 
 #include "bignum.h"
 
-struct factors;
+/* libcrypto has copies only for the length of a call. */
+struct factors {
+    struct number p, q;
+    struct number q_inverse; /* modulo p */
+};
 
-/* Searches for two distinct safe primes. NULL if libcrypto fails. */
-struct factors *factors_generate(int modulus_bits, BN_CTX *numbers);
+/* Searches for two distinct safe primes whose product fills the modulus's length. False if libcrypto fails. */
+bool factors_generate(struct factors *factors, struct number *modulus);
 
 /* Copies two distinct primes of one length. */
-struct factors *factors_of(const BIGNUM *p, const BIGNUM *q, BN_CTX *numbers);
-
-const BIGNUM *factors_modulus(const struct factors *factors);
+bool factors_of(struct factors *factors, struct number *modulus, const struct number *p, const struct number *q);
 
 /* a^(1/e), which the caller must verify before releasing. False if e has no inverse, or libcrypto fails. */
-bool factors_root(BIGNUM *out, const struct factors *factors, const BIGNUM *a, const BIGNUM *e, BN_CTX *numbers);
-
-/* Erases and frees. */
-void factors_free(struct factors *factors);
+bool factors_root(struct number *out, const struct factors *factors, const struct number *a, const struct number *e);
 
 #endif

@@ -1,14 +1,13 @@
 /* The methods of dev.sporf.internal.key.NativeCalls. Handles are pointers that Java lends for the length of a call. */
 #include <jni.h>
 
-#include "batch.h"
 #include "curve.h"
+#include "engine.h"
 #include "jni_bignum.h"
 #include "kernel.h"
+#include "pkey.h"
 
 #define UNUSED __attribute__((unused))
-
-enum { POOL_EMPTY = -1 };
 
 static void *pointer(jlong handle) {
     return (void *)(intptr_t)handle;
@@ -51,88 +50,86 @@ static jstring choose_kernel(JNIEnv *env, UNUSED jclass type, jstring id) {
     return failed == NULL ? NULL : (*env)->NewStringUTF(env, failed);
 }
 
-static jlong new_pool(JNIEnv *env, UNUSED jclass type, jint capacity) {
-    return handle_or_fail(env, pool_new((size_t)capacity), "No memory for the key pool: lower sporf.keys.pool-size");
+static jlong new_engine(JNIEnv *env, UNUSED jclass type, jint capacity, jboolean protect) {
+    return handle_or_fail(env, engine_new((size_t)capacity, protect),
+                          "No memory for the key pool: lower sporf.keys.pool-size");
 }
 
-static jint available(UNUSED JNIEnv *env, UNUSED jclass type, jlong pool) {
-    return (jint)pool_available(pointer(pool));
+static jint safeguards(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine) {
+    return (jint)engine_safeguards(pointer(engine));
 }
 
-static void free_pool(UNUSED JNIEnv *env, UNUSED jclass type, jlong pool) {
-    pool_free(pointer(pool));
+static jint available(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine) {
+    return (jint)engine_available(pointer(engine));
 }
 
-static jlong new_batch(JNIEnv *env, UNUSED jclass type) {
-    return handle_or_fail(env, batch_new(), "No memory for a batch of one-time keys");
+static void free_engine(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine) {
+    engine_free(pointer(engine));
 }
 
-static void fill(JNIEnv *env, UNUSED jclass type, jlong batch, jlong pool) {
-    if (!batch_fill(pointer(batch), pointer(pool))) {
-        fail(env, "Could not make one-time keys: getrandom or libcrypto failed");
+static jlong new_batch(JNIEnv *env, UNUSED jclass type, jlong engine) {
+    return handle_or_fail(env, engine_new_batch(pointer(engine)), "No memory for a batch of one-time keys");
+}
+
+static void fill(JNIEnv *env, UNUSED jclass type, jlong engine, jlong batch) {
+    if (!engine_fill(pointer(engine), pointer(batch))) {
+        fail(env, "Could not make one-time keys: mmap, getrandom or libcrypto failed");
     }
 }
 
-static void free_batch(UNUSED JNIEnv *env, UNUSED jclass type, jlong batch) {
-    batch_free(pointer(batch));
+static void free_batch(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine, jlong batch) {
+    engine_free_batch(pointer(engine), pointer(batch));
 }
 
-static jlong new_key(JNIEnv *env, UNUSED jclass type) {
-    return handle_or_fail(env, ecdsa_new_key(), "Could not make a signing key: mmap, getrandom or libcrypto failed");
-}
-
-static jbyteArray public_key(JNIEnv *env, UNUSED jclass type, jlong handle) {
-    const struct signing_key *key = pointer(handle);
-    jbyteArray out = (*env)->NewByteArray(env, PUBLIC_KEY_BYTES);
-    if (out != NULL) {
-        copy_out(env, out, key->public_key, PUBLIC_KEY_BYTES);
+static jlong new_key(JNIEnv *env, UNUSED jclass type, jlong engine, jbyteArray out) {
+    uint8_t public_key[POINT_BYTES];
+    struct signing_key *key = engine_new_key(pointer(engine), public_key);
+    if (key != NULL) {
+        copy_out(env, out, public_key, POINT_BYTES);
     }
-    return out;
+    return handle_or_fail(env, key, "Could not make a signing key: mmap or getrandom failed");
 }
 
-static void free_key(UNUSED JNIEnv *env, UNUSED jclass type, jlong key) {
-    ecdsa_free_key(pointer(key));
+static void free_key(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine, jlong key) {
+    engine_free_key(pointer(engine), pointer(key));
 }
 
-static jint sign_from_pool(JNIEnv *env, UNUSED jclass type, jlong pool, jlong key, jlong z3, jlong z2, jlong z1,
+static jint sign_from_pool(JNIEnv *env, UNUSED jclass type, jlong engine, jlong key, jlong z3, jlong z2, jlong z1,
                            jlong z0, jbyteArray out) {
     u256 digest = digest_of(z3, z2, z1, z0);
     uint8_t signature[SIGNATURE_BYTES];
-    struct one_time_key once;
-    while (pool_take(pointer(pool), &once)) {
-        if (ecdsa_sign(signature, pointer(key), &once, &digest)) {
-            copy_out(env, out, signature, SIGNATURE_BYTES);
-            return (jint)pool_available(pointer(pool));
-        }
+    int left = engine_sign_from_pool(pointer(engine), signature, pointer(key), &digest);
+    if (left != POOL_EMPTY) {
+        copy_out(env, out, signature, SIGNATURE_BYTES);
     }
-    return POOL_EMPTY;
+    return left;
 }
 
-static void sign_in_line(JNIEnv *env, UNUSED jclass type, jlong key, jlong z3, jlong z2, jlong z1, jlong z0,
-                         jbyteArray out) {
+static void sign_in_line(JNIEnv *env, UNUSED jclass type, jlong engine, jlong key, jlong z3, jlong z2, jlong z1,
+                         jlong z0, jbyteArray out) {
     u256 digest = digest_of(z3, z2, z1, z0);
     uint8_t signature[SIGNATURE_BYTES];
-    if (ecdsa_sign_in_line(signature, pointer(key), &digest)) {
+    if (engine_sign_in_line(pointer(engine), signature, pointer(key), &digest)) {
         copy_out(env, out, signature, SIGNATURE_BYTES);
     } else {
-        fail(env, "Could not make a one-time key: getrandom or libcrypto failed");
+        fail(env, "Could not make a one-time key: mmap or getrandom failed");
     }
 }
 
 static const JNINativeMethod METHODS[] = {
     {"name", "()Ljava/lang/String;", name},
     {"chooseKernel", "(Ljava/lang/String;)Ljava/lang/String;", choose_kernel},
-    {"newPool", "(I)J", new_pool},
+    {"newEngine", "(IZ)J", new_engine},
+    {"safeguards", "(J)I", safeguards},
     {"available", "(J)I", available},
-    {"freePool", "(J)V", free_pool},
-    {"newBatch", "()J", new_batch},
+    {"freeEngine", "(J)V", free_engine},
+    {"newBatch", "(J)J", new_batch},
     {"fill", "(JJ)V", fill},
-    {"freeBatch", "(J)V", free_batch},
-    {"newKey", "()J", new_key},
-    {"publicKey", "(J)[B", public_key},
-    {"freeKey", "(J)V", free_key},
+    {"freeBatch", "(JJ)V", free_batch},
+    {"newKey", "(J[B)J", new_key},
+    {"freeKey", "(JJ)V", free_key},
     {"signFromPool", "(JJJJJJ[B)I", sign_from_pool},
-    {"signInLine", "(JJJJJ[B)V", sign_in_line},
+    {"signInLine", "(JJJJJJ[B)V", sign_in_line},
 };
 
 /* Registering the methods here makes a mismatch with Java fail at load, and not at the first call. */
@@ -157,4 +154,5 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, UNUSED void *reserved) {
 
 JNIEXPORT void JNICALL JNI_OnUnload(UNUSED JavaVM *vm, UNUSED void *reserved) {
     curve_close();
+    pkey_release();
 }

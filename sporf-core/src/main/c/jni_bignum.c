@@ -1,149 +1,236 @@
-/* The methods of dev.sporf.internal.key.Libcrypto. Each returns false or 0 on failure, and leaves Java to throw. */
+/*
+ * The methods of dev.sporf.internal.key.Libcrypto. Each copies its operands, has a vault run a step on them, and copies
+ * the result back, so that no step calls into Java. Each returns false or 0 on failure, and leaves Java to throw.
+ */
 #include "jni_bignum.h"
 
 #include <openssl/err.h>
+#include <openssl/rand.h>
+#include <stdlib.h>
 
+#include "commitments.h"
 #include "curve.h"
 #include "factors.h"
 #include "secret.h"
+#include "vault.h"
 
 #define UNUSED __attribute__((unused))
 
-enum { UNCOMPRESSED = 4, POINT_BYTES = 1 + 2 * U256_BYTES };
+/* The arrays of a call, with NULL after the last. */
+#define OPERANDS(...) ((const jbyteArray[]){__VA_ARGS__, NULL})
 
-static struct factors *factors_at(jlong handle) {
-    return (struct factors *)(intptr_t)handle;
+enum { MAX_OPERANDS = 6 };
+
+union contents {
+    struct factors factors;
+    struct seed seed;
+};
+
+struct safe {
+    struct vault *vault;
+    union contents *contents;
+};
+
+/* A step's operands are in the order of its method's parameters. */
+struct job {
+    union contents *contents;
+    struct number in[MAX_OPERANDS];
+    struct number out;
+};
+
+typedef bool runner(struct vault *vault, cpu_step *step, void *argument);
+
+static struct safe *safe_at(jlong handle) {
+    return (struct safe *)(intptr_t)handle;
 }
 
-/* Copies the region: asking for the elements would leave a copy that nobody erases. NULL on failure. */
-static BIGNUM *read_into(JNIEnv *env, BIGNUM *out, jbyteArray array) {
-    uint8_t bytes[BIGNUM_MAX_BYTES];
-    jsize length = (*env)->GetArrayLength(env, array);
-    if (out == NULL || length > BIGNUM_MAX_BYTES) {
-        return NULL;
+static bool take_length(JNIEnv *env, struct number *number, jbyteArray array) {
+    number->length = (size_t)(*env)->GetArrayLength(env, array);
+    return number->length <= BIGNUM_MAX_BYTES;
+}
+
+static jboolean call(JNIEnv *env, jlong handle, runner *run, cpu_step *step, const jbyteArray *in, jbyteArray out) {
+    struct safe *safe = safe_at(handle);
+    struct job job;
+    job.contents = safe->contents;
+    for (size_t i = 0; in[i] != NULL; i++) {
+        if (!take_length(env, &job.in[i], in[i])) {
+            return false;
+        }
+        (*env)->GetByteArrayRegion(env, in[i], 0, (jsize)job.in[i].length, (jbyte *)job.in[i].bytes);
     }
-    (*env)->GetByteArrayRegion(env, array, 0, length, (jbyte *)bytes);
-    bool ok = !(*env)->ExceptionCheck(env) && bignum_read(out, bytes, (size_t)length);
-    secret_erase(bytes, (size_t)length);
-    return ok ? out : NULL;
-}
-
-static BIGNUM *read_secret(JNIEnv *env, BN_CTX *numbers, jbyteArray array) {
-    return read_into(env, bignum_secret(numbers), array);
-}
-
-static BIGNUM *read_public(JNIEnv *env, BN_CTX *numbers, jbyteArray array) {
-    return read_into(env, numbers == NULL ? NULL : BN_CTX_get(numbers), array);
-}
-
-/* Fills the array, with zeros in front. */
-static bool write_number(JNIEnv *env, jbyteArray out, const BIGNUM *number) {
-    uint8_t bytes[BIGNUM_MAX_BYTES];
-    jsize length = (*env)->GetArrayLength(env, out);
-    if (length > BIGNUM_MAX_BYTES || BN_bn2binpad(number, bytes, length) != length) {
+    if (!take_length(env, &job.out, out) || !run(safe->vault, step, &job)) {
+        ERR_clear_error(); /* Other users of libcrypto must not see our errors. */
         return false;
     }
-    (*env)->SetByteArrayRegion(env, out, 0, length, (const jbyte *)bytes);
-    secret_erase(bytes, (size_t)length);
+    (*env)->SetByteArrayRegion(env, out, 0, (jsize)job.out.length, (const jbyte *)job.out.bytes);
     return true;
-}
-
-/* Erases what a call has left in its numbers and on the stack. Other users of libcrypto must not see our errors. */
-static bool finish(BN_CTX *numbers, bool ok) {
-    bignum_close(numbers);
-    secret_erase_stack();
-    if (!ok) {
-        ERR_clear_error();
-    }
-    return ok;
 }
 
 static jstring version(JNIEnv *env, UNUSED jclass type) {
     return (*env)->NewStringUTF(env, curve_name());
 }
 
-static jlong new_factors(UNUSED JNIEnv *env, UNUSED jclass type, jint modulus_bits) {
-    BN_CTX *numbers = bignum_open();
-    struct factors *factors = factors_generate(modulus_bits, numbers);
-    finish(numbers, factors != NULL);
-    return (jlong)(intptr_t)factors;
-}
-
-static jlong known_factors(JNIEnv *env, UNUSED jclass type, jbyteArray p_bytes, jbyteArray q_bytes) {
-    BN_CTX *numbers = bignum_open();
-    BIGNUM *p = read_secret(env, numbers, p_bytes), *q = read_secret(env, numbers, q_bytes);
-    struct factors *factors = p && q ? factors_of(p, q, numbers) : NULL;
-    finish(numbers, factors != NULL);
-    return (jlong)(intptr_t)factors;
-}
-
-static jboolean modulus(JNIEnv *env, UNUSED jclass type, jlong factors, jbyteArray out) {
-    return write_number(env, out, factors_modulus(factors_at(factors)));
-}
-
-static jboolean root(JNIEnv *env, UNUSED jclass type, jlong factors, jbyteArray a_bytes, jbyteArray e_bytes,
-                     jbyteArray out) {
-    BN_CTX *numbers = bignum_open();
-    BIGNUM *a = read_public(env, numbers, a_bytes), *e = read_public(env, numbers, e_bytes);
-    BIGNUM *z = bignum_secret(numbers);
-    return finish(numbers,
-                  a && e && z && factors_root(z, factors_at(factors), a, e, numbers) && write_number(env, out, z));
-}
-
-static void free_factors(UNUSED JNIEnv *env, UNUSED jclass type, jlong factors) {
-    factors_free(factors_at(factors));
-}
-
-static jboolean new_modulus(JNIEnv *env, UNUSED jclass type, jbyteArray e_bytes, jbyteArray out) {
-    int bits = 8 * (*env)->GetArrayLength(env, out);
-    BN_CTX *numbers = bignum_open();
-    BIGNUM *e = read_public(env, numbers, e_bytes), *n = bignum_secret(numbers);
-    return finish(numbers, e && n && bignum_new_modulus(n, bits, e, numbers) && write_number(env, out, n));
-}
-
-static jboolean times_power(JNIEnv *env, UNUSED jclass type, jbyteArray factor_bytes, jbyteArray base_bytes,
-                            jbyteArray exponent_bytes, jbyteArray modulus_bytes, jbyteArray out) {
-    BN_CTX *numbers = bignum_open();
-    BIGNUM *factor = read_secret(env, numbers, factor_bytes), *base = read_secret(env, numbers, base_bytes);
-    BIGNUM *exponent = read_secret(env, numbers, exponent_bytes), *n = read_public(env, numbers, modulus_bytes);
-    BIGNUM *result = bignum_secret(numbers);
-    return finish(numbers, factor && base && exponent && n && result &&
-                               bignum_times_power(result, factor, base, exponent, n, numbers) &&
-                               write_number(env, out, result));
-}
-
-static bool write_multiple(JNIEnv *env, jbyteArray out, const uint8_t *k_bytes) {
-    u256 k, x, y;
-    u256_from_bytes(&k, k_bytes);
-    bool ok = curve_multiply(&x, &y, &k);
-    secret_erase(&k, sizeof k);
-    if (ok) {
-        uint8_t point[POINT_BYTES] = {UNCOMPRESSED};
-        u256_to_bytes(point + 1, &x);
-        u256_to_bytes(point + 1 + U256_BYTES, &y);
-        (*env)->SetByteArrayRegion(env, out, 0, POINT_BYTES, (const jbyte *)point);
+static void free_safe(UNUSED JNIEnv *env, UNUSED jclass type, jlong handle) {
+    struct safe *safe = safe_at(handle);
+    if (safe->contents != NULL) {
+        vault_release(safe->vault, safe->contents, sizeof *safe->contents);
     }
-    return ok;
+    if (safe->vault != NULL) {
+        vault_free(safe->vault);
+    }
+    free(safe);
 }
 
-static jboolean times_generator(JNIEnv *env, UNUSED jclass type, jbyteArray k_bytes, jbyteArray out) {
-    uint8_t k[U256_BYTES];
-    (*env)->GetByteArrayRegion(env, k_bytes, 0, U256_BYTES, (jbyte *)k);
-    bool ok = !(*env)->ExceptionCheck(env) && write_multiple(env, out, k);
-    secret_erase(k, sizeof k);
-    return finish(NULL, ok);
+static jlong new_safe(JNIEnv *env, jclass type, jboolean protect) {
+    /* libcrypto loads its providers at first use, which is no job for a vault's small stack. */
+    (void)RAND_status();
+    struct safe *safe = malloc(sizeof *safe);
+    if (safe == NULL) {
+        return 0;
+    }
+    jlong handle = (jlong)(intptr_t)safe;
+    safe->vault = vault_new(protect);
+    safe->contents = safe->vault == NULL ? NULL : vault_allocate(safe->vault, sizeof *safe->contents);
+    if (safe->contents == NULL) {
+        free_safe(env, type, handle);
+        return 0;
+    }
+    return handle;
+}
+
+static jint safeguards(UNUSED JNIEnv *env, UNUSED jclass type, jlong safe) {
+    return (jint)(vault_safeguards(safe_at(safe)->vault) & ~(unsigned)NOT_COPIED);
+}
+
+static bool new_factors_step(void *argument) {
+    struct job *job = argument;
+    return factors_generate(&job->contents->factors, &job->out);
+}
+
+static jboolean new_factors(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray out) {
+    return call(env, safe, vault_run, new_factors_step, OPERANDS(NULL), out);
+}
+
+static bool known_factors_step(void *argument) {
+    struct job *job = argument;
+    return factors_of(&job->contents->factors, &job->out, &job->in[0], &job->in[1]);
+}
+
+static jboolean known_factors(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray p, jbyteArray q, jbyteArray out) {
+    return call(env, safe, vault_run, known_factors_step, OPERANDS(p, q), out);
+}
+
+static bool root_step(void *argument) {
+    struct job *job = argument;
+    return factors_root(&job->out, &job->contents->factors, &job->in[0], &job->in[1]);
+}
+
+static jboolean root(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray a, jbyteArray e, jbyteArray out) {
+    return call(env, safe, vault_run, root_step, OPERANDS(a, e), out);
+}
+
+static bool new_seed_step(void *seed) {
+    return secret_random(seed, sizeof(struct seed));
+}
+
+static jboolean new_seed(UNUSED JNIEnv *env, UNUSED jclass type, jlong safe) {
+    return vault_run(safe_at(safe)->vault, new_seed_step, &safe_at(safe)->contents->seed);
+}
+
+static bool new_modulus_step(void *argument) {
+    struct job *job = argument;
+    return bignum_new_modulus(&job->out, &job->in[0]);
+}
+
+static jboolean new_modulus(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray e, jbyteArray out) {
+    return call(env, safe, vault_run, new_modulus_step, OPERANDS(e), out);
+}
+
+static struct opening opening_in(const struct job *job) {
+    const struct number *in = job->in;
+    return (struct opening){.k = &in[0], .first = &in[1], .m = &in[2], .second = &in[3], .s = &in[4], .modulus = &in[5]};
+}
+
+static bool dl_point_step(void *argument) {
+    struct job *job = argument;
+    return dl_point(&job->out, &job->contents->seed, &job->in[0]);
+}
+
+static jboolean dl_point_call(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray k, jbyteArray out) {
+    return call(env, safe, vault_run, dl_point_step, OPERANDS(k), out);
+}
+
+static bool dl_power_step(void *argument) {
+    struct job *job = argument;
+    return dl_power(&job->out, &job->contents->seed, &job->in[0], &job->in[1], &job->in[2], &job->in[3]);
+}
+
+static jboolean dl_power_call(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray k, jbyteArray order,
+                              jbyteArray base, jbyteArray modulus, jbyteArray out) {
+    return call(env, safe, vault_run, dl_power_step, OPERANDS(k, order, base, modulus), out);
+}
+
+static bool dl_open_step(void *argument) {
+    struct job *job = argument;
+    struct opening opening = opening_in(job);
+    return dl_open(&job->out, &job->contents->seed, &opening);
+}
+
+static jboolean dl_open_call(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray k, jbyteArray w, jbyteArray m,
+                             jbyteArray x2, jbyteArray s, jbyteArray order, jbyteArray out) {
+    return call(env, safe, vault_run_briefly, dl_open_step, OPERANDS(k, w, m, x2, s, order), out);
+}
+
+static bool rsa_power_step(void *argument) {
+    struct job *job = argument;
+    return rsa_power(&job->out, &job->contents->seed, &job->in[0], &job->in[1], &job->in[2]);
+}
+
+static jboolean rsa_power_call(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray k, jbyteArray e, jbyteArray n,
+                               jbyteArray out) {
+    return call(env, safe, vault_run, rsa_power_step, OPERANDS(k, e, n), out);
+}
+
+static bool rsa_open_step(void *argument) {
+    struct job *job = argument;
+    struct opening opening = opening_in(job);
+    return rsa_open(&job->out, &job->contents->seed, &opening);
+}
+
+static jboolean rsa_open_call(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray k, jbyteArray v1, jbyteArray m,
+                              jbyteArray v2, jbyteArray s, jbyteArray n, jbyteArray out) {
+    return call(env, safe, vault_run, rsa_open_step, OPERANDS(k, v1, m, v2, s, n), out);
+}
+
+static bool chain_link_step(void *argument) {
+    struct job *job = argument;
+    const struct number *place = &job->in[2];
+    return place->length == 2 &&
+           chain_link(&job->out, &job->contents->seed, &job->in[0], &job->in[1], place->bytes[0], place->bytes[1]);
+}
+
+static jboolean chain_link_call(JNIEnv *env, UNUSED jclass type, jlong safe, jbyteArray starts, jbyteArray id,
+                                jbyteArray place, jbyteArray out) {
+    return call(env, safe, vault_run_briefly, chain_link_step, OPERANDS(starts, id, place), out);
 }
 
 static const JNINativeMethod METHODS[] = {
     {"version", "()Ljava/lang/String;", version},
-    {"newFactors", "(I)J", new_factors},
-    {"knownFactors", "([B[B)J", known_factors},
-    {"modulus", "(J[B)Z", modulus},
+    {"newSafe", "(Z)J", new_safe},
+    {"safeguards", "(J)I", safeguards},
+    {"freeSafe", "(J)V", free_safe},
+    {"newFactors", "(J[B)Z", new_factors},
+    {"knownFactors", "(J[B[B[B)Z", known_factors},
     {"root", "(J[B[B[B)Z", root},
-    {"freeFactors", "(J)V", free_factors},
-    {"newModulus", "([B[B)Z", new_modulus},
-    {"timesPower", "([B[B[B[B[B)Z", times_power},
-    {"timesGenerator", "([B[B)Z", times_generator},
+    {"newSeed", "(J)Z", new_seed},
+    {"newModulus", "(J[B[B)Z", new_modulus},
+    {"dlPoint", "(J[B[B)Z", dl_point_call},
+    {"dlPower", "(J[B[B[B[B[B)Z", dl_power_call},
+    {"dlOpen", "(J[B[B[B[B[B[B[B)Z", dl_open_call},
+    {"rsaPower", "(J[B[B[B[B)Z", rsa_power_call},
+    {"rsaOpen", "(J[B[B[B[B[B[B[B)Z", rsa_open_call},
+    {"chainLink", "(J[B[B[B[B)Z", chain_link_call},
 };
 
 bool jni_bignum_register(JNIEnv *env) {

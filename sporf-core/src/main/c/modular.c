@@ -93,7 +93,7 @@ bool mod_is_unit(const u256 *a, const struct modulus *mod) {
 }
 
 void mod_reduce(u256 *out, const u256 *a, const struct modulus *mod) {
-    reduce_once(out, a, 0, mod); /* Both moduli are above 2^255. */
+    reduce_once(out, a, 0, mod);
 }
 
 void mod_add(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod) {
@@ -130,6 +130,23 @@ void mont_multiply(u256 *out, const u256 *a, const u256 *b, const struct modulus
         sum = (u256){{sum.limb[1], sum.limb[2], sum.limb[3], add(product_carry, reduction_carry, &top)}};
     }
     reduce_once(out, &sum, top, mod);
+}
+
+/* Newton's method doubles the right bits of 1/m at each step. Doubling gives 2R, and eight squarings 2^256·R. */
+void mod_prepare(struct modulus *mod, const u256 *m, int bits) {
+    uint64_t inverse = 1;
+    for (int right = 1; right < 64; right *= 2) {
+        inverse *= 2 - m->limb[0] * inverse;
+    }
+    *mod = (struct modulus){.m = *m, .minus_inverse = 0 - inverse};
+    u256 *power = &mod->r_squared;
+    power->limb[(bits - 1) / 64] = UINT64_C(1) << ((bits - 1) % 64);
+    for (int exponent = bits - 1; exponent <= 256; exponent++) {
+        mod_add(power, power, power, mod);
+    }
+    for (int i = 0; i < 8; i++) {
+        mont_multiply(power, power, power, mod);
+    }
 }
 
 void mont_from_plain(u256 *out, const u256 *a, const struct modulus *mod) {

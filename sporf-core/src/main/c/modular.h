@@ -27,6 +27,9 @@ struct modulus {
 extern const struct modulus P256_ORDER; /* n, for scalars */
 extern const struct modulus P256_FIELD; /* p, for coordinates */
 
+/* For another odd modulus, which has exactly so many bits and is public. */
+void mod_prepare(struct modulus *mod, const u256 *m, int bits);
+
 /* Bytes are big-endian. */
 void u256_from_bytes(u256 *out, const uint8_t bytes[U256_BYTES]);
 void u256_to_bytes(uint8_t bytes[U256_BYTES], const u256 *a);
@@ -38,7 +41,7 @@ void u256_copy_if(u256 *out, const u256 *a, uint64_t flag);
 /* Whether 0 < a < m, for any a. */
 bool mod_is_unit(const u256 *a, const struct modulus *mod);
 
-/* a mod m, for any a. */
+/* a mod m, for any a below 2m. With P-256's primes, that is any a. */
 void mod_reduce(u256 *out, const u256 *a, const struct modulus *mod);
 void mod_add(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod);
 void mod_subtract(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod);

@@ -26,27 +26,22 @@ struct pool {
     alignas(CACHE_LINE) struct slot slots[];
 };
 
-static size_t size_in_bytes(size_t slots) {
-    return sizeof(struct pool) + slots * sizeof(struct slot);
-}
-
-struct pool *pool_new(size_t capacity) {
+static size_t slots_for(size_t capacity) {
     size_t slots = 1;
     while (slots < capacity) {
         slots *= 2;
     }
-    struct pool *pool = secret_allocate(size_in_bytes(slots));
-    if (pool != NULL) {
-        pool->capacity = capacity;
-        pool->mask = slots - 1;
-        pool->adding = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    }
-    return pool;
+    return slots;
 }
 
-void pool_free(struct pool *pool) {
-    pthread_mutex_destroy(&pool->adding);
-    secret_free(pool, size_in_bytes(pool->mask + 1));
+size_t pool_bytes(size_t capacity) {
+    return sizeof(struct pool) + slots_for(capacity) * sizeof(struct slot);
+}
+
+void pool_init(struct pool *pool, size_t capacity) {
+    pool->capacity = capacity;
+    pool->mask = slots_for(capacity) - 1;
+    pool->adding = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }
 
 size_t pool_available(const struct pool *pool) {

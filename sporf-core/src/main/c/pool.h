@@ -6,11 +6,11 @@
 
 struct pool;
 
-/* The capacity may be zero. NULL on failure. */
-struct pool *pool_new(size_t capacity);
+/* The capacity may be zero. */
+size_t pool_bytes(size_t capacity);
 
-/* No other thread may be using the pool. */
-void pool_free(struct pool *pool);
+/* Takes that many bytes of zeroed, page-aligned memory. */
+void pool_init(struct pool *pool, size_t capacity);
 
 size_t pool_available(const struct pool *pool);
 size_t pool_room(const struct pool *pool);

@@ -8,24 +8,12 @@
 
 void *secret_allocate(size_t size) {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
-        return NULL;
-    }
-    /* All three may be refused, by a sandbox or by RLIMIT_MEMLOCK, and signing is right without them. */
-    (void)madvise(memory, size, MADV_DONTDUMP);
-    (void)madvise(memory, size, MADV_DONTFORK);
-    (void)mlock(memory, size);
-    return memory;
+    return memory == MAP_FAILED ? NULL : memory;
 }
 
 void secret_free(void *memory, size_t size) {
     secret_erase(memory, size);
     (void)munmap(memory, size);
-}
-
-__attribute__((noinline)) void secret_erase_stack(void) {
-    unsigned char stack[32 * 1024];
-    secret_erase(stack, sizeof stack);
 }
 
 bool secret_random(void *memory, size_t size) {

@@ -1,4 +1,4 @@
-/* Where secrets come from, where they live, and how they go. */
+/* Where secrets come from, and how they go. vault.h is where they live. */
 #ifndef SPORF_SECRET_H
 #define SPORF_SECRET_H
 
@@ -6,14 +6,11 @@
 #include <stddef.h>
 #include <string.h>
 
-/* Zeroed, page-aligned memory that stays out of core dumps, child processes and, if allowed, swap. NULL on failure. */
+/* Zeroed, page-aligned memory that is erased when it is freed, and has no other protection. NULL on failure. */
 void *secret_allocate(size_t size);
 
 /* Erases and frees. The size is the one that was allocated. */
 void secret_free(void *memory, size_t size);
-
-/* Erases the stack below the caller, where the functions that it has called spilled their registers. */
-void secret_erase_stack(void);
 
 /* Asks the kernel every time: a generator in this process would be copied along with a cloned VM. */
 bool secret_random(void *memory, size_t size);

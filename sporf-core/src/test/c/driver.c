@@ -13,8 +13,9 @@
 #include <string.h>
 #include <sys/types.h>
 
-#include "curve.h"
+#include "hmac.h"
 #include "pool.h"
+#include "secret.h"
 
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
@@ -57,6 +58,17 @@ static u256 sign(void) {
     return out;
 }
 
+/* A is the key and B is the message. */
+static u256 hmac(void) {
+    uint8_t key[U256_BYTES], message[U256_BYTES], tag[HMAC_BYTES];
+    u256_to_bytes(key, &in[0]);
+    u256_to_bytes(message, &in[1]);
+    hmac_sha256(tag, key, message, sizeof message);
+    u256 out;
+    u256_from_bytes(&out, tag);
+    return out;
+}
+
 static u256 arithmetic(const struct modulus *mod) {
     VALGRIND_MAKE_MEM_UNDEFINED(in, sizeof in);
     u256 out = {{0}};
@@ -74,6 +86,12 @@ static u256 arithmetic(const struct modulus *mod) {
         u256 scratch[OPERANDS];
         mont_invert_all(in, scratch, OPERANDS, mod);
         out = in[1];
+    } else if (is("hmac")) {
+        out = hmac();
+    } else if (is("point-x")) {
+        point_multiply(&out, &(u256){{0}}, &in[0]);
+    } else if (is("point-y")) {
+        point_multiply(&(u256){{0}}, &out, &in[0]);
     } else {
         out = sign();
     }
@@ -94,13 +112,14 @@ static u256 in_line(void) {
 
 /* Whether a key can be found in the pool's memory before it is taken, and not after. */
 static u256 take_erases(void) {
-    struct pool *pool = pool_new(2);
+    struct pool *pool = secret_allocate(pool_bytes(2));
+    pool_init(pool, 2);
     struct one_time_key key = {in[0], in[1]};
     pool_add(pool, &key, 1);
     bool before = memmem(pool, PAGE, &in[1], sizeof in[1]) != NULL;
     bool taken = pool_take(pool, &key);
     bool after = memmem(pool, PAGE, &in[1], sizeof in[1]) != NULL;
-    pool_free(pool);
+    secret_free(pool, pool_bytes(2));
     return (u256){{before && taken && !after}};
 }
 
@@ -129,7 +148,7 @@ static bool read_operands(FILE *file) {
 
 int main(int count, char **arguments) {
     FILE *file = count == 2 ? fopen(arguments[1], "r") : NULL;
-    if (file == NULL || !curve_open()) {
+    if (file == NULL) {
         return EXIT_FAILURE;
     }
     char name[32], modulus;
@@ -141,6 +160,5 @@ int main(int count, char **arguments) {
         }
         putchar('\n');
     }
-    curve_close();
     return fclose(file);
 }

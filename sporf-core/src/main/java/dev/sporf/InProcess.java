@@ -99,9 +99,10 @@ final class InProcess implements Backend {
     private void announce() {
         LoopStatus status = status();
         log.info(
-                "Sporf signs with {}; one-time keys: {}; root: {}; time: {}",
+                "Sporf signs with {}; one-time keys: {}; isolation: {}; root: {}; time: {}",
                 node.settings().keys().scheme(),
                 status.keys().engine(),
+                status.keys().pool().protection(),
                 status.quoting().root(),
                 status.time().source());
         if (status.quoting().softwareRoot()) {

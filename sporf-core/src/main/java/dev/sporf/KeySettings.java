@@ -1,5 +1,6 @@
 package dev.sporf;
 
+import dev.sporf.internal.key.MemoryProtection;
 import dev.sporf.internal.key.PoolSettings;
 import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.scheme.LongTermKey;
@@ -38,7 +39,21 @@ record KeySettings(
     /** Present under one of the paper's schemes. */
     Optional<StockSettings> stock() {
         return SchemeName.parse(scheme)
-                .map(name -> new StockSettings(
-                        name, workers, poolSize, refillBelow, maxWait, maxLease, LongTermKey::generate));
+                .map(name ->
+                        new StockSettings(name, workers, poolSize, refillBelow, maxWait, maxLease, this::generate));
+    }
+
+    MemoryProtection memoryProtection() {
+        return isolation
+                .map(chosen -> switch (chosen) {
+                    case NONE -> MemoryProtection.OFF;
+                    case MEMORY -> MemoryProtection.REQUIRED;
+                    case PROCESS -> MemoryProtection.IF_NATIVE;
+                })
+                .orElse(MemoryProtection.IF_NATIVE);
+    }
+
+    private LongTermKey generate(SchemeName name) {
+        return LongTermKey.generate(name, memoryProtection());
     }
 }

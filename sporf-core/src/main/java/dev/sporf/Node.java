@@ -16,7 +16,7 @@ record Node(SporfSettings settings, ProofStore store, Optional<Fleet> fleet, Sig
         EpochSettings epoch = settings.epochs();
         ProofStore store = new ProofStore(epoch.maxProofMemory(), epoch.maxWaiting());
         Signer signer = new Signer(epoch.maxStaleness(), System::nanoTime);
-        Supplier<Scheme> schemes = () -> Schemes.open(keys.scheme(), keys.pool());
+        Supplier<Scheme> schemes = () -> Schemes.open(keys.scheme(), keys.pool(), keys.memoryProtection());
         Epochs epochs = keys.stock()
                 .map(stock -> new Epochs(stock, store, signer, epoch.timing(), System::nanoTime))
                 .orElseGet(() -> new Epochs(schemes, store, signer, epoch.timing(), System::nanoTime));

@@ -75,6 +75,14 @@ public final class SporfStatus {
         return loop.keys().engine();
     }
 
+    /**
+     * {@return what really protects the keys, in words} It starts with the {@link KeyIsolation} that is in force, and
+     * names each safeguard that this host does not allow.
+     */
+    public String keyProtection() {
+        return loop.keys().pool().protection();
+    }
+
     /** {@return the URL of the time server in use, or "this process"} */
     public String timeSource() {
         return loop.time().source();

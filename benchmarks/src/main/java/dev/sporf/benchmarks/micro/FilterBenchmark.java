@@ -1,5 +1,6 @@
 package dev.sporf.benchmarks.micro;
 
+import dev.sporf.KeyIsolation;
 import dev.sporf.Sporf;
 import dev.sporf.SporfFilter;
 import dev.sporf.SporfSettings;
@@ -7,9 +8,9 @@ import jakarta.servlet.Filter;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Locale;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -22,19 +23,30 @@ import org.springframework.mock.web.MockServletContext;
 
 /** The filter alone, around a handler that writes a ready body. Its worker and epoch loop run on the other core. */
 @State(Scope.Thread)
+@SuppressWarnings("NullAway.Init") // JMH calls the set-up method.
 public class FilterBenchmark {
     @Param({"2500", "25000", "250000"})
     public int bodyBytes;
 
+    /** A value of {@code sporf.keys.isolation}: {@code memory} or {@code none}. */
+    @Param("memory")
+    public String isolation = "";
+
     private final MockServletContext context = new MockServletContext();
-    private final Sporf sporf = create();
-    private final Filter signing = SporfFilter.builder(sporf).build();
-    private final Filter passing =
-            SporfFilter.builder(sporf).signing(request -> false).build();
-    private byte[] body = new byte[0];
+    private Sporf sporf;
+    private Filter signing;
+    private Filter passing;
+    private byte[] body;
 
     @Setup
     public void start() throws IOException {
+        sporf = Sporf.create(SporfSettings.builder()
+                .stateDir(Path.of("benchmarks/target/state"))
+                .linger(Duration.ZERO)
+                .isolation(KeyIsolation.valueOf(isolation.toUpperCase(Locale.ROOT)))
+                .build());
+        signing = SporfFilter.builder(sporf).build();
+        passing = SporfFilter.builder(sporf).signing(request -> false).build();
         body = new byte[bodyBytes];
         sporf.start();
     }
@@ -69,17 +81,6 @@ public class FilterBenchmark {
             filtered.getOutputStream().write(body);
         });
         return response;
-    }
-
-    private static Sporf create() {
-        try {
-            return Sporf.create(SporfSettings.builder()
-                    .stateDir(Path.of("benchmarks/target/state"))
-                    .linger(Duration.ZERO)
-                    .build());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** The mock's own stream takes a body one byte at a time. */

@@ -23,6 +23,10 @@ public class KeyBenchmark {
         @Param({"auto", "none", "java"})
         public String kernel = "";
 
+        /** A value of {@code sporf.keys.isolation}: {@code memory} or {@code none}. Java's keys have none. */
+        @Param("memory")
+        public String isolation = "";
+
         private final byte[] base = new byte[350];
         private Engine engine;
         private Engine.Filler filler;
@@ -35,11 +39,11 @@ public class KeyBenchmark {
             if (!kernel.equals("java") && NativeLibrary.failure().isPresent()) {
                 throw new IllegalStateException(NativeLibrary.failure().orElseThrow());
             }
-            engine = kernel.equals("java") ? new JavaEngine(KEYS) : new NativeEngine(KEYS);
+            engine = kernel.equals("java") ? new JavaEngine(KEYS) : new NativeEngine(KEYS, isolation.equals("memory"));
             filler = engine.newFiller();
             scheme = new P256Scheme(engine, new PoolSettings(1, KEYS, false));
             key = scheme.newKey();
-            System.out.println(engine.name());
+            System.out.println(engine.name() + ", " + engine.protection());
         }
 
         @TearDown

@@ -142,7 +142,11 @@ public final class Epochs {
         Run run = current;
         PoolStatus pool = run == null ? new PoolStatus(0, 0, 0) : run.keys().pool();
         return new PoolStatus(
-                pool.available(), pool.capacity(), pool.madeInLine() + madeInLineByEndedRuns, pool.trouble());
+                pool.available(),
+                pool.capacity(),
+                pool.madeInLine() + madeInLineByEndedRuns,
+                pool.trouble(),
+                pool.protection());
     }
 
     public String engine() {

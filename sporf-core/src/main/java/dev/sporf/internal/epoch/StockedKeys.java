@@ -4,6 +4,7 @@ import dev.sporf.internal.key.PoolStatus;
 import dev.sporf.internal.stock.KeyStock;
 import dev.sporf.internal.time.TimeReading;
 import java.util.List;
+import java.util.Optional;
 
 /** The keys of one of the paper's schemes, in which each one-time key is a leaf. None is ever made in line. */
 record StockedKeys(KeyStock stock) implements RunKeys {
@@ -19,7 +20,12 @@ record StockedKeys(KeyStock stock) implements RunKeys {
 
     @Override
     public PoolStatus pool() {
-        return new PoolStatus(stock.available(), stock.settings().capacity(), 0);
+        return new PoolStatus(
+                stock.available(),
+                stock.settings().capacity(),
+                0,
+                Optional.empty(),
+                stock.protection().toString());
     }
 
     @Override

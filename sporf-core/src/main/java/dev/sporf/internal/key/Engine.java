@@ -16,6 +16,8 @@ interface Engine extends AutoCloseable {
 
     String name();
 
+    Protection protection();
+
     Secret newSecret();
 
     Filler newFiller();
@@ -23,7 +25,7 @@ interface Engine extends AutoCloseable {
     /** How many one-time keys are in the pool. */
     int available();
 
-    /** Erases the pool. */
+    /** Erases the pool. Its secrets and fillers must have been closed. */
     @Override
     void close();
 

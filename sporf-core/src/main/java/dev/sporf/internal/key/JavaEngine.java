@@ -27,6 +27,11 @@ final class JavaEngine implements Engine {
     }
 
     @Override
+    public Protection protection() {
+        return Protection.NONE;
+    }
+
+    @Override
     public Secret newSecret() {
         return new HeapSecret();
     }

@@ -14,25 +14,26 @@ final class NativeCalls {
     /** Once, before any batch. Returns the name of a kernel that failed its self-test, if any did. */
     static native @Nullable String chooseKernel(String id);
 
-    static native long newPool(int capacity);
+    static native long newEngine(int capacity, boolean protect);
 
-    static native int available(long pool);
+    /** The bits of a {@link Protection}. */
+    static native int safeguards(long engine);
 
-    static native void freePool(long pool);
+    static native int available(long engine);
 
-    static native long newBatch();
+    static native void freeEngine(long engine);
 
-    static native void fill(long batch, long pool);
+    static native long newBatch(long engine);
 
-    static native void freeBatch(long batch);
+    static native void fill(long engine, long batch);
 
-    static native long newKey();
+    static native void freeBatch(long engine, long batch);
 
-    static native byte[] publicKey(long key);
+    static native long newKey(long engine, byte[] publicKey);
 
-    static native void freeKey(long key);
+    static native void freeKey(long engine, long key);
 
-    static native int signFromPool(long pool, long key, long z3, long z2, long z1, long z0, byte[] signature);
+    static native int signFromPool(long engine, long key, long z3, long z2, long z1, long z0, byte[] signature);
 
-    static native void signInLine(long key, long z3, long z2, long z1, long z0, byte[] signature);
+    static native void signInLine(long engine, long key, long z3, long z2, long z1, long z0, byte[] signature);
 }

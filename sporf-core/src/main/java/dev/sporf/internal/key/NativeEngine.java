@@ -9,16 +9,22 @@ import java.nio.ByteOrder;
 /** The engine in C. Its secrets never leave native memory: these classes hold only handles. */
 final class NativeEngine implements Engine {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private static final int PUBLIC_KEY_LENGTH = 65;
 
-    private final long pool;
+    private final long engine;
 
-    NativeEngine(int capacity) {
-        this.pool = NativeCalls.newPool(capacity);
+    NativeEngine(int capacity, boolean protect) {
+        this.engine = NativeCalls.newEngine(capacity, protect);
     }
 
     @Override
     public String name() {
         return "native (" + NativeCalls.name() + ")";
+    }
+
+    @Override
+    public Protection protection() {
+        return new Protection(NativeCalls.safeguards(engine));
     }
 
     @Override
@@ -33,12 +39,12 @@ final class NativeEngine implements Engine {
 
     @Override
     public int available() {
-        return NativeCalls.available(pool);
+        return NativeCalls.available(engine);
     }
 
     @Override
     public void close() {
-        NativeCalls.freePool(pool);
+        NativeCalls.freeEngine(engine);
     }
 
     private static long word(byte[] bytes, int index) {
@@ -46,42 +52,43 @@ final class NativeEngine implements Engine {
     }
 
     private final class NativeSecret implements Secret {
-        private final long key = NativeCalls.newKey();
+        private final byte[] publicKey = new byte[PUBLIC_KEY_LENGTH];
+        private final long key = NativeCalls.newKey(engine, publicKey);
 
         @Override
         public Bytes publicKey() {
-            return Bytes.of(NativeCalls.publicKey(key));
+            return Bytes.of(publicKey);
         }
 
         @Override
         public int signFromPool(Hash digest, byte[] signature) {
             byte[] z = digest.bytes();
-            return NativeCalls.signFromPool(pool, key, word(z, 0), word(z, 1), word(z, 2), word(z, 3), signature);
+            return NativeCalls.signFromPool(engine, key, word(z, 0), word(z, 1), word(z, 2), word(z, 3), signature);
         }
 
         @Override
         public void signInLine(Hash digest, byte[] signature) {
             byte[] z = digest.bytes();
-            NativeCalls.signInLine(key, word(z, 0), word(z, 1), word(z, 2), word(z, 3), signature);
+            NativeCalls.signInLine(engine, key, word(z, 0), word(z, 1), word(z, 2), word(z, 3), signature);
         }
 
         @Override
         public void close() {
-            NativeCalls.freeKey(key);
+            NativeCalls.freeKey(engine, key);
         }
     }
 
     private final class NativeFiller implements Filler {
-        private final long batch = NativeCalls.newBatch();
+        private final long batch = NativeCalls.newBatch(engine);
 
         @Override
         public void addBatch() {
-            NativeCalls.fill(batch, pool);
+            NativeCalls.fill(engine, batch);
         }
 
         @Override
         public void close() {
-            NativeCalls.freeBatch(batch);
+            NativeCalls.freeBatch(engine, batch);
         }
     }
 }

@@ -50,7 +50,15 @@ final class P256Scheme implements Scheme {
 
     @Override
     public synchronized PoolStatus pool() {
-        return new PoolStatus(closed ? 0 : engine.available(), capacity, madeInLine.sum(), workers.trouble());
+        if (closed) {
+            return new PoolStatus(0, capacity, madeInLine.sum());
+        }
+        return new PoolStatus(
+                engine.available(),
+                capacity,
+                madeInLine.sum(),
+                workers.trouble(),
+                engine.protection().toString());
     }
 
     /** Only for a thread that is inside the gate of the secret's key. */

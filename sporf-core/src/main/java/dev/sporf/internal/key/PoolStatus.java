@@ -7,9 +7,11 @@ import java.util.Optional;
  *
  * @param madeInLine how many signatures found the pool empty
  * @param trouble what a worker died of, until one has made keys again
+ * @param protection what really protects the keys, in words
  */
-public record PoolStatus(int available, int capacity, long madeInLine, Optional<String> trouble) {
+public record PoolStatus(int available, int capacity, long madeInLine, Optional<String> trouble, String protection) {
+    /** For when there are no keys. */
     public PoolStatus(int available, int capacity, long madeInLine) {
-        this(available, capacity, madeInLine, Optional.empty());
+        this(available, capacity, madeInLine, Optional.empty(), "no keys");
     }
 }

@@ -13,17 +13,23 @@ public final class Schemes {
 
     private Schemes() {}
 
+    /** Opens a scheme whose keys are protected if the native library runs. */
+    public static Scheme open(String algorithm, PoolSettings settings) {
+        return open(algorithm, settings, MemoryProtection.IF_NATIVE);
+    }
+
     /**
      * Opens a scheme and starts its workers. It can sign at once.
      *
      * @throws IllegalArgumentException if there is no such algorithm
+     * @throws IllegalStateException if protection is required, and the native library does not run
      */
-    public static Scheme open(String algorithm, PoolSettings settings) {
+    public static Scheme open(String algorithm, PoolSettings settings, MemoryProtection protection) {
         if (!algorithm.equals(P256Scheme.ALGORITHM)) {
             throw new IllegalArgumentException(
                     "Unknown signature scheme \"" + algorithm + "\". The known schemes are: " + P256Scheme.ALGORITHM);
         }
-        return new P256Scheme(engine(settings.capacity()), settings);
+        return new P256Scheme(engine(settings.capacity(), protection), settings);
     }
 
     /** Why the native library is not to be used, or empty if it is loaded. */
@@ -33,10 +39,10 @@ public final class Schemes {
                 : NativeLibrary.failure();
     }
 
-    private static Engine engine(int capacity) {
-        Optional<String> obstacle = nativeObstacle();
+    private static Engine engine(int capacity, MemoryProtection protection) {
+        Optional<String> obstacle = protection.reasonForJava();
         if (obstacle.isEmpty()) {
-            return new NativeEngine(capacity);
+            return new NativeEngine(capacity, protection.isWanted());
         }
         LOG.warn("Signing with Bouncy Castle, which is slower, and not with the native library: {}", obstacle.get());
         return new JavaEngine(capacity);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
@@ -29,6 +30,7 @@ final class Workers {
     private final List<Thread> threads = new ArrayList<>();
     private final AtomicBoolean asleep = new AtomicBoolean();
     private final CountDownLatch stopping = new CountDownLatch(1);
+    private final Semaphore equipped = new Semaphore(0);
     private volatile @Nullable String trouble;
 
     Workers(Engine engine, int capacity) {
@@ -36,10 +38,12 @@ final class Workers {
         this.lowWater = capacity - Math.max(1, Math.min(capacity / 4, LARGEST_BATCH));
     }
 
+    /** Returns when each has asked for its memory, so that the engine knows whether all of that could be locked. */
     void start(int count) {
         for (int i = 1; i <= count; i++) {
             spawn("sporf-keys-" + i);
         }
+        equipped.acquireUninterruptibly(count);
     }
 
     Optional<String> trouble() {
@@ -77,7 +81,7 @@ final class Workers {
     }
 
     private void work(String name) {
-        try (Engine.Filler filler = engine.newFiller()) {
+        try (Engine.Filler filler = newFiller()) {
             while (running()) {
                 if (engine.available() <= lowWater) {
                     filler.addBatch();
@@ -91,6 +95,14 @@ final class Workers {
             trouble = e.toString();
             pause();
             spawn(name);
+        }
+    }
+
+    private Engine.Filler newFiller() {
+        try {
+            return engine.newFiller();
+        } finally {
+            equipped.release();
         }
     }
 

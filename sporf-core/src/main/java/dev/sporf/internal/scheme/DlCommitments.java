@@ -5,7 +5,6 @@ import static dev.sporf.internal.scheme.Fields.require;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** DL and DL2: the chameleon hash {@code C = mG + r·Y1 + s·Y2}, with one trapdoor or two. */
 record DlCommitments<E>(Group<E> group, int trapdoors) implements OneTimeScheme {
@@ -17,8 +16,8 @@ record DlCommitments<E>(Group<E> group, int trapdoors) implements OneTimeScheme 
     }
 
     @Override
-    public Signer generate(Arithmetic arithmetic) {
-        return new Trapdoors(arithmetic);
+    public Signer generate(Keeper keeper) {
+        return new Trapdoors(keeper);
     }
 
     @Override
@@ -39,25 +38,24 @@ record DlCommitments<E>(Group<E> group, int trapdoors) implements OneTimeScheme 
 
     private final class Trapdoors implements Signer {
         private final Scalars scalars = new Scalars(group.order());
-        private final Arithmetic arithmetic;
-        private final byte[] publicKey;
-        private final int[] x1Inverse;
-        private final int @Nullable [] x2;
+        private final Keeper keeper;
+        /** {@code 1/x1} and {@code x2}. Drawing the first in place of {@code x1} leaves the on-line step no inversion. */
+        private final List<byte[]> secrets = new ArrayList<>();
 
-        Trapdoors(Arithmetic arithmetic) {
-            this.arithmetic = arithmetic;
-            Commitment first = draw(arithmetic);
-            this.x1Inverse = scalars.inverseFactor(first.secret);
-            Secrets.erase(first.secret);
-            if (trapdoors == 1) {
-                this.x2 = null;
-                this.publicKey = Fields.enc(first.value);
-            } else {
-                Commitment second = draw(arithmetic);
-                this.x2 = scalars.factor(second.secret);
-                Secrets.erase(second.secret);
-                this.publicKey = Fields.enc(first.value, second.value);
+        private final byte[] publicKey;
+
+        Trapdoors(Keeper keeper) {
+            this.keeper = keeper;
+            secrets.add(keeper.draw(group.order()));
+            byte[] x1 = keeper.invert(secrets.get(0), scalars);
+            List<byte[]> fields = new ArrayList<>(List.of(group.timesGenerator(x1, keeper)));
+            Secrets.erase(x1);
+            if (trapdoors == 2) {
+                Commitment second = commit();
+                secrets.add(second.secret);
+                fields.add(second.value);
             }
+            this.publicKey = Fields.enc(fields.toArray(byte[][]::new));
         }
 
         @Override
@@ -67,41 +65,20 @@ record DlCommitments<E>(Group<E> group, int trapdoors) implements OneTimeScheme 
 
         @Override
         public Commitment commit() {
-            return draw(arithmetic);
+            byte[] k = keeper.draw(group.order());
+            return new Commitment(k, group.timesGenerator(k, keeper));
         }
 
-        /** {@code r = (k - m - s·x2)/x1}. It takes the place of {@code k}, so no copy of that is left. */
+        /** {@code r = (k - m - s·x2)/x1}. */
         @Override
         public byte[] open(byte[] k, byte[] m) {
-            int[] r = scalars.read(k);
-            scalars.subtract(r, scalars.read(m));
-            byte[] s = x2 == null ? new byte[0] : subtractRandomMultiple(r, x2);
-            scalars.multiply(r, x1Inverse);
-            return Fields.join(scalars.write(r), s);
-        }
-
-        /** Returns {@code s}. */
-        private byte[] subtractRandomMultiple(int[] r, int[] trapdoor) {
-            byte[] s = Secrets.below(group.order());
-            int[] product = scalars.read(s);
-            scalars.multiply(product, trapdoor);
-            scalars.subtract(r, product);
-            Scalars.erase(product);
-            return s;
+            byte[] s = trapdoors == 1 ? new byte[0] : Secrets.below(group.order());
+            return Fields.join(keeper.dlOpen(k, secrets, m, s, scalars), s);
         }
 
         @Override
         public void erase() {
-            Scalars.erase(x1Inverse);
-            if (x2 != null) {
-                Scalars.erase(x2);
-            }
+            secrets.forEach(Secrets::erase);
         }
-    }
-
-    /** A secret scalar and its multiple of {@code G}: trapdoors and commitments are made alike. */
-    private Commitment draw(Arithmetic arithmetic) {
-        byte[] k = Secrets.positiveBelow(group.order());
-        return new Commitment(k, group.timesGenerator(k, arithmetic));
     }
 }

@@ -1,10 +1,15 @@
 package dev.sporf.internal.scheme;
 
+import dev.sporf.internal.key.Protection;
 import java.math.BigInteger;
 
 /** The secret primes of a many-times key. Any number of threads may take roots, until one closes it. */
 abstract class Factors implements AutoCloseable {
     abstract BigInteger modulus();
+
+    Protection protection() {
+        return Protection.NONE;
+    }
 
     /** {@code a^(1/e)} by the Chinese remainder theorem. */
     abstract BigInteger uncheckedRoot(BigInteger a, BigInteger e);

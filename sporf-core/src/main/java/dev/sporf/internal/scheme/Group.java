@@ -13,7 +13,7 @@ interface Group<E> {
     E read(Fields fields, String name);
 
     /** {@code k·G}, encoded, for a secret {@code k}. */
-    byte[] timesGenerator(byte[] k, Arithmetic arithmetic);
+    byte[] timesGenerator(byte[] k, Keeper keeper);
 
     /** The sum of each element times its public scalar. */
     E sum(List<E> elements, List<BigInteger> scalars);

@@ -3,6 +3,7 @@ package dev.sporf.internal.scheme;
 import static dev.sporf.internal.scheme.Fields.require;
 
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
 /** OTS: Winternitz chains, one for each hexadecimal digit of the digest and of its checksum. */
 record HashChains(Profile profile) implements OneTimeScheme {
@@ -16,8 +17,8 @@ record HashChains(Profile profile) implements OneTimeScheme {
     }
 
     @Override
-    public Signer generate(Arithmetic arithmetic) {
-        return new ChainSigner();
+    public Signer generate(Keeper keeper) {
+        return new ChainSigner(keeper);
     }
 
     @Override
@@ -25,7 +26,9 @@ record HashChains(Profile profile) implements OneTimeScheme {
         byte[] commitment = vk.bytes("C", ID_LENGTH + profile.digestLength());
         byte[] id = Arrays.copyOf(commitment, ID_LENGTH);
         return (m, signature) -> {
-            byte[] finished = commitment(id, signature, digits(m));
+            int[] digits = digits(m);
+            byte[] finished =
+                    commitment(id, i -> walk(id, i, signature.bytes("pi", profile.digestLength()), digits[i], END));
             require(Arrays.equals(finished, commitment), "pi", "does not open the commitment");
         };
     }
@@ -48,22 +51,18 @@ record HashChains(Profile profile) implements OneTimeScheme {
         return digits;
     }
 
-    /** Reads a link of each chain, at these positions, and finishes the chains. */
-    private byte[] commitment(byte[] id, Fields links, int[] positions) {
+    /** Asks for the end of each chain, in order. */
+    private byte[] commitment(byte[] id, IntFunction<byte[]> ends) {
         byte[][] fields = new byte[1 + chains()][];
         fields[0] = id;
         for (int i = 0; i < chains(); i++) {
-            fields[1 + i] = walk(id, i, nextLink(links), positions[i], END);
+            fields[1 + i] = ends.apply(i);
         }
         return Fields.join(id, Mgf.hash(profile.digestLength(), "ots", fields));
     }
 
-    private byte[] nextLink(Fields links) {
-        return links.bytes("pi", profile.digestLength());
-    }
-
     /** Erases the links that it leaves behind, the first among them. */
-    private byte[] walk(byte[] id, int chain, byte[] start, int from, int to) {
+    static byte[] walk(byte[] id, int chain, byte[] start, int from, int to) {
         byte[] link = start;
         for (int j = from; j < to; j++) {
             byte[] next = Mgf.hash(link.length, "chain", id, new byte[] {(byte) chain}, new byte[] {(byte) j}, link);
@@ -73,8 +72,14 @@ record HashChains(Profile profile) implements OneTimeScheme {
         return link;
     }
 
-    /** A one-time secret is {@code id} and then the start of each chain. */
+    /** A one-time secret is {@code id} and then the starts of the chains. */
     private final class ChainSigner implements Signer {
+        private final Keeper keeper;
+
+        ChainSigner(Keeper keeper) {
+            this.keeper = keeper;
+        }
+
         @Override
         public byte[] publicKey() {
             return new byte[0];
@@ -82,19 +87,22 @@ record HashChains(Profile profile) implements OneTimeScheme {
 
         @Override
         public Commitment commit() {
-            byte[] secret = Secrets.random(ID_LENGTH + signatureLength());
-            Fields starts = Fields.joined(secret);
-            byte[] id = starts.bytes("id", ID_LENGTH);
-            return new Commitment(secret, commitment(id, starts, new int[chains()]));
+            byte[] id = Secrets.random(ID_LENGTH);
+            byte[] starts = keeper.drawStarts(chains(), profile.digestLength());
+            byte[] value = commitment(id, i -> keeper.chainLink(starts, id, i, END, profile.digestLength()));
+            byte[] secret = Fields.join(id, starts);
+            Secrets.erase(starts);
+            return new Commitment(secret, value);
         }
 
         @Override
         public byte[] open(byte[] secret, byte[] m) {
-            Fields starts = Fields.joined(secret);
-            byte[] id = starts.bytes("id", ID_LENGTH);
+            byte[] id = Arrays.copyOf(secret, ID_LENGTH);
+            byte[] starts = Arrays.copyOfRange(secret, ID_LENGTH, secret.length);
             int[] digits = digits(m);
             byte[][] links = new byte[chains()][];
-            Arrays.setAll(links, i -> walk(id, i, nextLink(starts), 0, digits[i]));
+            Arrays.setAll(links, i -> keeper.chainLink(starts, id, i, digits[i], profile.digestLength()));
+            Secrets.erase(starts);
             return Fields.join(links);
         }
 

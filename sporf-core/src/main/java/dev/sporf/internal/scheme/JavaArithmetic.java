@@ -3,7 +3,6 @@ package dev.sporf.internal.scheme;
 import static java.math.BigInteger.ONE;
 
 import java.math.BigInteger;
-import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 
 /** {@code BigInteger} and Bouncy Castle, which are not constant-time and leave copies of secrets on the heap. */
 final class JavaArithmetic implements Arithmetic {
@@ -28,34 +27,8 @@ final class JavaArithmetic implements Arithmetic {
     }
 
     @Override
-    public BigInteger newModulus(int modulusBits, BigInteger exponent) {
-        return primeFor(modulusBits / 2, exponent).multiply(primeFor(modulusBits / 2, exponent));
-    }
-
-    @Override
-    public byte[] timesPower(byte[] factor, byte[] base, byte[] exponent, BigInteger modulus) {
-        BigInteger power = new BigInteger(1, base).modPow(new BigInteger(1, exponent), modulus);
-        return Numbers.residue(new BigInteger(1, factor).multiply(power).mod(modulus), modulus);
-    }
-
-    @Override
-    public byte[] timesGenerator(byte[] k) {
-        return new FixedPointCombMultiplier()
-                .multiply(P256Group.CURVE.getG(), new BigInteger(1, k))
-                .getEncoded(false);
-    }
-
-    /** With its top two bits set, a product of two has all its bits. */
-    private static BigInteger primeFor(int bits, BigInteger exponent) {
-        while (true) {
-            BigInteger p = new BigInteger(bits, Secrets.RANDOM)
-                    .setBit(bits - 1)
-                    .setBit(bits - 2)
-                    .setBit(0);
-            if (Numbers.isPrime(p) && !p.mod(exponent).equals(ONE)) {
-                return p;
-            }
-        }
+    public Keeper newKeeper() {
+        return new JavaKeeper();
     }
 
     private static final class JavaFactors extends Factors {

@@ -2,6 +2,8 @@ package dev.sporf.internal.scheme;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.sporf.internal.key.MemoryProtection;
+import dev.sporf.internal.key.Protection;
 import dev.sporf.internal.wire.Hash;
 import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,7 @@ public final class LongTermKey implements AutoCloseable {
     private final SchemeName name;
     private final String engine;
     private final Factors factors;
+    private final Keeper keeper;
     private final ManyTimesScheme.Signer manyTimes;
     private final OneTimeScheme.Signer oneTime;
     /** Every verification key, up to its {@code C}. */
@@ -19,6 +22,7 @@ public final class LongTermKey implements AutoCloseable {
     /** Held for reading while the secrets are in use, and for writing to erase them. */
     private final StampedLock lock = new StampedLock();
 
+    private volatile Protection protection;
     private boolean closed;
 
     /** Takes over the factors. */
@@ -27,16 +31,23 @@ public final class LongTermKey implements AutoCloseable {
         this.engine = arithmetic.name();
         this.factors = factors;
         this.manyTimes = name.manyTimesScheme().generate(factors);
-        this.oneTime = name.oneTimeScheme().generate(arithmetic);
+        this.keeper = arithmetic.newKeeper();
+        this.oneTime = name.oneTimeScheme().generate(keeper);
+        this.protection = factors.protection().and(keeper.protection());
         this.sharedFields = Fields.enc(
                 name.scheme().getBytes(US_ASCII),
                 name.profile().label().getBytes(US_ASCII),
                 Fields.join(manyTimes.publicKey(), oneTime.publicKey()));
     }
 
-    /** Searches for two safe primes, which in the default profile takes many seconds. */
+    /** Makes one whose secrets are protected if the native library runs. */
     public static LongTermKey generate(SchemeName name) {
-        Arithmetic arithmetic = Arithmetic.best();
+        return generate(name, MemoryProtection.IF_NATIVE);
+    }
+
+    /** Searches for two safe primes, which in the default profile takes many seconds. */
+    public static LongTermKey generate(SchemeName name, MemoryProtection protection) {
+        Arithmetic arithmetic = Arithmetic.best(protection);
         return new LongTermKey(
                 name, arithmetic, arithmetic.newFactors(name.profile().modulusBits()));
     }
@@ -48,6 +59,19 @@ public final class LongTermKey implements AutoCloseable {
     /** Names the code that does the arithmetic. */
     public String engine() {
         return engine;
+    }
+
+    /** What protects its secrets, and those of its one-time keys. */
+    public Protection protection() {
+        long stamp = lock.readLock();
+        try {
+            if (!closed) {
+                protection = factors.protection().and(keeper.protection());
+            }
+            return protection;
+        } finally {
+            lock.unlockRead(stamp);
+        }
     }
 
     /**
@@ -100,6 +124,7 @@ public final class LongTermKey implements AutoCloseable {
             if (!closed) {
                 closed = true;
                 oneTime.erase();
+                keeper.close();
                 factors.close();
             }
         } finally {

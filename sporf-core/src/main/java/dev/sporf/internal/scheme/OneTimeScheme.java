@@ -5,12 +5,12 @@ interface OneTimeScheme {
     /** The bytes of {@code pi}. */
     int signatureLength();
 
-    Signer generate(Arithmetic arithmetic);
+    Signer generate(Keeper keeper);
 
     /** Reads this scheme's fields of a public key, and then {@code C} from {@code vk}. */
     Verifier read(Fields publicKey, Fields vk);
 
-    /** The one-time secret {@code k}, and {@code C}. Not a record, which would print it. */
+    /** The one-time secret {@code k} in its keeper's form, and {@code C}. Not a record, which would print it. */
     final class Commitment {
         final byte[] secret;
         final byte[] value;

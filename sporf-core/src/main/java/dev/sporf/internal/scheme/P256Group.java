@@ -40,8 +40,8 @@ final class P256Group implements Group<ECPoint> {
     }
 
     @Override
-    public byte[] timesGenerator(byte[] k, Arithmetic arithmetic) {
-        return arithmetic.timesGenerator(k);
+    public byte[] timesGenerator(byte[] k, Keeper keeper) {
+        return keeper.dlPoint(k);
     }
 
     @Override

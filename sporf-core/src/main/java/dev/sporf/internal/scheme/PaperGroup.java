@@ -31,8 +31,8 @@ record PaperGroup(BigInteger prime, BigInteger order, BigInteger generator) impl
     }
 
     @Override
-    public byte[] timesGenerator(byte[] k, Arithmetic arithmetic) {
-        return arithmetic.power(Numbers.residue(generator, prime), k, prime);
+    public byte[] timesGenerator(byte[] k, Keeper keeper) {
+        return keeper.dlPower(k, this);
     }
 
     @Override

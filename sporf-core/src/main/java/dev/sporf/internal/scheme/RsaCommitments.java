@@ -16,9 +16,9 @@ record RsaCommitments(Profile profile, int trapdoors) implements OneTimeScheme {
     }
 
     @Override
-    public Signer generate(Arithmetic arithmetic) {
+    public Signer generate(Keeper keeper) {
         BigInteger e = Numbers.randomPrime(profile.exponentBits());
-        return new Trapdoors(arithmetic, arithmetic.newModulus(profile.modulusBits(), e), e);
+        return new Trapdoors(keeper, keeper.newModulus(profile.modulusBits(), e), e);
     }
 
     @Override
@@ -38,7 +38,7 @@ record RsaCommitments(Profile profile, int trapdoors) implements OneTimeScheme {
     }
 
     private final class Trapdoors implements Signer {
-        private final Arithmetic arithmetic;
+        private final Keeper keeper;
         private final BigInteger n;
         private final BigInteger e;
         /** {@code 1/u1} and {@code 1/u2}. Drawing these in place of the trapdoors leaves no secret to invert. */
@@ -46,8 +46,8 @@ record RsaCommitments(Profile profile, int trapdoors) implements OneTimeScheme {
 
         private final byte[] publicKey;
 
-        Trapdoors(Arithmetic arithmetic, BigInteger n, BigInteger e) {
-            this.arithmetic = arithmetic;
+        Trapdoors(Keeper keeper, BigInteger n, BigInteger e) {
+            this.keeper = keeper;
             this.n = n;
             this.e = e;
             List<byte[]> fields = new ArrayList<>(List.of(Numbers.bytes(n), Numbers.bytes(e)));
@@ -68,8 +68,8 @@ record RsaCommitments(Profile profile, int trapdoors) implements OneTimeScheme {
         @Override
         public Commitment commit() {
             while (true) {
-                byte[] k = Secrets.below(n);
-                byte[] power = arithmetic.power(k, Numbers.bytes(e), n);
+                byte[] k = keeper.draw(n);
+                byte[] power = keeper.rsaPower(k, e, n);
                 if (Numbers.isUnitOtherThanOne(new BigInteger(1, power), n)) {
                     return new Commitment(k, power);
                 }
@@ -79,14 +79,8 @@ record RsaCommitments(Profile profile, int trapdoors) implements OneTimeScheme {
         /** {@code r = k · u1^(-m) · u2^(-s)}. */
         @Override
         public byte[] open(byte[] k, byte[] m) {
-            byte[] partial = arithmetic.timesPower(k, inverses.get(0), m, n);
-            if (trapdoors == 1) {
-                return partial;
-            }
-            byte[] s = Secrets.below(e);
-            byte[] r = arithmetic.timesPower(partial, inverses.get(1), s, n);
-            Secrets.erase(partial);
-            return Fields.join(r, s);
+            byte[] s = trapdoors == 1 ? new byte[0] : Secrets.below(e);
+            return Fields.join(keeper.rsaOpen(k, inverses, m, s, n), s);
         }
 
         @Override

@@ -32,6 +32,10 @@ final class Scalars {
                 limbs(Numbers.residue(ONE.shiftLeft(2 * order.bitLength()).mod(order), order));
     }
 
+    BigInteger order() {
+        return order;
+    }
+
     /** Reduces any big-endian value of the order's width. */
     int[] read(byte[] bytes) {
         int[] a = limbs(bytes);

@@ -2,6 +2,7 @@ package dev.sporf.internal.stock;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sporf.internal.key.Protection;
 import dev.sporf.internal.proof.KeyId;
 import dev.sporf.internal.proof.Lease;
 import dev.sporf.internal.scheme.LongTermKey;
@@ -78,6 +79,10 @@ public final class KeyStock implements AutoCloseable {
 
     public String engine() {
         return longTermKey.engine();
+    }
+
+    public Protection protection() {
+        return longTermKey.protection();
     }
 
     public StockSettings settings() {

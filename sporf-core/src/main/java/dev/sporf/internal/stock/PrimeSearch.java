@@ -29,7 +29,8 @@ final class PrimeSearch {
                 report.accept(
                         "Sporf is still searching for the safe primes of " + scheme + ", after " + seconds + " s");
             } catch (ExecutionException e) {
-                throw new IllegalStateException("Cannot make a long-term key for " + scheme, e.getCause());
+                throw new IllegalStateException(
+                        "Cannot make a long-term key for " + scheme + ": " + e.getCause(), e.getCause());
             } catch (InterruptedException e) {
                 var unused = key.thenAccept(LongTermKey::close);
                 Thread.currentThread().interrupt();

@@ -20,7 +20,7 @@ enum Engines {
             return new JavaEngine(capacity);
         }
         requireNative();
-        return new NativeEngine(capacity);
+        return new NativeEngine(capacity, true);
     }
 
     Scheme open(PoolSettings settings) {

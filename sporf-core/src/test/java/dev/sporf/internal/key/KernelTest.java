@@ -127,7 +127,15 @@ class KernelTest {
         command.addAll(List.of(
                 "-DKERNEL_SOURCE=\"" + kernel.source + "\"",
                 TEST.resolve("kernel_check.c").toString()));
-        for (String file : List.of("curve.c", "ecdsa.c", "kernel_self_test.c", "modular.c", "secret.c", "windows.c")) {
+        for (String file : List.of(
+                "curve.c",
+                "ecdsa.c",
+                "hmac.c",
+                "kernel_self_test.c",
+                "modular.c",
+                "point.c",
+                "secret.c",
+                "windows.c")) {
             command.add(MAIN.resolve(file).toString());
         }
         command.add("-lcrypto");

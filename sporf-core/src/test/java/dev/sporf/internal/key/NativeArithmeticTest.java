@@ -16,7 +16,11 @@ import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.crypto.ec.CustomNamedCurves;
+import org.bouncycastle.math.ec.ECPoint;
+import org.bouncycastle.util.BigIntegers;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +46,7 @@ class NativeArithmeticTest {
                 new ArrayList<>(List.of(Programs.require("cc", "gcc").toString()));
         command.addAll(List.of("-std=c11", "-O2", "-fPIC", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", "driver"));
         command.add("-I" + sources.resolve("main/c"));
-        for (String file : List.of("modular", "curve", "ecdsa", "pool", "secret")) {
+        for (String file : List.of("modular", "ecdsa", "hmac", "point", "pool", "secret", "windows")) {
             command.add(sources.resolve("main/c/" + file + ".c").toString());
         }
         command.addAll(List.of(sources.resolve("test/c/driver.c").toString(), "-Wl,--wrap=getrandom", "-lcrypto"));
@@ -61,11 +65,31 @@ class NativeArithmeticTest {
         check(signatures());
     }
 
+    /** An addition could double or cancel only in the lowest window, for a scalar near zero or the order. */
+    @Test
+    void pointsAgreeWithBouncyCastle() throws Exception {
+        List<BigInteger> scalars = new ArrayList<>(edges(N));
+        IntStream.rangeClosed(1, 130)
+                .mapToObj(BigInteger::valueOf)
+                .forEach(small -> scalars.addAll(List.of(small, N.subtract(small))));
+        check(points(scalars));
+    }
+
+    @Test
+    void hmacAgreesWithTheJdk() throws Exception {
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(BigIntegers.asUnsignedByteArray(N), "HmacSHA256"));
+        BigInteger expected = new BigInteger(1, mac.doFinal(BigIntegers.asUnsignedByteArray(P)));
+
+        check(List.of(new Case(line("hmac", N, N, P), expected)));
+    }
+
     @Test
     void noBranchOrAddressDependsOnASecret() throws Exception {
         String valgrind = Programs.require("valgrind", "valgrind").toString();
         List<Case> cases = new ArrayList<>(arithmetic(N));
         cases.addAll(signatures());
+        cases.addAll(points(edges(N)));
         check(cases, valgrind, "--quiet", "--error-exitcode=1");
     }
 
@@ -138,6 +162,17 @@ class NativeArithmeticTest {
                 BigInteger s = z.add(r.multiply(d)).multiply(kInverse).mod(N);
                 cases.add(new Case(line("sign", N, d, r, kInverse, z), s));
             }
+        }
+        return cases;
+    }
+
+    private static List<Case> points(List<BigInteger> scalars) {
+        List<Case> cases = new ArrayList<>();
+        for (BigInteger k : scalars.stream().filter(k -> k.signum() > 0).toList()) {
+            ECPoint point =
+                    CustomNamedCurves.getByName("secp256r1").getG().multiply(k).normalize();
+            cases.add(new Case(line("point-x", N, k), point.getAffineXCoord().toBigInteger()));
+            cases.add(new Case(line("point-y", N, k), point.getAffineYCoord().toBigInteger()));
         }
         return cases;
     }

@@ -84,7 +84,10 @@ class P256SchemeTest {
             }
 
             assertThat(key.sign(DIGEST)).isNotEqualTo(key.sign(DIGEST));
-            assertThat(scheme.pool()).isEqualTo(new PoolStatus(0, 0, 4));
+            assertThat(scheme.pool())
+                    .returns(0, PoolStatus::available)
+                    .returns(0, PoolStatus::capacity)
+                    .returns(4L, PoolStatus::madeInLine);
             assertThat(others).containsAll(WorkersTest.workers());
         }
     }

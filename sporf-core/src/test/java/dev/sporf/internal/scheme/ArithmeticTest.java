@@ -39,11 +39,13 @@ class ArithmeticTest {
     @EnumSource
     void aNewModulusSuitsItsExponent(Engines engine) {
         BigInteger three = BigInteger.valueOf(3);
-        for (int i = 0; i < 10; i++) {
-            BigInteger modulus = engine.arithmetic().newModulus(48, three);
-            assertThat(modulus.bitLength()).isEqualTo(48);
-            assertThat(factor(modulus))
-                    .allMatch(p -> p.isProbablePrime(64) && p.mod(three).equals(TWO));
+        try (Keeper keeper = engine.arithmetic().newKeeper()) {
+            for (int i = 0; i < 10; i++) {
+                BigInteger modulus = keeper.newModulus(48, three);
+                assertThat(modulus.bitLength()).isEqualTo(48);
+                assertThat(factor(modulus))
+                        .allMatch(p -> p.isProbablePrime(64) && p.mod(three).equals(TWO));
+            }
         }
     }
 
@@ -71,39 +73,6 @@ class ArithmeticTest {
 
         assertThatThrownBy(() -> factors.root(TWO, BigInteger.valueOf(3)))
                 .hasMessage("libcrypto could not take a root");
-    }
-
-    @Test
-    void nativePowersAgreeWithJavas() {
-        BigInteger modulus = PaperGroup.derived().prime();
-        for (BigInteger base : edgesAndRandom(modulus)) {
-            for (BigInteger exponent : edgesAndRandom(ONE.shiftLeft(160))) {
-                byte[] factor = Numbers.residue(modulus.subtract(ONE).subtract(base), modulus);
-                Function<Engines, byte[]> result = engine -> engine.arithmetic()
-                        .timesPower(factor, Numbers.residue(base, modulus), Numbers.bytes(exponent, 20), modulus);
-                assertThat(result.apply(Engines.NATIVE)).isEqualTo(result.apply(Engines.JAVA));
-            }
-        }
-    }
-
-    @Test
-    void nativePointsAgreeWithBouncyCastles() {
-        for (BigInteger below : edgesAndRandom(P256Group.CURVE.getN().subtract(ONE))) {
-            byte[] k = Numbers.bytes(below.add(ONE), 32);
-            assertThat(Engines.NATIVE.arithmetic().timesGenerator(k))
-                    .isEqualTo(Engines.JAVA.arithmetic().timesGenerator(k));
-        }
-    }
-
-    @Test
-    void nativeCodeRefusesWhatItHasNoRoomFor() {
-        Arithmetic arithmetic = Engines.NATIVE.arithmetic();
-        byte[] two = {2};
-        BigInteger seven = BigInteger.valueOf(7);
-
-        assertThatThrownBy(() -> arithmetic.power(new byte[385], two, seven)).isInstanceOf(IllegalStateException.class);
-        assertThatThrownBy(() -> arithmetic.power(two, two, BigInteger.TEN)).isInstanceOf(IllegalStateException.class);
-        assertThatThrownBy(() -> arithmetic.timesGenerator(two)).isInstanceOf(IndexOutOfBoundsException.class);
     }
 
     @Test

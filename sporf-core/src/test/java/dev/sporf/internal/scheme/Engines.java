@@ -15,6 +15,6 @@ enum Engines {
         }
         Optional<String> obstacle = Schemes.nativeObstacle();
         Programs.assume(obstacle.isEmpty(), "The native library is not in use: " + obstacle.orElse(""));
-        return new NativeArithmetic();
+        return new NativeArithmetic(true);
     }
 }

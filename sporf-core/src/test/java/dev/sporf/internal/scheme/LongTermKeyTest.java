@@ -81,7 +81,7 @@ class LongTermKeyTest {
     /** Without the checksum, anyone could sign a greater digest by hashing the chains further. */
     @Test
     void aChecksumChainGoesBackWhenADigitGoesOn() {
-        OneTimeScheme.Signer signer = new HashChains(Profile.PAPER).generate(Engines.JAVA.arithmetic());
+        OneTimeScheme.Signer signer = new HashChains(Profile.PAPER).generate(new JavaKeeper());
         byte[] secret = signer.commit().secret;
         byte[] greatest = new byte[20];
         Arrays.fill(greatest, (byte) 0xff);
@@ -123,7 +123,7 @@ class LongTermKeyTest {
         try (LongTermKey key = TestKeys.generate(GHR_DL)) {
             for (Consumer<OneTimeKey> spend :
                     List.<Consumer<OneTimeKey>>of(once -> once.sign(Hash.ZERO), OneTimeKey::close)) {
-                byte[] k = Secrets.random(20);
+                byte[] k = key.commit().secret;
                 OneTimeKey once = new OneTimeKey(key, new OneTimeScheme.Commitment(k, new byte[128]), new byte[0]);
                 spend.accept(once);
 

@@ -25,6 +25,7 @@ record HealthReport(String status, Map<String, Object> details) {
         sporf.timeTrouble().ifPresent(trouble -> details.put("timeTrouble", trouble));
         details.put("store", sporf.store());
         sporf.storeTrouble().ifPresent(trouble -> details.put("storeTrouble", trouble));
+        details.put("keyProtection", sporf.keyProtection());
         details.put("poolEngine", sporf.engine());
         details.put("poolAvailable", sporf.poolAvailable());
         details.put("poolCapacity", sporf.poolCapacity());
