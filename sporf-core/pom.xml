@@ -15,6 +15,7 @@
 
   <properties>
     <native.strict>false</native.strict>
+    <excludedGroups>qemu</excludedGroups>
   </properties>
 
   <dependencies>
@@ -139,6 +140,13 @@
       </activation>
       <properties>
         <native.strict>true</native.strict>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Adds the test of protection keys on an emulated CPU. -->
+      <id>qemu</id>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
   </profiles>

@@ -45,6 +45,7 @@ class ActuatorTest {
             await().until(() -> indicator.health().getStatus().equals(Status.UP));
             assertThat(indicator.health().getDetails())
                     .containsEntry("softwareRoot", false)
+                    .containsEntry("keyProtection", app.status().keyProtection())
                     .doesNotContainKeys("cause", "warnings");
 
             tpm.stop();

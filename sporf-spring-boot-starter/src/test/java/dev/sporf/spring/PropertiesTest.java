@@ -51,7 +51,8 @@ class PropertiesTest {
             assertThat(output)
                     .contains(
                             "proves nothing about hardware",
-                            "one-time keys: " + app.status().engine());
+                            "one-time keys: " + app.status().engine(),
+                            "isolation: " + app.status().keyProtection());
         }
     }
 

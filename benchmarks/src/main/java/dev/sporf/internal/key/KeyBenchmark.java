@@ -32,6 +32,7 @@ public class KeyBenchmark {
         private Engine.Filler filler;
         private Scheme scheme;
         private SigningKey key;
+        private Engine.Secret secret;
 
         @Setup
         public void open() {
@@ -43,6 +44,7 @@ public class KeyBenchmark {
             filler = engine.newFiller();
             scheme = new P256Scheme(engine, new PoolSettings(1, KEYS, false));
             key = scheme.newKey();
+            secret = engine.newSecret();
             System.out.println(engine.name() + ", " + engine.protection());
         }
 
@@ -51,6 +53,7 @@ public class KeyBenchmark {
             if (scheme.pool().madeInLine() > 0) {
                 throw new IllegalStateException("The pool ran dry, so the figures mix both halves");
             }
+            secret.close();
             filler.close();
             scheme.close();
         }
@@ -59,6 +62,12 @@ public class KeyBenchmark {
             while (engine.available() < KEYS) {
                 filler.addBatch();
             }
+        }
+
+        byte[] signInLine() {
+            byte[] signature = new byte[Engine.SIGNATURE_LENGTH];
+            secret.signInLine(Sha256.of(base), signature);
+            return signature;
         }
 
         void spend(Blackhole signatures) {
@@ -97,5 +106,11 @@ public class KeyBenchmark {
     @OperationsPerInvocation(KEYS)
     public void onLine(FullPool pool, Blackhole signatures) {
         pool.spend(signatures);
+    }
+
+    /** Both halves at once, as when the pool is empty. */
+    @Benchmark
+    public byte[] inLine(FullPool pool) {
+        return pool.signInLine();
     }
 }
