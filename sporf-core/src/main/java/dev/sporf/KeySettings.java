@@ -32,6 +32,10 @@ record KeySettings(
         SettingChecks.range("sporf.keys.pool-size", poolSize, 1, 1 << 24);
     }
 
+    boolean areInDaemon() {
+        return isolation.equals(Optional.of(KeyIsolation.PROCESS));
+    }
+
     PoolSettings pool() {
         return new PoolSettings(workers, poolSize, precompute);
     }

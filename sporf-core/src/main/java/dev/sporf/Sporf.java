@@ -13,6 +13,9 @@ import org.slf4j.LoggerFactory;
 /**
  * The signing side of a server: its root, keys, epoch loop and proofs. A process needs one. It can be stopped and
  * started again, as around a checkpoint; each start begins a new run with new keys. Safe for any number of threads.
+ *
+ * <p>Under {@link KeyIsolation#PROCESS} those parts are the daemon's, and this is the connection to it. It then starts
+ * also while the daemon is away, and a stop leaves the daemon's run as it is.
  */
 public final class Sporf implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Sporf.class);
@@ -40,14 +43,18 @@ public final class Sporf implements AutoCloseable {
      * @throws IOException if the class path cannot be read
      */
     public static Sporf create(SporfSettings settings) throws IOException {
-        return new Sporf(settings, new InProcess(settings, ApplicationLog.ofThisProcess()));
+        Backend backend = settings.keys().areInDaemon()
+                ? new InDaemon(settings)
+                : new InProcess(settings, ApplicationLog.ofThisProcess());
+        return new Sporf(settings, backend);
     }
 
     /**
      * Opens the root and makes the first epoch, so that requests can be signed when this returns. Does nothing if it is
      * running.
      *
-     * @throws IOException if the TPM, the time server, the IMA list or the state directory cannot be used
+     * @throws IOException if the TPM, the time server, the IMA list or the state directory cannot be used, or if the
+     *     daemon and this process refuse each other
      */
     public synchronized void start() throws IOException {
         if (!running) {
@@ -100,7 +107,7 @@ public final class Sporf implements AutoCloseable {
      *
      * @param name the entry's name in policies, which should be the same on every host
      * @param code a jar, another file, or a directory of classes
-     * @throws IOException if it cannot be read
+     * @throws IOException if it cannot be read, or under {@link KeyIsolation#PROCESS}, which has no application log
      */
     public void measure(String name, Path code) throws IOException {
         backend.applicationLog().measure(name, code);
@@ -111,7 +118,7 @@ public final class Sporf implements AutoCloseable {
      *
      * @param name the entry's name in policies
      * @param code the very bytes that will run
-     * @throws IOException if the log is full
+     * @throws IOException if the log is full, or under {@link KeyIsolation#PROCESS}
      */
     public void measure(String name, byte[] code) throws IOException {
         backend.applicationLog().measure(name, code);
@@ -123,6 +130,7 @@ public final class Sporf implements AutoCloseable {
      *
      * @param delay from zero, which is the default, to two seconds, which leaves a stop the time for its last quote
      * @throws IllegalArgumentException if it is outside that range
+     * @throws IllegalStateException under {@link KeyIsolation#PROCESS}, unless it is zero
      */
     public void delayQuotes(Duration delay) {
         if (delay.isNegative() || delay.compareTo(MAX_QUOTE_DELAY) > 0) {

@@ -2,6 +2,7 @@ package dev.sporf;
 
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.remote.DaemonAddress;
 import dev.sporf.internal.root.KeyTemplates;
 import dev.sporf.internal.servlet.OpenStreams;
 import dev.sporf.store.SharedStore;
@@ -19,6 +20,7 @@ public final class SporfSettings {
     private final EpochSettings epochs;
     private final RootSettings root;
     private final WebSettings web;
+    private final DaemonAddress daemon;
     private final Optional<SharedStore> sharedStore;
 
     private SporfSettings(Builder given) {
@@ -38,6 +40,7 @@ public final class SporfSettings {
                 given.tpmDevice, templates, given.stateDir, given.imaLog, given.enrolment, given.timeUrls, given.clock);
         web = new WebSettings(
                 given.maxBodySize, given.onFailure, given.publicUrl, given.heartbeat, given.drainTimeout, given.linger);
+        daemon = new DaemonAddress(given.daemonSocket, given.daemonUser, given.daemonTimeout);
         sharedStore = Optional.ofNullable(given.sharedStore);
         sharedStore.ifPresent(store -> SettingChecks.sharing(store.name(), keys.scheme()));
     }
@@ -63,6 +66,10 @@ public final class SporfSettings {
         return web;
     }
 
+    DaemonAddress daemon() {
+        return daemon;
+    }
+
     Optional<SharedStore> sharedStore() {
         return sharedStore;
     }
@@ -77,6 +84,9 @@ public final class SporfSettings {
         private Path stateDir = Path.of(".sporf");
         private String scheme = KeyLeaf.ECDSA_P256;
         private @Nullable KeyIsolation isolation;
+        private Path daemonSocket = DaemonAddress.DEFAULT_SOCKET;
+        private String daemonUser = "sporf-daemon";
+        private Duration daemonTimeout = Duration.ofSeconds(2);
         private int workers = 1;
         private int poolSize = 65_536;
         private boolean precompute = true;
@@ -152,6 +162,24 @@ public final class SporfSettings {
         /** Where keys are kept. By default, {@link KeyIsolation#MEMORY} wherever the native library runs. */
         public Builder isolation(@Nullable KeyIsolation isolation) {
             this.isolation = isolation;
+            return this;
+        }
+
+        /** Under {@link KeyIsolation#PROCESS}, where the daemon listens; {@code /run/sporf/daemon.sock} by default. */
+        public Builder daemonSocket(Path daemonSocket) {
+            this.daemonSocket = daemonSocket;
+            return this;
+        }
+
+        /** The user that the daemon must run as, by name or by number; {@code sporf-daemon} by default. */
+        public Builder daemonUser(String daemonUser) {
+            this.daemonUser = daemonUser;
+            return this;
+        }
+
+        /** How long the daemon may be silent before signed requests are refused; 2 seconds by default. */
+        public Builder daemonTimeout(Duration daemonTimeout) {
+            this.daemonTimeout = daemonTimeout;
             return this;
         }
 
@@ -296,7 +324,14 @@ public final class SporfSettings {
          * @throws IllegalArgumentException naming the first one that cannot work
          */
         public SporfSettings build() {
-            return new SporfSettings(this);
+            if (isolation == KeyIsolation.PROCESS && (enrolment || webTemplate != null || timeTemplate != null)) {
+                throw DaemonChecks.belongsToDaemon(enrolment ? "sporf.enrolment.enabled" : "a template in sporf.tpm");
+            }
+            SporfSettings settings = new SporfSettings(this);
+            if (settings.keys().areInDaemon()) {
+                DaemonChecks.check(settings);
+            }
+            return settings;
         }
     }
 }

@@ -56,6 +56,10 @@ public final class Service implements AutoCloseable {
         return matcher.group(1);
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public String output() throws IOException {
         return new String(Files.readAllBytes(log), UTF_8);
     }

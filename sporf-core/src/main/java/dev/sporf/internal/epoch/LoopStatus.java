@@ -19,6 +19,10 @@ public record LoopStatus(
         Store store,
         String delay,
         List<String> warnings) {
+    public LoopStatus with(Store other) {
+        return new LoopStatus(outage, quoting, time, keys, other, delay, warnings);
+    }
+
     /** The root, and its epochs. */
     public record Quoting(
             String root, boolean softwareRoot, long epochs, Optional<Duration> epochAge, Optional<String> trouble) {}

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Signs beside the epoch loop. It uses only keys that an epoch holds, and never waits for a TPM while it has one. */
 public final class Signer implements Signatory {
+    public static final String STALENESS =
+            "The server has no fresh quote (sporf.epoch.max-staleness): its TPM or time server is failing.";
+
     private final Duration maxStaleness;
     private final LongSupplier nanoTime;
     private final LongAdder signatures = new LongAdder();
@@ -57,7 +60,7 @@ public final class Signer implements Signatory {
 
     @Override
     public String staleness() {
-        return "The server has no fresh quote (sporf.epoch.max-staleness): its TPM or time server is failing.";
+        return STALENESS;
     }
 
     /** The age of the newest epoch's attested time; empty between runs. */
@@ -137,6 +140,23 @@ public final class Signer implements Signatory {
             }
         }
         return null;
+    }
+
+    /**
+     * Enters the static tree of another process, dated by its scan, and no later than the newest epoch.
+     *
+     * @return null unless that epoch is fresh
+     */
+    public @Nullable StaticLeaf enterStaticTree(long size, Hash root, Duration age) {
+        QuotedKeys keys = quoted;
+        if (keys == null || !isFresh()) {
+            return null;
+        }
+        long scannedAt = keys.time().unixMillisAt(nanoTime.getAsLong()) - age.toMillis();
+        long currentAt = Math.max(0, Math.min(scannedAt, keys.time().time().unixMillis()));
+        long index = keys.proofs().enterStaticTree(Leaves.staticTree(size, root, currentAt));
+        wakeLoop();
+        return new StaticLeaf(keys.proofs().id(), index, currentAt);
     }
 
     void allow(QuotedKeys keys) {

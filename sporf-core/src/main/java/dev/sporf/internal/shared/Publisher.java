@@ -34,11 +34,11 @@ public final class Publisher implements AutoCloseable {
     private final String marker = Layout.marker(RunId.random());
     private final Map<RunProofs, RunWriter> writers = new HashMap<>();
     private final Semaphore due = new Semaphore(0);
-    private final CountDownLatch firstRound = new CountDownLatch(1);
     private final Thread thread = new Thread(this::run, "sporf-store");
     private boolean marked;
     private long markedAt;
     private volatile boolean closed;
+    private volatile CountDownLatch nextRound = new CountDownLatch(1);
 
     private Publisher(ProofStore proofs, WatchedStore store, Lifetimes lifetimes) {
         this.proofs = proofs;
@@ -51,14 +51,9 @@ public final class Publisher implements AutoCloseable {
         Publisher publisher = new Publisher(proofs, store, lifetimes);
         proofs.onEpoch(publisher::wake);
         publisher.thread.setDaemon(true);
+        CountDownLatch firstRound = publisher.nextRound;
         publisher.thread.start();
-        try {
-            if (!publisher.firstRound.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
-                log.warn("Sporf starts before {} has taken its proofs", store.name());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        publisher.await(firstRound);
         return publisher;
     }
 
@@ -78,6 +73,23 @@ public final class Publisher implements AutoCloseable {
         thread.interrupt();
     }
 
+    /** Waits briefly for a round that begins after this call. */
+    public void flush() {
+        CountDownLatch round = nextRound;
+        wake();
+        await(round);
+    }
+
+    private void await(CountDownLatch round) {
+        try {
+            if (!round.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                log.warn("Sporf goes on before {} has taken its proofs", store.name());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private void wake() {
         if (due.availablePermits() == 0) {
             due.release();
@@ -87,8 +99,10 @@ public final class Publisher implements AutoCloseable {
     private void run() {
         try {
             while (!closed) {
+                CountDownLatch thisRound = nextRound;
+                nextRound = new CountDownLatch(1);
                 round();
-                firstRound.countDown();
+                thisRound.countDown();
                 var unused = due.tryAcquire(BEAT.toMillis(), TimeUnit.MILLISECONDS);
             }
             if (!thread.isInterrupted()) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Where the scans and the epochs meet: the newest static tree, and the newest one that a quote holds. */
 public final class StaticContent {
     /** The files were this tree at that time on the monotonic clock, or later. */
-    private record Scan(StaticTree tree, long nanoTime) {}
+    public record Scan(StaticTree tree, long nanoTime) {}
 
     private record Quoted(Scan scan, RunId run, StaticProofs proofs) {}
 
@@ -29,6 +29,18 @@ public final class StaticContent {
         if (awaitsQuote()) {
             onChange.run();
         }
+    }
+
+    /** Null before the first scan. */
+    public @Nullable Scan newest() {
+        return newest;
+    }
+
+    /** From now on this scan's files are served, and proved by this epoch, which holds their leaf at this place. */
+    public void publish(Scan scan, long currentAt, Epoch epoch, Inclusion inclusion) {
+        TreeHead files = scan.tree().head();
+        StaticProof.Tree leaf = new StaticProof.Tree(files.size(), files.root(), currentAt, inclusion);
+        quoted = new Quoted(scan, epoch.attestation().run(), new StaticProofs(epoch, leaf, scan.tree()));
     }
 
     /** Runs whenever changed files begin to wait for a quote. */
@@ -96,9 +108,7 @@ public final class StaticContent {
         /** From now on these files are served, and proved by this epoch. */
         public void publish(Epoch epoch, TreeHead head) {
             Inclusion inclusion = run.tree().inclusion(index, head).orElseThrow();
-            TreeHead files = scan.tree().head();
-            StaticProof.Tree leaf = new StaticProof.Tree(files.size(), files.root(), currentAt, inclusion);
-            quoted = new Quoted(scan, run.id(), new StaticProofs(epoch, leaf, scan.tree()));
+            StaticContent.this.publish(scan, currentAt, epoch, inclusion);
         }
     }
 }

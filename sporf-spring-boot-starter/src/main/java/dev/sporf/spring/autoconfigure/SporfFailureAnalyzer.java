@@ -1,5 +1,6 @@
 package dev.sporf.spring.autoconfigure;
 
+import dev.sporf.internal.link.RefusedException;
 import dev.sporf.internal.measurement.ImaUnreadableException;
 import dev.sporf.internal.root.TpmUnavailableException;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
@@ -18,6 +19,9 @@ final class SporfFailureAnalyzer extends AbstractFailureAnalyzer<SporfLifecycle.
         }
         if (failure.getCause() instanceof ImaUnreadableException ima) {
             return ima.remedy() + "\nThe list is named by sporf.ima.log.";
+        }
+        if (failure.getCause() instanceof RefusedException) {
+            return "Check sporf.daemon.socket, sporf.daemon.user and sporf.keys.scheme, and the daemon's own options.";
         }
         return "Check sporf.time.url, sporf.state-dir, sporf.tpm.device and sporf.ima.log.";
     }

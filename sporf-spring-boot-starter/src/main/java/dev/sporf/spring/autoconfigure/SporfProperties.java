@@ -44,6 +44,7 @@ record SporfProperties(
         @DefaultValue Ima ima,
         @DefaultValue Enrolment enrolment,
         @DefaultValue Keys keys,
+        @DefaultValue Daemon daemon,
         @DefaultValue Epoch epoch,
         @DefaultValue Streams streams,
         @DefaultValue Proofs proofs,
@@ -116,6 +117,18 @@ record SporfProperties(
             @DefaultValue("100") int refillBelow,
             @DefaultValue("2s") Duration maxWait,
             @DefaultValue("100") int maxLease) {}
+
+    /**
+     * The daemon that has the keys when sporf.keys.isolation is process.
+     *
+     * @param socket Path of the Unix socket on which the daemon listens.
+     * @param user User that the daemon must run as, by name or by number.
+     * @param timeout How long the daemon may be silent before signed requests are refused.
+     */
+    record Daemon(
+            @DefaultValue("/run/sporf/daemon.sock") String socket,
+            @DefaultValue("sporf-daemon") String user,
+            @DefaultValue("2s") Duration timeout) {}
 
     /**
      * When to quote.
@@ -195,6 +208,9 @@ record SporfProperties(
                 .stateDir(Path.of(stateDir.strip()))
                 .scheme(keys.scheme().strip())
                 .isolation(keys.isolation())
+                .daemonSocket(Path.of(daemon.socket().strip()))
+                .daemonUser(daemon.user().strip())
+                .daemonTimeout(daemon.timeout())
                 .workers(keys.workers())
                 .poolSize(keys.poolSize())
                 .keyLifetime(keys.lifetime())
