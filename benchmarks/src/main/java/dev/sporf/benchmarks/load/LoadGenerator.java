@@ -1,6 +1,7 @@
 package dev.sporf.benchmarks.load;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /** Drives many connections from one thread, or from two when it keeps a pace. It never spins. */
@@ -22,7 +24,7 @@ final class LoadGenerator implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final long POLL_MILLIS = 10;
 
-    private final ServerProcess server;
+    private final Supplier<Duration> cpuTime;
     private final Selector selector = Selector.open();
     private final List<Connection> connections = new ArrayList<>();
     private final BlockingQueue<Connection> idle = new LinkedBlockingQueue<>();
@@ -30,9 +32,13 @@ final class LoadGenerator implements AutoCloseable {
     private LongStream.Builder latencies = LongStream.builder();
 
     LoadGenerator(ServerProcess server, int clients) throws IOException {
-        this.server = server;
+        this(server.address(), server::cpuTime, clients);
+    }
+
+    LoadGenerator(InetSocketAddress address, Supplier<Duration> cpuTime, int clients) throws IOException {
+        this.cpuTime = cpuTime;
         for (int i = 0; i < clients; i++) {
-            Connection connection = new Connection(server.address());
+            Connection connection = new Connection(address);
             connection.channel().register(selector, SelectionKey.OP_READ, connection);
             connections.add(connection);
         }
@@ -42,7 +48,7 @@ final class LoadGenerator implements AutoCloseable {
     /** Sends at most {@code rate} requests a second, and then waits for every answer. */
     Slice run(Traffic traffic, Duration duration, double rate) throws Exception {
         latencies = LongStream.builder();
-        Duration cpuBefore = server.cpuTime();
+        Duration cpuBefore = cpuTime.get();
         long start = System.nanoTime();
         long end = start + duration.toNanos();
         if (Double.isInfinite(rate)) {
@@ -52,7 +58,7 @@ final class LoadGenerator implements AutoCloseable {
         }
         drain();
         Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-        Duration cpu = server.cpuTime().minus(cpuBefore);
+        Duration cpu = cpuTime.get().minus(cpuBefore);
         long[] sorted = latencies.build().sorted().toArray();
         return new Slice(
                 sorted.length, elapsed, cpu, sorted[sorted.length / 2] / 1e3, sorted[sorted.length * 99 / 100] / 1e3);

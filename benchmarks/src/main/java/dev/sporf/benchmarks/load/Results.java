@@ -52,7 +52,7 @@ final class Results {
         return requireNonNull(slices.get(mode));
     }
 
-    private static double quantile(double[] values, double quantile) {
+    static double quantile(double[] values, double quantile) {
         Arrays.sort(values);
         return values[(int) Math.round((values.length - 1) * quantile)];
     }

@@ -33,6 +33,10 @@ final class ServerProcess implements AutoCloseable {
 
     /** {@code -Dserver.options} adds JVM options. */
     static ServerProcess start(String... options) throws IOException, InterruptedException {
+        return start(BenchmarkServer.class, options);
+    }
+
+    static ServerProcess start(Class<?> main, String... options) throws IOException, InterruptedException {
         int port = freePort();
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -42,7 +46,7 @@ final class ServerProcess implements AutoCloseable {
                 .splitAsStream(System.getProperty("server.options", ""))
                 .filter(option -> !option.isEmpty())
                 .forEach(command::add);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), BenchmarkServer.class.getName()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         ServerProcess server =
                 new ServerProcess(new ProcessBuilder(command).inheritIO().start(), port);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close));
@@ -115,7 +119,7 @@ final class ServerProcess implements AutoCloseable {
         throw new IOException("The benchmark server did not start");
     }
 
-    private static int freePort() throws IOException {
+    static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }
