@@ -39,14 +39,13 @@ static void narrow(struct number *out, const u256 *value, size_t length) {
     out->length = length;
 }
 
-static bool scalars_modulo(struct scalars *scalars, const uint8_t *order, size_t length) {
-    if (length == 0 || length > U256_BYTES || order[0] < 0x80) {
+static bool scalars_modulo(struct scalars *scalars, const struct number *order) {
+    size_t length = order->length / 2;
+    if (length == 0 || length > U256_BYTES || order->bytes[0] < 0x80) {
         return false;
     }
-    scalars->order_bytes = order;
-    scalars->length = length;
-    u256 wide = widen(order, length);
-    mod_prepare(&scalars->order, &wide, 8 * (int)length);
+    u256 n = widen(order->bytes, length), r_squared = widen(order->bytes + length, length);
+    *scalars = (struct scalars){mod_of(&n, &r_squared), order->bytes, length};
     return true;
 }
 
@@ -103,7 +102,7 @@ bool dl_power(struct number *out, const struct seed *seed, const struct number *
               const struct number *base, const struct number *modulus) {
     struct scalars scalars;
     u256 scalar;
-    if (!scalars_modulo(&scalars, order->bytes, order->length) || !secret_scalar(&scalar, seed, k, &scalars)) {
+    if (!scalars_modulo(&scalars, order) || !secret_scalar(&scalar, seed, k, &scalars)) {
         return false;
     }
     struct number exponent;
@@ -114,7 +113,7 @@ bool dl_power(struct number *out, const struct seed *seed, const struct number *
 bool dl_open(struct number *out, const struct seed *seed, const struct opening *opening) {
     struct scalars scalars;
     u256 r, term;
-    if (!scalars_modulo(&scalars, opening->modulus->bytes, opening->modulus->length) ||
+    if (!scalars_modulo(&scalars, opening->modulus) ||
         !secret_scalar(&r, seed, opening->k, &scalars) || !public_scalar(&term, opening->m, &scalars)) {
         return false;
     }

@@ -17,6 +17,7 @@ struct opening {
     const struct number *modulus;
 };
 
+/* A group's order comes with 2^512 modulo it after it, in the same width. */
 bool dl_point(struct number *out, const struct seed *seed, const struct number *k);
 bool dl_power(struct number *out, const struct seed *seed, const struct number *k, const struct number *order,
               const struct number *base, const struct number *modulus);

@@ -4,8 +4,8 @@
 
 #include "modular.h"
 
-/* A call costs 42 inversions whatever its count. More would outgrow the cache; fewer, and libcrypto is as quick. */
-enum { KERNEL_MAX_COUNT = 2048, KERNEL_MIN_COUNT = 64 };
+/* A call costs 42 inversions whatever its count. More would outgrow the cache; fewer, and point.h is as quick. */
+enum { KERNEL_MAX_COUNT = 2048, KERNEL_MIN_COUNT = 8 };
 
 enum { KERNEL_ALIGNMENT = 64 };
 

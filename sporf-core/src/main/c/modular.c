@@ -132,21 +132,13 @@ void mont_multiply(u256 *out, const u256 *a, const u256 *b, const struct modulus
     reduce_once(out, &sum, top, mod);
 }
 
-/* Newton's method doubles the right bits of 1/m at each step. Doubling gives 2R, and eight squarings 2^256·R. */
-void mod_prepare(struct modulus *mod, const u256 *m, int bits) {
+/* Newton's method doubles the right bits of 1/m at each step. */
+struct modulus mod_of(const u256 *m, const u256 *r_squared) {
     uint64_t inverse = 1;
     for (int right = 1; right < 64; right *= 2) {
         inverse *= 2 - m->limb[0] * inverse;
     }
-    *mod = (struct modulus){.m = *m, .minus_inverse = 0 - inverse};
-    u256 *power = &mod->r_squared;
-    power->limb[(bits - 1) / 64] = UINT64_C(1) << ((bits - 1) % 64);
-    for (int exponent = bits - 1; exponent <= 256; exponent++) {
-        mod_add(power, power, power, mod);
-    }
-    for (int i = 0; i < 8; i++) {
-        mont_multiply(power, power, power, mod);
-    }
+    return (struct modulus){.m = *m, .r_squared = *r_squared, .minus_inverse = 0 - inverse};
 }
 
 void mont_from_plain(u256 *out, const u256 *a, const struct modulus *mod) {

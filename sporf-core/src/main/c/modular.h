@@ -27,8 +27,8 @@ struct modulus {
 extern const struct modulus P256_ORDER; /* n, for scalars */
 extern const struct modulus P256_FIELD; /* p, for coordinates */
 
-/* For another odd modulus, which has exactly so many bits and is public. */
-void mod_prepare(struct modulus *mod, const u256 *m, int bits);
+/* Any other odd modulus, given R² modulo it. */
+struct modulus mod_of(const u256 *m, const u256 *r_squared);
 
 /* Bytes are big-endian. */
 void u256_from_bytes(u256 *out, const uint8_t bytes[U256_BYTES]);

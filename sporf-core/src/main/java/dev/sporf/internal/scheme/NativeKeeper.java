@@ -4,6 +4,8 @@ import dev.sporf.internal.key.Libcrypto;
 import dev.sporf.internal.key.Protection;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The heap holds only a random ticket for each secret. The C derives the secret from that and a seed in a safe. */
 final class NativeKeeper implements Keeper {
@@ -13,6 +15,8 @@ final class NativeKeeper implements Keeper {
     private static final byte[] ABSENT = {};
 
     private final Safe seed;
+    /** Each scheme has one group, so this has one entry. */
+    private final Map<BigInteger, byte[]> orders = new ConcurrentHashMap<>();
 
     NativeKeeper(boolean protect) {
         seed = new Safe(protect);
@@ -43,7 +47,7 @@ final class NativeKeeper implements Keeper {
 
     @Override
     public byte[] dlPower(byte[] k, PaperGroup group) {
-        byte[] order = Numbers.bytes(group.order());
+        byte[] order = encoded(group.order());
         byte[] base = Numbers.bytes(group.generator());
         byte[] prime = Numbers.bytes(group.prime());
         return seed.ask(
@@ -52,10 +56,10 @@ final class NativeKeeper implements Keeper {
 
     @Override
     public byte[] dlOpen(byte[] k, List<byte[]> trapdoors, byte[] m, byte[] s, Scalars scalars) {
-        byte[] order = Numbers.bytes(scalars.order());
+        byte[] order = encoded(scalars.order());
         return seed.ask(
                 "open a commitment",
-                order.length,
+                Numbers.length(scalars.order()),
                 (safe, out) -> Libcrypto.dlOpen(safe, k, trapdoors.get(0), m, second(trapdoors), s, order, out));
     }
 
@@ -97,6 +101,15 @@ final class NativeKeeper implements Keeper {
     @Override
     public void close() {
         seed.close();
+    }
+
+    /** With the constant for Montgomery's method, which would take the C longer than an on-line step. */
+    private byte[] encoded(BigInteger order) {
+        return orders.computeIfAbsent(
+                order,
+                n -> Fields.join(
+                        Numbers.bytes(n),
+                        Numbers.residue(BigInteger.ONE.shiftLeft(512).mod(n), n)));
     }
 
     private static byte[] newTicket() {
