@@ -1,3 +1,4 @@
+import { sendSolving } from '../puzzle/rounds.js';
 import { discard, readBody } from './body.js';
 import { looksSigned, requireNoRedirect, requireVerifiable } from './checks.js';
 import { Outage } from './error.js';
@@ -61,7 +62,7 @@ export class Enforcing {
   }
 
   /**
-   * Sends the request, once, and waits for the response's headers.
+   * Sends the request, answers its puzzles, and waits for the response's headers.
    *
    * @param {Request} request
    * @param {Outgoing} outgoing
@@ -70,12 +71,15 @@ export class Enforcing {
     const { wire, ended } = await this.#prepare(request, outgoing).catch((failure) => {
       throw this.#fail(request, failure, { sent: false, request: outgoing.handBack() });
     });
+    const how = { maxBits: this.#settings.maxPuzzleBits, signal: request.signal, body: outgoing.body };
     try {
-      const response = await this.#settings.fetch(wire);
+      const response = await sendSolving(wire, this.#settings.fetch, how);
       return { wire, response, arrival: Date.now(), ended };
     } catch (cause) {
       ended();
-      throw this.#fail(request, new NetworkFailure(cause), { sent: true });
+      const isRefused = cause instanceof Outage;
+      const facts = { sent: true, status: isRefused ? cause.status : undefined };
+      throw this.#fail(request, isRefused ? cause : new NetworkFailure(cause), facts);
     }
   }
 

@@ -1,3 +1,6 @@
+import { MAX_BITS } from '../puzzle/challenge.js';
+import { sendSolving } from '../puzzle/rounds.js';
+
 /**
  * @import { PolicySource } from './policies.js'
  * @import { Listener, Proof } from './proof.js'
@@ -15,6 +18,7 @@
  * @property {string | URL} [timeUrl] a time server to ask when this device's clock is wrong
  * @property {CredentialsSource} [proofCredentials] for an origin whose proofs are behind a login
  * @property {number} [maxBodySize] of a request or a response, in bytes
+ * @property {number} [maxPuzzleBits] the hardest puzzle to solve for a busy server. Each bit doubles the work
  * @property {typeof fetch} [fetch] the underlying one
  */
 
@@ -27,6 +31,7 @@
 /** @typedef {ReturnType<typeof readOptions>} Settings */
 
 const DEFAULT_MAX_BODY_SIZE = 64 << 20;
+const DEFAULT_MAX_PUZZLE_BITS = 22;
 
 /** @type {Record<string, string[] | undefined>} */
 const TYPES = {
@@ -36,6 +41,7 @@ const TYPES = {
   timeUrl: ['string', 'object'],
   proofCredentials: ['function'],
   maxBodySize: ['number'],
+  maxPuzzleBits: ['number'],
   fetch: ['function'],
 };
 
@@ -49,11 +55,18 @@ export function readOptions({ policy, ...others }) {
   if (!Number.isSafeInteger(maxBodySize) || maxBodySize < 0) {
     throw new TypeError('The option maxBodySize must be a whole number of bytes');
   }
+  const maxPuzzleBits = others.maxPuzzleBits ?? DEFAULT_MAX_PUZZLE_BITS;
+  if (!Number.isInteger(maxPuzzleBits) || maxPuzzleBits < 0 || maxPuzzleBits > MAX_BITS) {
+    throw new TypeError(`The option maxPuzzleBits must be a whole number from 0 to ${MAX_BITS}`);
+  }
   // Taken now, so that the page may put sporf.fetch in its place.
   const underlying = others.fetch ?? globalThis.fetch;
   /** @type {(input: RequestInfo | URL, init?: RequestInit) => Promise<Response>} */
   const fetch = async (input, init) => underlying(input, init);
-  return { ...others, policy, maxBodySize, fetch, timeBase: others.timeUrl ? timeBaseOf(others.timeUrl) : undefined };
+  /** @param {Request} request */
+  const fetchProof = (request) => sendSolving(request, fetch, { maxBits: maxPuzzleBits });
+  const timeBase = others.timeUrl ? timeBaseOf(others.timeUrl) : undefined;
+  return { ...others, policy, maxBodySize, maxPuzzleBits, fetch, fetchProof, timeBase };
 }
 
 /**

@@ -35,6 +35,11 @@ export class Outgoing {
     this.signal = request.signal;
   }
 
+  /** The serialised body, if the request has one. */
+  get body() {
+    return this.#body;
+  }
+
   /** The request as the application made it, ready to be sent by whoever wants to. */
   handBack() {
     return this.#copy({});

@@ -60,7 +60,7 @@ export class StaticBatches {
   /** @param {Batch} batch */
   async #fetch(batch) {
     const current = await this.#policies.current(); // By now, the batch is whole.
-    const resources = new Resources(batch.base, this.#settings.fetch, this.#settings.proofCredentials);
+    const resources = new Resources(batch.base, this.#settings.fetchProof, this.#settings.proofCredentials);
     const resource = `static?${batch.parameters.join('&')}`;
     return this.#policies.apply(current, async (trust) => {
       // No time comes with the file, so it is the proof's that may prompt a look at the time server.

@@ -61,7 +61,7 @@ export class Verifier {
     this.#settings = settings;
     this.#policies = new Policies(settings.policy, this.#clock.now);
     if (settings.timeBase !== undefined) {
-      this.#clock.follow(new Resources(settings.timeBase, settings.fetch), this.#policies);
+      this.#clock.follow(new Resources(settings.timeBase, settings.fetchProof), this.#policies);
     }
   }
 
@@ -127,7 +127,7 @@ export class Verifier {
    * @returns {Promise<Provisional & { key: ProvedKey }>}
    */
   async prove(signed, where, { arrival, status, mayBeCached }) {
-    const resources = new Resources(where.base, this.#settings.fetch, this.#settings.proofCredentials);
+    const resources = new Resources(where.base, this.#settings.fetchProof, this.#settings.proofCredentials);
     const current = await this.#policies.current();
     const now = await this.#clock.timeOf(arrival, signed.created, current.maxAge);
     if (now - signed.created > current.maxAge && mayBeCached) {

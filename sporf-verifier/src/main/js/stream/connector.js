@@ -7,6 +7,7 @@ import { begin, end, NetworkFailure, pursueSeal } from '../client/outcome.js';
 import { Outgoing } from '../client/outgoing.js';
 import { within } from '../client/waiting.js';
 import { PolicyError } from '../policy/policy.js';
+import { sendSolving } from '../puzzle/rounds.js';
 import { utf8 } from '../wire/bytes.js';
 import { readStream } from './connection.js';
 import { Hopeless } from './inbox.js';
@@ -131,16 +132,19 @@ export class Connector {
    * @param {AbortController} hangUp frees the connection
    */
   async #send(wire, hangUp) {
+    const { body } = await this.#outgoing;
     this.signal.throwIfAborted();
     this.signal.addEventListener('abort', () => hangUp.abort(), { signal: hangUp.signal });
     const { referrer, referrerPolicy } = wire;
     const late = () =>
       `no answer came within ${HEAD_TIMEOUT / 1000} s. Over HTTP/1.1, a browser's six connections may all be in use`;
-    const response = await within(HEAD_TIMEOUT, late, () =>
-      this.#settings.fetch(wire, { referrer, referrerPolicy, signal: hangUp.signal }).catch((cause) => {
+    /** @param {Request} request */
+    const send = (request) =>
+      this.#settings.fetch(request, { referrer, referrerPolicy, signal: hangUp.signal }).catch((cause) => {
         throw new NetworkFailure(cause);
-      }),
-    );
+      });
+    const how = { maxBits: this.#settings.maxPuzzleBits, signal: hangUp.signal, body };
+    const response = await within(HEAD_TIMEOUT, late, () => sendSolving(wire, send, how));
     hangUp.signal.addEventListener('abort', () => discard(response));
     forGood(() => requireNoRedirect(this.#request, response));
     return response;
