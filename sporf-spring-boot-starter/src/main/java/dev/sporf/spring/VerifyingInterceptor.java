@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sporf.verifier.Exchange;
 import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.PuzzleRounds;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.VerificationException;
@@ -40,8 +41,8 @@ import org.springframework.http.client.ClientHttpResponse;
  *         .build();
  * }</pre>
  *
- * <p>Add it after any interceptor that changes the URL or the body, and use a request factory that does not follow
- * redirects.
+ * <p>It answers a busy server's puzzles by sending the request again. Add it as the last interceptor, and use a request
+ * factory that does not follow redirects.
  */
 public final class VerifyingInterceptor implements ClientHttpRequestInterceptor {
     /** The request attribute that names the principal for whom this one response must be made, as a string. */
@@ -53,6 +54,8 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
 
     private static final String REDIRECT_ADVICE = " (This also happens when the request factory has followed a"
             + " redirect, since the answer is then to another request. Use one that does not follow redirects.)";
+
+    private record Received(int status, Map<String, List<String>> fields, Exchange exchange) {}
 
     private final Verifier verifier;
     private final State until;
@@ -78,7 +81,7 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
     /**
      * Starts an interceptor with other settings.
      *
-     * @param verifier holds the policy, and fetches proofs with its own HTTP client and credentials
+     * @param verifier holds the policy, fetches proofs with its own HTTP client and credentials, and solves puzzles
      */
     public static Builder builder(Verifier verifier) {
         return new Builder(verifier);
@@ -91,19 +94,30 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
         Exchange.Builder sent =
                 Exchange.request(request.getMethod().name(), request.getURI(), toMap(request.getHeaders()));
         expectedSubject(request).ifPresent(sent::expectSubject);
+        PuzzleRounds puzzles = verifier.puzzleRounds(sent);
         try {
-            Map<String, List<String>> fields;
-            Exchange exchange;
-            // The stream closes first: closing a response drains it, and a body that is too large may have no end.
-            try (ClientHttpResponse response = execution.execute(request, body);
-                    InputStream wire = response.getBody()) {
-                sent.arrivedAt(verifier.clock().instant());
-                fields = toMap(response.getHeaders());
-                exchange = sent.readResponse(response.getStatusCode().value(), fields, wire, maxBodySize);
+            while (true) {
+                Received received = receive(execution.execute(request, body), sent);
+                Map<String, String> solution = puzzles.next(received.status(), received.fields());
+                if (solution.isEmpty()) {
+                    return release(verifier.verify(received.exchange()), received.fields());
+                }
+                solution.forEach(request.getHeaders()::set);
             }
-            return release(verifier.verify(exchange), fields);
         } catch (VerificationException e) {
             throw new UnverifiedResponseException(describe(request, e), e);
+        }
+    }
+
+    private Received receive(ClientHttpResponse response, Exchange.Builder sent)
+            throws IOException, VerificationException {
+        // The stream closes first: closing a response drains it, and a body that is too large may have no end.
+        try (response;
+                InputStream wire = response.getBody()) {
+            sent.arrivedAt(verifier.clock().instant());
+            int status = response.getStatusCode().value();
+            Map<String, List<String>> fields = toMap(response.getHeaders());
+            return new Received(status, fields, sent.readResponse(status, fields, wire, maxBodySize));
         }
     }
 

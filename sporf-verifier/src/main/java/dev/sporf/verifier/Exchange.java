@@ -103,6 +103,10 @@ public final class Exchange {
             this.request = request;
         }
 
+        Request sent() {
+            return request;
+        }
+
         /** Requires that the server made the response for this principal. The name is not encoded. */
         public Builder expectSubject(String name) {
             subject = Optional.of(name);

@@ -18,8 +18,6 @@ import dev.sporf.verifier.internal.fetch.SealBatcher;
 import dev.sporf.verifier.internal.fetch.Turns;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import dev.sporf.verifier.internal.message.Target;
-import java.net.http.HttpClient;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
@@ -59,17 +57,14 @@ final class ServerProofs {
     private final SealBatcher seals = new SealBatcher();
     private final Duration maxAge;
     private final EpochCheck epochCheck;
-    private final Clock clock;
-    private final Supplier<HttpClient> client;
+    private final Supplier<Http> newHttp;
     private final Credentials credentials;
     private @Nullable Http http;
 
-    ServerProofs(
-            Policy policy, EpochCheck epochCheck, Clock clock, Supplier<HttpClient> client, Credentials credentials) {
+    ServerProofs(Policy policy, EpochCheck epochCheck, Supplier<Http> newHttp, Credentials credentials) {
         this.maxAge = policy.maxAge();
         this.epochCheck = epochCheck;
-        this.clock = clock;
-        this.client = client;
+        this.newHttp = newHttp;
         this.credentials = credentials;
     }
 
@@ -191,7 +186,7 @@ final class ServerProofs {
     // An HTTP client starts a thread and loads the trust store, which a reader of receipts has no use for.
     private synchronized Resources resources(Target base) {
         if (http == null) {
-            http = new Http(client.get(), clock);
+            http = newHttp.get();
         }
         return new Resources(http, base.toUri(), credentials);
     }

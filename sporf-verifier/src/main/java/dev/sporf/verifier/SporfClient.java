@@ -44,7 +44,7 @@ public final class SporfClient {
         HttpClient client = settings.httpClient.orElseGet(Http::newClient);
         this.verifier =
                 settings.verifier.clock(settings.clock).httpClient(client).build();
-        this.http = new Http(client, settings.clock);
+        this.http = verifier.sender(client);
         this.followRedirects = settings.followRedirects;
         this.maxBodySize = settings.maxBodySize;
     }
@@ -253,6 +253,18 @@ public final class SporfClient {
         /** As {@link Verifier.Builder#leaseSize}. */
         public Builder leaseSize(int keys) {
             verifier.leaseSize(keys);
+            return this;
+        }
+
+        /** As {@link Verifier.Builder#maxPuzzleBits}. A request's time-out covers its puzzles. */
+        public Builder maxPuzzleBits(int bits) {
+            verifier.maxPuzzleBits(bits);
+            return this;
+        }
+
+        /** As {@link Verifier.Builder#clientKey}. */
+        public Builder clientKey(URI server, ClientKey key) {
+            verifier.clientKey(server, key);
             return this;
         }
 

@@ -14,6 +14,8 @@ import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
+import dev.sporf.verifier.internal.fetch.PuzzleSolver;
+import dev.sporf.verifier.internal.fetch.Rounds;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
@@ -37,13 +39,16 @@ public final class Verifier {
     private final EpochCheck epochs;
     private final ServerProofs proofs;
     private final Prefetcher prefetcher;
+    private final PuzzleSolver puzzles;
 
-    private Verifier(Policy policy, Clock clock, Supplier<HttpClient> client, Credentials credentials, int leaseSize) {
-        this.policy = policy;
-        this.clock = clock;
+    private Verifier(Builder settings) {
+        Supplier<HttpClient> client = settings.client;
+        this.policy = settings.policy;
+        this.clock = settings.clock;
+        this.puzzles = settings.puzzles;
         this.epochs = new EpochCheck(policy);
-        this.proofs = new ServerProofs(policy, epochs, clock, client, credentials);
-        this.prefetcher = new Prefetcher(proofs, clock, leaseSize);
+        this.proofs = new ServerProofs(policy, epochs, () -> sender(client.get()), settings.credentials);
+        this.prefetcher = new Prefetcher(proofs, clock, settings.leaseSize);
     }
 
     /** A verifier with the system's clock, which makes its own HTTP client when it first needs a proof. */
@@ -124,6 +129,19 @@ public final class Verifier {
                 .leaseFor(request)
                 .map(token -> Map.of(Protocol.LEASE, token))
                 .orElse(Map.of());
+    }
+
+    /**
+     * Starts to answer the puzzles that a server under pressure may set for one request.
+     *
+     * @param request as it is first sent, with the fields of {@link Exchange#freshFields}
+     */
+    public PuzzleRounds puzzleRounds(Exchange.Builder request) {
+        return new PuzzleRounds(new Rounds(puzzles, request.sent()));
+    }
+
+    Http sender(HttpClient client) {
+        return new Http(client, clock, puzzles);
     }
 
     /** Proves a response's key ahead of its verification, so that the requests which follow it can use a lease. */
@@ -254,6 +272,7 @@ public final class Verifier {
         private Supplier<HttpClient> client = Http::newClient;
         private Credentials credentials = Credentials.NONE;
         private int leaseSize = 25;
+        private PuzzleSolver puzzles = PuzzleSolver.DEFAULT;
 
         private Builder(Policy policy) {
             this.policy = policy;
@@ -298,9 +317,32 @@ public final class Verifier {
             return this;
         }
 
+        /**
+         * The hardest puzzle to solve for a server under pressure: 24 bits by default. Each bit doubles the work. A
+         * harder one is an {@link UnavailableException}.
+         *
+         * @throws IllegalArgumentException if it is not from 0 to 32
+         */
+        public Builder maxPuzzleBits(int bits) {
+            this.puzzles = puzzles.upTo(bits);
+            return this;
+        }
+
+        /**
+         * Answers one server's puzzles as a client that it knows. No other origin sees the key. Call it once for each
+         * such server.
+         *
+         * @param server any URL of that origin
+         * @throws IllegalArgumentException if {@code server} is not an absolute http or https URL
+         */
+        public Builder clientKey(URI server, ClientKey key) {
+            this.puzzles = puzzles.with(server, key.key());
+            return this;
+        }
+
         /** Makes the verifier. */
         public Verifier build() {
-            return new Verifier(policy, clock, client, credentials, leaseSize);
+            return new Verifier(this);
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.NamedTpm;
 import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.PuzzleSolver;
 import dev.sporf.verifier.internal.fetch.Resources;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
@@ -79,7 +80,7 @@ final class CertifyOptions {
     }
 
     /** Checks the options before any server is asked. */
-    Plan plan(List<Resources> servers, boolean balanced) {
+    Plan plan(List<Resources> servers, boolean balanced, PuzzleSolver puzzles) {
         checkUsage();
         if (!fingerprints.isEmpty() && (balanced || fingerprints.size() != servers.size())) {
             throw Failure.usage("--ek needs each machine's own URL: give one for each URL, and no --machines");
@@ -89,7 +90,7 @@ final class CertifyOptions {
         return new Plan(
                 new Certifier(trusted, certificates("--ek-cert", endorsementCertificates)),
                 tpms(servers, fingerprints, "--ek"),
-                tpms(timeServers(), timeFingerprints, "--time-ek"),
+                tpms(timeServers(puzzles), timeFingerprints, "--time-ek"),
                 certificates("--ak-cert", attestationCertificates));
     }
 
@@ -110,9 +111,9 @@ final class CertifyOptions {
     }
 
     // The web server's credentials are not the time server's to see.
-    private List<Resources> timeServers() {
+    private List<Resources> timeServers(PuzzleSolver puzzles) {
         return timeUrls.stream()
-                .map(url -> Resources.of(Inputs.url(url), Credentials.NONE))
+                .map(url -> Resources.of(Inputs.url(url), Credentials.NONE, puzzles))
                 .toList();
     }
 

@@ -84,6 +84,9 @@ final class DownloadCommand implements Callable<Integer> {
     @Mixin
     ProofOptions proofOptions = new ProofOptions();
 
+    @Mixin
+    PuzzleOptions puzzleOptions = new PuzzleOptions();
+
     private final Console console;
     private final List<MirrorFault> faults = new ArrayList<>();
 
@@ -115,9 +118,10 @@ final class DownloadCommand implements Callable<Integer> {
         headers.forEach(header -> RequestOptions.addHeader(builder, "-H", header));
         HttpRequest request = builder.build();
         Map<String, String> proofFields = proofOptions.fields(request.uri());
-        SporfClient client = SporfClient.builder(judging.readPolicy())
-                .proofCredentials(request.uri(), () -> proofFields)
-                .build();
+        SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
+        puzzleOptions.configure(settings, request.uri());
+        SporfClient client =
+                settings.proofCredentials(request.uri(), () -> proofFields).build();
         Outputs.check(judging.policy, output, receipt);
         VerifiedResponse response = subject == null ? client.send(request) : client.send(request, subject);
         return judging.until == State.SEALED ? response.awaitSeal() : response;

@@ -77,6 +77,9 @@ final class EnrollCommand implements Callable<Integer> {
     @Mixin
     ProofOptions proofOptions = new ProofOptions();
 
+    @Mixin
+    PuzzleOptions puzzleOptions = new PuzzleOptions();
+
     private final Console console;
 
     EnrollCommand(Console console) {
@@ -135,13 +138,14 @@ final class EnrollCommand implements Callable<Integer> {
 
     private Resources resources(URI application) {
         Map<String, String> fields = proofOptions.fields(application);
-        return Resources.of(application, Credentials.NONE.with(application, () -> fields));
+        return Resources.of(
+                application, Credentials.NONE.with(application, () -> fields), puzzleOptions.solver(application));
     }
 
     private Fleet survey(List<URI> applications) {
         Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
         List<Resources> servers = applications.stream().map(this::resources).toList();
-        CertifyOptions.Plan plan = certifyOptions.plan(servers, machines != null);
+        CertifyOptions.Plan plan = certifyOptions.plan(servers, machines != null, puzzleOptions.anonymous());
         Census census = new Census(servers, logs);
         try {
             return certify(plan, machines == null ? census.askEach() : census.gather(machines));

@@ -41,6 +41,9 @@ final class FetchCommand implements Callable<Integer> {
     ProofOptions proofOptions = new ProofOptions();
 
     @Mixin
+    PuzzleOptions puzzleOptions = new PuzzleOptions();
+
+    @Mixin
     Judging judging = new Judging();
 
     @Option(
@@ -75,6 +78,7 @@ final class FetchCommand implements Callable<Integer> {
         SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
         HttpRequest request = requestOptions.toRequest(console.in());
         Map<String, String> proofFields = proofOptions.fields(request.uri());
+        puzzleOptions.configure(settings, request.uri());
         SporfClient client =
                 settings.proofCredentials(request.uri(), () -> proofFields).build();
         Outputs.check(judging.policy, bodyFile().orElse(null), receipt);

@@ -36,6 +36,9 @@ final class FollowCommand implements Callable<Integer> {
     ProofOptions proofOptions = new ProofOptions();
 
     @Mixin
+    PuzzleOptions puzzleOptions = new PuzzleOptions();
+
+    @Mixin
     Judging judging = new Judging();
 
     @Option(names = "--subject", paramLabel = "NAME", description = "The user whom the stream must be made for.")
@@ -78,6 +81,7 @@ final class FollowCommand implements Callable<Integer> {
         SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
         HttpRequest request = requestOptions.toRequest(console.in());
         Map<String, String> proofFields = proofOptions.fields(request.uri());
+        puzzleOptions.configure(settings, request.uri());
         SporfClient client =
                 settings.proofCredentials(request.uri(), () -> proofFields).build();
         try {

@@ -81,6 +81,7 @@ public final class Main {
                 .addSubcommand(new DownloadCommand(console))
                 .addSubcommand(new FollowCommand(console))
                 .addSubcommand(new VerifyCommand(console))
+                .addSubcommand(new ClientKeyCommand(console))
                 .addSubcommand(new QuoteCommand(console))
                 .addSubcommand(new LogCommand(console))
                 .setExpandAtFiles(false) // -d @file names a body, not more arguments.

@@ -33,6 +33,9 @@ final class PolicyDiffCommand implements Callable<Integer> {
     @Mixin
     ProofOptions proofOptions = new ProofOptions();
 
+    @Mixin
+    PuzzleOptions puzzleOptions = new PuzzleOptions();
+
     private final Console console;
 
     PolicyDiffCommand(Console console) {
@@ -58,7 +61,8 @@ final class PolicyDiffCommand implements Callable<Integer> {
     private List<Difference> compare(PolicyDocument document, URI application) {
         Map<String, String> fields = proofOptions.fields(application);
         try {
-            Resources resources = Resources.of(application, Credentials.NONE.with(application, () -> fields));
+            Resources resources = Resources.of(
+                    application, Credentials.NONE.with(application, () -> fields), puzzleOptions.solver(application));
             return Comparison.of(document, resources, Clock.systemUTC());
         } catch (FetchException e) {
             String hint = e.status() == 404 ? ". Give the application's URL, with its context path and no more" : "";

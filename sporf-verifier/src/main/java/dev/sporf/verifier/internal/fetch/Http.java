@@ -1,7 +1,11 @@
 package dev.sporf.verifier.internal.fetch;
 
+import dev.sporf.internal.puzzle.PuzzleFields;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.internal.message.Fields;
+import dev.sporf.verifier.internal.message.Request;
+import dev.sporf.verifier.internal.message.Target;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -22,16 +26,26 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Sends requests. Each wait has a deadline that covers the body, and each body a limit, before and after gzip. */
+/**
+ * Sends requests, and answers their puzzles, whose solutions it sets on the request's builder. Each wait has a deadline
+ * that covers those and the body, and each body a limit, before and after gzip.
+ */
 public final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
     private final HttpClient client;
     private final Clock clock;
+    private final PuzzleSolver puzzles;
 
-    public Http(HttpClient client, Clock clock) {
+    public Http(HttpClient client, Clock clock, PuzzleSolver puzzles) {
         this.client = client;
         this.clock = clock;
+        this.puzzles = puzzles;
+    }
+
+    /** The same with a default client, which has no connection yet. */
+    Http reconnected() {
+        return new Http(newClient(), clock, puzzles);
     }
 
     /** A client that keeps no cookies and follows no redirects. */
@@ -77,18 +91,41 @@ public final class Http {
      * @throws MalformedException if the body's content coding is broken
      */
     public Answer send(HttpRequest.Builder builder, int limit, Deadline deadline) throws FetchException {
-        HttpRequest request =
-                builder.setHeader("Accept-Encoding", ContentCoding.ACCEPTED).build();
-        return send(request, Optional.empty(), limit, deadline);
+        return sendSolving(
+                builder.setHeader("Accept-Encoding", ContentCoding.ACCEPTED), Optional.empty(), limit, deadline);
     }
 
     /** Sends a request for a stream. A 200 is returned as soon as its headers have come, and its body goes to the feed. */
     public Answer open(HttpRequest.Builder builder, BlockFeed feed, int limit, Deadline deadline)
             throws FetchException {
-        return send(builder.setHeader("Accept-Encoding", "identity").build(), Optional.of(feed), limit, deadline);
+        return sendSolving(builder.setHeader("Accept-Encoding", "identity"), Optional.of(feed), limit, deadline);
     }
 
-    private Answer send(HttpRequest request, Optional<BlockFeed> feed, int limit, Deadline deadline)
+    private Answer sendSolving(HttpRequest.Builder builder, Optional<BlockFeed> feed, int limit, Deadline deadline)
+            throws FetchException {
+        HttpRequest first = builder.build();
+        Answer answer = sendOnce(first, feed, limit, deadline);
+        if (answer.status() != Rounds.TOO_MANY_REQUESTS) {
+            return answer;
+        }
+        Rounds rounds = new Rounds(
+                puzzles,
+                new Request(
+                        first.method(),
+                        Target.of(first.uri()),
+                        Fields.of(first.headers().map())));
+        while (true) {
+            Optional<String> solution =
+                    rounds.next(answer.status(), Fields.of(answer.headers().map()), deadline);
+            if (solution.isEmpty()) {
+                return answer;
+            }
+            answer = sendOnce(
+                    builder.setHeader(PuzzleFields.SOLUTION, solution.get()).build(), feed, limit, deadline);
+        }
+    }
+
+    private Answer sendOnce(HttpRequest request, Optional<BlockFeed> feed, int limit, Deadline deadline)
             throws FetchException {
         BoundedBody body = new BoundedBody(limit);
         CompletableFuture<Instant> arrival = new CompletableFuture<>();

@@ -57,10 +57,14 @@ public record Resources(Http http, URI base, Credentials credentials, int retrie
 
     /** The resources of the application at this URL, which includes its context path. */
     public static Resources of(URI application, Credentials credentials) {
+        return of(application, credentials, PuzzleSolver.DEFAULT);
+    }
+
+    public static Resources of(URI application, Credentials credentials, PuzzleSolver puzzles) {
         String path = application.getRawPath().replaceAll("/+$", "");
         URI base =
                 URI.create(application.getScheme() + "://" + application.getRawAuthority() + path + Protocol.RESOURCES);
-        return new Resources(new Http(Http.newClient(), Clock.systemUTC()), base, credentials);
+        return new Resources(new Http(Http.newClient(), Clock.systemUTC(), puzzles), base, credentials);
     }
 
     /** The same behind a load balancer, where a log may take this many more requests to find. */
@@ -70,7 +74,7 @@ public record Resources(Http http, URI base, Credentials credentials, int retrie
 
     /** The same over a new connection, for a balancer that chooses a machine for each. */
     public Resources reconnected() {
-        return new Resources(new Http(Http.newClient(), Clock.systemUTC()), base, credentials, retries);
+        return new Resources(http.reconnected(), base, credentials, retries);
     }
 
     public Identity identity(Deadline deadline) throws FetchException {

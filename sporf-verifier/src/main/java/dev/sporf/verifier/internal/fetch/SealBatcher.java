@@ -40,13 +40,7 @@ public final class SealBatcher {
     private record Waiter(long leaf, Deadline deadline, CompletableFuture<Arrived<Seal>> seal) {}
 
     // A caller that gives up must not take the others' request with it, so requests have threads of their own.
-    private static final Executor SENDERS = Executors.newCachedThreadPool(task -> {
-        // It outlives its first caller, so it must not hold that caller's thread locals or class loader.
-        Thread thread = new Thread(null, task, "sporf-seals", 0, false);
-        thread.setContextClassLoader(SealBatcher.class.getClassLoader());
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor SENDERS = Executors.newCachedThreadPool(Daemons.named("sporf-seals"));
 
     /** A run is here for as long as it has a sender. Guarded by this. */
     private final Map<Run, Queue<Waiter>> waiting = new HashMap<>();
