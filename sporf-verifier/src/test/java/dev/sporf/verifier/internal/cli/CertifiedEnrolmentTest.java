@@ -282,6 +282,15 @@ class CertifiedEnrolmentTest {
     }
 
     @Test
+    void aDaemonsTpmIsEnrolledThroughItsApplication() throws IOException {
+        try (TestDaemon daemon = TestDaemon.prepare(directory, "sporf.tpm.device=" + tpm.device(), "sporf.enrolment.enabled=true").start();
+                TestServer web = TestServer.start(directory, daemon.client().build())) {
+            enroll(web, named()).exits(0);
+            assertThat(rootOfVerdict(web)).isEqualTo("tpm");
+        }
+    }
+
+    @Test
     void enrolmentIsOffUnlessSwitchedOn() throws IOException {
         try (TestServer off = TestServer.start(
                 directory,
