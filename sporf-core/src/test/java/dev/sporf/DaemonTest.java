@@ -250,6 +250,15 @@ class DaemonTest {
     }
 
     @Test
+    void aLargeRequestIsNotKeptWaiting() throws Exception {
+        TestDaemon daemon = open(TestDaemon.prepare(directory).start());
+        RawClient client = open(new RawClient(daemon.socket())).greet(Hello.Purpose.PROOFS, KeyLeaf.ECDSA_P256);
+
+        assertThat(client.call(Op.SEAL_ALL, 1, Frame.EMPTY).read(Cursor::flag)).isTrue();
+        assertThatThrownBy(() -> client.call(Op.SEAL_ALL, 2, new byte[20_000])).hasMessageContaining("cannot wait");
+    }
+
+    @Test
     void eachEndChecksTheOthersUser() throws Exception {
         TestDaemon daemon =
                 open(TestDaemon.prepare(directory, "sporf.daemon.clients=54321").start());

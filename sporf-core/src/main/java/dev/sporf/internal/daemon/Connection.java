@@ -26,6 +26,9 @@ final class Connection {
     /** As many as a servlet container has threads. */
     private static final int MAX_WAITERS = 256;
 
+    /** So that those who wait hold little memory together. A container's usual headers fit. */
+    private static final int MAX_WAITING_PAYLOAD = 16 << 10;
+
     /** Makes a frame only when there is a thread to send it. */
     interface Work {
         Frame answer() throws IOException;
@@ -63,9 +66,12 @@ final class Connection {
         }
     }
 
-    /** Answers from a thread that may wait, or at once with {@code busy} if too many do. */
+    /** Answers from a thread that may wait, or at once with {@code busy} if too many do or the request is large. */
     @Nullable
-    Frame later(Supplier<Frame> work, Supplier<Frame> busy) {
+    Frame later(Frame request, Supplier<Frame> work, Supplier<Frame> busy) {
+        if (request.payload().length > MAX_WAITING_PAYLOAD) {
+            return busy.get();
+        }
         try {
             waiters.execute(() -> send(work::get));
             return null;

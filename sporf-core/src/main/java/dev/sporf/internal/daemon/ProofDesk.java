@@ -88,7 +88,7 @@ final class ProofDesk implements Desk {
     }
 
     private @Nullable Frame later(Frame frame, Supplier<Frame> work) {
-        return connection.later(work, () -> frame.refusal("too many requests wait"));
+        return connection.later(frame, work, () -> frame.refusal("it cannot wait for this now"));
     }
 
     /** An answer is made only when it can be written, so a client that does not read costs no memory for it. */

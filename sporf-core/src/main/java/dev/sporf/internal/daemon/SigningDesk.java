@@ -86,7 +86,7 @@ final class SigningDesk implements Desk {
             }
         }
         Duration patience = request.patience().compareTo(MAX_PATIENCE) < 0 ? request.patience() : MAX_PATIENCE;
-        return connection.later(
+        return connection.later(frame, 
                 () -> frame.reply(Signatures.ofResponse(sign(request, patience))),
                 // A controller has run, so its response is not turned away merely because others wait.
                 () -> frame.reply(Signatures.ofResponse(sign(request, Duration.ZERO))));
@@ -101,7 +101,7 @@ final class SigningDesk implements Desk {
         Supplier<Frame> signing =
                 () -> frame.reply(Signatures.ofBlock(signer.signEvent(request.run(), request.base())));
         return services.isStocked()
-                ? connection.later(signing, () -> frame.reply(Signatures.ofBlock(null)))
+                ? connection.later(frame, signing, () -> frame.reply(Signatures.ofBlock(null)))
                 : signing.get();
     }
 
@@ -117,7 +117,7 @@ final class SigningDesk implements Desk {
             Reservation reserved = signer.reserve(() -> request.lease().orElse(null), request.mayWait());
             return frame.reply(reserved != null && keep(frame.id(), reserved));
         };
-        return connection.later(reserving, () -> frame.reply(false));
+        return connection.later(frame, reserving, () -> frame.reply(false));
     }
 
     private synchronized boolean keep(int id, Reservation reserved) {
