@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
 /** The three kinds of key isolation and their references, in interleaved slices. CPU always includes the daemon's. */
 public final class Isolation {
     private static final int CLIENTS = Integer.getInteger("clients", 128);
-    private static final int ROUNDS = Integer.getInteger("rounds", 30);
-    private static final int MOST_WARM_UP_ROUNDS = 15;
+    private static final int ROUNDS = Integer.getInteger("rounds", 20);
+    private static final int MOST_WARM_UP_ROUNDS = 25;
     private static final long QUIET_COMPILER_MILLIS = 100;
     private static final Duration SLICE = Duration.ofMillis(500);
 

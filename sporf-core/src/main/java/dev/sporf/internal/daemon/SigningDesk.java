@@ -86,7 +86,8 @@ final class SigningDesk implements Desk {
             }
         }
         Duration patience = request.patience().compareTo(MAX_PATIENCE) < 0 ? request.patience() : MAX_PATIENCE;
-        return connection.later(frame, 
+        return connection.later(
+                frame,
                 () -> frame.reply(Signatures.ofResponse(sign(request, patience))),
                 // A controller has run, so its response is not turned away merely because others wait.
                 () -> frame.reply(Signatures.ofResponse(sign(request, Duration.ZERO))));

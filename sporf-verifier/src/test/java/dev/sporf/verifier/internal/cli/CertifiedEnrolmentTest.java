@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.SporfSettings;
+import dev.sporf.TestDaemon;
 import dev.sporf.internal.enrolment.Challenge;
 import dev.sporf.internal.enrolment.EndorsementKey;
 import dev.sporf.internal.enrolment.Offer;
@@ -283,7 +284,9 @@ class CertifiedEnrolmentTest {
 
     @Test
     void aDaemonsTpmIsEnrolledThroughItsApplication() throws IOException {
-        try (TestDaemon daemon = TestDaemon.prepare(directory, "sporf.tpm.device=" + tpm.device(), "sporf.enrolment.enabled=true").start();
+        try (TestDaemon daemon = TestDaemon.prepare(
+                                directory, "sporf.tpm.device=" + tpm.device(), "sporf.enrolment.enabled=true")
+                        .start();
                 TestServer web = TestServer.start(directory, daemon.client().build())) {
             enroll(web, named()).exits(0);
             assertThat(rootOfVerdict(web)).isEqualTo("tpm");
