@@ -5,7 +5,8 @@ import java.util.Optional;
 /** The tags under which a message can be signed. The daemon signs under no other. */
 public enum Tag {
     RESPONSE(Protocol.TAG),
-    STREAM("sporf-stream-1");
+    STREAM("sporf-stream-1"),
+    FIELDS(SignedFields.TAG);
 
     private final String wireName;
 

@@ -9,6 +9,7 @@ import dev.sporf.internal.wire.MalformedException;
  */
 final class BaseLines {
     private static final String PARAMETERS = "\"@signature-params\"";
+    private static final String OF_FIRST_SIGNATURE = ";key=\"sporf\"";
 
     private BaseLines() {}
 
@@ -27,12 +28,15 @@ final class BaseLines {
         require(components.length() == listed + 1 && components.endsWith(")"));
     }
 
-    /** An identifier is a name in quotation marks, and then flags such as {@code ;req}. */
+    /** An identifier is a name in quotation marks, and then flags such as {@code ;req}, or one fixed key. */
     private static int endOfIdentifier(String lines, int start) {
         require(lines.startsWith("\"", start));
         int at = endOfName(lines, start + 1);
         require(lines.startsWith("\"", at));
         at++;
+        if (lines.startsWith(OF_FIRST_SIGNATURE, at)) {
+            return at + OF_FIRST_SIGNATURE.length();
+        }
         while (lines.startsWith(";", at)) {
             at = endOfName(lines, at + 1);
         }

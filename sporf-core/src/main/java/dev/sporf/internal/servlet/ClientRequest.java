@@ -1,6 +1,7 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.http.SignedFields;
 import dev.sporf.internal.stream.StreamField;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
@@ -22,6 +23,7 @@ record ClientRequest(
         String path,
         String query,
         @Nullable String nonce,
+        @Nullable String fieldsNonce,
         @Nullable String contentDigest,
         @Nullable String contentType,
         @Nullable String lastEventId) {
@@ -48,6 +50,7 @@ record ClientRequest(
                 prefix + FieldValues.asWireBytes(raw.getRequestURI()),
                 query == null ? "?" : "?" + FieldValues.asWireBytes(query),
                 FieldValues.of(raw, Protocol.NONCE),
+                FieldValues.of(raw, SignedFields.NONCE),
                 contentDigest,
                 contentDigest == null ? null : FieldValues.of(raw, "Content-Type"),
                 FieldValues.of(raw, StreamField.LAST_EVENT_ID));
@@ -66,6 +69,14 @@ record ClientRequest(
     }
 
     void checkNonce() {
+        checkNonce(Protocol.NONCE, nonce);
+        checkNonce(SignedFields.NONCE, fieldsNonce);
+        if (fieldsNonce != null && nonce == null) {
+            throw new BadRequestException(400, "A request with Sporf-Fields-Nonce must have Sporf-Nonce too.");
+        }
+    }
+
+    private static void checkNonce(String field, @Nullable String nonce) {
         if (nonce == null) {
             return;
         }
@@ -74,7 +85,7 @@ record ClientRequest(
             isValid = isBase64Url(nonce.charAt(i));
         }
         if (!isValid) {
-            throw new BadRequestException(400, "Sporf-Nonce must be 16 to 64 characters of base64url.");
+            throw new BadRequestException(400, field + " must be 16 to 64 characters of base64url.");
         }
     }
 

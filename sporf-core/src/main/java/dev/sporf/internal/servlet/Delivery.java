@@ -99,6 +99,7 @@ final class Delivery {
         }
         ResponseFields.addSignature(response, client, base.digestField(), signed);
         Cors.shareWithAllowedOrigin(response, signing.origins());
+        FieldsSignature.addIfAsked(signing.signer(), client, response, signed);
         return true;
     }
 

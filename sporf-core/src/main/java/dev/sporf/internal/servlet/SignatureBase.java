@@ -1,5 +1,6 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Hash;
@@ -43,6 +44,15 @@ final class SignatureBase {
         return base;
     }
 
+    /** The start of the second signature's base, which ties it to the first and to the verifier that asked. */
+    static SignatureBase boundTo(Signed first, String fieldsNonce) {
+        SignatureBase base = new SignatureBase(null);
+        base.cover("\"signature-input\";key=\"sporf\"", first.parameters());
+        base.cover("\"signature\";key=\"sporf\"", ":" + first.signatureBase64() + ":");
+        base.cover("\"sporf-fields-nonce\";req", fieldsNonce);
+        return base;
+    }
+
     String lines() {
         return lines.toString();
     }
@@ -56,7 +66,7 @@ final class SignatureBase {
         return digestField;
     }
 
-    private void cover(String component, @Nullable String value) {
+    void cover(String component, @Nullable String value) {
         if (value == null) {
             return;
         }

@@ -43,6 +43,7 @@ record StreamHead(Signatory signer, Bytes id, Hash base, RunId run) {
         response.setHeader(StreamField.NAME, field.serialize());
         ResponseFields.addSignature(response, client, null, signed);
         Cors.shareWithAllowedOrigin(response, signing.origins());
+        FieldsSignature.addIfAsked(signing.signer(), client, response, signed);
         return new StreamHead(signing.signer(), field.id(), signed.base(), signed.run());
     }
 

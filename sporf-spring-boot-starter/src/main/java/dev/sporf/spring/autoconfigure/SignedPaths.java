@@ -1,5 +1,6 @@
 package dev.sporf.spring.autoconfigure;
 
+import dev.sporf.internal.http.SignedFields;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.function.Predicate;
@@ -9,13 +10,22 @@ import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
 import org.springframework.web.util.pattern.PatternParseException;
 
-/** Matches {@code sporf.paths} against the path within the application. */
+/** Matches a property's patterns against the path within the application. */
 final class SignedPaths implements Predicate<HttpServletRequest> {
     private final List<PathPattern> patterns;
 
-    SignedPaths(List<String> patterns) {
+    /** What is signed whatever the handler: {@code sporf.paths}, and more for a verifier that checks a whole site. */
+    static Predicate<HttpServletRequest> of(SporfProperties properties) {
+        SignedPaths always = new SignedPaths("sporf.paths", properties.paths());
+        SignedPaths onRequest = new SignedPaths("sporf.verifier-paths", properties.verifierPaths());
+        return onRequest.patterns.isEmpty()
+                ? always
+                : always.or(request -> request.getHeader(SignedFields.NONCE) != null && onRequest.test(request));
+    }
+
+    private SignedPaths(String property, List<String> patterns) {
         this.patterns =
-                patterns.stream().map(pattern -> parse("sporf.paths", pattern)).toList();
+                patterns.stream().map(pattern -> parse(property, pattern)).toList();
     }
 
     @Override

@@ -35,7 +35,7 @@ final class SigningConfiguration {
             ApplicationContext context) {
         ContainerHabits container = ContainerHabits.of(context.getEnvironment(), context.getClassLoader());
         SporfFilter.Builder filter = SporfFilter.builder(sporf)
-                .signing(new SignedPaths(properties.paths()))
+                .signing(SignedPaths.of(properties))
                 .subjects(subjects)
                 .absoluteRedirects(container.absoluteRedirects())
                 .maxFormSize(container.maxFormSize());

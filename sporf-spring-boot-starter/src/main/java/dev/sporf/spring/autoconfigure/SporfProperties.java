@@ -21,6 +21,8 @@ import org.springframework.util.unit.DataSize;
  *
  * @param enabled Whether to sign responses and serve proofs.
  * @param paths Path patterns that are signed without the annotation, including what Spring Security answers there.
+ * @param verifierPaths Path patterns that are signed only for the local proxy and the browser extension, static files
+ *     and error pages included.
  * @param stateDir Directory in which the software root keeps its keys.
  * @param maxBodySize Largest body that is signed. A larger one is answered with status 500.
  * @param onFailure What to do with a response that cannot be signed.
@@ -33,6 +35,7 @@ import org.springframework.util.unit.DataSize;
 record SporfProperties(
         @DefaultValue("true") boolean enabled,
         @DefaultValue List<String> paths,
+        @DefaultValue List<String> verifierPaths,
         @DefaultValue(".sporf") String stateDir,
         @DefaultValue("16MB") DataSize maxBodySize,
         @DefaultValue("reject") OnFailure onFailure,
