@@ -22,6 +22,7 @@ import org.springframework.core.env.Environment;
     AlteringFilter.class,
     DemoController.class,
     PagePolicy.class,
+    PageRedirect.class,
     SecurityRules.class,
     SessionController.class,
     StartUpController.class,
