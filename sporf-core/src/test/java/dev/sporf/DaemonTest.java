@@ -99,7 +99,7 @@ class DaemonTest {
         TestDaemon daemon = open(TestDaemon.prepare(directory).start());
         Path front = directory.resolve("front.sock");
         SocketRelay relay = open(new SocketRelay(front, daemon.socket()));
-        serve(daemon.client().daemonSocket(front).daemonTimeout(Duration.ofMillis(700)));
+        serve(daemon.client().daemonSocket(front).daemonTimeout(Duration.ofSeconds(2)));
         String before = signOnceFresh();
 
         relay.stall();
