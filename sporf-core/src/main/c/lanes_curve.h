@@ -23,10 +23,10 @@ struct group {
     element rise;     /* The addition's change in y, times the changes in x of all the groups before. Tight. */
 };
 
-/* Written once, by prepare. It is public. */
+/* Written once, by prepare. It is public. Outside a LANES_TARGET function, GCC takes alignas(lanes) to mean 16. */
 static struct {
-    alignas(lanes) table_limb x[LIMBS][WINDOW_POINTS];
-    alignas(lanes) table_limb y[LIMBS][WINDOW_POINTS];
+    alignas(sizeof(lanes)) table_limb x[LIMBS][WINDOW_POINTS];
+    alignas(sizeof(lanes)) table_limb y[LIMBS][WINDOW_POINTS];
 } table[WINDOWS];
 
 static u256 montgomery_one;
