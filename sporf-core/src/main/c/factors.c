@@ -93,6 +93,15 @@ static bool combine(BIGNUM *out, const BIGNUM *p, const BIGNUM *q, const BIGNUM 
            BN_mod_mul(h, h, q_inverse, p, numbers) && BN_mul(out, h, q, numbers) && BN_uadd(out, out, mod_q);
 }
 
+/* Whether z^e = a modulo one prime. For a long e, two of these cost a quarter of one check modulo their product. */
+static bool is_root(const BIGNUM *z, const struct prime *prime, const BIGNUM *a, const BIGNUM *e, BN_CTX *numbers) {
+    BIGNUM *base = bignum_secret(numbers), *exponent = bignum_secret(numbers);
+    BIGNUM *raised = bignum_secret(numbers), *expected = bignum_secret(numbers);
+    return expected && BN_mod(base, z, prime->value, numbers) && BN_mod(exponent, e, prime->order, numbers) &&
+           BN_mod_exp_mont_consttime(raised, base, exponent, prime->value, numbers, NULL) &&
+           BN_mod(expected, a, prime->value, numbers) && BN_cmp(raised, expected) == 0;
+}
+
 static bool root(BIGNUM *out, const struct factors *factors, const BIGNUM *a, const BIGNUM *e, BN_CTX *numbers) {
     struct prime p, q;
     BIGNUM *q_inverse = bignum_read(numbers, &factors->q_inverse), *phi = bignum_secret(numbers);
@@ -100,7 +109,8 @@ static bool root(BIGNUM *out, const struct factors *factors, const BIGNUM *a, co
     return q_inverse && mod_q && read_prime(&p, &factors->p, numbers) && read_prime(&q, &factors->q, numbers) &&
            BN_mul(phi, p.order, q.order, numbers) && private_exponent(d, phi, e, numbers) &&
            power(mod_p, &p, a, d, numbers) && power(mod_q, &q, a, d, numbers) &&
-           combine(out, p.value, q.value, q_inverse, mod_p, mod_q, numbers);
+           combine(out, p.value, q.value, q_inverse, mod_p, mod_q, numbers) && is_root(out, &p, a, e, numbers) &&
+           is_root(out, &q, a, e, numbers);
 }
 
 bool factors_root(struct number *out, const struct factors *factors, const struct number *a, const struct number *e) {

@@ -16,7 +16,7 @@ bool factors_generate(struct factors *factors, struct number *modulus);
 /* Copies two distinct primes of one length. */
 bool factors_of(struct factors *factors, struct number *modulus, const struct number *p, const struct number *q);
 
-/* a^(1/e), which the caller must verify before releasing. False if e has no inverse, or libcrypto fails. */
+/* a^(1/e), verified. False if e has no inverse, the result is wrong, or libcrypto fails. */
 bool factors_root(struct number *out, const struct factors *factors, const struct number *a, const struct number *e);
 
 #endif

@@ -11,17 +11,11 @@ abstract class Factors implements AutoCloseable {
         return Protection.NONE;
     }
 
-    /** {@code a^(1/e)} by the Chinese remainder theorem. */
-    abstract BigInteger uncheckedRoot(BigInteger a, BigInteger e);
-
-    /** {@code a^(1/e)}, verified: a result that is wrong modulo one prime would give away the other. */
-    final BigInteger root(BigInteger a, BigInteger e) {
-        BigInteger z = uncheckedRoot(a, e);
-        if (!z.modPow(e, modulus()).equals(a)) {
-            throw new IllegalStateException("A many-times signature was wrong, and is withheld. Suspect the hardware.");
-        }
-        return z;
-    }
+    /**
+     * {@code a^(1/e)} by the Chinese remainder theorem, verified: a result that is wrong modulo one prime would give
+     * away the other.
+     */
+    abstract BigInteger root(BigInteger a, BigInteger e);
 
     @Override
     public abstract void close();

@@ -50,10 +50,15 @@ final class JavaArithmetic implements Arithmetic {
         }
 
         @Override
-        BigInteger uncheckedRoot(BigInteger a, BigInteger e) {
+        BigInteger root(BigInteger a, BigInteger e) {
             BigInteger modP = a.modPow(e.modInverse(p.subtract(ONE)), p);
             BigInteger modQ = a.modPow(e.modInverse(q.subtract(ONE)), q);
-            return modP.subtract(modQ).multiply(qInverse).mod(p).multiply(q).add(modQ);
+            BigInteger z =
+                    modP.subtract(modQ).multiply(qInverse).mod(p).multiply(q).add(modQ);
+            if (!z.modPow(e, modulus).equals(a)) {
+                throw new IllegalStateException("Could not take a root that verifies. Suspect the hardware.");
+            }
+            return z;
         }
 
         @Override

@@ -49,9 +49,9 @@ record NativeArithmetic(boolean protect) implements Arithmetic {
         }
 
         @Override
-        BigInteger uncheckedRoot(BigInteger a, BigInteger e) {
+        BigInteger root(BigInteger a, BigInteger e) {
             byte[] z = primes.ask(
-                    "take a root",
+                    "take a root that verifies",
                     Numbers.length(modulus),
                     (safe, out) -> Libcrypto.root(safe, Numbers.bytes(a), Numbers.bytes(e), out));
             return new BigInteger(1, z);

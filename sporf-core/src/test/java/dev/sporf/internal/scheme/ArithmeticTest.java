@@ -65,6 +65,21 @@ class ArithmeticTest {
         }
     }
 
+    /** With one prime damaged, the root is right modulo the other alone, and would give it away. */
+    @ParameterizedTest
+    @EnumSource
+    void aFaultyRootIsWithheld(Engines engine) {
+        BigInteger sound = BigInteger.probablePrime(512, random);
+        BigInteger damaged = BigInteger.probablePrime(512, random).flipBit(7);
+        BigInteger e = BigInteger.probablePrime(1024, random);
+
+        for (List<BigInteger> primes : List.of(List.of(sound, damaged), List.of(damaged, sound))) {
+            try (Factors factors = engine.arithmetic().factors(primes.get(0), primes.get(1))) {
+                assertThatThrownBy(() -> factors.root(TWO, e)).hasMessageContaining("a root that verifies");
+            }
+        }
+    }
+
     @Test
     void closedNativeFactorsRefuseAndMayBeClosedAgain() {
         Factors factors = TestKeys.factors(Profile.PAPER, Engines.NATIVE.arithmetic());
@@ -72,7 +87,7 @@ class ArithmeticTest {
         factors.close();
 
         assertThatThrownBy(() -> factors.root(TWO, BigInteger.valueOf(3)))
-                .hasMessage("libcrypto could not take a root");
+                .hasMessage("libcrypto could not take a root that verifies");
     }
 
     @Test

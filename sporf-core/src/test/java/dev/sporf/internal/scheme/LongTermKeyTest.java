@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.internal.wire.Encoder;
 import dev.sporf.internal.wire.Hash;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -90,32 +89,6 @@ class LongTermKeyTest {
 
         assertThat(Arrays.mismatch(signer.open(secret, new byte[20]), starts)).isGreaterThanOrEqualTo(checksum);
         assertThat(signer.open(secret, greatest)).endsWith(Arrays.copyOfRange(starts, checksum, starts.length));
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"ghr-dl-1024", "cs-dl-1024"})
-    void aFaultyRootIsWithheld(String alg) {
-        Arithmetic arithmetic = Engines.JAVA.arithmetic();
-        Factors sound = TestKeys.factors(Profile.PAPER, arithmetic);
-        Factors faulty = new Factors() {
-            @Override
-            BigInteger modulus() {
-                return sound.modulus();
-            }
-
-            @Override
-            BigInteger uncheckedRoot(BigInteger a, BigInteger e) {
-                return sound.uncheckedRoot(a, e).flipBit(7);
-            }
-
-            @Override
-            public void close() {
-                sound.close();
-            }
-        };
-        try (LongTermKey key = new LongTermKey(name(alg), arithmetic, faulty)) {
-            assertThatThrownBy(key::newOneTimeKey).hasMessageContaining("withheld");
-        }
     }
 
     @Test
