@@ -31,7 +31,6 @@ final class DaemonChecks {
             new Setting("sporf.state-dir", settings -> settings.root().stateDir()),
             new Setting("sporf.keys.workers", settings -> settings.keys().workers()),
             new Setting("sporf.keys.pool-size", settings -> settings.keys().poolSize()),
-            new Setting("sporf.keys.refill-below", settings -> settings.keys().refillBelow()),
             new Setting("sporf.keys.max-wait", settings -> settings.keys().maxWait()),
             new Setting("sporf.keys.max-lease", settings -> settings.keys().maxLease()),
             new Setting(
@@ -48,9 +47,7 @@ final class DaemonChecks {
                     settings -> settings.epochs().timing().retention()),
             new Setting(
                     "sporf.epoch.max-staleness", settings -> settings.epochs().maxStaleness()),
-            new Setting("sporf.proofs.max-memory", settings -> settings.epochs().maxProofMemory()),
-            new Setting(
-                    "sporf.proofs.max-waiting", settings -> settings.epochs().maxWaiting()));
+            new Setting("sporf.proofs.max-memory", settings -> settings.epochs().maxProofMemory()));
 
     private DaemonChecks() {}
 

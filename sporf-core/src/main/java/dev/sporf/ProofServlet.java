@@ -20,7 +20,8 @@ public final class ProofServlet extends HttpServlet {
     public ProofServlet(Sporf sporf) {
         Frontend frontend = sporf.frontend();
         Backend backend = frontend.backend();
-        resources = new ProofResources(backend.proofs(), backend.staticContent(), frontend.origins());
+        resources = new ProofResources(
+                backend.proofs(), frontend.puzzles().proofs(), backend.staticContent(), frontend.origins());
     }
 
     @Override

@@ -30,7 +30,7 @@ public final class Sporf implements AutoCloseable {
     private volatile boolean running;
     private @Nullable Scans scans;
 
-    private Sporf(SporfSettings settings, Backend backend) {
+    private Sporf(SporfSettings settings, Backend backend) throws IOException {
         this.frontend = Frontend.of(settings, backend);
         this.backend = backend;
     }
@@ -40,7 +40,7 @@ public final class Sporf implements AutoCloseable {
      *
      * @param settings how to sign
      * @return an instance that has not started
-     * @throws IOException if the class path cannot be read
+     * @throws IOException if the class path or the known clients' keys cannot be read
      */
     public static Sporf create(SporfSettings settings) throws IOException {
         Backend backend = settings.keys().areInDaemon()

@@ -48,6 +48,7 @@ public final class SporfFilter implements Filter {
         WebSettings settings = frontend.settings().web();
         return new Signing(
                 frontend.gate(),
+                frontend.puzzles().routes(),
                 frontend.backend().signatory(),
                 frontend.origins(),
                 frontend.streams(),

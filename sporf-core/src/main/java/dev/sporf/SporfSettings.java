@@ -20,6 +20,7 @@ public final class SporfSettings {
     private final EpochSettings epochs;
     private final RootSettings root;
     private final WebSettings web;
+    private final PuzzleSettings puzzles;
     private final DaemonAddress daemon;
     private final Optional<SharedStore> sharedStore;
 
@@ -41,6 +42,7 @@ public final class SporfSettings {
         web = new WebSettings(
                 given.maxBodySize, given.onFailure, given.publicUrl, given.heartbeat, given.drainTimeout, given.linger);
         daemon = new DaemonAddress(given.daemonSocket, given.daemonUser, given.daemonTimeout);
+        puzzles = given.puzzles;
         sharedStore = Optional.ofNullable(given.sharedStore);
         sharedStore.ifPresent(store -> SettingChecks.sharing(store.name(), keys.scheme()));
     }
@@ -68,6 +70,10 @@ public final class SporfSettings {
 
     DaemonAddress daemon() {
         return daemon;
+    }
+
+    PuzzleSettings puzzles() {
+        return puzzles;
     }
 
     Optional<SharedStore> sharedStore() {
@@ -108,6 +114,7 @@ public final class SporfSettings {
         private OnFailure onFailure = OnFailure.REJECT;
         private @Nullable URI publicUrl;
         private boolean enrolment;
+        private PuzzleSettings puzzles = PuzzleSettings.builder().build();
         private Clock clock = Clock.systemUTC();
 
         private Builder() {}
@@ -309,6 +316,12 @@ public final class SporfSettings {
         /** Whether verifiers may have the TPM show that it holds the attestation keys; off by default. */
         public Builder enrolment(boolean enrolment) {
             this.enrolment = enrolment;
+            return this;
+        }
+
+        /** How floods are kept away from what is scarce. By default, with puzzles under pressure. */
+        public Builder puzzles(PuzzleSettings puzzles) {
+            this.puzzles = puzzles;
             return this;
         }
 

@@ -12,6 +12,7 @@ public final class SporfStatus {
     private final OnFailure onFailure;
     private final long refused;
     private final LoopStatus loop;
+    private final PuzzleStatus puzzles;
 
     SporfStatus(Frontend frontend) {
         loop = frontend.backend().status();
@@ -19,6 +20,7 @@ public final class SporfStatus {
         signing = started && frontend.backend().signatory().isFresh();
         onFailure = frontend.settings().web().onFailure();
         refused = frontend.gate().refused();
+        puzzles = frontend.puzzles().status();
     }
 
     /** {@return whether a request to a signed route would be let in now} */
@@ -146,6 +148,11 @@ public final class SporfStatus {
     /** {@return the requests to signed routes that came while Sporf could not sign} */
     public long refusedRequests() {
         return refused;
+    }
+
+    /** {@return how the puzzles are doing} */
+    public PuzzleStatus puzzles() {
+        return puzzles;
     }
 
     /** {@return the leaves whose proofs are kept} */

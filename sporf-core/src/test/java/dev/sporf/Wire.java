@@ -108,8 +108,7 @@ final class Wire {
         return response;
     }
 
-    private CompletableFuture<HttpResponse<byte[]>> sendAsync(
-            String method, String target, byte[] body, String... headers) {
+    CompletableFuture<HttpResponse<byte[]>> sendAsync(String method, String target, byte[] body, String... headers) {
         HttpRequest.Builder request =
                 HttpRequest.newBuilder(server.url(target)).method(method, HttpRequest.BodyPublishers.ofByteArray(body));
         if (headers.length > 0) {

@@ -1,7 +1,9 @@
 package dev.sporf.timeserver;
 
+import dev.sporf.internal.guard.Refusal;
 import dev.sporf.internal.measurement.LogRange;
 import dev.sporf.internal.measurement.ServedLog;
+import dev.sporf.internal.puzzle.PuzzleFields;
 import dev.sporf.internal.root.EnrolmentDesk;
 import dev.sporf.internal.time.TimeAuthority;
 import dev.sporf.internal.wire.Json;
@@ -41,6 +43,14 @@ record Answer(int status, Map<String, String> headers, long length, Iterator<byt
             headers.put("Retry-After", Long.toString(TimeAuthority.PERIOD.toSeconds()));
         }
         return whole(status, headers, Json.write(document));
+    }
+
+    static Answer of(Refusal refusal) {
+        Map<String, String> headers = new HashMap<>();
+        headers.put("Content-Type", Problem.MEDIA_TYPE);
+        headers.put("Access-Control-Expose-Headers", PuzzleFields.PUZZLE + ", Retry-After");
+        refusal.forEachField(headers::put);
+        return whole(refusal.denial().status(), headers, refusal.denial().document());
     }
 
     static Answer preflight() {

@@ -27,6 +27,7 @@ final class Batcher {
     private record Waiter(Hash nonce, CompletableFuture<Stamped> answer) {}
 
     private final TimeAuthority authority;
+    private final int maxNonces;
     private final BlockingQueue<Waiter> waiting;
     private volatile TimeReading newest;
     private volatile boolean failing;
@@ -34,6 +35,7 @@ final class Batcher {
     /** Makes the first quote. */
     Batcher(TimeAuthority authority, int maxNonces) throws IOException {
         this.authority = authority;
+        this.maxNonces = maxNonces;
         this.waiting = new ArrayBlockingQueue<>(maxNonces);
         this.newest = authority.read();
     }
@@ -51,6 +53,11 @@ final class Batcher {
     Optional<CompletableFuture<Stamped>> submit(Hash nonce) {
         Waiter waiter = new Waiter(nonce, new CompletableFuture<>());
         return waiting.offer(waiter) ? Optional.of(waiter.answer()) : Optional.empty();
+    }
+
+    /** The share of the next batch that is taken. */
+    double load() {
+        return (double) waiting.size() / maxNonces;
     }
 
     int waitingNonces() {

@@ -99,7 +99,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
         if (hasBody(request)) {
             return completedFuture(Answer.problem(413, "a request here has no body"));
         }
-        return resources.get(request.uri());
+        return resources.get(request);
     }
 
     private static Answer unreadable(Throwable cause) {

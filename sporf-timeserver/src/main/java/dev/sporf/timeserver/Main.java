@@ -1,5 +1,6 @@
 package dev.sporf.timeserver;
 
+import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.measurement.ImaUnreadableException;
 import dev.sporf.internal.root.KeyTemplates;
 import dev.sporf.internal.root.Root;
@@ -9,11 +10,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The jar's command line. */
@@ -56,6 +59,9 @@ final class Main implements Callable<Integer> {
     @Nullable
     Integer template;
 
+    @Mixin
+    PuzzleOptions puzzles = new PuzzleOptions();
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -64,6 +70,7 @@ final class Main implements Callable<Integer> {
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Integer.class, Integer::decode)
                 .setParameterExceptionHandler((e, ignored) -> fail(ExitCode.USAGE, e.getMessage() + ". See --help."))
                 .execute(arguments));
@@ -76,6 +83,10 @@ final class Main implements Callable<Integer> {
         }
         if ((enrolment || template != null) && device == null) {
             return fail(ExitCode.USAGE, "--enrolment and --time-template need a TPM. Name one with --tpm.");
+        }
+        Optional<String> mistake = puzzles.mistake();
+        if (mistake.isPresent()) {
+            return fail(ExitCode.USAGE, mistake.get());
         }
         try {
             serve(
@@ -95,9 +106,10 @@ final class Main implements Callable<Integer> {
     }
 
     private void serve(InetSocketAddress address) throws IOException, InterruptedException {
+        GuardSettings guard = puzzles.load();
         Root root = Root.open(device, stateDir, new KeyTemplates(null, template));
         Machine machine = Machine.open(root, imaLog, enrolment);
-        TimeServer server = TimeServer.start(address, machine);
+        TimeServer server = TimeServer.start(address, machine, guard);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "sporf-time-shutdown"));
         if (machine.root().isSoftware()) {
             System.err.println("Warning: the software root proves nothing about hardware. Name a TPM with --tpm.");

@@ -5,6 +5,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.sporf.internal.attestation.Attestation;
 import dev.sporf.internal.enrolment.Challenge;
 import dev.sporf.internal.enrolment.Offer;
+import dev.sporf.internal.guard.Claim;
+import dev.sporf.internal.guard.Denial;
+import dev.sporf.internal.guard.Guard;
+import dev.sporf.internal.guard.Scarcity;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.measurement.LogRange;
@@ -15,14 +19,13 @@ import dev.sporf.internal.time.TimeReading;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.JsonObject;
 import dev.sporf.internal.wire.MalformedException;
-import io.netty.handler.codec.http.QueryStringDecoder;
-import java.util.List;
+import io.netty.handler.codec.http.HttpRequest;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** What a GET is answered with. Nothing here blocks. */
 final class Resources {
@@ -30,15 +33,19 @@ final class Resources {
 
     private final Batcher batcher;
     private final Optional<EnrolmentDesk> enrolment;
+    private final Guard guard;
+    private final Scarcity nonces;
 
-    Resources(Batcher batcher, Optional<EnrolmentDesk> enrolment) {
+    Resources(Batcher batcher, Optional<EnrolmentDesk> enrolment, Guard guard) {
         this.batcher = batcher;
         this.enrolment = enrolment;
+        this.guard = guard;
+        this.nonces = guard.watch("nonces", batcher::load);
     }
 
-    CompletableFuture<Answer> get(String target) {
+    CompletableFuture<Answer> get(HttpRequest head) {
         try {
-            return route(new QueryStringDecoder(target.startsWith("/") ? target : originForm(target)));
+            return route(Request.of(head));
         } catch (MalformedException e) {
             return completedFuture(Answer.problem(400, String.valueOf(e.getMessage())));
         } catch (IllegalArgumentException e) {
@@ -46,15 +53,13 @@ final class Resources {
         }
     }
 
-    private static String originForm(String absoluteForm) {
-        return absoluteForm.replaceFirst("^https?://[^/?]*", "");
-    }
-
-    private CompletableFuture<Answer> route(QueryStringDecoder target) {
-        String path = target.rawPath();
+    private CompletableFuture<Answer> route(Request request) {
+        String path = request.path();
         if (path.equals(Protocol.RESOURCES + "time")) {
-            String nonce = parameter(target, "nonce");
-            return nonce == null ? completedFuture(time()) : timeWith(parseNonce(nonce));
+            String nonce = request.parameter("nonce");
+            return nonce == null
+                    ? completedFuture(time())
+                    : guarded(nonces, request, () -> timeWith(parseNonce(nonce)));
         }
         if (path.equals(Protocol.RESOURCES + "identity")) {
             return completedFuture(identity());
@@ -63,14 +68,32 @@ final class Resources {
             return atDesk(desk -> completedFuture(Answer.json(desk.offer().toJson())));
         }
         if (path.equals(Protocol.RESOURCES + Challenge.RESOURCE)) {
-            return atDesk(desk -> desk.activate(Challenge.read(name -> parameter(target, name)))
-                    .thenApply(Answer::of));
+            return atDesk(desk -> guarded(guard.enrolment().scarcity(), request, () -> activate(desk, request)));
         }
-        Matcher measurements = MEASUREMENTS.matcher(path);
-        if (measurements.matches()) {
-            return completedFuture(measurements(measurements.group(1), measurements.group(2), target));
+        Matcher log = MEASUREMENTS.matcher(path);
+        if (log.matches()) {
+            return guarded(
+                    guard.logs().scarcity(),
+                    request,
+                    () -> completedFuture(measurements(log.group(1), log.group(2), request)));
         }
         return completedFuture(Answer.problem(404, "this is a Sporf time server; try " + Protocol.RESOURCES + "time"));
+    }
+
+    private CompletableFuture<Answer> guarded(
+            Scarcity scarcity, Request request, Supplier<CompletableFuture<Answer>> answer) {
+        Claim claim = request.claim();
+        Denial denial = scarcity.judge(guard.examine(claim, request.solution()), 1);
+        return denial == null ? answer.get() : completedFuture(Answer.of(guard.refuse(denial, claim, scarcity)));
+    }
+
+    private CompletableFuture<Answer> activate(EnrolmentDesk desk, Request request) {
+        return desk.activate(Challenge.read(request::parameter)).thenApply(reply -> {
+            if (reply.status() != 404 && reply.status() != 503) {
+                guard.enrolment().budget().charge(1);
+            }
+            return Answer.of(reply);
+        });
     }
 
     private CompletableFuture<Answer> atDesk(Function<EnrolmentDesk, CompletableFuture<Answer>> answer) {
@@ -106,7 +129,7 @@ final class Resources {
                 .put("software", reading.software()));
     }
 
-    private Answer measurements(String run, String logName, QueryStringDecoder target) {
+    private Answer measurements(String run, String logName, Request request) {
         TimeReading reading = batcher.newest();
         Attestation attestation = reading.time().attestation();
         Optional<LogName> name =
@@ -115,10 +138,12 @@ final class Resources {
             return Answer.problem(404, "there is no such run or log");
         }
         ServedLog log = reading.logs().get(name.get());
-        LogRange range = LogRange.parse(parameter(target, "from"), parameter(target, "to"));
-        return range.isWithin(log)
-                ? Answer.entries(log, range)
-                : Answer.problem(404, "the log has only " + log.count() + " entries");
+        LogRange range = LogRange.parse(request.parameter("from"), request.parameter("to"));
+        if (!range.isWithin(log)) {
+            return Answer.problem(404, "the log has only " + log.count() + " entries");
+        }
+        guard.logs().budget().charge((long) range.to() - range.from());
+        return Answer.entries(log, range);
     }
 
     private static JsonObject timeJson(AttestedTime time) {
@@ -135,13 +160,5 @@ final class Resources {
         } catch (MalformedException e) {
             throw new MalformedException("the parameter \"nonce\" must be 64 lower-case hex digits", e);
         }
-    }
-
-    private static @Nullable String parameter(QueryStringDecoder target, String name) {
-        List<String> values = target.parameters().getOrDefault(name, List.of());
-        if (values.size() > 1) {
-            throw new MalformedException("the parameter \"" + name + "\" is repeated");
-        }
-        return values.isEmpty() ? null : values.get(0);
     }
 }

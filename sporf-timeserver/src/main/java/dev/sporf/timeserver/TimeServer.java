@@ -1,5 +1,7 @@
 package dev.sporf.timeserver;
 
+import dev.sporf.internal.guard.Guard;
+import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.root.Root;
 import dev.sporf.internal.time.TimeAuthority;
 import java.io.IOException;
@@ -34,15 +36,18 @@ public final class TimeServer implements AutoCloseable {
      */
     public static TimeServer start(int port, @Nullable String device, Path stateDir) throws IOException {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-        return start(address, Machine.open(Root.open(device, stateDir), null, false));
+        return start(
+                address,
+                Machine.open(Root.open(device, stateDir), null, false),
+                GuardSettings.of(GuardSettings.Mode.AUTO));
     }
 
     /** Takes over the machine, and closes it also when this fails. */
-    static TimeServer start(InetSocketAddress address, Machine machine) throws IOException {
+    static TimeServer start(InetSocketAddress address, Machine machine, GuardSettings puzzles) throws IOException {
         try {
             Batcher batcher = new Batcher(machine.authority(), Batcher.MAX_NONCES);
-            Listener listener =
-                    Listener.open(address, new Resources(batcher, machine.enrolment()), Listener.Limits.DEFAULT);
+            Listener listener = Listener.open(
+                    address, new Resources(batcher, machine.enrolment(), new Guard(puzzles)), Listener.Limits.DEFAULT);
             TimeServer server = new TimeServer(machine, listener);
             long period = TimeAuthority.PERIOD.toMillis();
             Future<?> unused = server.clock.scheduleAtFixedRate(batcher::quote, period, period, TimeUnit.MILLISECONDS);

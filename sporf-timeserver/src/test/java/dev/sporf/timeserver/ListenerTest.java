@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.internal.attestation.Attester;
+import dev.sporf.internal.guard.Guard;
+import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.merkle.Inclusion;
@@ -57,7 +59,11 @@ class ListenerTest {
         IntStream.range(0, 2500).forEach(i -> log.measure("entry" + i, new byte[0]));
         Attester attester = new Attester(quoter, log, null);
         batcher = new Batcher(new TimeAuthority(attester, true, Clock.systemUTC(), System::nanoTime), BATCH);
-        listener = Listener.open(LOOPBACK, new Resources(batcher, Optional.empty()), Listener.Limits.DEFAULT);
+        listener = Listener.open(LOOPBACK, resources(), Listener.Limits.DEFAULT);
+    }
+
+    private Resources resources() {
+        return new Resources(batcher, Optional.empty(), new Guard(GuardSettings.of(GuardSettings.Mode.AUTO)));
     }
 
     @AfterEach
@@ -185,8 +191,8 @@ class ListenerTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "GET /sporf/v1/time HTTP/1.1\r\nX-Unfinished"})
     void closesIdleConnections(String sent) throws Exception {
-        try (Listener impatient = Listener.open(
-                LOOPBACK, new Resources(batcher, Optional.empty()), new Listener.Limits(9, Duration.ofMillis(500)))) {
+        try (Listener impatient =
+                Listener.open(LOOPBACK, resources(), new Listener.Limits(9, Duration.ofMillis(500)))) {
             assertThat(exchange(impatient, sent)).isEmpty();
         }
     }
@@ -204,8 +210,7 @@ class ListenerTest {
 
     @Test
     void boundsConnections() throws Exception {
-        try (Listener small = Listener.open(
-                LOOPBACK, new Resources(batcher, Optional.empty()), new Listener.Limits(1, Duration.ofMinutes(5)))) {
+        try (Listener small = Listener.open(LOOPBACK, resources(), new Listener.Limits(1, Duration.ofMinutes(5)))) {
             try (Socket first = send(small, "GET / HTTP/1.1\r\n\r\n")) {
                 assertThat(first.getInputStream().read()).isEqualTo('H');
                 assertThat(exchange(small, "")).isEmpty();

@@ -52,6 +52,8 @@ class TimeServerJarIT {
         "--port 70000, 2, 65535",
         "--port 0 --tpm unix:missing.sock, 1, swtpm socket",
         "--port 0 --ima-log missing, 1, --ima-log=none",
+        "--puzzle-max-bits 30, 2, from 0 to 24",
+        "--port 0 --puzzles always --known-clients missing, 1, no such file",
         "--port TAKEN, 1, Cannot listen"
     })
     void failsToStartInOneLine(String arguments, int exit, String message) throws Exception {

@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** Drives a {@code ServerSeries} on loopback, in a JVM that ends with this one. */
 final class Servers implements AutoCloseable {
@@ -55,20 +56,30 @@ final class Servers implements AutoCloseable {
 
     /** Replaces the server, and waits until the new one's pool is full. */
     void start(Keys keys) {
+        start(keys, "--sporf.puzzles.mode=off"); // The paper's stages drain the pool on purpose.
+    }
+
+    void start(Keys keys, String puzzleOptions) {
         long began = System.nanoTime();
         commands.println(String.join(
                 " ",
                 "--server.port=" + port,
                 "--server.shutdown=immediate",
-                "--server.tomcat.accept-count=1024",
+                "--server.tomcat.accept-count=4096",
                 "--logging.level.dev.sporf=error",
                 "--sporf.epoch.refresh=500ms",
+                puzzleOptions,
                 "--sporf.keys.scheme=" + keys.scheme(),
                 "--sporf.keys.workers=" + keys.workers(),
                 "--sporf.keys.pool-size=" + keys.poolSize(),
                 "--sporf.keys.refill-below=" + keys.refillBelow()));
         String engine = awaitReady();
         System.out.printf("%s on %s, after %d ms%n", keys, engine, (System.nanoTime() - began) / 1_000_000);
+    }
+
+    /** Of all its threads. */
+    Duration cpuTime() {
+        return process.info().totalCpuDuration().orElseThrow();
     }
 
     @Override

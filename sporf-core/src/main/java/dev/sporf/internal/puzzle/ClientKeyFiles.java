@@ -30,12 +30,12 @@ public final class ClientKeyFiles {
         return PRIVATE + " " + base64(key.p()) + " " + base64(key.q()) + "\n";
     }
 
-    /** @throws MalformedException naming the line */
+    /** Reads a server's list. A {@link MalformedException} names the line. */
     public static List<FvdsPublicKey> readPublic(byte[] saved) {
         return lines(saved, ClientKeyFiles::publicKey);
     }
 
-    /** @throws MalformedException naming the line, and never showing it */
+    /** Reads a client's key. A {@link MalformedException} names the line, and never shows it. */
     public static FvdsPrivateKey readPrivate(byte[] saved) {
         List<FvdsPrivateKey> keys = lines(saved, ClientKeyFiles::privateKey);
         if (keys.size() != 1) {

@@ -1,6 +1,7 @@
 package dev.sporf.internal.puzzle;
 
 import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.TWO;
 
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
@@ -14,6 +15,7 @@ public final class FvdsPrivateKey {
     private final BigInteger p;
     private final BigInteger q;
     private final BigInteger qInverse;
+    private final BigInteger powerOfHalf;
     private final FvdsPublicKey publicKey;
 
     FvdsPrivateKey(BigInteger p, BigInteger q) {
@@ -24,6 +26,8 @@ public final class FvdsPrivateKey {
         this.q = q;
         this.qInverse = q.modInverse(p);
         this.publicKey = new FvdsPublicKey(p.multiply(q));
+        this.powerOfHalf = combine(
+                TWO.modPow(quarter(p).negate(), p), TWO.modPow(quarter(q).negate(), q));
     }
 
     public static FvdsPrivateKey generate() {
@@ -45,14 +49,18 @@ public final class FvdsPrivateKey {
     public FvdsSignature sign(Bytes digest) {
         BigInteger n = publicKey.modulus();
         BigInteger h = publicKey.expand(digest);
-        BigInteger blind = new BigInteger(n.bitLength() + 128, RANDOM).modPow(BigInteger.TWO, n);
+        BigInteger blind = new BigInteger(n.bitLength() + 128, RANDOM).modPow(TWO, n);
         BigInteger blinded = h.multiply(blind).multiply(blind).mod(n);
 
-        int e = isSquare(blinded, q) ? 1 : -1;
-        BigInteger signed = blinded.multiply(BigInteger.valueOf(e)).mod(n);
-        int f = isSquare(signed, p) ? 1 : 2;
-        BigInteger square = signed.multiply(BigInteger.valueOf(f).modInverse(n)).mod(n);
-        BigInteger root = principalRoot(square).multiply(blind.modInverse(n)).mod(n);
+        // A power is a root of its base or of the base's negative, so each one also tells which of them is a square.
+        BigInteger modQ = blinded.modPow(quarter(q), q);
+        int e = isRoot(modQ, blinded, q) ? 1 : -1;
+        BigInteger signed = blinded.multiply(BigInteger.valueOf(e));
+        BigInteger modP = signed.modPow(quarter(p), p);
+        int f = isRoot(modP, signed, p) ? 1 : 2;
+        BigInteger combined = combine(modP, modQ);
+        BigInteger halved = f == 2 ? combined.multiply(powerOfHalf) : combined;
+        BigInteger root = halved.multiply(blind.modInverse(n)).mod(n);
 
         BigInteger s = root.min(n.subtract(root));
         BigInteger t = s.multiply(s)
@@ -78,14 +86,16 @@ public final class FvdsPrivateKey {
         return signature;
     }
 
-    private BigInteger principalRoot(BigInteger square) {
-        BigInteger modP = square.modPow(p.add(ONE).shiftRight(2), p);
-        BigInteger modQ = square.modPow(q.add(ONE).shiftRight(2), q);
+    private BigInteger combine(BigInteger modP, BigInteger modQ) {
         return modP.subtract(modQ).multiply(qInverse).mod(p).multiply(q).add(modQ);
     }
 
-    private static boolean isSquare(BigInteger value, BigInteger prime) {
-        return value.modPow(prime.shiftRight(1), prime).equals(ONE);
+    private static BigInteger quarter(BigInteger prime) {
+        return prime.add(ONE).shiftRight(2);
+    }
+
+    private static boolean isRoot(BigInteger root, BigInteger square, BigInteger prime) {
+        return root.multiply(root).subtract(square).mod(prime).signum() == 0;
     }
 
     // The top two bits give the product its full length.

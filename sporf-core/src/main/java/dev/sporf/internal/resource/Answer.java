@@ -1,5 +1,6 @@
 package dev.sporf.internal.resource;
 
+import dev.sporf.internal.guard.Refusal;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonObject;
@@ -41,6 +42,14 @@ public record Answer(int status, Form form, Body body) {
         }
     }
 
+    /** The guard's answer, which has fields of its own. */
+    public record Refused(Refusal refusal) implements Body {
+        @Override
+        public void writeTo(OutputStream out) throws IOException {
+            out.write(refusal.denial().document());
+        }
+    }
+
     private static final class QuickGzip extends GZIPOutputStream {
         QuickGzip(OutputStream out) throws IOException {
             super(out);
@@ -50,6 +59,10 @@ public record Answer(int status, Form form, Body body) {
 
     public static Answer refusal(NoProofException refusal) {
         return problem(refusal.status(), refusal.toJson());
+    }
+
+    public static Answer refusal(Refusal refusal) {
+        return new Answer(refusal.denial().status(), Form.PROBLEM, new Refused(refusal));
     }
 
     public static Answer malformed(MalformedException cause) {

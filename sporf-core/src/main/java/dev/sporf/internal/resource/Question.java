@@ -15,6 +15,17 @@ public record Question(String resource, String query, boolean acceptsGzip) {
     // Room for the most leaves that a seal request may name, at their longest.
     private static final int MAX_QUERY_LENGTH = 8192;
 
+    private static final String NO_WAITING = "wait=0&";
+
+    /** The same question from one who may not take a place to wait, and gets 503 unless the proof is at hand. */
+    public Question withoutWaiting() {
+        return new Question(resource, NO_WAITING + query, acceptsGzip);
+    }
+
+    boolean mayWait() {
+        return !query.startsWith(NO_WAITING);
+    }
+
     /** A parameter's values as they came, so that no container gets to throw over a broken escape. */
     public List<String> values(String name) {
         if (query.length() > MAX_QUERY_LENGTH) {

@@ -67,7 +67,7 @@ public final class StoredProofs implements Proofs {
             return Pending.of(
                     Answer.repetitiveJson(signer.lease(keysToLease(question)).toJson(), question));
         } else if (path.length == 2 && path[0].equals("seals")) {
-            return seal(new RunId(path[1]), leaves(question));
+            return seal(new RunId(path[1]), leaves(question), question);
         } else if (path.length == 3 && path[0].equals("measurements")) {
             return measurements(new RunId(path[1]), path[2], question);
         } else if (resource.equals(Offer.RESOURCE)) {
@@ -81,6 +81,7 @@ public final class StoredProofs implements Proofs {
 
     private Pending keyProof(KeyId id, Question question) throws NoProofException {
         if (fleet != null && !store.has(id.run())) {
+            requirePlace(question);
             return shared(fleet.keyProof(id), found -> Answer.json(found.toJson()));
         }
         KeyProof proof = store.keyProof(id);
@@ -88,9 +89,13 @@ public final class StoredProofs implements Proofs {
         return Pending.of(isScheduled ? Answer.json(proof.toJson()) : Answer.repetitiveJson(proof.toJson(), question));
     }
 
-    private Pending seal(RunId run, List<Long> leaves) throws NoProofException {
+    private Pending seal(RunId run, List<Long> leaves, Question question) throws NoProofException {
         if (fleet != null && !store.has(run)) {
+            requirePlace(question);
             return shared(fleet.seal(run, leaves), seal -> Answer.json(seal.toJson()));
+        }
+        if (!question.mayWait()) {
+            return Pending.of(Answer.json(store.seal(run, leaves).toJson()));
         }
         return new Pending(store.awaitSeal(run, leaves), Duration.ZERO, () -> {
             try {
@@ -135,6 +140,12 @@ public final class StoredProofs implements Proofs {
                 .get()
                 .orElseThrow(() -> NoProofException.unknown(
                         "Enrolment is off. Start the server with a TPM and sporf.enrolment.enabled=true."));
+    }
+
+    private static void requirePlace(Question question) throws NoProofException {
+        if (!question.mayWait()) {
+            throw NoProofException.notNow("Another node has this proof, and the request may not wait for it.");
+        }
     }
 
     private static <T> Pending shared(CompletableFuture<T> proof, Function<T, Answer> answer) {

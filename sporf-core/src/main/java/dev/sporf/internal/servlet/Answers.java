@@ -1,5 +1,6 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.guard.Refusal;
 import dev.sporf.internal.resource.Answer;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.Problem;
@@ -11,6 +12,10 @@ final class Answers {
     private Answers() {}
 
     static void send(HttpServletResponse response, Answer answer) throws IOException {
+        if (answer.body() instanceof Answer.Refused refused) {
+            refusal(response, refused.refusal());
+            return;
+        }
         Answer.Form form = answer.form();
         if (answer.status() != 200) {
             response.setStatus(answer.status());
@@ -33,8 +38,17 @@ final class Answers {
     }
 
     static void problem(HttpServletResponse response, Problem problem) throws IOException {
-        byte[] body = Json.write(problem.toJson());
-        response.setStatus(problem.status());
+        problem(response, problem.status(), Json.write(problem.toJson()));
+    }
+
+    static void refusal(HttpServletResponse response, Refusal refusal) throws IOException {
+        refusal.forEachField(response::setHeader);
+        Cors.exposePuzzle(response);
+        problem(response, refusal.denial().status(), refusal.denial().document());
+    }
+
+    private static void problem(HttpServletResponse response, int status, byte[] body) throws IOException {
+        response.setStatus(status);
         response.setContentType(Problem.MEDIA_TYPE);
         response.setHeader("Cache-Control", "no-store");
         response.setContentLength(body.length);

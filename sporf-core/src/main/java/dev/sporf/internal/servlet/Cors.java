@@ -23,7 +23,7 @@ final class Cors {
     private static final String ALLOW_HEADERS = "Access-Control-Allow-Headers";
     private static final String REQUEST_HEADERS = "Access-Control-Request-Headers";
     private static final Set<String> OUR_REQUEST_FIELDS =
-            Set.of("sporf-nonce", "sporf-lease", "content-digest", "last-event-id");
+            Set.of("sporf-nonce", "sporf-lease", "sporf-solution", "content-digest", "last-event-id");
     private static final String EXPOSED = "Signature, Signature-Input, Unencoded-Digest, X-Attest-URL, Sporf-Subject,"
             + " Sporf-Stream, Content-Disposition, Location";
 
@@ -70,6 +70,25 @@ final class Cors {
             if (origins.allowsCredentials(origin)) {
                 response.setHeader(ALLOW_CREDENTIALS, "true");
             }
+        }
+    }
+
+    /**
+     * Lets any page read a refusal, which tells of nothing but the load. It can come before the application's rules
+     * have spoken, and they still decide on the preflight of the request that brings the solution.
+     */
+    static void shareRefusal(HttpServletRequest request, HttpServletResponse response) {
+        String origin = request.getHeader("Origin");
+        if (origin != null && !response.containsHeader(ALLOW_ORIGIN)) {
+            response.setHeader(ALLOW_ORIGIN, origin);
+            response.setHeader(ALLOW_CREDENTIALS, "true");
+        }
+    }
+
+    /** Lets a page that may read a refusal read its puzzle. */
+    static void exposePuzzle(HttpServletResponse response) {
+        if (response.containsHeader(ALLOW_ORIGIN)) {
+            response.addHeader("Access-Control-Expose-Headers", "Sporf-Puzzle, Retry-After");
         }
     }
 

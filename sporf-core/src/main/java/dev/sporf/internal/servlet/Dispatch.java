@@ -26,7 +26,7 @@ public final class Dispatch {
             Cors.filterPreflight(request, response, chain);
         } else if (request.getDispatcherType() != DispatcherType.REQUEST || ProofResources.isFor(request)) {
             chain.doFilter(request, response);
-        } else {
+        } else if (signing.checkpoint().examine(request, response)) {
             exchange = Exchange.open(signing, request, response);
             run(exchange, signed.test(request), exchange.request(), exchange.response(), chain);
         }

@@ -3,6 +3,7 @@ package dev.sporf.internal.servlet;
 import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.epoch.Reservation;
+import dev.sporf.internal.guard.Refusal;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Problem;
@@ -76,6 +77,12 @@ public final class Exchange {
         ClientRequest sent = ClientRequest.of(request.asFirstSeen(), signing.publicUrl());
         if (response.hasBegun()) {
             return beginTooLate(sent);
+        }
+        Refusal unpaid = signing.checkpoint().claimKey(request.asFirstSeen());
+        if (unpaid != null) {
+            leaveGate();
+            Checkpoint.refuse(unpaid, request, response);
+            return false;
         }
         if (!reserveKey()) {
             return refuseEarly("No one-time key became ready in time (sporf.keys.max-wait): requests come faster than"

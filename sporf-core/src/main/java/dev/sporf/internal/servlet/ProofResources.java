@@ -21,11 +21,13 @@ public final class ProofResources {
             Pattern.compile("(?i)(?:^|,)\\s*+gzip\\s*+(?:$|,|;\\s*+q=(?:1|0\\.0*+[1-9]))");
 
     private final Proofs proofs;
+    private final GuardedProofs guarded;
     private final StaticContent staticContent;
     private final AllowedOrigins origins;
 
-    public ProofResources(Proofs proofs, StaticContent staticContent, AllowedOrigins origins) {
+    public ProofResources(Proofs proofs, GuardedProofs guarded, StaticContent staticContent, AllowedOrigins origins) {
         this.proofs = proofs;
+        this.guarded = guarded;
         this.staticContent = staticContent;
         this.origins = origins;
     }
@@ -51,7 +53,7 @@ public final class ProofResources {
         if (question.resource().equals(StaticProof.RESOURCE)) {
             serveStaticProof(question, response);
         } else {
-            LateAnswer.send(proofs.ask(question), request, response);
+            LateAnswer.send(guarded.ask(proofs, question, request), request, response);
         }
     }
 

@@ -1,6 +1,10 @@
 package dev.sporf.internal.time;
 
+import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.puzzle.AuraSolution;
+import dev.sporf.internal.puzzle.Challenge;
+import dev.sporf.internal.puzzle.PuzzleFields;
 import dev.sporf.internal.wire.Json;
 import dev.sporf.internal.wire.JsonValue;
 import java.io.ByteArrayOutputStream;
@@ -44,11 +48,40 @@ final class TimeRequests {
         return Json.parse(get(resource, MAX_JSON_BYTES));
     }
 
+    /** Pays when the server is under load. If it is asked again, the next poll starts afresh. */
     byte[] get(String resource, int maxBytes) throws IOException {
+        try {
+            return get(resource, maxBytes, null);
+        } catch (PuzzleException asked) {
+            return get(resource, maxBytes, solve(asked.puzzle));
+        }
+    }
+
+    private static String solve(String puzzle) throws IOException {
+        Challenge challenge = Challenge.parse(puzzle);
+        if (challenge.bits() > GuardSettings.MOST_BITS) {
+            throw new IOException("it set a puzzle of " + challenge.bits() + " bits, which is too hard");
+        }
+        try {
+            return AuraSolution.solve(challenge).field();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("its puzzle was given up");
+        }
+    }
+
+    private byte[] get(String resource, int maxBytes, @Nullable String solution) throws IOException {
         long deadline = System.nanoTime() + timeout.toNanos();
         HttpURLConnection connection = prepare(resources.resolve(resource));
+        if (solution != null) {
+            connection.setRequestProperty(PuzzleFields.SOLUTION, solution);
+        }
         try {
             int status = awaitStatus(connection);
+            String puzzle = connection.getHeaderField(PuzzleFields.PUZZLE);
+            if (status == 429 && puzzle != null) {
+                throw new PuzzleException(puzzle);
+            }
             if (status != HttpURLConnection.HTTP_OK) {
                 throw new IOException(
                         "it answered " + status + " to " + connection.getURL().getPath());
@@ -110,5 +143,16 @@ final class TimeRequests {
             }
         }
         return body.toByteArray();
+    }
+
+    private static final class PuzzleException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        private final String puzzle;
+
+        PuzzleException(String puzzle) {
+            super("it did not accept the solution to its puzzle");
+            this.puzzle = puzzle;
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.sporf.spring.autoconfigure;
 import dev.sporf.OnFailure;
 import dev.sporf.SporfStatus;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 
 /** What the health indicator says, in terms that both Boot lines share. */
@@ -29,6 +30,10 @@ record HealthReport(String status, Map<String, Object> details) {
         details.put("poolEngine", sporf.engine());
         details.put("poolAvailable", sporf.poolAvailable());
         details.put("poolCapacity", sporf.poolCapacity());
+        details.put("puzzleMode", sporf.puzzles().mode().name().toLowerCase(Locale.ROOT));
+        if (!sporf.puzzles().asking().isEmpty()) {
+            details.put("puzzleBits", sporf.puzzles().asking());
+        }
         return new HealthReport(status(sporf), details);
     }
 

@@ -1,5 +1,6 @@
 package dev.sporf.spring.autoconfigure;
 
+import dev.sporf.PuzzleStatus;
 import dev.sporf.Sporf;
 import dev.sporf.SporfStatus;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -36,6 +37,29 @@ final class SporfMeters implements MeterBinder {
         counter(registry, "sporf.pool.misses", "Signatures that found the pool empty", SporfStatus::keysMadeInLine);
         gauge(registry, "sporf.proofs.retained", "Leaves whose proofs are kept", SporfStatus::retainedLeaves);
         gauge(registry, "sporf.proofs.waiting", "Requests that wait for a seal", SporfStatus::waitingForSeal);
+        bindPuzzles(registry);
+    }
+
+    private void bindPuzzles(MeterRegistry registry) {
+        gauge(registry, "sporf.puzzles.bits", "The hardest puzzle now set, or 0", puzzles(PuzzleStatus::bits));
+        counter(registry, "sporf.puzzles.issued", "Puzzles that were set", puzzles(PuzzleStatus::issued));
+        counter(registry, "sporf.puzzles.solved", "Strangers' right solutions", puzzles(PuzzleStatus::solved));
+        counter(registry, "sporf.puzzles.signed", "Known clients' right solutions", puzzles(PuzzleStatus::signed));
+        counter(
+                registry,
+                "sporf.puzzles.rejected",
+                "Wrong, expired or used solutions",
+                puzzles(PuzzleStatus::rejected));
+        counter(
+                registry,
+                "sporf.puzzles.crowded",
+                "Strangers who paid and found no room",
+                puzzles(PuzzleStatus::turnedAway));
+        gauge(registry, "sporf.puzzles.remembered", "Spent solutions in memory", puzzles(PuzzleStatus::remembered));
+    }
+
+    private static ToDoubleFunction<SporfStatus> puzzles(ToDoubleFunction<PuzzleStatus> value) {
+        return status -> value.applyAsDouble(status.puzzles());
     }
 
     private void gauge(MeterRegistry registry, String name, String description, ToDoubleFunction<SporfStatus> value) {

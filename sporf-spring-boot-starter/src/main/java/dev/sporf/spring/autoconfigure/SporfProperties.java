@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.context.properties.bind.Name;
 import org.springframework.util.StringUtils;
@@ -51,6 +52,7 @@ record SporfProperties(
         @DefaultValue Epoch epoch,
         @DefaultValue Streams streams,
         @DefaultValue Proofs proofs,
+        @NestedConfigurationProperty @DefaultValue PuzzleProperties puzzles,
         @Name("static") @DefaultValue Static staticFiles) {
 
     static final String PREFIX = "sporf";
@@ -233,6 +235,7 @@ record SporfProperties(
                 .maxBodySize(maxBodySize.toBytes())
                 .onFailure(onFailure)
                 .publicUrl(publicUrl)
+                .puzzles(puzzles.toSettings())
                 .build();
     }
 

@@ -5,6 +5,8 @@ import static dev.sporf.verifier.faults.Trial.withFate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.sporf.PuzzleMode;
+import dev.sporf.PuzzleSettings;
 import dev.sporf.SporfSettings;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Swtpm;
@@ -72,7 +74,11 @@ class CapacityFaultsTest {
         long files = ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class)
                 .getMaxFileDescriptorCount();
         Programs.assume(files >= 16_384, "Too few files may be open: run ulimit -n 16384");
-        beginAndHoldAQuote(TestServer.settings(directory).maxWaiting(PLACES).maxStaleness(Duration.ofMinutes(1)));
+        PuzzleSettings unguarded = PuzzleSettings.builder().mode(PuzzleMode.OFF).build();
+        beginAndHoldAQuote(TestServer.settings(directory)
+                .puzzles(unguarded)
+                .maxWaiting(PLACES)
+                .maxStaleness(Duration.ofMinutes(1)));
         try (Crowd crowd = new Crowd(server)) {
             crowd.growTo(CROWD);
             Trial.awaitWarning(server, "sporf.proofs.max-waiting");

@@ -1,0 +1,19 @@
+package dev.sporf.internal.guard;
+
+import dev.sporf.internal.puzzle.Issuer;
+import dev.sporf.internal.puzzle.Target;
+import org.jspecify.annotations.Nullable;
+
+/** A request, as far as a challenge is tied to it. */
+public record Claim(
+        Target target, @Nullable String nonce, @Nullable String contentDigest) {
+    /** Whether carrying it out twice does no harm. */
+    boolean isSafe() {
+        return target.method().equals("GET") || target.method().equals("HEAD");
+    }
+
+    /** With the nonce in it, a true challenge shows that this very request was refused. */
+    byte[] clientId() {
+        return isSafe() ? Issuer.clientId(target, null, null) : Issuer.clientId(target, nonce, contentDigest);
+    }
+}

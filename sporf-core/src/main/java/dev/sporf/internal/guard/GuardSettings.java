@@ -1,0 +1,86 @@
+package dev.sporf.internal.guard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sporf.internal.puzzle.FvdsPublicKey;
+import dev.sporf.internal.wire.Bytes;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a guard behaves. Whoever reads these from a user checks them, and names them as that user does.
+ *
+ * @param reserved the percentage of each resource that only known clients may use, if there are any
+ * @param logRate the log entries a second that may be downloaded in the long run
+ * @param maxSpent how many solutions are remembered
+ */
+public record GuardSettings(
+        Mode mode,
+        Secret secret,
+        List<FvdsPublicKey> knownClients,
+        int minBits,
+        int maxBits,
+        int reserved,
+        Duration lifetime,
+        int logRate,
+        int maxSpent) {
+    public static final int DEFAULT_MIN_BITS = 16;
+    public static final int DEFAULT_MAX_BITS = 22;
+    public static final int DEFAULT_RESERVED = 20;
+    public static final Duration DEFAULT_LIFETIME = Duration.ofSeconds(30);
+    public static final int DEFAULT_LOG_RATE = 200_000;
+    public static final int DEFAULT_MAX_SPENT = 262_144;
+
+    /** The hardest puzzle that a server may set, and that a web server solves for its time server. */
+    public static final int MOST_BITS = 24;
+
+    /** Half of a resource is free, and strangers who pay must be left some of the rest. */
+    public static final int MOST_RESERVED = 40;
+
+    /** When to ask. */
+    public enum Mode {
+        AUTO,
+        ALWAYS,
+        OFF
+    }
+
+    /** What challenges are tagged with. */
+    public record Secret(Bytes bytes) {
+        public static final int MIN_LENGTH = 32;
+
+        /** The shared one, or for null one that only this process knows. */
+        public static Secret of(@Nullable String shared) {
+            if (shared != null) {
+                return new Secret(Bytes.of(shared.getBytes(UTF_8)));
+            }
+            byte[] random = new byte[MIN_LENGTH];
+            new SecureRandom().nextBytes(random);
+            return new Secret(Bytes.of(random));
+        }
+
+        @Override
+        public String toString() {
+            return "(hidden)";
+        }
+    }
+
+    public static GuardSettings of(
+            Mode mode, Secret secret, List<FvdsPublicKey> knownClients, int minBits, int maxBits) {
+        return new GuardSettings(
+                mode,
+                secret,
+                knownClients,
+                minBits,
+                maxBits,
+                DEFAULT_RESERVED,
+                DEFAULT_LIFETIME,
+                DEFAULT_LOG_RATE,
+                DEFAULT_MAX_SPENT);
+    }
+
+    public static GuardSettings of(Mode mode) {
+        return of(mode, Secret.of(null), List.of(), DEFAULT_MIN_BITS, DEFAULT_MAX_BITS);
+    }
+}
