@@ -121,8 +121,10 @@ public final class TamperingServer implements AutoCloseable {
     }
 
     public void stripSignatures(String path) {
-        change(path, reply -> List.of("Signature", "Signature-Input", "X-Attest-URL", "Unencoded-Digest")
-                .forEach(reply.fields::remove));
+        change(
+                path,
+                reply -> List.of("Signature", "Signature-Input", "X-Attest-URL", "Unencoded-Digest")
+                        .forEach(reply.fields::remove));
     }
 
     /** Answers with the last honest response for this path, which must have been asked for before. */
@@ -197,7 +199,8 @@ public final class TamperingServer implements AutoCloseable {
         Reply honest = new Reply();
         honest.status = response.statusCode();
         copyEndToEnd(response.headers().map(), honest.fields);
-        boolean isStream = response.headers().firstValue("Content-Type").orElse("").startsWith("text/event-stream");
+        boolean isStream =
+                response.headers().firstValue("Content-Type").orElse("").startsWith("text/event-stream");
         if (!isStream) {
             honest.body = body.readAllBytes();
         }
