@@ -2,6 +2,8 @@ package dev.sporf.verifier.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sporf.PuzzleMode;
+import dev.sporf.PuzzleSettings;
 import dev.sporf.SporfSettings;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Programs.Result;
@@ -9,6 +11,7 @@ import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TestData;
 import dev.sporf.testing.TestServer;
 import dev.sporf.testing.TpmMaker;
+import dev.sporf.verifier.TestPuzzles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +45,32 @@ class JarIT {
         }
         assertThat(jar("verify", "r.json", "--policy", "p.json").out()).startsWith("sealed");
         assertThat(jar("verify", "p.json", "--policy", "p.json").exit()).isEqualTo(1);
+    }
+
+    @Test
+    void solvesPuzzlesAsAStrangerAndAsAKnownClient() throws Exception {
+        Path known = Files.writeString(
+                directory.resolve("known"), jar("client-key", "ada.key").out());
+        Files.writeString(directory.resolve("other.key"), TestPuzzles.PRIVATE_KEY);
+        PuzzleSettings puzzles = PuzzleSettings.builder()
+                .mode(PuzzleMode.ALWAYS)
+                .knownClients(known)
+                .build();
+        try (TestServer server = TestServer.start(
+                directory, TestServer.settings(directory).puzzles(puzzles).build())) {
+            Run.of("enroll", server.url(""), "--policy", directory.resolve("p.json"), "--allow-software")
+                    .exits(0);
+            assertThat(server.sporf().status().puzzles().solved()).isPositive();
+            Object[] fetch = {"fetch", server.url("/api/a?q"), "--policy", directory.resolve("p.json")};
+
+            assertThat(jar(fetch, "--client-key", "ada.key").out()).isEqualTo("hello");
+            assertThat(server.sporf().status().puzzles().signed()).isPositive();
+            assertThat(Run.of(fetch, "--client-key", directory.resolve("other.key"))
+                            .exits(3)
+                            .err())
+                    .contains("sporf.puzzles.known-clients");
+            assertThat(Run.of(fetch, "--max-puzzle-bits", 1).exits(3).err()).contains("raise --max-puzzle-bits");
+        }
     }
 
     // The jar leaves out much of Bouncy Castle, which no test on the class path would notice.
