@@ -198,6 +198,9 @@ class GuardedServerTest {
                 .hasMessageContainingAll(wrong.toString(), "sporf.puzzles.known-clients", "line 1", "private key");
         assertThatThrownBy(() -> serve(TestServer.settings(directory), puzzles().knownClients(directory.resolve("no"))))
                 .hasMessageContaining("no such file");
+        Files.writeString(wrong, "");
+        assertThatThrownBy(() -> serve(TestServer.settings(directory), puzzles().knownClients(wrong)))
+                .hasMessageContaining("it is empty");
     }
 
     private static PuzzleSettings.Builder puzzles() {

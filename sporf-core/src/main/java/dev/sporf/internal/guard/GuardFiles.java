@@ -36,6 +36,9 @@ public final class GuardFiles {
         String failure = "Cannot use " + file + " (" + setting + "): ";
         try (InputStream in = Files.newInputStream(file)) {
             byte[] saved = in.readNBytes(ClientKeyFiles.MAX_SIZE + 1);
+            if (saved.length == 0) {
+                throw new MalformedException("it is empty");
+            }
             if (saved.length > ClientKeyFiles.MAX_SIZE) {
                 throw new MalformedException("it is larger than 16 MB");
             }
