@@ -142,7 +142,7 @@ export class KeyRing {
     const body = await this.#resources.get(`keys/${encodeURIComponent(keyId)}`, deadline);
     const arrival = this.#around.now();
     const proof = readKeyProof(jsonOf(body));
-    const epoch = (await this.#around.check(proof.epoch, arrival)).requireSpeaksFor(this.origin);
+    const epoch = (await this.#around.check(proof.epoch, arrival)).requireSpeaksFor(this.#resources.signedOrigin);
     const wanted = findKey(proof, epoch, keyId);
     const others = proof.keys.slice(0, KEPT_KEYS).flatMap((listed) => proveKey(listed, epoch) ?? []);
     others.forEach((key) => this.#keys.set(key.leaf.id, key));

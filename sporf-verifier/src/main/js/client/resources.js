@@ -28,10 +28,12 @@ export class Resources {
    * @param {string} base the URL that ends in `/sporf/v1/`
    * @param {Fetch} fetch
    * @param {CredentialsSource} [credentials]
+   * @param {string} [signedOrigin] the origin that the server speaks for, if it is reached under another
    */
-  constructor(base, fetch, credentials) {
+  constructor(base, fetch, credentials, signedOrigin) {
     this.base = base;
     this.origin = new URL(base).origin;
+    this.signedOrigin = signedOrigin ?? this.origin;
     this.#fetch = fetch;
     this.#credentials = credentials;
   }

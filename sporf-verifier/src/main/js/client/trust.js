@@ -133,7 +133,7 @@ export class Trust {
    */
   #ring(resources, keyId) {
     // With the server's URL, so that one server cannot take the place of another's key.
-    const name = resources.base + keyId.split('.')[0];
+    const name = `${resources.signedOrigin} ${resources.base}${keyId.split('.')[0]}`;
     const known = this.#rings.get(name);
     if (known) {
       return known;

@@ -1,4 +1,3 @@
-import { parseTarget } from '../http/target.js';
 import { readSeal } from '../proof/proofs.js';
 import { checkSeal } from '../verifier/seal.js';
 import { checkExchange } from '../verifier/signed-exchange.js';
@@ -12,6 +11,7 @@ import { Policies } from './policies.js';
 import { jsonOf, Resources } from './resources.js';
 import { SealBatcher } from './seal-batcher.js';
 import { StaticBatches } from './static-batches.js';
+import { signedTarget } from './upstream.js';
 import { unlessAborted } from './waiting.js';
 
 /**
@@ -112,7 +112,8 @@ export class Verifier {
     const exchange = exchangeOf(received);
     const signed = await checkExchange(exchange); // Steps 1 to 3.
 
-    const where = parseAttestUrl(exchange.response.fields.get('x-attest-url'), request.url);
+    const { origin } = exchange.request.target;
+    const where = { ...parseAttestUrl(exchange.response.fields.get('x-attest-url'), request.url), origin };
     const proved = await this.prove(signed, where, { arrival, status, mayBeCached: mayBeCached(request, response) });
     const covered = { subject: signed.subject(), fields: Object.fromEntries(signed.coveredFields()) };
     return { ...proved, details: { ...covered, ...proved.details }, signed, where };
@@ -122,12 +123,13 @@ export class Verifier {
    * Steps 4 and 5, of a response or of a stream's block.
    *
    * @param {Signature} signed
-   * @param {{ base: string, run: string, leaf: number }} where its proofs are
+   * @param {{ base: string, run: string, leaf: number, origin?: string }} where its proofs are, and for what origin
    * @param {{ arrival: number, status: number, mayBeCached?: boolean }} facts
    * @returns {Promise<Provisional & { key: ProvedKey }>}
    */
   async prove(signed, where, { arrival, status, mayBeCached }) {
-    const resources = new Resources(where.base, this.#settings.fetchProof, this.#settings.proofCredentials);
+    const { fetchProof, proofCredentials } = this.#settings;
+    const resources = new Resources(where.base, fetchProof, proofCredentials, where.origin);
     const current = await this.#policies.current();
     const now = await this.#clock.timeOf(arrival, signed.created, current.maxAge);
     if (now - signed.created > current.maxAge && mayBeCached) {
@@ -179,7 +181,7 @@ export class Verifier {
 /** @param {Received} received */
 function exchangeOf({ request, response, body, subject, isStream }) {
   return {
-    request: { method: request.method, target: parseTarget(request.url), fields: fieldsOf(request) },
+    request: { method: request.method, target: signedTarget(request.url, response.headers), fields: fieldsOf(request) },
     response: { status: response.status, fields: fieldsOf(response), body },
     subject,
     isStream,

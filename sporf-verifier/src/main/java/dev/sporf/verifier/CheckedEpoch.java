@@ -23,6 +23,12 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
 
     /** A machine whose attestation has passed, and the logs that were appraised. */
     record Party(Machine machine, RunId run, QuoteInfo quote, Map<LogName, ReplayedLog> logs) {
+        boolean isSameRunAs(Party other) {
+            return machine.key().equals(other.machine.key())
+                    && run.equals(other.run)
+                    && quote.isSameBootAs(other.quote);
+        }
+
         TrustRoot root() {
             return switch (machine.root()) {
                 case SOFTWARE -> TrustRoot.SOFTWARE;

@@ -120,6 +120,11 @@ public final class SporfClient {
         return subscribe(request, Optional.of(expectedSubject));
     }
 
+    /** This client, for passing responses on to another, with their cookies and security fields verified too. */
+    public Relay relay() {
+        return new Relay(verifier, http, maxBodySize);
+    }
+
     private VerifiedStream subscribe(HttpRequest request, Optional<String> subject) throws VerificationException {
         Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
         Outgoing outgoing = Verifier.attempt(() -> Outgoing.of(request, maxBodySize, Deadline.after(timeout)));

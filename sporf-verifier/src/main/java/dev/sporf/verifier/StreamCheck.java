@@ -63,10 +63,7 @@ final class StreamCheck {
     }
 
     private void checkSameRun(CheckedEpoch.Party signer) throws RejectedException {
-        CheckedEpoch.Party head = headKey.epoch().web();
-        if (!signer.machine().key().equals(head.machine().key())
-                || !signer.run().equals(head.run())
-                || !signer.quote().isSameBootAs(head.quote())) {
+        if (!signer.isSameRunAs(headKey.epoch().web())) {
             throw new RejectedException(
                     Reason.WRONG_RUN,
                     "block " + next + " was signed by another machine, run or boot than the head of its stream");

@@ -227,6 +227,14 @@ public final class Verifier {
         });
     }
 
+    StreamProofs proofsOfRun(AttestUrl where) {
+        return new ServerStreamProofs(proofs, where);
+    }
+
+    Policy policy() {
+        return policy;
+    }
+
     Duration maxAge() {
         return policy.maxAge();
     }
@@ -258,8 +266,7 @@ public final class Verifier {
         }
     }
 
-    private ProvedKey provedKey(SignedExchange signed, AttestUrl where, Instant now)
-            throws RejectedException, FetchException {
+    ProvedKey provedKey(SignedExchange signed, AttestUrl where, Instant now) throws RejectedException, FetchException {
         ProvedKey key = proofs.key(where, signed.keyId(), now).requireAllowedBy(policy);
         prefetcher.saw(key, where.base());
         return key;

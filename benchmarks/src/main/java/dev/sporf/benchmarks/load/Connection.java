@@ -20,7 +20,7 @@ final class Connection implements AutoCloseable {
     private final String host;
     private final SplittableRandom random = new SplittableRandom();
     private final ByteBuffer in = ByteBuffer.allocateDirect(1 << 17);
-    private final byte[] start = new byte[1024];
+    private final byte[] start = new byte[2048];
     private final StringBuilder seal = new StringBuilder();
 
     private Mode mode = Mode.UNSIGNED;
@@ -86,6 +86,9 @@ final class Connection implements AutoCloseable {
             return false;
         }
         String length = field("Content-Length: ");
+        if (length.isEmpty()) {
+            length = field("Content-length: "); // As the local proxy spells it.
+        }
         if (length.isEmpty() ? !endsWithLastChunk() : in.position() < head.length() + Integer.parseInt(length)) {
             return false;
         }

@@ -7,6 +7,8 @@ import dev.sporf.Sporf;
 import dev.sporf.samples.common.Accounts;
 import dev.sporf.samples.common.Caller;
 import dev.sporf.samples.common.RunningSample;
+import dev.sporf.samples.common.SampleProxy;
+import dev.sporf.samples.common.TamperingServer;
 import dev.sporf.samples.common.Visitor;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.verifier.Policy;
@@ -366,6 +368,56 @@ class ImBrowserTest {
                 alice.sees("#proof", "taken on trust");
                 alice.sees("#proof", "The policy is a file");
             }
+        }
+    }
+
+    @Test
+    void theMessengerRunsThroughTheLocalProxyWithItsOwnVerifier() throws Exception {
+        try (SampleProxy proxy = new SampleProxy(sample, sample.url())) {
+            alice.arrive(proxy.url());
+            alice.signIn("alice");
+            alice.click("a[href='#bob']");
+            say(bob, "Through the proxy?");
+            alice.sees(SEALED, "Through the proxy?");
+            say(alice, "Both ways.");
+            bob.sees(SEALED, "Both ways.");
+            enterTheRoom(alice);
+            sayInTheRoom(Caller.signedIn(sample, "carol"), "And as a stream");
+            alice.sees(SEALED, "And as a stream");
+
+            assertThat(proxy.said()).containsExactly("Responses are for \"alice\".");
+            alice.driver().get(proxy.url().resolve("/sample").toString());
+            assertThat(alice.driver().getCurrentUrl()).isEqualTo(proxy.url().toString());
+            alice.driver().get(proxy.url() + "missing");
+            alice.sees("body", "No static resource missing");
+        }
+    }
+
+    @Test
+    void theLocalProxyBlocksWhatThePagesOwnVerifierCannotSee() throws Exception {
+        try (TamperingServer liar = new TamperingServer(sample);
+                SampleProxy proxy = new SampleProxy(sample, liar.url())) {
+            String page = proxy.url().toString();
+            String mark = "return globalThis." + TamperingServer.SWAPPED_MARK + " === true";
+            liar.swapScript();
+            alice.driver().get(liar.url().toString());
+            assertThat(alice.run(mark)).as("without the proxy").isEqualTo(true);
+            alice.driver().get(page);
+            assertThat(alice.run(mark)).isEqualTo(false);
+            assertThat(proxy.said()).anyMatch(line -> line.contains("sporf.js: rejected (not-included)"));
+
+            Map<String, Runnable> lies = Map.of(
+                    "rejected (unsigned)", () -> liar.stripSignatures(""),
+                    "rejected (bad-signature): the signature does not match", () -> liar.replay(""),
+                    "content-security-policy", () -> liar.stripField("", "Content-Security-Policy"));
+            lies.forEach((why, lie) -> {
+                liar.behave();
+                lie.run();
+                alice.driver().get(page);
+                alice.sees("p", why);
+                assertThat(alice.texts("h1")).containsExactly("Blocked by Sporf's proxy");
+            });
+            alice.screenshot("blocked");
         }
     }
 

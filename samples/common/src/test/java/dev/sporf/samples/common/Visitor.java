@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sporf.testing.Chromium;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,10 +47,15 @@ public final class Visitor implements AutoCloseable {
 
     /** Opens the page with no session and nothing saved. */
     public void arrive(RunningSample sample) {
-        browser.open(sample.url().resolve("common/style.css"));
+        arrive(sample.url());
+    }
+
+    /** The same at the page's URL behind a proxy. */
+    public void arrive(URI page) {
+        browser.open(page.resolve("common/style.css"));
         run("sessionStorage.clear()");
         driver.manage().deleteAllCookies();
-        browser.open(sample.url());
+        browser.open(page);
     }
 
     /** Fills in the sign-in form, with the demo password. */

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sporf.samples.common.Caller;
 import dev.sporf.samples.common.RunningSample;
+import dev.sporf.samples.common.SampleProxy;
 import dev.sporf.samples.common.Visitor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -84,6 +85,20 @@ class MailBrowserTest {
         ann.sees(SEALED_ROW, "Re: Dinner");
         ann.click("#messages .badge");
         ann.sees("#proof", annName);
+    }
+
+    @Test
+    void theClientRunsThroughTheLocalProxy() throws Exception {
+        try (SampleProxy proxy = new SampleProxy(sample, sample.url())) {
+            ann.arrive(proxy.url());
+            ann.signIn(annName);
+            compose(ann, benName, "Dinner", "Are you coming?");
+
+            ann.sees("#status", "Sent to " + benName);
+            ann.find("#labels li[data-sporf=sealed]");
+            ben.sees(SEALED_ROW, "Dinner");
+            assertThat(proxy.said()).containsExactly("Responses are for \"" + annName + "\".");
+        }
     }
 
     @Test

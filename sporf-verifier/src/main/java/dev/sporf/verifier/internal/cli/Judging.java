@@ -23,6 +23,10 @@ final class Judging {
     boolean json;
 
     Policy readPolicy() {
+        return readPolicy(policy);
+    }
+
+    static Policy readPolicy(Path policy) {
         try {
             return Policy.read(policy);
         } catch (IOException e) {

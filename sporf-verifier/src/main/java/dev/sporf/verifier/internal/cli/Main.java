@@ -80,6 +80,7 @@ public final class Main {
                 .addSubcommand(new FetchCommand(console))
                 .addSubcommand(new DownloadCommand(console))
                 .addSubcommand(new FollowCommand(console))
+                .addSubcommand(new ProxyCommand(console))
                 .addSubcommand(new VerifyCommand(console))
                 .addSubcommand(new ClientKeyCommand(console))
                 .addSubcommand(new QuoteCommand(console))

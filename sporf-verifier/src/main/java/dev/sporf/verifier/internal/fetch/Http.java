@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.fetch;
 
 import dev.sporf.internal.puzzle.PuzzleFields;
+import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.internal.message.Fields;
@@ -10,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
@@ -18,6 +20,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -32,6 +35,11 @@ import java.util.concurrent.TimeoutException;
  */
 public final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    /** Gives the feed for an answer's body, or nothing if that is to be read whole. */
+    private interface Feeding {
+        Optional<BlockFeed> choose(HttpResponse.ResponseInfo head);
+    }
 
     private final HttpClient client;
     private final Clock clock;
@@ -92,16 +100,36 @@ public final class Http {
      */
     public Answer send(HttpRequest.Builder builder, int limit, Deadline deadline) throws FetchException {
         return sendSolving(
-                builder.setHeader("Accept-Encoding", ContentCoding.ACCEPTED), Optional.empty(), limit, deadline);
+                builder.setHeader("Accept-Encoding", ContentCoding.ACCEPTED),
+                head -> Optional.empty(),
+                limit,
+                deadline);
     }
 
     /** Sends a request for a stream. A 200 is returned as soon as its headers have come, and its body goes to the feed. */
     public Answer open(HttpRequest.Builder builder, BlockFeed feed, int limit, Deadline deadline)
             throws FetchException {
-        return sendSolving(builder.setHeader("Accept-Encoding", "identity"), Optional.of(feed), limit, deadline);
+        Feeding feeding = head -> Optional.of(feed).filter(any -> head.statusCode() == 200);
+        return sendSolving(builder.setHeader("Accept-Encoding", "identity"), feeding, limit, deadline);
     }
 
-    private Answer sendSolving(HttpRequest.Builder builder, Optional<BlockFeed> feed, int limit, Deadline deadline)
+    /** As {@link #open} if the answer {@linkplain #isStream is a stream}, and otherwise as {@link #send}. */
+    public Answer sendOrOpen(HttpRequest.Builder builder, BlockFeed feed, int limit, Deadline deadline)
+            throws FetchException {
+        boolean wantsStream =
+                builder.build().headers().firstValue("Accept").orElse("").contains(StreamField.MEDIA_TYPE);
+        builder.setHeader("Accept-Encoding", wantsStream ? "identity" : ContentCoding.ACCEPTED);
+        Feeding feeding = head -> Optional.of(feed).filter(any -> isStream(head.statusCode(), head.headers()));
+        return sendSolving(builder, feeding, limit, deadline);
+    }
+
+    /** Whether an answer says that it is a stream of events. */
+    public static boolean isStream(int status, HttpHeaders headers) {
+        String type = headers.firstValue("Content-Type").orElse("");
+        return status == 200 && type.toLowerCase(Locale.ROOT).startsWith(StreamField.MEDIA_TYPE);
+    }
+
+    private Answer sendSolving(HttpRequest.Builder builder, Feeding feed, int limit, Deadline deadline)
             throws FetchException {
         HttpRequest first = builder.build();
         Answer answer = sendOnce(first, feed, limit, deadline);
@@ -125,13 +153,13 @@ public final class Http {
         }
     }
 
-    private Answer sendOnce(HttpRequest request, Optional<BlockFeed> feed, int limit, Deadline deadline)
-            throws FetchException {
+    private Answer sendOnce(HttpRequest request, Feeding feed, int limit, Deadline deadline) throws FetchException {
         BoundedBody body = new BoundedBody(limit);
         CompletableFuture<Instant> arrival = new CompletableFuture<>();
         CompletableFuture<HttpResponse<byte[]>> pending = client.sendAsync(request, headers -> {
             arrival.complete(clock.instant());
-            return feed.isPresent() && headers.statusCode() == 200 ? feed.get() : body;
+            Optional<BlockFeed> chosen = feed.choose(headers);
+            return chosen.isPresent() ? chosen.get() : body;
         });
         HttpResponse<byte[]> response = finish(pending, body, deadline, request.method() + " " + show(request.uri()));
         byte[] decoded = ContentCoding.decode(response.headers().allValues("Content-Encoding"), response.body(), limit);

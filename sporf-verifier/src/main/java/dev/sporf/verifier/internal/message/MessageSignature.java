@@ -12,6 +12,7 @@ import dev.sporf.internal.wire.Text;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -41,11 +42,16 @@ public final class MessageSignature {
      * @throws MalformedException if a field, or this signature's part of it, does not parse
      */
     public static Optional<MessageSignature> find(Fields fields, String tag) {
+        return find(fields, Protocol.LABEL, tag);
+    }
+
+    /** The same under another label. */
+    public static Optional<MessageSignature> find(Fields fields, String label, String tag) {
         if (!fields.has(Protocol.SIGNATURE_INPUT) || !fields.has(Protocol.SIGNATURE)) {
             return Optional.empty();
         }
-        Member input = labelled(fields, Protocol.SIGNATURE_INPUT);
-        Member signature = labelled(fields, Protocol.SIGNATURE);
+        Member input = labelled(fields, Protocol.SIGNATURE_INPUT, label);
+        Member signature = labelled(fields, Protocol.SIGNATURE, label);
         if (input == null
                 || signature == null
                 || !new BareItem.StringValue(tag).equals(input.parameters().get("tag"))) {
@@ -79,11 +85,16 @@ public final class MessageSignature {
 
     /** The signature base, in the bytes that its values had on the wire. */
     public byte[] base(Request request, Response response) throws UncheckableException {
+        return base(request, response, Map.of());
+    }
+
+    /** The same, with the values of some components given. */
+    public byte[] base(Request request, Response response, Map<Component, String> given) throws UncheckableException {
         StringBuilder base = new StringBuilder();
         for (Component component : components) {
             base.append(component)
                     .append(": ")
-                    .append(component.valueIn(request, response))
+                    .append(given.containsKey(component) ? given.get(component) : component.valueIn(request, response))
                     .append('\n');
         }
         return base.append("\"@signature-params\": ")
@@ -92,10 +103,10 @@ public final class MessageSignature {
                 .getBytes(ISO_8859_1);
     }
 
-    private static @Nullable Member labelled(Fields fields, String field) {
+    private static @Nullable Member labelled(Fields fields, String field, String label) {
         try {
             return StructuredFields.parseDictionary(fields.find(field).orElseThrow())
-                    .get(Protocol.LABEL);
+                    .get(label);
         } catch (MalformedException e) {
             throw new MalformedException(field + ": " + e.getMessage(), e);
         }

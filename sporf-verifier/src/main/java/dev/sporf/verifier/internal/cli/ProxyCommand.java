@@ -1,0 +1,120 @@
+package dev.sporf.verifier.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.SporfClient;
+import dev.sporf.verifier.State;
+import dev.sporf.verifier.internal.fetch.BodyLimit;
+import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.policy.PolicyReader;
+import dev.sporf.verifier.internal.policy.RootKind;
+import dev.sporf.verifier.internal.proxy.LocalProxy;
+import dev.sporf.verifier.internal.proxy.ProxySettings;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "proxy",
+        description = {
+            "Verify a whole site for any browser or program, on loopback.",
+            "Nothing that fails or is unsigned is passed on. It runs until it is stopped."
+        })
+final class ProxyCommand implements Callable<Integer> {
+    private static final int MAX_PORT = 65_535;
+
+    @Parameters(paramLabel = "UPSTREAM", description = "The server's URL, with its context path.")
+    String upstream = "";
+
+    @Option(names = "--policy", required = true, paramLabel = "FILE", description = "The policy, as enroll writes it.")
+    Path policy = Path.of("");
+
+    @Option(names = "--port", paramLabel = "N", description = "The port on 127.0.0.1. By default, any that is free.")
+    int port;
+
+    @Option(
+            names = "--until",
+            paramLabel = "provisional|sealed",
+            description = "How far a response is verified before it is passed on. Default: provisional, and a request"
+                    + " that may change state waits for the earlier responses' seals.")
+    State until = State.PROVISIONAL;
+
+    @Option(names = "--subject", paramLabel = "NAME", description = "Block responses that are made for another user.")
+    @Nullable
+    String subject;
+
+    @Mixin
+    ProofOptions proofOptions = new ProofOptions();
+
+    @Mixin
+    PuzzleOptions puzzleOptions = new PuzzleOptions();
+
+    private final Console console;
+
+    ProxyCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if (port < 0 || port > MAX_PORT) {
+            throw Failure.usage("--port must be from 0 to " + MAX_PORT);
+        }
+        ProxySettings settings = settings(upstreamUrl());
+        try (LocalProxy proxy = LocalProxy.start(settings)) {
+            console.out().println(proxy.url());
+            console.err().println("Verifying " + settings.upstream() + ". In a browser, open " + proxy.browserUrl());
+            console.err().println("Its state is at " + proxy.url().resolve(LocalProxy.STATUS_PATH));
+            new CountDownLatch(1).await();
+        } catch (IOException e) {
+            throw new Failure(Exit.USAGE, "cannot listen on 127.0.0.1:" + port + ": " + e.getMessage(), e);
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+        return Exit.VERIFIED;
+    }
+
+    private URI upstreamUrl() {
+        try {
+            Target target = Target.parse(upstream);
+            if (!target.query().isEmpty() || upstream.matches("[^/]*//[^/]*@.*")) {
+                throw new MalformedException("expected a URL without a query or credentials");
+            }
+            return target.toUri();
+        } catch (MalformedException e) {
+            throw new Failure(Exit.USAGE, "UPSTREAM: " + e.getMessage(), e);
+        }
+    }
+
+    private ProxySettings settings(URI server) {
+        Policy read = Judging.readPolicy(policy);
+        if (PolicyReader.read(read.toJson().getBytes(UTF_8)).machines().stream()
+                .anyMatch(machine -> machine.root() == RootKind.SOFTWARE)) {
+            console.warnOfSoftwareRoot();
+        }
+        Map<String, String> proofFields = proofOptions.fields(server);
+        SporfClient.Builder client = SporfClient.builder(read).proofCredentials(server, () -> proofFields);
+        puzzleOptions.configure(client, server);
+        return new ProxySettings(
+                server,
+                port,
+                client.build(),
+                puzzleOptions.solver(server),
+                until,
+                Optional.ofNullable(subject),
+                BodyLimit.DEFAULT,
+                console.err()::println,
+                console::warn);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.sporf.verifier.internal.proxy;
+
+import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.fetch.Answer;
+import dev.sporf.verifier.internal.fetch.Deadline;
+import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Http;
+import dev.sporf.verifier.internal.message.Target;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Passes proofs on to a client that verifies too. They have no signature, and whoever uses one checks it. So they go as
+ * opaque bytes, with none of the upstream's fields, and only to a script's {@code fetch} or a program.
+ */
+final class ProofRoute {
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+    private static final String RUN = "[0-9a-f]{32}";
+    private static final String RESOURCES = String.join(
+            "|",
+            "keys/" + RUN + "\\.[0-9]++",
+            "seals/" + RUN,
+            "measurements/" + RUN + "/(ima|application)",
+            "leases",
+            "static",
+            "time");
+
+    private final Http http;
+    private final Target upstream;
+    private final int maxBodySize;
+    private final Pattern paths;
+
+    ProofRoute(Http http, Target upstream, int maxBodySize) {
+        this.http = http;
+        this.upstream = upstream;
+        this.maxBodySize = maxBodySize;
+        String base = upstream.path().replaceFirst("/$", "") + Protocol.RESOURCES;
+        this.paths = Pattern.compile(Pattern.quote(base) + "(" + RESOURCES + ")");
+    }
+
+    boolean takes(LocalRequest request) {
+        return request.method().equals("GET") && paths.matcher(request.path()).matches();
+    }
+
+    void relay(LocalRequest request) throws IOException, Refusal {
+        if (!List.of("", "empty").contains(request.field("Sec-Fetch-Dest"))
+                || request.field("Sec-Fetch-Mode").equals("navigate")) {
+            throw Refusal.notSent(403, "A proof is not signed, so only a script's fetch may ask for it.");
+        }
+        Answer answer;
+        try {
+            answer = http.send(request.toUpstream(upstream, 0), maxBodySize, Deadline.after(TIMEOUT));
+        } catch (FetchException | MalformedException e) {
+            throw Refusal.unavailable(String.valueOf(e.getMessage()));
+        }
+        if (answer.status() != 200 && answer.status() < 400) {
+            throw Refusal.unavailable("the request for a proof was answered with status " + answer.status());
+        }
+        answer.headers()
+                .firstValue("Retry-After")
+                .filter(seconds -> seconds.matches("[0-9]{1,3}"))
+                .ifPresent(seconds -> request.exchange().getResponseHeaders().set("Retry-After", seconds));
+        request.exchange().getResponseHeaders().set("Content-Disposition", "attachment");
+        Pages.send(
+                request.exchange(),
+                answer.status(),
+                "application/octet-stream",
+                answer.body().toArray());
+    }
+}

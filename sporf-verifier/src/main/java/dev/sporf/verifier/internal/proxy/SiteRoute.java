@@ -1,0 +1,109 @@
+package dev.sporf.verifier.internal.proxy;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import dev.sporf.internal.http.PercentEncoding;
+import dev.sporf.internal.wire.Text;
+import dev.sporf.verifier.Relay;
+import dev.sporf.verifier.RelayedResponse;
+import dev.sporf.verifier.RelayedStream;
+import dev.sporf.verifier.SealClaim;
+import dev.sporf.verifier.State;
+import dev.sporf.verifier.VerificationException;
+import dev.sporf.verifier.internal.message.Target;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.util.List;
+
+/** Sends a request to the upstream, and passes its response on once that has verified. */
+final class SiteRoute {
+    /** Long enough for a long poll. */
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+
+    private final ProxySettings settings;
+    private final Target upstream;
+    private final Relay relay;
+    private final SealLedger ledger;
+    private final Subjects subjects;
+
+    SiteRoute(ProxySettings settings, Target upstream, SealLedger ledger, Subjects subjects) {
+        this.settings = settings;
+        this.upstream = upstream;
+        this.relay = settings.client().relay();
+        this.ledger = ledger;
+        this.subjects = subjects;
+    }
+
+    void relay(LocalRequest request) throws IOException, Refusal, InterruptedException {
+        HttpRequest outgoing = request.toUpstream(upstream, settings.maxBodySize())
+                .timeout(TIMEOUT)
+                .build();
+        if (request.mayChangeState()) {
+            ledger.awaitEarlier();
+        }
+        try {
+            passOn(request, send(outgoing));
+        } catch (VerificationException e) {
+            throw Refusal.of(e);
+        }
+    }
+
+    private RelayedResponse send(HttpRequest outgoing) throws VerificationException, Refusal {
+        try {
+            return relay.send(outgoing);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.notSent(400, Text.printable(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private void passOn(LocalRequest request, RelayedResponse response)
+            throws IOException, Refusal, VerificationException {
+        try (RelayedStream stream = response.stream().orElse(null)) {
+            writeFields(request, response);
+            if (stream == null) {
+                Pages.sendWhole(request.exchange(), response.status(), response.body());
+            } else {
+                passOn(request.exchange(), stream);
+            }
+        }
+    }
+
+    private void writeFields(LocalRequest request, RelayedResponse response) throws Refusal, VerificationException {
+        Headers fields = request.exchange().getResponseHeaders();
+        ResponseFields.write(response, upstream, request.origin(), fields);
+        fields.set(ResponseFields.VERDICT, release(response.claims()).toString());
+        if (response.subject().isPresent()) {
+            subjects.note(response.subject().get())
+                    .ifPresent(before -> fields.set(ResponseFields.SUBJECT_CHANGED, PercentEncoding.encode(before)));
+        }
+        ResponseFields.redirectAway(response, upstream)
+                .ifPresent(away -> settings.warnings()
+                        .accept("A redirect leaves the proxy, and nothing is verified there: "
+                                + Text.printable(away.split("[?#]", 2)[0])));
+    }
+
+    /** Only a signed end ends the response. After a failure the caller breaks the connection, which shows as a cut. */
+    private void passOn(HttpExchange exchange, RelayedStream stream) throws IOException, VerificationException {
+        exchange.sendResponseHeaders(200, 0);
+        OutputStream out = exchange.getResponseBody();
+        RelayedStream.Blocks blocks;
+        do {
+            out.flush();
+            blocks = stream.next();
+            var unused = release(blocks.claims());
+            out.write(blocks.wire());
+        } while (!blocks.areLast());
+        exchange.close();
+    }
+
+    /** Leaves the seals to the ledger, or waits for them. */
+    private State release(List<SealClaim> claims) throws VerificationException {
+        if (!claims.isEmpty() && settings.until() == State.PROVISIONAL && ledger.add(claims)) {
+            return State.PROVISIONAL;
+        }
+        relay.awaitSeals(claims);
+        return State.SEALED;
+    }
+}

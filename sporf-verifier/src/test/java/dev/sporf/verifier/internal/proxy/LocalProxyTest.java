@@ -1,0 +1,377 @@
+package dev.sporf.verifier.internal.proxy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.testing.TamperingRelay;
+import dev.sporf.testing.TestServer;
+import dev.sporf.verifier.SporfClient;
+import dev.sporf.verifier.State;
+import dev.sporf.verifier.internal.proxy.Curl.Reply;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a client of the proxy gets from a real server, when nobody lies and when someone on the way does. */
+@Timeout(60)
+class LocalProxyTest {
+    private static final String PAGES_NONCE = "Sporf-Nonce: the-pages-own-nonce";
+
+    private static ProxiedSite site;
+    private static TamperingRelay liar;
+    private static SporfClient client;
+
+    private Curl curl;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) throws Exception {
+        site = new ProxiedSite(directory, TestServer.settings(directory));
+        liar = site.liar;
+        client = SporfClient.of(site.policy);
+        await().until(() ->
+                !new Curl(liar.url()).get("/app.js").field("X-Attest-URL").isEmpty());
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        site.close();
+    }
+
+    @BeforeEach
+    void startAProxy() throws IOException {
+        site.reset();
+        curl = site.proxy(liar.url(), client, State.PROVISIONAL, Optional.empty());
+    }
+
+    @Test
+    void aPageKeepsItsCookiesAndFieldsButCannotBeCached() {
+        Reply page = curl.get("/api/page");
+
+        assertThat(page.body()).isEqualTo("<p>Page");
+        assertThat(page.field("Set-Cookie"))
+                .hasSize(3)
+                .contains("theme=dark", "seen=1; Expires=Fri, 01 Jan 2100 00:00:00 GMT")
+                .anyMatch(cookie -> cookie.startsWith("JSESSIONID="));
+        assertThat(page.field("Content-Security-Policy")).containsExactly("default-src 'none', sandbox");
+        assertThat(page.field("X-Own")).containsExactly("caf\u00e9");
+        assertThat(page.field("Cache-Control")).containsExactly("no-store");
+        assertThat(page.field("ETag")).isEmpty();
+        assertThat(page.field("Sporf-Verdict")).containsExactly("provisional");
+        assertThat(curl.send("HEAD /api/page", "").field("X-Own")).hasSize(1);
+    }
+
+    @Test
+    void onlyAClientThatAsksGetsTheSecondSignature() {
+        Curl direct = new Curl(liar.url());
+
+        assertThat(direct.get("/api/page", PAGES_NONCE).lines())
+                .anyMatch(line -> line.contains("sporf-1"))
+                .noneMatch(line -> line.contains("sporf-fields"));
+        assertThat(direct.get("/api/a", PAGES_NONCE, "Sporf-Fields-Nonce: short")
+                        .body())
+                .contains("Sporf-Fields-Nonce must be");
+        assertThat(direct.get("/api/a", "Sporf-Fields-Nonce: long-enough-nonce").body())
+                .contains("must have Sporf-Nonce");
+    }
+
+    @Test
+    void aRequestGoesOnAsIfItWereMadeToTheUpstream() {
+        String own = "http://" + curl.server().getAuthority();
+        String upstream = "http://" + liar.url().getAuthority();
+
+        Reply echo = curl.send(
+                "POST /api/echo",
+                "the body",
+                "Origin: " + own,
+                "Referer: " + own + "/cart",
+                "Cookie: a=b",
+                "X-Forwarded-Host: other.example",
+                "Connection: X-Hop",
+                "X-Hop: 1");
+
+        assertThat(echo.body())
+                .contains("origin=" + upstream, "referer=" + upstream + "/cart", "cookie=a=b", "content-digest=sha-256")
+                .doesNotContain("x-forwarded", "x-hop")
+                .endsWith("the body");
+        assertThat(curl.get("/api/echo", "Origin: " + own + "0").body()).contains("origin=" + own + "0");
+    }
+
+    @Test
+    void aRedirectStaysInTheProxyUnlessItIsToAnotherOrigin() {
+        assertThat(curl.get("/api/redirect?to=" + liar.url() + "next?a%23b").field("Location"))
+                .containsExactly(curl.server() + "next?a#b");
+        assertThat(curl.get("/api/redirect?to=/next").field("Location")).containsExactly("/next");
+        assertThat(site.said).isEmpty();
+
+        assertThat(curl.get("/api/redirect?to=https://other.example/?secret").field("Location"))
+                .containsExactly("https://other.example/?secret");
+        assertThat(site.said).singleElement().asString().endsWith("there: https://other.example/");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/api/page, strip, Set-Cookie, bad-signature",
+        "/api/page, strip, Content-Security-Policy, bad-signature",
+        "/api/page, strip, X-Own, bad-signature",
+        "/api/page, strip, Signature, unsigned",
+        "/api/page, strip, Sporf-Fields-Leaf, malformed",
+        "/api/page, add, Set-Cookie, bad-signature",
+        "/api/page, add, Content-Security-Policy, bad-signature",
+        "/api/bare, add, Set-Cookie, not-covered",
+        "/api/bare, add, Content-Security-Policy, not-covered",
+        "/api/bare, add, Refresh, not-covered",
+        "/api/events, strip, Set-Cookie, bad-signature",
+        "/plain/bare, add, X-Any, unsigned",
+        "/plain/events, add, X-Any, unsigned",
+        "/page.html, add, X-Any, not-covered",
+    })
+    void aChangedOrUnsignedResponseIsBlocked(String path, String lie, String field, String reason) {
+        if (lie.equals("strip")) {
+            liar.stripField(path, field);
+        } else {
+            liar.addField(path, field, "a=b");
+        }
+
+        curl.get(path).isRejectedAs(reason);
+    }
+
+    @Test
+    void cookiesCannotBeJoinedIntoOne() {
+        liar.change(
+                "/api/page",
+                reply -> reply.fields.set("Set-Cookie", String.join(", ", reply.fields.get("Set-Cookie"))));
+
+        curl.get("/api/page").isRejectedAs("bad-signature");
+    }
+
+    @Test
+    void theSecondSignatureCannotBeTurnedOff() {
+        liar.changeRequests(fields -> fields.remove("Sporf-Fields-Nonce"));
+
+        curl.get("/api/page").isRejectedAs("unsigned");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\"signature-input\";key=\"sporf\" ",
+                "\"signature\";key=\"sporf\" ",
+                "\"sporf-fields-nonce\";req "
+            })
+    void theSecondSignatureMustBeBound(String component) {
+        changeSignatureInput(input -> input.replace(component, ""));
+
+        curl.get("/api/page").isRejectedAs("not-covered");
+    }
+
+    @Test
+    void aReplayIsBlockedEvenIfThePageRepeatsItsNonce() {
+        assertThat(curl.get("/api/echo", PAGES_NONCE).body()).contains("sporf-nonce=the-pages-own-nonce");
+        liar.replay("/api/echo");
+
+        curl.get("/api/echo", PAGES_NONCE).isRejectedAs("bad-signature");
+    }
+
+    @Test
+    void otherUnsignedFieldsAreDropped() {
+        List<String> added = List.of("Link", "Alt-Svc", "Speculation-Rules", "Sporf-Subject-Changed", "Sporf-Upstream");
+        added.forEach(name -> liar.addField("/api/bare", name, "planted"));
+
+        Reply reply = curl.get("/api/bare");
+
+        assertThat(reply.body()).isEqualTo("hello");
+        assertThat(reply.lines()).noneMatch(line -> line.contains("planted"));
+    }
+
+    @Test
+    void aStaticFileIsSealedAndConfined() {
+        liar.addField("/app.js", "Set-Cookie", "a=b");
+        Reply script = curl.get("/app.js", "If-None-Match: *", "Range: bytes=0-1");
+
+        assertThat(script.body()).isEqualTo("run();");
+        assertThat(script.field("Sporf-Verdict")).containsExactly("sealed");
+        assertThat(script.field("Set-Cookie")).isEmpty();
+        assertThat(script.field("Content-Security-Policy"))
+                .singleElement()
+                .asString()
+                .startsWith("default-src 'none'");
+
+        liar.change("/app.js", reply -> reply.body = new byte[] {';'});
+        curl.get("/app.js").isRejectedAs("not-included");
+    }
+
+    @Test
+    void aStreamEndsOnlyAtItsSignedEnd() {
+        Reply whole = curl.get("/api/events");
+        assertThat(whole.body()).contains("data:first", "data:second", ", end").endsWith("\r\n0\r\n\r\n");
+        assertThat(whole.field("Set-Cookie")).containsExactly("stream=open");
+
+        liar.changeStreams(text -> text.replace("second", "forged"));
+        assertThat(curl.get("/api/events").body())
+                .contains("data:first")
+                .doesNotContain("forged", ", end")
+                .doesNotEndWith("\r\n0\r\n\r\n");
+        assertThat(site.said).singleElement().asString().contains("bad-signature");
+    }
+
+    @Test
+    void whatIsAddedToABlocksSignatureLineIsDropped() {
+        liar.changeStreams(text -> text.replace("sporf: seq", "sporf: planted=1, seq"));
+
+        assertThat(curl.get("/api/events").body()).contains("data:second").doesNotContain("planted");
+    }
+
+    @Test
+    void aPostWaitsForTheSealsOfEarlierResponses() {
+        CompletableFuture<Void> seals = new CompletableFuture<>();
+        liar.change(sealsPath(), reply -> seals.join());
+        assertThat(curl.get("/api/bare").body()).isEqualTo("hello");
+
+        CompletableFuture<Reply> post =
+                CompletableFuture.supplyAsync(() -> curl.send("POST /api/act", "x"), task -> new Thread(task).start());
+        await().until(() -> Thread.getAllStackTraces().values().stream()
+                .flatMap(Stream::of)
+                .anyMatch(frame -> frame.getMethodName().equals("awaitEarlier")));
+        assertThat(curl.get("/api/bare").status()).isEqualTo(200);
+        assertThat(liar.requests()).doesNotContain("POST /api/act");
+        assertThat(status().get("unsealed").number()).isEqualTo(4);
+
+        seals.complete(null);
+        assertThat(post.join().body()).isEqualTo("hello");
+    }
+
+    @Test
+    void afterAFailedSealNothingChangesStateAndNothingIsProvisional() {
+        misplaceTheSecondLeaf("/api/page");
+        assertThat(curl.get("/api/page").status()).isEqualTo(200);
+
+        assertThat(curl.send("DELETE /api/act", "").isNotSent(409).body()).contains("not-included");
+        assertThat(liar.requests()).doesNotContain("DELETE /api/act");
+        assertThat(status().get("failure").text()).contains("restart the proxy");
+        assertThat(curl.get("/api/bare").field("Sporf-Verdict")).containsExactly("sealed");
+    }
+
+    @Test
+    void untilSealedPassesOnNothingWithoutBothSeals() throws IOException {
+        Curl patient = site.proxy(State.SEALED);
+        assertThat(patient.get("/api/page").field("Sporf-Verdict")).containsExactly("sealed");
+        assertThat(patient.get("/api/events").body()).contains("data:second");
+
+        misplaceTheSecondLeaf("/api/page");
+        patient.get("/api/page").isRejectedAs("not-included");
+        liar.changeStreams(text -> text.replaceAll("leaf=[0-9]+", "leaf=0"));
+        assertThat(patient.get("/api/events").body()).doesNotContain("data:");
+    }
+
+    @Test
+    void aChangeOfSubjectIsFlaggedOrBlocked() throws IOException {
+        assertThat(curl.get("/api/bare", "Test-User: alice").field("Sporf-Subject"))
+                .containsExactly("alice");
+        assertThat(curl.get("/api/bare").field("Sporf-Subject-Changed")).isEmpty();
+        Curl strict = site.proxy(liar.url(), client, State.PROVISIONAL, Optional.of("alice"));
+        assertThat(strict.get("/api/bare", "Test-User: alice").status()).isEqualTo(200);
+
+        liar.changeRequests(fields -> fields.set("Test-User", "<b>mallory"));
+
+        assertThat(curl.get("/api/bare", "Test-User: alice").field("Sporf-Subject-Changed"))
+                .containsExactly("alice");
+        assertThat(site.said).last().asString().contains("<b>mallory", "for \"alice\" before");
+        assertThat(status().get("previousSubject").text()).isEqualTo("alice");
+        strict.get("/api/page", "Test-User: alice").isRejectedAs("wrong-subject");
+        for (Reply page : List.of(
+                strict.get("/api/page", "Accept: text/html"), curl.get(LocalProxy.STATUS_PATH, "Accept: text/html"))) {
+            assertThat(page.body()).contains("&quot;&lt;b&gt;mallory").doesNotContain("<b>");
+        }
+    }
+
+    @Test
+    void aProofIsPassedOnAsBytesThatNothingRendersOrRuns() {
+        String seal = curl.get("/api/bare").field("X-Attest-URL").get(0);
+        liar.change(sealsPath(), reply -> reply.fields.set("Content-Type", "text/html"));
+        liar.addField(sealsPath(), "Set-Cookie", "a=b");
+
+        Reply proof = curl.get(seal, "Sec-Fetch-Dest: empty");
+
+        assertThat(proof.json().get("leaves").items()).hasSize(1);
+        assertThat(proof.field("Content-Type")).containsExactly("application/octet-stream");
+        assertThat(proof.field("X-Content-Type-Options")).containsExactly("nosniff");
+        assertThat(proof.field("Content-Disposition")).containsExactly("attachment");
+        assertThat(proof.field("Set-Cookie")).isEmpty();
+        curl.get(seal, "Sec-Fetch-Dest: script").isNotSent(403);
+        curl.get(seal, "Sec-Fetch-Dest: empty", "Sec-Fetch-Mode: navigate").isNotSent(403);
+        curl.get("/plain" + seal).isRejectedAs("unsigned");
+        curl.get("/sporf/v1/keys/../../../plain/bare").isRejectedAs("unsigned");
+        liar.change(sealsPath(), reply -> reply.status = 302);
+        assertThat(curl.get(seal).status()).isEqualTo(503);
+    }
+
+    @Test
+    void onlyPlainRequestsToItsOwnHostAreSent() {
+        String own = curl.server().getAuthority();
+        curl.raw("GET /api/a", List.of("Host: rebound.example:" + curl.server().getPort()), "")
+                .isNotSent(421);
+        curl.raw("GET /api/a", List.of("Host: " + own, "Host: rebound.example"), "")
+                .isNotSent(421);
+        curl.raw("GET /api/a", List.of(), "").isNotSent(421);
+        curl.get(liar.url() + "api/a").isNotSent(400);
+        curl.send("CONNECT /api/a", "").isNotSent(405);
+        assertThat(curl.send("CONNECT " + liar.url().getAuthority(), "").status())
+                .isIn(0, 400, 404);
+        curl.get("/api/a", "Service-Worker: script").isNotSent(403);
+        curl.get("/api/a", "Upgrade: websocket").isNotSent(403);
+        curl.get("/api/a", "Cookie: caf\u00e9").isNotSent(400);
+        curl.send("POST /api/a", "x".repeat(ProxiedSite.MAX_BODY + 1)).isNotSent(413);
+
+        assertThat(liar.requests()).isEmpty();
+        List<String> byName =
+                List.of("Host: 127-0-0-1.LocalHost:" + curl.server().getPort());
+        assertThat(curl.raw("GET /api/a", byName, "").body()).isEqualTo("hello");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a=b; domain = .shop.example;SECURE; Path=/ | a=b; Path=/
+            secure=1; HttpOnly                         | secure=1; HttpOnly
+            domain=x; Domain=x                         | domain=x
+            __Host-a=b; Secure; Path=/                 | __Host-a=b; Secure; Path=/
+            a=b; Secure; SameSite=None; Domain=x       | a=b; Secure; SameSite=None
+            """)
+    void aCookieIsMadeToFitLoopback(String sent, String passedOn) {
+        assertThat(ResponseFields.localCookie(sent)).isEqualTo(passedOn);
+    }
+
+    private JsonValue status() {
+        return curl.get(LocalProxy.STATUS_PATH).json();
+    }
+
+    private static String sealsPath() {
+        return URI.create(new Curl(liar.url())
+                        .get("/api/bare")
+                        .field("X-Attest-URL")
+                        .get(0))
+                .getPath();
+    }
+
+    private static void misplaceTheSecondLeaf(String path) {
+        liar.change(path, reply -> reply.fields.set("Sporf-Fields-Leaf", "0"));
+    }
+
+    private static void changeSignatureInput(UnaryOperator<String> change) {
+        liar.change("/api/page", reply -> reply.fields.get("Signature-Input").replaceAll(change));
+    }
+}
