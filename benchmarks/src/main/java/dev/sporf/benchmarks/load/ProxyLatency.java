@@ -15,8 +15,8 @@ import java.util.Arrays;
 
 /** What the local proxy adds to one request at a time. The client, the jar and the server are three processes. */
 public final class ProxyLatency {
-    private static final int WARM_UP = Integer.getInteger("warm-up", 20_000);
-    private static final int ROUNDS = 20;
+    private static final int WARM_UP = Integer.getInteger("warm-up", 10_000);
+    private static final int ROUNDS = 10;
     private static final int PER_ROUND = 250;
 
     private ProxyLatency() {}

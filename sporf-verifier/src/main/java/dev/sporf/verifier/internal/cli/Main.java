@@ -50,6 +50,10 @@ public final class Main {
     public static void main(String[] args) {
         // The jar has no logging provider, and needs none.
         System.setProperty("slf4j.internal.verbosity", "ERROR");
+        // With a pool of one, as on two cores, the JDK's HTTP client starts a thread for each response.
+        int helpers = Math.max(2, Runtime.getRuntime().availableProcessors() - 1);
+        System.getProperties()
+                .putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", String.valueOf(helpers));
         System.exit(run(Console.ofProcess(), args));
     }
 

@@ -7,6 +7,7 @@ import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.internal.fetch.BodyLimit;
+import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.policy.RootKind;
@@ -104,7 +105,9 @@ final class ProxyCommand implements Callable<Integer> {
             console.warnOfSoftwareRoot();
         }
         Map<String, String> proofFields = proofOptions.fields(server);
-        SporfClient.Builder client = SporfClient.builder(read).proofCredentials(server, () -> proofFields);
+        SporfClient.Builder client = SporfClient.builder(read)
+                .httpClient(Http.newDirectClient())
+                .proofCredentials(server, () -> proofFields);
         puzzleOptions.configure(client, server);
         return new ProxySettings(
                 server,

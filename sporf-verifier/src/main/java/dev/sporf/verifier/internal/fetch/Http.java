@@ -58,10 +58,16 @@ public final class Http {
 
     /** A client that keeps no cookies and follows no redirects. */
     public static HttpClient newClient() {
-        return HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(CONNECT_TIMEOUT)
-                .build();
+        return defaults().build();
+    }
+
+    /** The same, but it reads responses on its one I/O thread, which spares each several hand-overs between threads. */
+    public static HttpClient newDirectClient() {
+        return defaults().executor(Runnable::run).build();
+    }
+
+    private static HttpClient.Builder defaults() {
+        return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
     }
 
     /** A client that reaches servers as this one does, but keeps no cookies and follows no redirects. */

@@ -8,6 +8,7 @@ import dev.sporf.testing.TamperingRelay;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
+import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.proxy.Curl.Reply;
 import java.io.IOException;
 import java.net.URI;
@@ -42,7 +43,9 @@ class LocalProxyTest {
     static void start(@TempDir Path directory) throws Exception {
         site = new ProxiedSite(directory, TestServer.settings(directory));
         liar = site.liar;
-        client = SporfClient.of(site.policy);
+        client = SporfClient.builder(site.policy)
+                .httpClient(Http.newDirectClient())
+                .build();
         await().until(() ->
                 !new Curl(liar.url()).get("/app.js").field("X-Attest-URL").isEmpty());
     }

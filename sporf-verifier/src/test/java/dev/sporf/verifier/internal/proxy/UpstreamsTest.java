@@ -52,7 +52,10 @@ class UpstreamsTest {
         SSLContext tls = selfSigned();
         try (ProxiedSite site = new ProxiedSite(directory, TestServer.settings(directory));
                 TamperingRelay secure = new TamperingRelay(site.server.url("/"), Optional.of(tls))) {
-            HttpClient trusting = HttpClient.newBuilder().sslContext(tls).build();
+            HttpClient trusting = HttpClient.newBuilder()
+                    .sslContext(tls)
+                    .executor(Runnable::run)
+                    .build();
             SporfClient client =
                     SporfClient.builder(site.policy).httpClient(trusting).build();
             Curl curl = site.proxy(secure.url(), client, State.SEALED, Optional.empty());
