@@ -13,7 +13,8 @@ final class WorkerFault {
     private final Object sound;
 
     WorkerFault(Sporf sporf) throws ReflectiveOperationException {
-        workers = FieldSupport.extraction().fieldValue("node.epochs.current.keys.scheme.workers", Object.class, sporf);
+        workers = FieldSupport.extraction()
+                .fieldValue("backend.node.epochs.current.keys.scheme.workers", Object.class, sporf);
         engine = workers.getClass().getDeclaredField("engine");
         engine.setAccessible(true);
         sound = engine.get(workers);
