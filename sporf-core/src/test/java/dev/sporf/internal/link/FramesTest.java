@@ -124,6 +124,7 @@ class FramesTest {
                         List.of(LINES, COMPONENTS + ";x=()"),
                         List.of(LINES, COMPONENTS.replace(')', ';')),
                         List.of(LINES, COMPONENTS.replace(' ', ')')),
+                        List.of("\"signature\";key=\"other\": x\n", "(\"signature\";key=\"other\")"),
                         List.of(LINES, COMPONENTS.replace("@path", "@PATH")))
                 .map(pair -> new SignRequest(pair.get(0), pair.get(1), Tag.RESPONSE, Optional.empty(), Duration.ZERO))
                 .forEach(request -> assertThatThrownBy(() -> read(request.toBytes(), SignRequest::read), "%s", request)

@@ -13,9 +13,11 @@ import dev.sporf.verifier.internal.proxy.Curl.Reply;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -245,8 +247,7 @@ class LocalProxyTest {
         liar.change(sealsPath(), reply -> seals.join());
         assertThat(curl.get("/api/bare").body()).isEqualTo("hello");
 
-        CompletableFuture<Reply> post =
-                CompletableFuture.supplyAsync(() -> curl.send("POST /api/act", "x"), task -> new Thread(task).start());
+        CompletableFuture<Reply> post = inBackground(() -> curl.send("POST /api/act", "x"));
         await().until(() -> Thread.getAllStackTraces().values().stream()
                 .flatMap(Stream::of)
                 .anyMatch(frame -> frame.getMethodName().equals("awaitEarlier")));
@@ -267,6 +268,34 @@ class LocalProxyTest {
         assertThat(liar.requests()).doesNotContain("DELETE /api/act");
         assertThat(status().get("failure").text()).contains("restart the proxy");
         assertThat(curl.get("/api/bare").field("Sporf-Verdict")).containsExactly("sealed");
+    }
+
+    @Test
+    void anOutageOfSealsOnlyDelaysAPostButAnExpiredProofRefusesIt() {
+        String seals = sealsPath();
+        liar.change(seals, reply -> reply.status = 404);
+        assertThat(curl.get("/api/bare").status()).isEqualTo(200);
+        await().until(() -> Collections.frequency(liar.requests(), "GET " + seals) >= 2);
+        liar.behave();
+        liar.change("/api/act", reply -> liar.change(seals, seal -> seal.status = 410));
+
+        assertThat(curl.send("POST /api/act", "").body()).isEqualTo("hello");
+        assertThat(curl.send("POST /api/act", "").isNotSent(409).body()).contains("expired");
+    }
+
+    @Test
+    void onlySoManyRequestsAreUnderWay() {
+        CompletableFuture<Void> answers = new CompletableFuture<>();
+        liar.change("/api/slow", reply -> answers.join());
+        List<CompletableFuture<Reply>> slow = Stream.generate(() -> inBackground(() -> curl.get("/api/slow")))
+                .limit(128)
+                .toList();
+        await().forever().until(() -> Collections.frequency(liar.requests(), "GET /api/slow") == 128);
+
+        curl.get("/api/bare").isNotSent(503);
+
+        answers.complete(null);
+        assertThat(slow).allMatch(reply -> reply.join().status() == 200);
     }
 
     @Test
@@ -356,6 +385,10 @@ class LocalProxyTest {
             """)
     void aCookieIsMadeToFitLoopback(String sent, String passedOn) {
         assertThat(ResponseFields.localCookie(sent)).isEqualTo(passedOn);
+    }
+
+    private static CompletableFuture<Reply> inBackground(Supplier<Reply> request) {
+        return CompletableFuture.supplyAsync(request, task -> new Thread(task).start());
     }
 
     private JsonValue status() {
