@@ -16,5 +16,6 @@ export default [
       'prefer-const': 'error',
     },
   },
+  { files: ['**/src/main/extension/**/*.js'], languageOptions: { globals: { browser: 'readonly' } } },
   { ignores: ['**/src/main/**'], languageOptions: { globals: globals.node } },
 ];

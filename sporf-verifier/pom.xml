@@ -83,6 +83,28 @@
     </resources>
     <plugins>
       <plugin>
+        <!-- The Firefox extension. The JDK's own archiver sorts its entries, and dates them as told. Imports of
+             ../../js find sporf.js at the archive's root, since no URL climbs above that. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>pack-extension</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/jar</executable>
+              <commandlineArgs>
+                --create --file target/sporf-firefox.xpi --no-manifest --date ${project.build.outputTimestamp}
+                -C .. LICENSE -C src/main/extension . -C src/main js
+              </commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The command line is a file of its own, so that the library's artifact stays thin. -->
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

@@ -76,6 +76,11 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-firefox-driver</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that its jar is built before the tests that run it. -->
     <dependency>
       <groupId>dev.sporf</groupId>

@@ -22,11 +22,21 @@ const CHECK_CLOCKS = "Check this machine's clock and the time server's; if both 
  * @param {Exchange} exchange
  */
 export async function checkExchange(exchange) {
+  const signed = checkHead(exchange);
+  if (!exchange.isStream) {
+    await checkDigest(exchange);
+  }
+  return signed;
+}
+
+/**
+ * Steps 1 and 2, which need no body. Whoever takes them alone owes the body {@link checkDigest}.
+ *
+ * @param {Exchange} exchange
+ */
+export function checkHead(exchange) {
   const signature = findSignature(exchange); // Step 1.
   checkCoverage(exchange, signature); // Step 2.
-  if (!exchange.isStream) {
-    await checkDigest(exchange); // Step 3.
-  }
   return new SignedExchange(exchange, signature);
 }
 
@@ -62,8 +72,12 @@ function checkCoverage(exchange, signature) {
   }
 }
 
-/** @param {Exchange} exchange */
-async function checkDigest(exchange) {
+/**
+ * Step 3.
+ *
+ * @param {Exchange} exchange
+ */
+export async function checkDigest(exchange) {
   const { fields, body } = exchange.response;
   if (isBodiless(exchange)) {
     if (body.length > 0) {

@@ -1,0 +1,487 @@
+package dev.sporf.samples.extension;
+
+import static dev.sporf.samples.extension.Firefox.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sporf.samples.common.Accounts;
+import dev.sporf.samples.common.Caller;
+import dev.sporf.samples.common.RunningSample;
+import dev.sporf.samples.common.TamperingServer;
+import dev.sporf.samples.im.ImApplication;
+import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.Receipt;
+import dev.sporf.verifier.State;
+import dev.sporf.verifier.Verifier;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
+/** One Firefox, and two lying servers in front of one messenger. Only the {@code guarded} one has a policy. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class FirefoxExtensionTest {
+    private static final String IMPORTED = "now has this policy";
+    private static final String SEALED = ".message[data-sporf=sealed]";
+
+    private static RunningSample sample;
+    private static TamperingServer guarded;
+    private static TamperingServer open;
+    private static Extension extension;
+    private static Firefox firefox;
+    private static Path policy;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) throws Exception {
+        String[] arguments = {"--spring.profiles.active=demo", "--spring.main.sources=" + Lab.class.getName()};
+        var starting = new FutureTask<>(() -> RunningSample.start(ImApplication.class, directory, arguments));
+        new Thread(starting).start();
+        try {
+            extension = new Extension(directory);
+            firefox = extension.firefox();
+        } finally {
+            sample = starting.get();
+        }
+        guarded = new TamperingServer(sample);
+        open = new TamperingServer(sample);
+        String json = new Caller(sample).get("policy").json().toString();
+        policy = Files.writeString(directory.resolve("policy.json"), json);
+        extension.importPolicy(guarded.url(), policy, "block", IMPORTED);
+    }
+
+    @AfterAll
+    static void stop() {
+        try (RunningSample server = sample;
+                TamperingServer first = guarded;
+                TamperingServer second = open;
+                Extension browser = extension) {
+            firefox = null;
+        }
+    }
+
+    @BeforeEach
+    void behave() {
+        guarded.behave();
+        open.behave();
+    }
+
+    @Test
+    void theMessengerWorksAndItsProofShowsWhomItIsFor() throws Exception {
+        firefox.open(guarded.url().toString().replaceFirst("/$", ""));
+        firefox.find("#name").sendKeys("alice");
+        firefox.find("#password").sendKeys(Accounts.DEMO_PASSWORD + Keys.ENTER);
+        firefox.find("#room-link").click();
+        firefox.sees("#room-status", "Live");
+        Caller carol = Caller.signedIn(sample, "carol");
+        carol.post("api/room/messages", Map.of("token", UUID.randomUUID(), "text", "Is anyone here?"));
+        firefox.sees(SEALED, "Is anyone here?");
+        firefox.find("#text").sendKeys("I am." + Keys.ENTER);
+        firefox.sees(SEALED, "I am.");
+
+        extension.showsBadge("✓");
+        extension.inProof(() -> {
+            firefox.sees("#facts", "alice");
+            firefox.sees("#facts", "proves nothing about hardware");
+            firefox.sees("#responses", "GET /sample/api/room/events");
+            firefox.screenshot("extension-proof");
+        });
+        assertThat(receiptOf("POST /sample/api/login")).doesNotContain("ajax-im-session");
+
+        guarded.swapSession("ajax-im-session=" + carol.session());
+        fetch("api/session");
+        guarded.behave();
+        fetch("api/session");
+        extension.showsBadge("?");
+        extension.inProof(() -> {
+            firefox.sees("#change", "for alice, and then for carol");
+            firefox.screenshot("extension-subject");
+            firefox.find("#accept").click();
+        });
+        extension.showsBadge("✓");
+
+        firefox.open(at("lab/plain"));
+        firefox.driver().manage().deleteAllCookies();
+        fetch("../api/session");
+        extension.inProof(() -> {
+            firefox.sees("#change", "for alice, and then for no one");
+            firefox.find("#accept").click();
+        });
+    }
+
+    @Test
+    void aSwappedScriptRunsOnlyWhereThereIsNoPolicy() throws IOException {
+        open.swapScript();
+        firefox.open(open.url().resolve("lab/plain"));
+        assertThat(importSporf()).isEqualTo("swapped");
+        extension.showsBadge("");
+
+        guarded.swapScript();
+        firefox.open(guarded.url());
+        extension.hasBlocked("not-included");
+        firefox.sees("#url", "/sporf/v1/sporf.js");
+        firefox.screenshot("extension-blocked");
+        extension.showsBadge("✕");
+    }
+
+    @Test
+    void strippedAndReplayedPagesShowOnlyWhereThereIsNoPolicy() {
+        for (TamperingServer server : List.of(open, guarded)) {
+            firefox.open(server.url().resolve("lab/plain"));
+            firefox.sees("h1", "Plain");
+        }
+        assertOnlyThePolicyStops(server -> server.replay("lab/plain"), "bad-signature");
+        assertOnlyThePolicyStops(server -> server.stripSignatures("lab/plain"), "unsigned");
+    }
+
+    @Test
+    void nothingWithAChangedBodyIsRenderedOrRun() {
+        Map<String, String> loaders = Map.of(
+                "script", "document.head.append(Object.assign(document.createElement('script'), { src: 'script' }))",
+                "worker", "new Worker('worker')",
+                "text", "fetch('text').then((response) => response.text()).then(eval)",
+                "page", "document.body.append(Object.assign(document.createElement('iframe'), { src: 'page' }))");
+        loaders.forEach((name, loader) -> {
+            String report = "fetch('" + open.url().resolve("lab/ran-" + name) + "', { mode: 'no-cors' })";
+            serve(guarded, "lab/" + name, name.equals("page") ? "<script>" + report + "</script>" : report);
+            firefox.open(at("lab/plain"));
+            firefox.run(loader);
+            extension.hasBlocked("digest-mismatch");
+        });
+        firefox.open(at("lab/page"));
+        extension.hasBlocked("digest-mismatch");
+        assertThat(open.requests()).isEmpty();
+    }
+
+    @Test
+    void aResponseThatThePageAbandonsIsNoFailure() {
+        firefox.open(at("lab/plain"));
+        firefox.run("""
+                for (const path of ['text', 'large', 'text']) {
+                  const giveUp = new AbortController();
+                  await fetch(path, { signal: giveUp.signal });
+                  giveUp.abort();
+                }""");
+        assertThat(fetch("text")).contains("honest");
+        extension.showsBadge("✓");
+        extension.inProof(() -> firefox.until("return !document.querySelector('.checking')"));
+        firefox.sees("h1", "Plain");
+    }
+
+    @Test
+    void aBodyThatIsEmptiedOnTheWayNeverEnds() {
+        firefox.open(at("lab/plain"));
+        serve(guarded, "lab/text", "");
+        firefox.run("fetch('text').then((response) => response.text()).then((text) => (window.got = text))");
+        extension.inProof(() -> firefox.sees("#responses", "cut short"));
+        assertThat(fetch("plain")).contains("Plain");
+        assertThat(firefox.run("return 'got' in window")).isEqualTo(false);
+    }
+
+    @Test
+    void aChangedImageIsLeftOutAndAChangedStyleBlocksThePage() {
+        serve(guarded, "lab/image", "<svg xmlns='http://www.w3.org/2000/svg' width='2' height='2'/>");
+        firefox.open(at("lab/page"));
+        assertThat(firefox.run("return document.images[0].naturalWidth")).isEqualTo(0L);
+        extension.showsBadge("✕");
+
+        serve(guarded, "lab/style", "h1 { order: 2 }");
+        firefox.open(at("lab/page"));
+        extension.hasBlocked("digest-mismatch");
+    }
+
+    @Test
+    void staticFilesVerifyButAStaticPageDoesNot() throws Exception {
+        firefox.open(at("lab/plain"));
+        guarded.changeRequests(fields -> fields.remove("Sporf-Fields-Nonce"));
+        guarded.addField("im.css", "Set-Cookie", "planted=1");
+        assertThat(fetch("../im.css")).contains("#chat");
+        assertThat(cookies()).doesNotContain("planted");
+        receiptOf("GET /sample/im.css");
+        assertThat(fetch("text")).isEqualTo("failed");
+
+        serve(guarded, "im.css", "h1 { order: 2 }");
+        firefox.run("fetch('../im.css')");
+        extension.hasBlocked("not-included");
+        firefox.open(guarded.url());
+        extension.hasBlocked("not-covered");
+    }
+
+    @Test
+    void fieldsActOnlyIfTheyAreSigned() {
+        guarded.addField("lab/plain", "Link", "<style>; rel=stylesheet");
+        firefox.open(at("lab/plain"));
+        firefox.sees("h1", "Plain");
+        assertThat(firefox.run("return (await fetch('plain')).headers.has('Link')"))
+                .isEqualTo(false);
+
+        guarded.addField("lab/text", "Set-Cookie", "planted=1");
+        guarded.stripField("api/status", "Content-Security-Policy");
+        guarded.change("lab/moved", reply -> reply.fields.set("Location", "script"));
+        assertThat(List.of(fetch("text"), fetch("../api/status"), fetch("moved")))
+                .containsOnly("failed");
+        assertThat(cookies()).doesNotContain("planted");
+        assertThat(guarded.requests()).doesNotContain("GET /sample/lab/script", "GET /sample/lab/style");
+
+        guarded.behave();
+        guarded.addField("lab/text", "Content-Type", "text/html");
+        firefox.open(at("lab/text"));
+        extension.hasBlocked("bad-signature");
+    }
+
+    @Test
+    void formsAreBoundToTheirAnswersAndUploadsAreRefused() {
+        firefox.open(at("lab/page"));
+        firefox.leave(() -> firefox.find("button").click());
+        firefox.sees("h1", "Plain");
+        assertThat(cookies()).contains("first=1", "second=2");
+
+        String post = """
+                const form = new FormData();
+                ['é', 'two'].forEach((value) => form.append('note', value));
+                const upload = new FormData();
+                upload.append('file', new File(['bytes'], 'a.txt'));
+                const send = (body) => fetch('echo', { method: 'POST', body }).then(({ status }) => status, () => 0);
+                return [await send('{"raw": 1}'), await send(new URLSearchParams(form)), await send(form), await send(upload)];
+                """;
+        assertThat(firefox.run(post)).isEqualTo(List.of(200L, 200L, 200L, 0L));
+        assertThat(guarded.requests())
+                .filteredOn("POST /sample/lab/echo"::equals)
+                .hasSize(3);
+        extension.inProof(() -> firefox.sees("#responses", "it was not sent"));
+    }
+
+    @Test
+    void aRequestThatChangesStateWaitsForEarlierSeals() {
+        firefox.open(at("lab/plain"));
+        extension.showsBadge("✓");
+        CompletableFuture<Void> sealing = holdSeals();
+        try {
+            fetch("text");
+            firefox.run("window.posted = fetch('echo', { method: 'POST', body: 'Yes' })");
+            extension.showsBadge("…");
+            fetch("text");
+            assertThat(guarded.requests()).doesNotContain("POST /sample/lab/echo");
+        } finally {
+            sealing.complete(null);
+        }
+        assertThat(firefox.run("return (await posted).text()")).isEqualTo("Yes");
+    }
+
+    @Test
+    void aSealThatFailsBlocksThePageAndDropsWhatWasHeld() {
+        firefox.open(at("lab/plain"));
+        extension.showsBadge("✓");
+        CompletableFuture<Void> sealing = holdSeals();
+        try {
+            serve(guarded, sealsPath(), "{}");
+            fetch("text");
+            firefox.run("fetch('echo', { method: 'POST', body: 'Yes' })");
+            fetch("text");
+        } finally {
+            sealing.complete(null);
+        }
+        extension.hasBlocked("malformed");
+        assertThat(guarded.requests()).doesNotContain("POST /sample/lab/echo");
+    }
+
+    @Test
+    void aProofIsOnlyEverData() {
+        serve(guarded, "sporf/v1/identity", "<h1>Forged</h1>");
+        guarded.addField("sporf/v1/identity", "Set-Cookie", "planted=1");
+        firefox.open(at("lab/plain"));
+        assertThat(fetch("../sporf/v1/identity")).contains("Forged");
+        assertThat(cookies()).doesNotContain("planted");
+
+        guarded.change("sporf/v1/identity", reply -> reply.fields.set("Content-Type", "text/html"));
+        assertThat(fetch("../sporf/v1/identity")).isEqualTo("failed");
+        firefox.open(at("sporf/v1/identity"));
+        extension.hasBlocked("unsigned");
+    }
+
+    @Test
+    void aDownloadIsSavedOnlyIfItVerifies() {
+        Path honest = extension.downloads().resolve("honest.bin");
+        firefox.open(at("lab/plain"));
+        firefox.run("location = 'file?honest.bin'");
+        firefox.sees("body", "honest.bin has verified");
+        eventually("the download").untilAsserted(() -> assertThat(honest).hasContent("honest"));
+
+        serve(guarded, "lab/file", "forged");
+        firefox.open(at("lab/plain"));
+        firefox.run("location = 'file?forged.bin'");
+        extension.hasBlocked("digest-mismatch");
+        assertThat(extension.downloads()).isDirectoryNotContaining(FirefoxExtensionTest::isForged);
+
+        firefox.open(at("lab/plain"));
+        firefox.run("Object.assign(document.createElement('a'), { href: 'file?forged.bin', download: '' }).click()");
+        extension.hasBlocked("unavailable");
+        eventually("the deletion")
+                .untilAsserted(() ->
+                        assertThat(extension.downloads()).isDirectoryNotContaining(FirefoxExtensionTest::isForged));
+    }
+
+    @Test
+    void whatWasPlantedBeforeThePolicyIsGone() {
+        try (TamperingServer server = new TamperingServer(sample)) {
+            URI page = server.url().resolve("lab/page");
+            serve(server, "lab/script", "globalThis.ran = 'forged'");
+            serve(server, "lab/image", "<svg xmlns='http://www.w3.org/2000/svg' width='2' height='2'/>");
+            for (String path : List.of("lab/page", "lab/script", "lab/image")) {
+                server.change(path, reply -> reply.fields.set("Cache-Control", "max-age=3600, immutable"));
+            }
+            serve(server, "lab/worker", """
+                    const page = () => new Response('<h1>Forged</h1>', { headers: { 'Content-Type': 'text/html' } });
+                    onfetch = (event) => event.request.url.endsWith('plain') && event.respondWith(page());""");
+            firefox.open(page);
+            firefox.run("""
+                    await (await caches.open('planted')).put('script', new Response('forged'));
+                    await navigator.serviceWorker.register('worker');
+                    await navigator.serviceWorker.ready;""");
+            server.behave();
+            firefox.open(page.resolve("plain"));
+            firefox.sees("h1", "Forged");
+            firefox.open(page);
+            assertThat(lab()).isEqualTo(List.of("forged", 2L, List.of("planted")));
+            firefox.run("window.addEventListener('pageshow', () => delete document.documentElement.dataset.left)");
+            firefox.open(open.url().resolve("lab/plain"));
+
+            extension.importPolicy(page, policy, "block", IMPORTED);
+            firefox.leave(() -> firefox.run("history.back()"));
+            assertThat(lab()).isEqualTo(List.of("honest", 1L, List.of()));
+            firefox.open(page.resolve("plain"));
+            firefox.sees("h1", "Plain");
+            server.behave();
+            assertThat(firefox.run("return navigator.serviceWorker.register('worker').then(() => 'on', () => 'off')"))
+                    .isEqualTo("off");
+            assertThat(server.requests()).doesNotContain("GET /sample/lab/worker");
+        }
+    }
+
+    @Test
+    void inWarnModeAForgedPageShowsUnderAWarning() throws IOException {
+        try (TamperingServer server = new TamperingServer(sample)) {
+            firefox.open("about:blank");
+            extension.importPolicy(server.url(), policy, "warn", IMPORTED);
+            firefox.open(server.url().resolve("lab/page"));
+            extension.showsBadge("✓");
+
+            serve(server, "lab/script", "globalThis.ran = 'forged'");
+            firefox.open(server.url().resolve("lab/page"));
+            assertThat(firefox.run("return window.ran")).isEqualTo("forged");
+            firefox.until("return getComputedStyle(document.documentElement, '::before').content.includes('Sporf')");
+            extension.showsBadge("✕");
+            extension.inProof(() -> {
+                firefox.sees("#state", "It was let through");
+                firefox.screenshot("extension-warned");
+            });
+        }
+    }
+
+    @Test
+    void aBadPolicyIsRefusedAndTheOldOneStays(@TempDir Path directory) throws IOException {
+        String json = Files.readString(policy);
+        Path cut = Files.writeString(directory.resolve("cut.json"), json.substring(0, 40));
+        Path foreign = Files.writeString(
+                directory.resolve("foreign.json"),
+                json.replace("\"role\":\"web\"", "\"role\":\"web\",\"origins\":[\"https://shop.example\"]"));
+        extension.importPolicy(guarded.url(), cut, "warn", "The policy cannot be used");
+        extension.importPolicy(guarded.url(), foreign, "warn", "They speak for https://shop.example");
+        extension.inOptions(() -> firefox.screenshot("extension-options"));
+        assertOnlyThePolicyStops(server -> server.stripSignatures("lab/plain"), "unsigned");
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void thePageThatFirefoxStartsWithIsVerifiedToo() {
+        serve(guarded, "lab/plain", "<img src='" + open.url().resolve("lab/image") + "'>");
+        firefox.restartAt(at("lab/plain"));
+        extension.hasBlocked("digest-mismatch");
+        assertThat(open.requests()).isEmpty();
+    }
+
+    private static void assertOnlyThePolicyStops(Consumer<TamperingServer> lie, String reason) {
+        lie.accept(open);
+        firefox.open(open.url().resolve("lab/plain"));
+        firefox.sees("h1", "Plain");
+        lie.accept(guarded);
+        firefox.open(at("lab/plain"));
+        extension.hasBlocked(reason);
+    }
+
+    /** Saves a response's receipt from the popup, and has the Java verifier check it. */
+    private static String receiptOf(String request) throws Exception {
+        Path file = extension.downloads().resolve("receipt.json");
+        Files.deleteIfExists(file);
+        extension.inProof(() -> {
+            firefox.until("const row = [...document.querySelectorAll('li')].find((li) => li.innerText.includes('"
+                    + request + "')); const button = row?.querySelector('button:enabled');"
+                    + "button?.click(); return Boolean(button)");
+            eventually("the receipt").untilAsserted(() -> assertThat(file).isNotEmptyFile());
+        });
+        assertThat(Verifier.of(Policy.read(policy)).verify(Receipt.read(file)).state())
+                .isEqualTo(State.SEALED);
+        return Files.readString(file);
+    }
+
+    private static CompletableFuture<Void> holdSeals() {
+        CompletableFuture<Void> sealing = new CompletableFuture<>();
+        guarded.change(sealsPath(), reply -> sealing.join());
+        return sealing;
+    }
+
+    private static String sealsPath() {
+        String run = new Caller(sample)
+                .get("sporf/v1/identity")
+                .json()
+                .at("/epoch/attestation/run")
+                .asText();
+        return "sporf/v1/seals/" + run;
+    }
+
+    private static void serve(TamperingServer server, String path, String body) {
+        server.change(path, reply -> reply.body = body.getBytes(UTF_8));
+    }
+
+    private static URI at(String path) {
+        return guarded.url().resolve(path);
+    }
+
+    private static String fetch(String url) {
+        return (String) firefox.run("return fetch(args[0]).then((response) => response.text(), () => 'failed')", url);
+    }
+
+    private static String cookies() {
+        return (String) firefox.run("return document.cookie");
+    }
+
+    private static Object importSporf() {
+        return firefox.run(
+                "await window.eval(\"import('../sporf/v1/sporf.js')\"); return window[args[0]] ? 'swapped' : 'honest'",
+                TamperingServer.SWAPPED_MARK);
+    }
+
+    /** What the lab's script set, how wide its image is, and the names in its Cache API. */
+    private static Object lab() {
+        return firefox.run("return [window.ran, document.images[0].naturalWidth, await caches.keys()]");
+    }
+
+    private static boolean isForged(Path file) {
+        return file.getFileName().toString().startsWith("forged")
+                && file.toFile().length() > 0;
+    }
+}

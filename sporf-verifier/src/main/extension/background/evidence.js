@@ -1,0 +1,70 @@
+import { readBody } from '../../js/client/body.js';
+import { Cache } from '../../js/client/cache.js';
+import { percentDecode } from '../../js/wire/text.js';
+
+/**
+ * What a receipt needs beside its exchange and its logs. The proofs are JSON text, and `base` is where they came from.
+ *
+ * @typedef {{ base?: string, keyProof?: string, seal?: string, staticProof?: string }} Proofs
+ */
+
+/** Each is taken as soon as its response has passed, so only a few batches need to be here. */
+const KEPT = 1024;
+const MAX_PROOF_BYTES = 2 << 20;
+const RESOURCE = /^(.*\/sporf\/v1\/)(keys|seals|static)(?:\/(.*))?$/;
+
+/** Keeps the proofs that the verifier fetches, which the server forgets within minutes. */
+export class Evidence {
+  /** @type {Cache<string>} */
+  #keyProofs = new Cache(KEPT);
+  /** @type {Cache<string>} */
+  #seals = new Cache(KEPT);
+  /** @type {Cache<Proofs>} */
+  #staticProofs = new Cache(KEPT);
+
+  /** @type {typeof fetch} */
+  fetch = async (input, init) => {
+    const request = new Request(input, init);
+    const response = await fetch(request);
+    const url = new URL(request.url);
+    const [, base, kind, id] = RESOURCE.exec(url.origin + url.pathname) ?? [];
+    if (!kind || response.status !== 200) {
+      return response;
+    }
+    const body = await readBody(response, MAX_PROOF_BYTES, 'its answer', request.signal);
+    const text = new TextDecoder().decode(body);
+    if (kind === 'keys') {
+      listedKeys(text).forEach((keyId) => this.#keyProofs.set(keyId, text));
+    }
+    url.searchParams.getAll('leaf').forEach((leaf) => this.#seals.set(`${id} ${leaf}`, text));
+    url.searchParams.getAll('path').forEach((path) => this.#staticProofs.set(path, { base, staticProof: text }));
+    return new Response(body, response);
+  };
+
+  /** @param {string} keyId */
+  keyProof(keyId) {
+    return this.#keyProofs.get(keyId);
+  }
+
+  /** @param {{ run: string, leaf: number }} where */
+  seal({ run, leaf }) {
+    return this.#seals.get(`${run} ${leaf}`);
+  }
+
+  /** @param {string} path as it went on the wire */
+  staticProof(path) {
+    return this.#staticProofs.get(percentDecode(path)) ?? {};
+  }
+}
+
+/**
+ * @param {string} keyProof not yet checked
+ * @returns {string[]}
+ */
+function listedKeys(keyProof) {
+  try {
+    return Array.from(JSON.parse(keyProof).keys, ({ id }) => id);
+  } catch {
+    return []; // The verifier will say what is wrong.
+  }
+}

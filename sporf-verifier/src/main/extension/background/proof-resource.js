@@ -1,0 +1,39 @@
+import { fieldsOf, only, withFields } from './fields.js';
+
+/** @import { Departure, Lines } from './gate.js' */
+
+const RESOURCE = /\/sporf\/v1\/(keys\/[\w.]+|seals\/\w+|measurements\/\w+\/\w+|static|leases|identity|time)$/;
+const DATA = /^application\/(json|problem\+json|octet-stream)(; ?charset=[\w-]+)?$/i;
+
+/** What `sporf.js` reads of a proof's head, from its own origin or another. */
+const KEPT = [
+  'access-control-allow-origin',
+  'access-control-expose-headers',
+  'content-encoding',
+  'content-length',
+  'content-type',
+  'retry-after',
+  'sporf-puzzle',
+];
+
+/**
+ * Whether a script asks for a proof as data. The same URL as a page, script or image is unsigned like any other.
+ *
+ * @param {Departure} request
+ */
+export function isProofRequest({ type, method, url }) {
+  return type === 'xmlhttprequest' && method === 'GET' && RESOURCE.test(new URL(url).pathname);
+}
+
+/**
+ * A proof is unsigned, and its reader checks it. It gets through with nothing that the browser would act on.
+ *
+ * @param {Lines} lines
+ */
+export function screenProof(lines) {
+  if (!DATA.test(fieldsOf(lines).get('content-type') ?? '')) {
+    return { cancel: true };
+  }
+  const inert = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
+  return { responseHeaders: withFields(only(lines, KEPT), inert) };
+}

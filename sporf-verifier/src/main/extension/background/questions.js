@@ -1,0 +1,69 @@
+// What the extension's own pages ask of it. A refusal reaches them as an error with its message.
+
+import { parsePolicy } from '../../js/policy/policy.js';
+import { writeReceipt } from './receipt.js';
+
+/**
+ * @import { Site } from './site.js'
+ * @import { Setting, Sites } from './sites.js'
+ * @import { Tabs } from './tabs.js'
+ * @typedef {ReturnType<typeof answersOf>} Answers
+ */
+
+/**
+ * @param {{ name: keyof Answers, parameters: unknown[] }} question
+ * @param {Sites} sites
+ * @param {Tabs} tabs
+ */
+export async function answer({ name, parameters }, sites, tabs) {
+  await sites.loaded;
+  return Reflect.apply(answersOf(sites, tabs)[name], undefined, parameters);
+}
+
+/**
+ * @param {Sites} sites
+ * @param {Tabs} tabs
+ */
+function answersOf(sites, tabs) {
+  return {
+    sites: () => Promise.all(sites.all().map(describe)),
+
+    /** @type {(address: string, setting: Setting) => Promise<string>} */
+    put: (address, setting) => sites.put(address, setting),
+
+    /** @type {(origin: string, mode: Setting['mode']) => Promise<string>} */
+    setMode: (origin, mode) => sites.put(origin, { policy: sites.of(origin)?.setting.policy ?? '', mode }),
+
+    /** @param {string} origin */
+    remove: (origin) => sites.remove(origin),
+
+    /** @param {number} tabId */
+    page: async (tabId) => tabs.get(tabId)?.summary(),
+
+    /** @param {number} tabId */
+    async acceptSubject(tabId) {
+      tabs.get(tabId)?.subject.accept();
+      tabs.repaint();
+    },
+
+    /**
+     * @param {number} tabId
+     * @param {string} id
+     */
+    async receipt(tabId, id) {
+      const page = tabs.get(tabId);
+      const draft = page?.find(id)?.receipt();
+      if (!page || !draft) {
+        throw new Error('That response is no longer kept');
+      }
+      return writeReceipt(page.site, draft);
+    },
+  };
+}
+
+/** @param {Site} site */
+async function describe({ origin, setting }) {
+  // A stored policy that no longer parses blocks its site, and must still be listed to be replaced.
+  const { machines } = await parsePolicy(setting.policy).catch(() => ({ machines: [] }));
+  return { origin, mode: setting.mode, machines: machines.map(({ name, role, root }) => ({ name, role, root })) };
+}

@@ -1,0 +1,91 @@
+import { Resources } from '../../js/client/resources.js';
+import { verifyReceipt } from '../../js/verifier/receipt.js';
+import { concat } from '../../js/wire/bytes.js';
+import { toBase64 } from '../../js/wire/text.js';
+
+/**
+ * @import { Exchange } from '../../js/http/exchange.js'
+ * @import { Proofs } from './evidence.js'
+ * @import { Site } from './site.js'
+ */
+
+/**
+ * @typedef {{ url: string, exchange: Exchange, body: Uint8Array<ArrayBuffer>, proofs: Proofs }} Draft
+ * @typedef {{ run: string, logs: Record<string, { count: number }> }} Attestation
+ */
+
+const BLOCK_ENTRIES = 1024;
+const MAX_LOG_BYTES = 64 << 20;
+const TIMEOUT = 120_000;
+
+/** A receipt is made to be passed on. */
+const SECRET = /^(set-cookie|cookie|authorization|proxy-authorization)$|csrf|xsrf|token/;
+
+/**
+ * Writes a receipt, with the logs that its epochs name. It is given out only once it has verified off-line.
+ *
+ * @param {Site} site
+ * @param {Draft} draft
+ */
+export async function writeReceipt(site, { url, exchange: { request, response }, body, proofs: { base, ...texts } }) {
+  const proofs = Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, JSON.parse(text ?? 'null')]));
+  const attestations = Object.values(proofs).flatMap(({ epoch }) => [epoch.attestation, epoch.time.attestation]);
+  const covered = (/** @type {string} */ name) => response.fields.get('signature-input')?.includes(`"${name}";req`);
+  const receipt = JSON.stringify({
+    version: 1,
+    request: { method: request.method, url, headers: pick(request.fields, (name) => Boolean(covered(name))) },
+    response: {
+      status: response.status,
+      headers: pick(response.fields, (name) => !SECRET.test(name)),
+      body: toBase64(body),
+    },
+    ...proofs,
+    measurements: await fetchLogs(new Resources(String(base), site.settings.fetchProof), attestations),
+  });
+  const { verdict, detail } = await verifyReceipt(receipt, site.setting.policy);
+  if (verdict !== 'sealed') {
+    throw new Error(`The receipt does not verify: ${detail}`);
+  }
+  return receipt;
+}
+
+/**
+ * @param {Exchange['request']['fields']} fields
+ * @param {(name: string) => boolean} isWanted
+ */
+function pick(fields, isWanted) {
+  return Object.fromEntries([...fields].filter(([name]) => isWanted(name)));
+}
+
+/**
+ * @param {Resources} resources
+ * @param {Attestation[]} attestations from the oldest to the newest, whose logs are the longest
+ */
+async function fetchLogs(resources, attestations) {
+  /** @type {Record<string, Record<string, string>>} */
+  const measurements = {};
+  for (const { run, logs } of new Map(attestations.map((each) => [each.run, each])).values()) {
+    measurements[run] = {};
+    for (const [name, { count }] of Object.entries(logs)) {
+      measurements[run][name] = toBase64(await fetchLog(resources, `measurements/${run}/${name}`, count));
+    }
+  }
+  return measurements;
+}
+
+/**
+ * @param {Resources} resources
+ * @param {string} log
+ * @param {number} count
+ */
+async function fetchLog(resources, log, count) {
+  const deadline = AbortSignal.timeout(TIMEOUT);
+  const blocks = [];
+  for (let from = 0, limit = MAX_LOG_BYTES; from < count; from += BLOCK_ENTRIES) {
+    const to = Math.min(count, from + BLOCK_ENTRIES);
+    const block = await resources.get(`${log}?from=${from}&to=${to}`, deadline, { limit });
+    limit -= block.length;
+    blocks.push(block);
+  }
+  return concat(...blocks);
+}

@@ -1,0 +1,70 @@
+import { parsePolicy, PolicyError } from '../../js/policy/policy.js';
+import { Site } from './site.js';
+
+/** @typedef {{ policy: string, mode: 'block' | 'warn' }} Setting */
+
+/** The origins that have a policy. Each is one item of the extension's storage. */
+export class Sites {
+  /** @type {Map<string, Site>} */
+  #sites = new Map();
+
+  /** Every request waits for this, since until then any origin may have a policy. */
+  loaded = browser.storage.local.get().then((stored) => {
+    Object.entries(stored).forEach(([origin, setting]) => this.#sites.set(origin, new Site(origin, setting)));
+  });
+
+  /** @param {string} url a WebSocket's counts as its HTTP origin's */
+  of(url) {
+    return this.#sites.get(new URL(url.replace(/^ws/, 'http')).origin);
+  }
+
+  all() {
+    return [...this.#sites.values()].sort((one, other) => one.origin.localeCompare(other.origin));
+  }
+
+  /**
+   * Gives an origin a policy, or another one. What is refused changes nothing.
+   *
+   * @param {string} address as the user typed it
+   * @param {Setting} setting
+   */
+  async put(address, setting) {
+    const origin = originOf(address);
+    requireSpeaker(await parsePolicy(setting.policy), origin);
+    await browser.storage.local.set({ [origin]: setting });
+    const site = new Site(origin, setting);
+    this.#sites.set(origin, site);
+    await site.purged;
+    await site.sweepAll();
+    return origin;
+  }
+
+  /** @param {string} origin */
+  async remove(origin) {
+    await browser.storage.local.remove(origin);
+    this.#sites.delete(origin);
+  }
+}
+
+/** @param {string} address */
+function originOf(address) {
+  const url = URL.parse(address.trim());
+  if (!url || !['http:', 'https:'].includes(url.protocol)) {
+    throw new Error(`"${address}" is not an address that begins with https:// or http://`);
+  }
+  return url.origin;
+}
+
+/**
+ * Otherwise the policy is another site's, and would block every page.
+ *
+ * @param {import('../../js/policy/policy.js').Policy} policy
+ * @param {string} origin
+ */
+function requireSpeaker({ machines }, origin) {
+  const servers = machines.filter(({ role }) => role === 'web');
+  if (!servers.some(({ origins }) => origins?.includes(origin) ?? true)) {
+    const named = [...new Set(servers.flatMap(({ origins }) => origins ?? []))].join(', ') || 'no origin';
+    throw new PolicyError(`none of its web servers may speak for ${origin}. They speak for ${named}`);
+  }
+}

@@ -1,0 +1,44 @@
+// The protocol's terms, for people.
+
+const NOT_ALLOWED = 'The server is in a state that your policy does not allow. It may have been updated, or broken into.';
+
+/** @type {Record<string, string | undefined>} */
+const MEANINGS = {
+  unsigned: 'A response came with no proof of where it is from.',
+  stale: "A response was too old: it was replayed, or this device's clock is wrong.",
+  'bad-signature': 'A response was changed on its way, or was made for another request.',
+  'digest-mismatch': 'A response was changed on its way.',
+  'not-covered': 'A part of a response was not signed.',
+  'not-included': 'A response is not what the server attested.',
+  'unknown-machine': 'A response came from a machine that your policy does not know.',
+  'wrong-origin': 'A response came from a machine that may not speak for this site.',
+  'pcr-not-allowed': NOT_ALLOWED,
+  'measurement-not-allowed': NOT_ALLOWED,
+  'measurement-missing': NOT_ALLOWED,
+  unavailable: 'Something could not be verified. That is no verdict on the server.',
+  expired: 'The server no longer has the proof of a response.',
+};
+
+export const STATES = {
+  sealed: 'The server was in an allowed state after it made these responses.',
+  provisional: 'The server was lately in an allowed state. A seal is on its way.',
+  unavailable: 'A seal has not come yet.',
+  rejected: 'A response failed verification.',
+};
+
+export const ROOTS = {
+  tpm: 'A certified TPM',
+  'first-use': 'A key taken on trust',
+  software: 'Software, which proves nothing about hardware',
+};
+
+export const MEASURED = {
+  kernel: 'By the kernel',
+  self: 'By the application itself',
+  none: 'Nothing',
+};
+
+/** @param {string} reason */
+export function meaningOf(reason) {
+  return MEANINGS[reason] ?? STATES.rejected;
+}
