@@ -36,6 +36,8 @@ export class Gate {
   #sites;
   #tabs;
   #outward = new Lane();
+  /** For requests that wait for seals, which would hold up any read in their batch. */
+  #holding = new Lane();
   #inward = new Lane();
   /** @type {Map<string, Hop>} */
   #hops = new Map();
@@ -129,8 +131,9 @@ export class Gate {
       hop.added = (ruling.requestHeaders ?? []).filter((line) => !own.includes(line)).map(({ name }) => name);
       return ruling;
     };
+    const outward = passage.mayChangeState ? this.#holding : this.#outward;
     hop.listening = await Promise.all([
-      this.#outward.listen('onBeforeSendHeaders', request, (sent) => failClosed(() => send(sent.requestHeaders))),
+      outward.listen('onBeforeSendHeaders', request, (sent) => failClosed(() => send(sent.requestHeaders))),
       this.#inward.listen('onHeadersReceived', request, (arrival) => failClosed(() => passage.receive(arrival))),
     ]);
     if (this.#hops.get(request.requestId) !== hop) {

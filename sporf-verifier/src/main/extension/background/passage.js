@@ -62,6 +62,10 @@ export class Passage {
     return this.#sentFields !== undefined;
   }
 
+  get mayChangeState() {
+    return !SAFE_METHODS.includes(this.#request.method);
+  }
+
   /** @returns {Promise<Ruling>} */
   async depart() {
     const site = this.#site;
@@ -143,7 +147,7 @@ export class Passage {
       await this.#site.sweep.before(this.#request);
     }
     try {
-      if (!SAFE_METHODS.includes(this.#request.method)) {
+      if (this.mayChangeState) {
         await this.#site.untilSealed();
         this.#sender?.requireNoLostSeal();
       }

@@ -272,9 +272,9 @@ class FirefoxExtensionTest {
         CompletableFuture<Void> sealing = holdSeals();
         try {
             fetch("text");
-            firefox.run("window.posted = fetch('echo', { method: 'POST', body: 'Yes' })");
+            // Together, so that Firefox reports both in one batch. The read must not wait with the write.
+            firefox.run("window.posted = fetch('echo', { method: 'POST', body: 'Yes' }); await fetch('text')");
             extension.showsBadge("…");
-            fetch("text");
             assertThat(guarded.requests()).doesNotContain("POST /sample/lab/echo");
         } finally {
             sealing.complete(null);
