@@ -12,7 +12,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** The context stops and starts in one JVM, as around a checkpoint, or between two tests on Spring 7. */
-@OppositeStacks
+@EveryStack
 class ContextRestartIT extends StackTest {
     @Test
     void aRestartLeavesNoThreadOrPoolAndBeginsANewRun() throws Exception {

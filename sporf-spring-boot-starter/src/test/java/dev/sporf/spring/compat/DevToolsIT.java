@@ -44,13 +44,8 @@ class DevToolsIT {
     /** What a restart could leak. */
     private record Held(List<String> threads, List<String> files, long loaders, long instances, long pools) {}
 
-    /** DevTools differs by Boot line, and knows nothing of the container. */
-    static Stream<Stack> stacks() {
-        return Stack.opposites().filter(stack -> stack.toString().matches("boot3-tomcat-jdk17|boot4-jetty-jdk25"));
-    }
-
-    @ParameterizedTest(allowZeroInvocations = true)
-    @MethodSource("stacks")
+    @ParameterizedTest
+    @MethodSource("dev.sporf.spring.compat.Stack#all")
     void eachRestartMeasuresTheNewClassesAndLeavesNothingBehind(Stack stack) throws Exception {
         URI url = URI.create("http://127.0.0.1:" + Programs.freePort());
         try (Swtpm tpm = Swtpm.start(Files.createDirectory(directory.resolve("tpm")));

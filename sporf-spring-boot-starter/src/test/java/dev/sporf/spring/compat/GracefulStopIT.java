@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
-@OppositeStacks
+@EveryStack
 class GracefulStopIT extends StackTest {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 

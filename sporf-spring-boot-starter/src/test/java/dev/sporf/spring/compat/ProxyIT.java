@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Behind nginx, which ends TLS and HTTP/2, changes the host, strips a prefix and compresses. */
-@OppositeStacks
+@EveryStack
 class ProxyIT extends StackTest {
     private static ProxiedApp proxied;
     private static SporfClient client;

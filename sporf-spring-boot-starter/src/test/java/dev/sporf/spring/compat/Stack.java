@@ -12,18 +12,13 @@ import java.util.stream.Stream;
 
 /** A Boot line, a container and a JDK. JDK 25 runs with virtual threads. */
 record Stack(int boot, String container, int jdk) {
-    /** Any two of Boot line, container and JDK meet in one of these four, at half the cost of all eight. */
+    private static final String USUAL = "3-jetty-jdk17|4-tomcat-jdk25";
+
+    /**
+     * Two that have nothing in common, beside the Boot 3 on Tomcat that every other test uses. {@code
+     * -Dsporf.test.stacks} overrides the choice.
+     */
     static Stream<Stack> all() {
-        return matching("3-tomcat-jdk17|3-jetty-jdk25|4-tomcat-jdk25|4-jetty-jdk17");
-    }
-
-    /** Two that have nothing in common, for tests that each need a process of their own. */
-    static Stream<Stack> opposites() {
-        return matching("3-tomcat-jdk17|4-jetty-jdk25");
-    }
-
-    /** {@code -Dsporf.test.stacks} overrides the choice. */
-    private static Stream<Stack> matching(String names) {
         List<Stack> stacks = new ArrayList<>();
         for (int boot : List.of(3, 4)) {
             for (String container : List.of("tomcat", "jetty")) {
@@ -31,7 +26,7 @@ record Stack(int boot, String container, int jdk) {
                 stacks.add(new Stack(boot, container, 25));
             }
         }
-        Pattern wanted = Pattern.compile(System.getProperty("sporf.test.stacks", names));
+        Pattern wanted = Pattern.compile(System.getProperty("sporf.test.stacks", USUAL));
         return stacks.stream().filter(stack -> wanted.matcher(stack.toString()).find());
     }
 

@@ -6,21 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sporf.verifier.UnavailableException;
 import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.VerifiedStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Server-sent events from Spring's emitters, and from a topic. */
-@ParameterizedClass(name = "{0}")
-@MethodSource("stacks")
+@EveryStack
 class StreamsIT extends StackTest {
-    static Stream<Stack> stacks() {
-        return Stack.all().filter(stack -> stack.jdk() == 17);
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"/mvc/signed/events", "/fn/listed/events", "/mvc/signed/undeclared-events"})
     void eachEventIsSealedAsItGoesAndThenTheEnd(String target) throws Exception {
