@@ -63,7 +63,9 @@ final class Firefox implements AutoCloseable {
     void leave(Runnable action) {
         run("document.documentElement.dataset.left = ''");
         action.run();
-        until("return document.readyState === 'complete' && !('left' in document.documentElement.dataset)");
+        // On its way to another process, a tab shows a blank document.
+        until("return document.readyState === 'complete' && location.href !== 'about:blank'"
+                + " && !('left' in document.documentElement.dataset)");
     }
 
     /** Runs the body of an async function in the page. It finds its arguments in {@code args}. */

@@ -35,7 +35,7 @@ import org.openqa.selenium.Keys;
 
 /** One Firefox, and two lying servers in front of one messenger. Only the {@code guarded} one has a policy. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class FirefoxExtensionTest {
+class FirefoxExtensionIT {
     private static final String IMPORTED = "now has this policy";
     private static final String SEALED = ".message[data-sporf=sealed]";
 
@@ -325,14 +325,14 @@ class FirefoxExtensionTest {
         firefox.open(at("lab/plain"));
         firefox.run("location = 'file?forged.bin'");
         extension.hasBlocked("digest-mismatch");
-        assertThat(extension.downloads()).isDirectoryNotContaining(FirefoxExtensionTest::isForged);
+        assertThat(extension.downloads()).isDirectoryNotContaining(FirefoxExtensionIT::isForged);
 
         firefox.open(at("lab/plain"));
         firefox.run("Object.assign(document.createElement('a'), { href: 'file?forged.bin', download: '' }).click()");
         extension.hasBlocked("unavailable");
         eventually("the deletion")
-                .untilAsserted(() ->
-                        assertThat(extension.downloads()).isDirectoryNotContaining(FirefoxExtensionTest::isForged));
+                .untilAsserted(
+                        () -> assertThat(extension.downloads()).isDirectoryNotContaining(FirefoxExtensionIT::isForged));
     }
 
     @Test
@@ -362,6 +362,8 @@ class FirefoxExtensionTest {
 
             extension.importPolicy(page, policy, "block", IMPORTED);
             firefox.leave(() -> firefox.run("history.back()"));
+            firefox.sees("h1", "The lab");
+            firefox.until("return document.readyState === 'complete'");
             assertThat(lab()).isEqualTo(List.of("honest", 1L, List.of()));
             firefox.open(page.resolve("plain"));
             firefox.sees("h1", "Plain");
@@ -375,7 +377,7 @@ class FirefoxExtensionTest {
     @Test
     void inWarnModeAForgedPageShowsUnderAWarning() throws IOException {
         try (TamperingServer server = new TamperingServer(sample)) {
-            firefox.open("about:blank");
+            firefox.open(open.url().resolve("lab/plain"));
             extension.importPolicy(server.url(), policy, "warn", IMPORTED);
             firefox.open(server.url().resolve("lab/page"));
             extension.showsBadge("✓");
