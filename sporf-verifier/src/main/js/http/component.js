@@ -14,7 +14,14 @@ import { isBodiless } from './exchange.js';
  */
 
 const ALWAYS = ['"@status"', '"@method";req', '"@authority";req', '"@path";req', '"@query";req'];
-const COVERED_WHEN_PRESENT = ['content-type', 'content-disposition', 'location', 'sporf-subject'];
+const COVERED_WHEN_PRESENT = [
+  'content-type',
+  'content-disposition',
+  'location',
+  'sporf-subject',
+  'sporf-unbound',
+  'sporf-bind',
+];
 
 /**
  * What a signature must cover in this exchange, as it stands in `Signature-Input`.
@@ -23,12 +30,13 @@ const COVERED_WHEN_PRESENT = ['content-type', 'content-disposition', 'location',
  */
 export function requiredComponents(exchange) {
   const { request, response, isStream } = exchange;
-  const bound = request.fields.has('content-digest') ? ['content-digest', 'content-type'] : [];
-  const asked = ['sporf-nonce', ...bound, ...(isStream ? ['last-event-id'] : [])];
+  const ofBody = request.fields.has('content-digest') ? ['content-digest', 'content-type'] : [];
+  const asked = ['sporf-nonce', 'sporf-bind', ...ofBody, ...(isStream ? ['last-event-id'] : [])];
   return [
     ...ALWAYS,
     ...(isStream ? ['"sporf-stream"'] : []),
     ...(isStream || isBodiless(exchange) ? [] : ['"unencoded-digest"']),
+    ...(request.fields.has('sporf-bind') ? ['"sporf-unbound"'] : []),
     ...COVERED_WHEN_PRESENT.filter((name) => response.fields.has(name)).map((name) => `"${name}"`),
     ...asked.filter((name) => request.fields.has(name)).map((name) => `"${name}";req`),
   ];
