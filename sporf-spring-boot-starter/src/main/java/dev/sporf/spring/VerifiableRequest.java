@@ -1,6 +1,6 @@
 package dev.sporf.spring;
 
-import dev.sporf.verifier.Exchange;
+import dev.sporf.internal.http.Binding;
 import dev.sporf.verifier.Verifier;
 import java.net.URI;
 import org.springframework.http.HttpHeaders;
@@ -9,7 +9,7 @@ import org.springframework.http.MediaType;
 import org.springframework.http.client.support.HttpRequestWrapper;
 
 /**
- * A request with a nonce and a digest of its own, and nothing left for a request factory to fill in that is signed. The
+ * A request with a nonce and digests of its own, and nothing left for a request factory to fill in that is signed. The
  * original is not changed, so that a retry starts afresh.
  */
 final class VerifiableRequest extends HttpRequestWrapper {
@@ -21,12 +21,16 @@ final class VerifiableRequest extends HttpRequestWrapper {
         // Request factories differ in how they send what is not ASCII.
         uri = URI.create(original.getURI().toASCIIString());
         original.getHeaders().forEach((name, values) -> values.forEach(value -> headers.add(name, value)));
-        Exchange.freshFields(body).forEach(headers::set);
+        // A gateway may pass on the binding of the request that it got.
+        headers.remove(Binding.FIELD);
+        headers.remove(Binding.SALT);
         verifier.leaseFields(uri).forEach(headers::set);
         headers.set(HttpHeaders.ACCEPT_ENCODING, "gzip");
         if (body.length > 0 && headers.getFirst(HttpHeaders.CONTENT_TYPE) == null) {
             headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_OCTET_STREAM_VALUE);
         }
+        verifier.freshFields(original.getMethod().name(), VerifyingInterceptor.toMap(headers), body)
+                .forEach(headers::set);
     }
 
     @Override

@@ -153,7 +153,7 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
     }
 
     // HttpHeaders is a Map in Spring 6 and not in Spring 7.
-    private static Map<String, List<String>> toMap(HttpHeaders headers) {
+    static Map<String, List<String>> toMap(HttpHeaders headers) {
         Map<String, List<String>> fields = new LinkedHashMap<>();
         headers.forEach((name, values) -> fields.put(name.toLowerCase(Locale.ROOT), List.copyOf(values)));
         return fields;
@@ -182,8 +182,8 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
         }
 
         /**
-         * Requires that the server made each response for this principal. Use it whenever requests carry credentials,
-         * since those are not signed. {@link VerifyingInterceptor#EXPECTED_SUBJECT} overrides it for one request.
+         * Requires that the server made each response for this principal. That is needed where the credentials
+         * are not among a request's fields. {@link VerifyingInterceptor#EXPECTED_SUBJECT} overrides it for one request.
          */
         public Builder expectSubject(String name) {
             this.subject = Optional.of(name);

@@ -59,15 +59,9 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
         return "the epoch's attested time, " + time() + ", is more than " + maxAge.toSeconds() + " s before " + now;
     }
 
-    /** A time from the future would keep an epoch fresh for too long. */
-    void requireNotAheadOf(Instant arrival) throws RejectedException {
-        if (time().isAfter(arrival.plus(maxAge))) {
-            throw new RejectedException(
-                    Reason.STALE,
-                    "the epoch's attested time, " + time() + ", is more than " + maxAge.toSeconds()
-                            + " s after it arrived at " + arrival
-                            + ". Check this machine's clock and the time server's");
-        }
+    CheckedEpoch requireNotAheadOf(Instant clock) throws RejectedException {
+        Ahead.check("the epoch", time(), clock);
+        return this;
     }
 
     void requireSpeaksFor(Target target) throws RejectedException {

@@ -1,5 +1,6 @@
 package dev.sporf.verifier;
 
+import dev.sporf.internal.http.Nonces;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
@@ -17,25 +18,32 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpRequest;
-import java.security.SecureRandom;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A request as it was sent and its response as it was received, for {@link Verifier#verify(Exchange)}. Immutable. */
 public final class Exchange {
-    private static final SecureRandom RANDOM = new SecureRandom();
-    private static final int NONCE_BYTES = 18;
-
     private final Request request;
+    private final Set<String> setByCaller;
     private final Response response;
     private final Optional<String> subject;
     private final Optional<Instant> arrival;
 
     Exchange(Request request, Response response, Optional<String> subject, Optional<Instant> arrival) {
+        this(request, request.fields().byName().keySet(), response, subject, arrival);
+    }
+
+    private Exchange(
+            Request request,
+            Set<String> setByCaller,
+            Response response,
+            Optional<String> subject,
+            Optional<Instant> arrival) {
         this.request = request;
+        this.setByCaller = setByCaller;
         this.response = response;
         this.subject = subject;
         this.arrival = arrival;
@@ -47,17 +55,16 @@ public final class Exchange {
                 outgoing.method(), outgoing.target(), Fields.of(wire.headers().map()));
         Response received =
                 new Response(answer.status(), Fields.of(answer.headers().map()), answer.body());
-        return new Exchange(sent, received, subject, Optional.of(answer.arrival()));
+        return new Exchange(sent, outgoing.fieldNames(), received, subject, Optional.of(answer.arrival()));
     }
 
     /**
      * The fields to set on a request before it is sent: a new {@code Sporf-Nonce}, and {@code Content-Digest} if it has
-     * a body. They tie the response to this one request, so each request needs its own.
+     * a body. They tie the response to this one request, so each request needs its own. For a request that has other fields
+     * than the type of its body, use {@link Verifier#freshFields}, which binds those too.
      */
     public static Map<String, String> freshFields(byte[] requestBody) {
-        byte[] random = new byte[NONCE_BYTES];
-        RANDOM.nextBytes(random);
-        String nonce = Base64.getUrlEncoder().encodeToString(random);
+        String nonce = Nonces.next();
         return requestBody.length == 0
                 ? Map.of(Protocol.NONCE, nonce)
                 : Map.of(Protocol.NONCE, nonce, Protocol.CONTENT_DIGEST, Protocol.digestField(Sha256.of(requestBody)));
@@ -79,6 +86,11 @@ public final class Exchange {
 
     Request sent() {
         return request;
+    }
+
+    /** The lower-case names of the request's fields, without those that our own client added. */
+    Set<String> setByCaller() {
+        return setByCaller;
     }
 
     Response received() {

@@ -31,6 +31,7 @@ final class FieldsSignature {
     private static final Component FIRST_INPUT = new Component("signature-input", OF_FIRST);
     private static final Component FIRST_SIGNATURE = new Component("signature", OF_FIRST);
     private static final Component NONCE = Component.ofRequest("sporf-fields-nonce");
+    private static final Component BINDING = Component.ofRequest("sporf-fields-bind");
     private static final Component COOKIES =
             new Component(SignedFields.SET_COOKIE, Map.of("bs", BareItem.BooleanValue.TRUE));
 
@@ -98,16 +99,26 @@ final class FieldsSignature {
         return Leaves.response(base, value);
     }
 
+    /** Steps F4a and F4b. */
+    void checkBinding(Binder binder) throws RejectedException {
+        binder.checkRelayed(
+                exchange.sent().fields(),
+                coveredFields(),
+                signature.components().contains(BINDING));
+    }
+
     /** The lines of each field that it covers. */
     Map<String, List<String>> covered() {
         Map<String, List<String>> covered = new LinkedHashMap<>();
-        fields.only(name -> signature.components().contains(Component.ofResponse(name)))
-                .byName()
-                .forEach((name, value) -> covered.put(name, List.of(value)));
+        coveredFields().byName().forEach((name, value) -> covered.put(name, List.of(value)));
         if (!cookies.isEmpty()) {
             covered.put(SignedFields.SET_COOKIE, cookies);
         }
         return covered;
+    }
+
+    private Fields coveredFields() {
+        return fields.only(name -> signature.components().contains(Component.ofResponse(name)));
     }
 
     private List<Component> required() {

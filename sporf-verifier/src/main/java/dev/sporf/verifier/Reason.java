@@ -34,14 +34,16 @@ public enum Reason {
     SCHEME_NOT_ALLOWED,
     /** The signature does not verify, or cannot be checked. */
     BAD_SIGNATURE,
-    /** The response was made for someone other than the expected subject. */
+    /** The response was made for someone other than the expected subject, or on other credentials than the caller's. */
     WRONG_SUBJECT,
     /** The seal is from another machine, run or boot than the key, or an event than its stream's head. */
     WRONG_RUN,
     /** An event of a stream was dropped, repeated or moved. */
     OUT_OF_ORDER,
     /** The server no longer keeps the proof. This alone is no rejection: it goes with {@link UnavailableException}. */
-    EXPIRED;
+    EXPIRED,
+    /** A field of the request was added, changed or dropped on the way. */
+    WRONG_REQUEST;
 
     /** The protocol's name for this reason, such as {@code bad-signature}. */
     @Override

@@ -115,14 +115,14 @@ public final class Receipt {
         return new Receipt(new String(Json.writeIndented(json), UTF_8) + "\n");
     }
 
-    /** Writes the file whole or not at all. It holds the response's body, so keep it as you would keep that. */
+    /** Writes the file whole or not at all. It holds the response's body, so only its owner can read it. */
     public void write(Path file) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
         if (bytes.length > MAX_BYTES) {
             throw new IOException(
                     "The receipt would be larger than the " + (MAX_BYTES >> 20) + " MiB that can be read");
         }
-        AtomicFile.write(file, bytes);
+        AtomicFile.writePrivate(file, bytes);
     }
 
     /** The receipt's JSON. */

@@ -52,7 +52,8 @@ public final class Relay {
 
     /**
      * Sends a request, and verifies the response with both its signatures. A {@code Sporf-Nonce} in the request is
-     * kept, so that the other client can verify too; the second signature answers a nonce of this relay's own.
+     * kept, so that the other client can verify too; the second signature answers a nonce of this relay's own, and
+     * binds the request's fields. Whom the response is {@linkplain RelayedResponse#subject for} is yours to judge.
      *
      * @throws IllegalArgumentException as {@link SporfClient#send(HttpRequest)}
      */
@@ -97,6 +98,10 @@ public final class Relay {
         fields.putAll(moreFields);
 
         HttpRequest.Builder wire = outgoing.toBuilder(fields);
+        verifier.binder()
+                .bindRelayed(
+                        outgoing.method(), outgoing.fieldNames(), wire.build().headers())
+                .forEach(wire::setHeader);
         BlockFeed feed = new BlockFeed(maxBodySize, verifier.clock());
         Answer answer = http.sendOrOpen(wire, feed, maxBodySize, deadline);
         Exchange exchange = Exchange.of(outgoing, wire.build(), answer, Optional.empty());
@@ -107,6 +112,7 @@ public final class Relay {
     private RelayedResponse signed(Came came) throws RejectedException, FetchException {
         Exchange exchange = came.exchange();
         Instant now = came.answer().arrival();
+        SignedExchange.requireNoOutage(exchange);
         SignedExchange first =
                 came.feed().isPresent() ? SignedExchange.checkHead(exchange) : SignedExchange.check(exchange);
         AttestUrl where = first.attestUrl();
@@ -118,6 +124,7 @@ public final class Relay {
         StreamProofs proofs = verifier.proofsOfRun(where);
         ProvedKey secondKey = proofs.key(second.keyId(), now).requireAllowedBy(verifier.policy());
         Hash secondLeaf = second.checkSignature(secondKey, key, now, maxAge());
+        second.checkBinding(verifier.binder());
 
         List<SealClaim> claims = List.of(
                 new SealClaim(where, where.leaf(), leaf, key, now),

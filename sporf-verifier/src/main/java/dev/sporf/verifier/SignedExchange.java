@@ -26,9 +26,13 @@ import java.util.Set;
 
 /** An exchange that has passed steps 1 to 3, which need no proof. It takes step 5 once its key is proved. */
 final class SignedExchange {
+    static final Set<Integer> OUTAGES = Set.of(502, 503, 504);
+
     private static final Set<String> CREDENTIALS =
             Set.of("authorization", "proxy-authorization", "cookie", "set-cookie");
     private static final Set<String> SIGNATURE_FIELDS = Set.of("signature-input", "signature", "x-attest-url");
+
+    private static final String BINDING_LOST = ". A server that is older than this client binds no field: upgrade it";
 
     private final Request request;
     private final Response response;
@@ -62,6 +66,19 @@ final class SignedExchange {
         return signed;
     }
 
+    /** What a gateway, or a server that cannot sign just now, answers is no sign of an attack. */
+    static void requireNoOutage(Exchange exchange) throws FetchException {
+        Response response = exchange.received();
+        if (OUTAGES.contains(response.status())
+                && MessageSignature.find(response.fields(), Protocol.TAG).isEmpty()) {
+            throw new FetchException(
+                    "the answer is an unsigned " + response.status() + ": the server cannot sign just now, or a proxy"
+                            + " cannot reach it",
+                    response.status(),
+                    null);
+        }
+    }
+
     // Step 1.
     private static MessageSignature findSignature(Response response) throws RejectedException {
         if (response.fields().has(StreamField.NAME)
@@ -86,7 +103,8 @@ final class SignedExchange {
                 throw new RejectedException(
                         Reason.NOT_COVERED,
                         "the signature does not cover " + component + ". Look for a proxy or an outer filter that"
-                                + " adds that field to the response, or drops it from the request");
+                                + " adds that field to the response, or drops it from the request"
+                                + (component.name().equals("sporf-bind") ? BINDING_LOST : ""));
             }
         }
     }
@@ -145,7 +163,6 @@ final class SignedExchange {
                             + " otherwise the exchange was changed on the way");
         }
         checkAge(key, created(), now, maxAge);
-        checkSubject();
         return Leaves.response(baseHash, value);
     }
 
@@ -164,15 +181,17 @@ final class SignedExchange {
                     Reason.STALE,
                     "the signing key ended at " + notAfter + ", before " + now + ". " + CheckedEpoch.CHECK_CLOCKS);
         }
-        if (Duration.between(created, now).abs().compareTo(maxAge) > 0) {
+        Ahead.check("the response's signature", created, now);
+        if (now.isAfter(created.plus(maxAge))) {
             throw new RejectedException(
                     Reason.STALE,
-                    "the response was signed at " + created + ", more than " + maxAge.toSeconds() + " s from " + now
+                    "the response was signed at " + created + ", more than " + maxAge.toSeconds() + " s before " + now
                             + ". " + CheckedEpoch.CHECK_CLOCKS);
         }
     }
 
-    private void checkSubject() throws RejectedException {
+    /** The end of step 5. */
+    void checkSubject() throws RejectedException {
         if (expectedSubject.isEmpty()) {
             return;
         }
@@ -232,6 +251,10 @@ final class SignedExchange {
 
     Optional<String> expectedSubject() {
         return expectedSubject;
+    }
+
+    boolean isForSomeone() {
+        return response.fields().has(Protocol.SUBJECT);
     }
 
     /** Empty also if it does not decode, which only a caller who expects a subject is told. */

@@ -15,9 +15,11 @@ import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -43,10 +45,18 @@ public final class SporfClient {
     private SporfClient(Builder settings) {
         HttpClient client = settings.httpClient.orElseGet(Http::newClient);
         this.verifier =
-                settings.verifier.clock(settings.clock).httpClient(client).build();
+                settings.verifier.clock(settings.clock).httpClient(client).build(fieldsSetBy(client));
         this.http = verifier.sender(client);
         this.followRedirects = settings.followRedirects;
         this.maxBodySize = settings.maxBodySize;
+    }
+
+    /** What a client adds where we cannot see it. */
+    private static Set<String> fieldsSetBy(HttpClient client) {
+        Set<String> unseen = new HashSet<>();
+        client.cookieHandler().ifPresent(any -> unseen.add("cookie"));
+        client.authenticator().ifPresent(any -> unseen.add("authorization"));
+        return unseen;
     }
 
     /** A client with the default settings. */
@@ -60,8 +70,8 @@ public final class SporfClient {
     }
 
     /**
-     * Sends a request with a new nonce and its body's digest, and verifies the response. The request's time-out, 30
-     * seconds by default, covers the response's body too.
+     * Sends a request with a new nonce and digests of its body and fields, and verifies the response. The request's
+     * time-out, 30 seconds by default, covers the response's body too.
      *
      * @return the provisional response, or a static file, which is sealed at once
      * @throws IllegalArgumentException if the request sets {@code Host}, or has a field that is not ASCII
@@ -71,8 +81,8 @@ public final class SporfClient {
     }
 
     /**
-     * As {@link #send(HttpRequest)}, and requires that the server made the response for this principal. Use it
-     * whenever a request carries credentials, since those are not signed.
+     * As {@link #send(HttpRequest)}, and requires that the server made the response for this principal. That is
+     * needed where the credentials are not among the request's fields, as with a cookie handler or a login form.
      */
     public VerifiedResponse send(HttpRequest request, String expectedSubject) throws VerificationException {
         return send(request, Optional.of(expectedSubject));
@@ -192,9 +202,7 @@ public final class SporfClient {
 
     private Exchange make(Call call, Map<String, String> moreFields) throws FetchException {
         Outgoing outgoing = call.outgoing();
-        HttpRequest.Builder wire =
-                outgoing.toBuilder(Exchange.freshFields(outgoing.body().toArray()));
-        moreFields.forEach(wire::setHeader);
+        HttpRequest.Builder wire = verifier.prepare(outgoing, moreFields);
         Answer answer = http.send(wire, maxBodySize, Deadline.after(call.timeout()));
         return Exchange.of(outgoing, wire.build(), answer, call.subject());
     }
@@ -246,6 +254,18 @@ public final class SporfClient {
          */
         public Builder maxBodySize(int bytes) {
             this.maxBodySize = BodyLimit.check(bytes);
+            return this;
+        }
+
+        /** As {@link Verifier.Builder#exemptFields}. */
+        public Builder exemptFields(String... names) {
+            verifier.exemptFields(names);
+            return this;
+        }
+
+        /** As {@link Verifier.Builder#anySubject}. */
+        public Builder anySubject(boolean accept) {
+            verifier.anySubject(accept);
             return this;
         }
 

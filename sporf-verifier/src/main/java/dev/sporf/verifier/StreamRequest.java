@@ -12,15 +12,11 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** A request for a stream, which can be sent again after a cut. */
 record StreamRequest(
         Verifier verifier, Http http, Outgoing outgoing, Optional<String> subject, Duration timeout, int maxBodySize)
         implements VerifiedStream.Reconnector {
-    /** What a proxy, or a server that is stopping, answers without a signature. */
-    private static final Set<Integer> OUTAGES = Set.of(502, 503, 504);
-
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(100);
 
     VerifiedStream open() throws VerificationException {
@@ -67,8 +63,7 @@ record StreamRequest(
     }
 
     private Exchange send(String lastEventId, BlockFeed feed, Deadline deadline) throws FetchException {
-        Map<String, String> fields =
-                new HashMap<>(Exchange.freshFields(outgoing.body().toArray()));
+        Map<String, String> fields = new HashMap<>();
         if (outgoing.headers().firstValue("Accept").isEmpty()) {
             // With other types too, so that an error can still be written.
             fields.put("Accept", StreamField.MEDIA_TYPE + ", */*;q=0.1");
@@ -76,9 +71,9 @@ record StreamRequest(
         if (!lastEventId.isEmpty()) {
             fields.put(StreamField.LAST_EVENT_ID, lastEventId);
         }
-        HttpRequest.Builder wire = outgoing.toBuilder(fields);
+        HttpRequest.Builder wire = verifier.prepare(outgoing, fields);
         Answer answer = http.open(wire, feed, maxBodySize, deadline);
-        if (OUTAGES.contains(answer.status())) {
+        if (SignedExchange.OUTAGES.contains(answer.status())) {
             throw new FetchException("the answer has status " + answer.status() + " (not verified)");
         }
         return Exchange.of(outgoing, wire.build(), answer, subject);

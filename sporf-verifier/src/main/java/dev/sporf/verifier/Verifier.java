@@ -3,6 +3,7 @@ package dev.sporf.verifier;
 import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.proof.Epoch;
 import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.proof.Lease;
@@ -14,20 +15,29 @@ import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
+import dev.sporf.verifier.internal.fetch.Outgoing;
 import dev.sporf.verifier.internal.fetch.PuzzleSolver;
 import dev.sporf.verifier.internal.fetch.Rounds;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * Verifies exchanges against a policy, by the numbered steps of the protocol. Safe for any number of threads. Keep
@@ -36,15 +46,17 @@ import java.util.function.Supplier;
 public final class Verifier {
     private final Policy policy;
     private final Clock clock;
+    private final Binder binder;
     private final EpochCheck epochs;
     private final ServerProofs proofs;
     private final Prefetcher prefetcher;
     private final PuzzleSolver puzzles;
 
-    private Verifier(Builder settings) {
+    private Verifier(Builder settings, Set<String> exempted) {
         Supplier<HttpClient> client = settings.client;
         this.policy = settings.policy;
         this.clock = settings.clock;
+        this.binder = new Binder(exempted, settings.anySubject);
         this.puzzles = settings.puzzles;
         this.epochs = new EpochCheck(policy);
         this.proofs = new ServerProofs(policy, epochs, () -> sender(client.get()), settings.credentials);
@@ -65,16 +77,21 @@ public final class Verifier {
      * Verifies a receipt off-line, as of the time at which its response was signed. It must stand by itself: nothing
      * that this verifier remembers counts. A seal that it holds is always checked.
      *
-     * @return the response, which is sealed if the receipt has a seal. Only then is the receipt evidence.
+     * @return the sealed response
+     * @throws UnavailableException if the receipt has no seal, and so is no evidence
      */
-    public VerifiedResponse verify(Receipt receipt) throws RejectedException {
-        try {
-            return receipt.isOfStaticFile() ? verifyStaticOffLine(receipt) : verifyOffLine(receipt);
-        } catch (MalformedException e) {
-            throw RejectedException.malformed(e);
-        } catch (FetchException e) {
-            throw new IllegalStateException("Nothing is fetched for a receipt", e);
-        }
+    public VerifiedResponse verify(Receipt receipt) throws VerificationException {
+        return verify(receipt, State.SEALED);
+    }
+
+    /**
+     * As {@link #verify(Receipt)}. With {@link State#PROVISIONAL} a receipt needs no seal, and its signer may then have
+     * chosen its time.
+     */
+    public VerifiedResponse verify(Receipt receipt, State until) throws VerificationException {
+        VerifiedResponse response =
+                attempt(() -> receipt.isOfStaticFile() ? verifyStaticOffLine(receipt) : verifyOffLine(receipt));
+        return requireNonNull(until) == State.SEALED ? response.awaitSeal() : response;
     }
 
     /**
@@ -110,6 +127,32 @@ public final class Verifier {
     }
 
     /**
+     * The fields to set on a request just before it is sent: those of {@link Exchange#freshFields}, and the binding of
+     * the ones that it already has. Each request needs its own.
+     *
+     * @throws IllegalArgumentException if there are more than 128 fields to bind
+     */
+    public Map<String, String> freshFields(String method, Map<String, ? extends List<String>> fields, byte[] body) {
+        Map<String, String> fresh = new HashMap<>(Exchange.freshFields(body));
+        Map<String, List<String>> wire = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        fields.forEach((name, lines) ->
+                wire.computeIfAbsent(name, any -> new ArrayList<>()).addAll(lines));
+        fresh.forEach((name, value) -> wire.put(name, List.of(value)));
+        fresh.putAll(binder.bind(method, fields.keySet(), HttpHeaders.of(wire, (name, value) -> true)));
+        return Map.copyOf(fresh);
+    }
+
+    /** A request of our own client, ready to be sent. */
+    HttpRequest.Builder prepare(Outgoing outgoing, Map<String, String> moreFields) {
+        HttpRequest.Builder wire = outgoing.unbound().toBuilder(
+                Exchange.freshFields(outgoing.body().toArray()));
+        moreFields.forEach(wire::setHeader);
+        binder.bind(outgoing.method(), outgoing.fieldNames(), wire.build().headers())
+                .forEach(wire::setHeader);
+        return wire;
+    }
+
+    /**
      * The fields to set on one request so that its response needs no key proof. That is {@code Sporf-Lease} if this
      * verifier has lately seen the server use one of the paper's schemes, and nothing otherwise. When a lease is spent,
      * this call fetches the next, which takes two seconds at most and never fails.
@@ -134,7 +177,7 @@ public final class Verifier {
     /**
      * Starts to answer the puzzles that a server under pressure may set for one request.
      *
-     * @param request as it is first sent, with the fields of {@link Exchange#freshFields}
+     * @param request as it is first sent, with the fields of {@link #freshFields}
      */
     public PuzzleRounds puzzleRounds(Exchange.Builder request) {
         return new PuzzleRounds(new Rounds(puzzles, request.sent()));
@@ -165,6 +208,7 @@ public final class Verifier {
 
     private Attempt<VerifiedResponse> plan(Exchange exchange, StaticBatch.Group batches)
             throws RejectedException, FetchException {
+        SignedExchange.requireNoOutage(exchange);
         if (!StaticExchange.isClaimedBy(exchange)) {
             return () -> verifyOnLine(exchange);
         }
@@ -176,34 +220,36 @@ public final class Verifier {
     private VerifiedResponse verifyStaticOffLine(Receipt receipt) throws RejectedException, FetchException {
         StaticExchange file = StaticExchange.check(receipt.exchange());
         StaticProof proof = receipt.staticProof();
-        CheckedEpoch epoch = epochs.check(proof.epoch(), logsOf(receipt));
+        CheckedEpoch epoch = checkOffLine(proof.epoch(), receipt);
         return file.prove(proof, epoch, epoch.time()).toResponse();
     }
 
-    private static LogSource logsOf(Receipt receipt) {
-        return claim -> claim.emptyLog().plus(receipt.log(claim.run(), claim.name()), claim.count());
+    private CheckedEpoch checkOffLine(Epoch epoch, Receipt receipt) throws RejectedException, FetchException {
+        LogSource logs = claim -> claim.emptyLog().plus(receipt.log(claim.run(), claim.name()), claim.count());
+        return epochs.check(epoch, logs).requireNotAheadOf(clock.instant());
     }
 
     private VerifiedResponse verifyOffLine(Receipt receipt) throws RejectedException, FetchException {
         SignedExchange signed = SignedExchange.check(receipt.exchange()); // Steps 1 to 3.
         Instant now = signed.created();
-        LogSource logs = logsOf(receipt);
 
         KeyProof proof = receipt.keyProof(); // Step 4.
-        CheckedEpoch epoch = epochs.check(proof.epoch(), logs).requireFreshAt(now);
+        CheckedEpoch epoch = checkOffLine(proof.epoch(), receipt).requireFreshAt(now);
         epoch.requireSpeaksFor(signed.target());
         ProvedKey key = ProvedKey.find(proof, epoch, signed.keyId()).requireAllowedBy(policy);
 
         Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
+        Ahead.check("the response's signature", now, clock.instant());
+        signed.checkSubject();
         VerifiedResponse provisional = new VerifiedResponse(signed, key, () -> {
-            throw new UnavailableException("the receipt has no seal, and none is fetched off-line");
+            throw new UnavailableException("the receipt has no seal, so it is no evidence. None is fetched off-line");
         });
 
         Optional<Seal> seal = receipt.seal(); // Step 6.
         if (seal.isEmpty()) {
             return provisional;
         }
-        CheckedEpoch later = epochs.check(seal.get().epoch(), logs).requireFreshAt(now);
+        CheckedEpoch later = checkOffLine(seal.get().epoch(), receipt).requireFreshAt(now);
         return provisional.sealedBy(ProvedSeal.check(seal.get(), later, key, leaf));
     }
 
@@ -215,6 +261,7 @@ public final class Verifier {
         ProvedKey key = provedKey(signed, where, now);
 
         Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
+        binder.check(exchange, signed);
         return new VerifiedResponse(signed, key, () -> attempt(() -> proofs.seal(where, key, leaf, now))); // Step 6.
     }
 
@@ -223,7 +270,10 @@ public final class Verifier {
         return attempt(() -> {
             SignedExchange head = SignedExchange.checkHead(exchange);
             Instant arrival = exchange.arrival().orElseGet(clock::instant);
-            return new StreamCheck(policy, new ServerStreamProofs(proofs, head.attestUrl()), head, arrival);
+            StreamCheck check =
+                    new StreamCheck(policy, new ServerStreamProofs(proofs, head.attestUrl()), head, arrival);
+            binder.check(exchange, head);
+            return check;
         });
     }
 
@@ -233,6 +283,10 @@ public final class Verifier {
 
     Policy policy() {
         return policy;
+    }
+
+    Binder binder() {
+        return binder;
     }
 
     Duration maxAge() {
@@ -274,10 +328,14 @@ public final class Verifier {
 
     /** A verifier's settings. */
     public static final class Builder {
+        private static final Pattern FIELD_NAME = Pattern.compile("[\\w!#$%&'+.^`|~-]+");
+
         private final Policy policy;
         private Clock clock = Clock.systemUTC();
         private Supplier<HttpClient> client = Http::newClient;
         private Credentials credentials = Credentials.NONE;
+        private final Set<String> exempted = new HashSet<>();
+        private boolean anySubject;
         private int leaseSize = 25;
         private PuzzleSolver puzzles = PuzzleSolver.DEFAULT;
 
@@ -295,6 +353,32 @@ public final class Verifier {
         public Builder httpClient(HttpClient httpClient) {
             requireNonNull(httpClient);
             this.client = () -> Http.plain(httpClient);
+            return this;
+        }
+
+        /**
+         * Lets these fields of a request be added, changed or dropped on the way, as your own proxy or HTTP client may.
+         * Where one is a credential, a response for a user passes only if you name that user.
+         *
+         * @throws IllegalArgumentException if one is not the name of a field
+         */
+        public Builder exemptFields(String... names) {
+            for (String name : names) {
+                if (!FIELD_NAME.matcher(name).matches()) {
+                    throw new IllegalArgumentException(
+                            "expected the whole name of one field, without a colon or value");
+                }
+                exempted.add(name.toLowerCase(Locale.ROOT));
+            }
+            return this;
+        }
+
+        /**
+         * Whether a response may be for any user, where you name none. By default, one for a user must rest on
+         * credentials among the request's own fields.
+         */
+        public Builder anySubject(boolean accept) {
+            this.anySubject = accept;
             return this;
         }
 
@@ -349,7 +433,13 @@ public final class Verifier {
 
         /** Makes the verifier. */
         public Verifier build() {
-            return new Verifier(this);
+            return build(Set.of());
+        }
+
+        Verifier build(Set<String> alsoExempt) {
+            Set<String> all = new HashSet<>(exempted);
+            all.addAll(alsoExempt);
+            return new Verifier(this, Set.copyOf(all));
         }
     }
 }

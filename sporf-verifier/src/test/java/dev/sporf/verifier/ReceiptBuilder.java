@@ -69,15 +69,15 @@ final class ReceiptBuilder {
     }
 
     /** Whatever a test shows of the Java verifier with this, it shows of sporf.js too. */
-    VerifiedResponse verify() throws RejectedException {
+    VerifiedResponse verify() throws VerificationException {
         String receipt = build();
         if (SporfJs.isAvailable()) {
             SporfJs.assertAgrees(receipt, site.policyJson());
         }
-        return Verifier.of(site.policy()).verify(Receipt.parse(receipt));
+        return Verifier.of(site.policy()).verify(Receipt.parse(receipt), State.PROVISIONAL);
     }
 
-    void assertSealed() throws RejectedException {
+    void assertSealed() throws VerificationException {
         assertThat(verify().state()).isEqualTo(State.SEALED);
     }
 

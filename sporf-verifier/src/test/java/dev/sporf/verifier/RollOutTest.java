@@ -100,11 +100,11 @@ class RollOutTest {
         host.application.addAll(ClassPathElement.measure(jar).entries());
     }
 
-    private VerifiedResponse verify() throws IOException, RejectedException {
+    private VerifiedResponse verify() throws IOException, VerificationException {
         return Verifier.of(Policy.parse(Files.readString(policy.file))).verify(Receipt.parse(receipt.build()));
     }
 
-    private void assertSealed() throws IOException, RejectedException {
+    private void assertSealed() throws IOException, VerificationException {
         assertThat(verify().state()).isEqualTo(State.SEALED);
     }
 

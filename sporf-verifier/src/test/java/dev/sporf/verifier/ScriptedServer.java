@@ -132,9 +132,10 @@ final class ScriptedServer implements AutoCloseable {
         Draft draft = new Draft(site.key(7).id(), exchange.getRequestMethod(), authority(), uri.getRawPath(), query);
         draft.body("hello" + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
         Fields fields = Fields.of(exchange.getRequestHeaders());
-        for (String name : List.of("sporf-nonce", "content-digest", "content-type")) {
+        for (String name : List.of("sporf-nonce", "sporf-bind", "content-digest", "content-type")) {
             fields.find(name).ifPresent(value -> draft.requestField(name, value));
         }
+        fields.find("sporf-bind").ifPresent(any -> draft.field("sporf-unbound", "fields=()"));
         change.accept(draft);
         draft.signAt(site);
         draft.responseFields.forEach(exchange.getResponseHeaders()::set);

@@ -42,7 +42,7 @@ record SignedContent(
 
     private static Optional<SignedContent> of(String receipt) {
         try {
-            VerifiedResponse response = VERIFIER.verify(Receipt.parse(receipt));
+            VerifiedResponse response = VERIFIER.verify(Receipt.parse(receipt), State.PROVISIONAL);
             return Optional.of(new SignedContent(
                     Json.parse(receipt).get("request").get("method").text(),
                     signedPartOf(response.url()),
@@ -51,7 +51,7 @@ record SignedContent(
                     response.fields(),
                     Bytes.of(response.body()),
                     response.machine()));
-        } catch (RejectedException e) {
+        } catch (VerificationException e) {
             assertThat(e.getMessage()).doesNotContainPattern("\\p{Cntrl}");
             return Optional.empty();
         }

@@ -44,8 +44,10 @@ final class SporfJs {
             return BAD_POLICY;
         }
         try {
-            return verifier.verify(Receipt.parse(receipt)).verdict().toJson();
-        } catch (RejectedException e) {
+            return verifier.verify(Receipt.parse(receipt), State.PROVISIONAL)
+                    .verdict()
+                    .toJson();
+        } catch (VerificationException e) {
             return e.verdict().toJson();
         }
     }

@@ -8,6 +8,7 @@ import dev.sporf.internal.proof.KeyLeaf;
 import dev.sporf.internal.proof.KeyProof;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.RunId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
@@ -246,10 +247,23 @@ class StepsTest {
         }
 
         @ParameterizedTest
-        @ValueSource(longs = {1798200000000L - 30_000, 1L << 53})
+        @ValueSource(longs = {1798200000000L - 30_000, 1798200000000L + 86_400_000})
         void anEpochOfExactlyTheMaximumAgeOrFromLaterIsFine(long unixMillis) throws Exception {
             site.time = Instant.ofEpochMilli(unixMillis);
             receipt.assertSealed();
+        }
+
+        @Test
+        void aKeyProofFromTheFutureIsStale() {
+            site.time = Instant.now().plus(Duration.ofDays(365));
+            receipt.sealed = false;
+            receipt.assertRejected(Reason.STALE, "epoch");
+        }
+
+        @Test
+        void aSealFromTheFutureIsStale() {
+            receipt.beforeSeal = () -> site.time = Instant.now().plus(Duration.ofDays(365));
+            receipt.assertRejected(Reason.STALE, "epoch");
         }
 
         @Test

@@ -44,9 +44,11 @@ final class Vectors {
     /** The verdict, or the reason of a rejection. */
     static String judge(Verifier verifier, String receipt) {
         try {
-            return verifier.verify(Receipt.parse(receipt)).state().toString();
-        } catch (RejectedException e) {
-            return e.reason().toString();
+            return verifier.verify(Receipt.parse(receipt), State.PROVISIONAL)
+                    .state()
+                    .toString();
+        } catch (VerificationException e) {
+            return e.verdict().reason().orElseThrow().toString();
         }
     }
 }

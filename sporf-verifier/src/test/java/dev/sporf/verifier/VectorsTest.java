@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,8 +40,8 @@ class VectorsTest {
         for (String name : names()) {
             String verdict = Vectors.expected().get(name);
             if (verdict.equals("sealed") || verdict.equals("provisional")) {
-                Receipt written =
-                        VERIFIER.verify(Receipt.read(Vectors.receipt(name))).receipt();
+                Receipt written = VERIFIER.verify(Receipt.read(Vectors.receipt(name)), State.PROVISIONAL)
+                        .receipt();
                 assertThat(Vectors.judge(VERIFIER, written.toJson())).as(name).isEqualTo(verdict);
             }
         }
@@ -48,11 +49,17 @@ class VectorsTest {
 
     @Test
     void theVerdictIsOneLineOfJson() throws Exception {
-        assertThat(VERIFIER.verify(Receipt.read(Vectors.receipt("no-seal-yet")))
+        assertThat(VERIFIER.verify(Receipt.read(Vectors.receipt("no-seal-yet")), State.PROVISIONAL)
                         .verdict()
                         .toJson())
                 .isEqualTo("{\"verdict\":\"provisional\",\"reason\":null,\"detail\":null,\"status\":200,"
                         + "\"machine\":\"web-1\",\"root\":\"first-use\",\"measured\":\"kernel\","
                         + "\"attestedAt\":\"2026-12-25T08:43:17Z\"}");
+    }
+
+    @Test
+    void aReceiptWithoutASealIsNoEvidenceUnlessTheCallerAsks() {
+        assertThatThrownBy(() -> VERIFIER.verify(Receipt.read(Vectors.receipt("no-seal-yet"))))
+                .isInstanceOf(UnavailableException.class);
     }
 }

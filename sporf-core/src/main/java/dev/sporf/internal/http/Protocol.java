@@ -24,7 +24,7 @@ public final class Protocol {
 
     /** The response fields that a signature must cover when the response has them. */
     public static final List<String> COVERED_WHEN_PRESENT =
-            List.of("content-type", "content-disposition", "location", "sporf-subject");
+            List.of("content-type", "content-disposition", "location", "sporf-subject", "sporf-unbound", "sporf-bind");
 
     private Protocol() {}
 

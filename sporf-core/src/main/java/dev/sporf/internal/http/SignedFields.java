@@ -11,6 +11,11 @@ public final class SignedFields {
     /** Asks for the signature. It is the verifier's own nonce, since {@code Sporf-Nonce} may be a page's. */
     public static final String NONCE = "Sporf-Fields-Nonce";
 
+    /** The verifier's own binding of the request, under its nonce, and the server's answer to it. */
+    public static final String BIND = "Sporf-Fields-Bind";
+
+    public static final String UNBOUND = "Sporf-Fields-Unbound";
+
     /** Locates the signature's leaf, in the run of the first. */
     public static final String LEAF = "Sporf-Fields-Leaf";
 

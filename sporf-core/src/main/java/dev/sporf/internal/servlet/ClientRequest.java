@@ -1,5 +1,7 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.http.Binding;
+import dev.sporf.internal.http.Nonces;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.http.SignedFields;
 import dev.sporf.internal.stream.StreamField;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param contextPath where the client sees the application
  * @param query with its question mark
+ * @param binding null without a nonce
+ * @param fieldsBinding null without a nonce for the second signature
  */
 record ClientRequest(
         String method,
@@ -26,10 +30,10 @@ record ClientRequest(
         @Nullable String fieldsNonce,
         @Nullable String contentDigest,
         @Nullable String contentType,
-        @Nullable String lastEventId) {
-
-    private static final int MIN_NONCE = 16;
-    private static final int MAX_NONCE = 64;
+        @Nullable String lastEventId,
+        @Nullable String origin,
+        @Nullable RequestBinding binding,
+        @Nullable RequestBinding fieldsBinding) {
 
     /**
      * The host is the one that forwarded-header handling has left. All else is the container's own view, so that no
@@ -42,6 +46,8 @@ record ClientRequest(
         String prefix = publicUrl.prefix(contextPath);
         String query = raw.getQueryString();
         String contentDigest = FieldValues.of(raw, Protocol.CONTENT_DIGEST);
+        String nonce = FieldValues.of(raw, Protocol.NONCE);
+        String fieldsNonce = FieldValues.of(raw, SignedFields.NONCE);
         return new ClientRequest(
                 raw.getMethod(),
                 publicUrl.scheme(request),
@@ -49,11 +55,14 @@ record ClientRequest(
                 prefix + contextPath,
                 prefix + FieldValues.asWireBytes(raw.getRequestURI()),
                 query == null ? "?" : "?" + FieldValues.asWireBytes(query),
-                FieldValues.of(raw, Protocol.NONCE),
-                FieldValues.of(raw, SignedFields.NONCE),
+                nonce,
+                fieldsNonce,
                 contentDigest,
                 contentDigest == null ? null : FieldValues.of(raw, "Content-Type"),
-                FieldValues.of(raw, StreamField.LAST_EVENT_ID));
+                FieldValues.of(raw, StreamField.LAST_EVENT_ID),
+                raw.getHeader("Origin"),
+                nonce == null ? null : RequestBinding.compare(raw, Binding.FIELD, Binding.SALT),
+                fieldsNonce == null ? null : RequestBinding.compare(raw, SignedFields.BIND, SignedFields.NONCE));
     }
 
     static HttpServletRequest unwrap(HttpServletRequest request) {
@@ -68,24 +77,28 @@ record ClientRequest(
         return method.equals("GET") || method.equals("HEAD");
     }
 
-    void checkNonce() {
+    boolean isCrossOrigin() {
+        return origin != null && !origin.endsWith("://" + authority);
+    }
+
+    /** Refuses a request whose nonces are malformed, or whose bound fields were changed on the way. */
+    void check() {
         checkNonce(Protocol.NONCE, nonce);
         checkNonce(SignedFields.NONCE, fieldsNonce);
         if (fieldsNonce != null && nonce == null) {
             throw new BadRequestException(400, "A request with Sporf-Fields-Nonce must have Sporf-Nonce too.");
         }
+        if (binding != null) {
+            binding.check();
+        }
+        if (fieldsBinding != null) {
+            fieldsBinding.check();
+        }
     }
 
     private static void checkNonce(String field, @Nullable String nonce) {
-        if (nonce == null) {
-            return;
-        }
-        boolean isValid = nonce.length() >= MIN_NONCE && nonce.length() <= MAX_NONCE;
-        for (int i = 0; isValid && i < nonce.length(); i++) {
-            isValid = isBase64Url(nonce.charAt(i));
-        }
-        if (!isValid) {
-            throw new BadRequestException(400, field + " must be 16 to 64 characters of base64url.");
+        if (nonce != null && !Nonces.isValid(nonce)) {
+            throw new BadRequestException(400, field + " must be " + Nonces.FORM + ".");
         }
     }
 
@@ -103,9 +116,5 @@ record ClientRequest(
         } catch (IllegalArgumentException e) {
             return location; // Clients resolve what java.net.URI finds too loose.
         }
-    }
-
-    private static boolean isBase64Url(char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
     }
 }

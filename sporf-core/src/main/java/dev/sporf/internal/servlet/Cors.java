@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Sporf's fields cross origins. Whether an origin may call at all stays the application's decision. */
@@ -21,11 +22,18 @@ final class Cors {
     private static final String ALLOW_ORIGIN = "Access-Control-Allow-Origin";
     private static final String ALLOW_CREDENTIALS = "Access-Control-Allow-Credentials";
     private static final String ALLOW_HEADERS = "Access-Control-Allow-Headers";
+    private static final String EXPOSE_HEADERS = "Access-Control-Expose-Headers";
     private static final String REQUEST_HEADERS = "Access-Control-Request-Headers";
-    private static final Set<String> OUR_REQUEST_FIELDS =
-            Set.of("sporf-nonce", "sporf-lease", "sporf-solution", "content-digest", "last-event-id");
+    private static final Set<String> OUR_REQUEST_FIELDS = Set.of(
+            "sporf-nonce",
+            "sporf-lease",
+            "sporf-solution",
+            "sporf-bind",
+            "sporf-bind-salt",
+            "content-digest",
+            "last-event-id");
     private static final String EXPOSED = "Signature, Signature-Input, Unencoded-Digest, X-Attest-URL, Sporf-Subject,"
-            + " Sporf-Stream, Content-Disposition, Location";
+            + " Sporf-Stream, Sporf-Unbound, Sporf-Bind, Sporf-Bind-Salt, Content-Disposition, Location";
 
     private Cors() {}
 
@@ -54,9 +62,18 @@ final class Cors {
     static void shareWithAllowedOrigin(HttpServletResponse response, AllowedOrigins origins) {
         String origin = response.getHeader(ALLOW_ORIGIN);
         if (origin != null) {
-            response.addHeader("Access-Control-Expose-Headers", EXPOSED);
+            response.addHeader(EXPOSE_HEADERS, EXPOSED);
             origins.allow(origin, "true".equals(response.getHeader(ALLOW_CREDENTIALS)));
         }
+    }
+
+    /** Which of the application's fields a page of another origin can read, by their lower-case names. */
+    static Predicate<String> readableElsewhere(HttpServletResponse response) {
+        String exposed = String.join(",", response.getHeaders(EXPOSE_HEADERS));
+        List<String> names = List.of(exposed.toLowerCase(Locale.ROOT).strip().split("\\s*,\\s*"));
+        // With credentials, a browser takes the star for a name.
+        boolean all = names.contains("*") && !"true".equals(response.getHeader(ALLOW_CREDENTIALS));
+        return name -> all || name.equals("last-modified") || names.contains(name);
     }
 
     /** Opens a proof to the request's origin, unless the application's own rules have already spoken. */
@@ -88,7 +105,7 @@ final class Cors {
     /** Lets a page that may read a refusal read its puzzle. */
     static void exposePuzzle(HttpServletResponse response) {
         if (response.containsHeader(ALLOW_ORIGIN)) {
-            response.addHeader("Access-Control-Expose-Headers", "Sporf-Puzzle, Retry-After");
+            response.addHeader(EXPOSE_HEADERS, "Sporf-Puzzle, Retry-After");
         }
     }
 

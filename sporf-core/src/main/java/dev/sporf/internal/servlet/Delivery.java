@@ -55,7 +55,7 @@ final class Delivery {
     /** Caches merge a 304's fields into what they hold, so it carries no digest and no signature. */
     private void notModified(HttpServletResponse response) throws IOException {
         if (client.nonce() == null) {
-            ResponseFields.keepFromVerifiers(response);
+            Caching.varyOnNonce(response);
             return;
         }
         String cause = "it is a 304, and a request with Sporf-Nonce must be answered in full";

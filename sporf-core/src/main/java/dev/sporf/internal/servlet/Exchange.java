@@ -92,7 +92,7 @@ public final class Exchange {
         client = sent;
         noteSubject(current);
         try {
-            sent.checkNonce();
+            sent.check();
             request.checkBody();
             return true;
         } catch (BadRequestException e) {

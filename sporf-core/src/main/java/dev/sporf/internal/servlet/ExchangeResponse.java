@@ -6,11 +6,7 @@ import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Catches every way to commit a response, so that a signed one reaches the container only with its signature. */
@@ -43,17 +39,7 @@ final class ExchangeResponse extends GuardedResponse {
 
     /** Empties a response for another body. Cookies, CORS and security fields stay. */
     static void clearContent(HttpServletResponse response) {
-        Map<String, List<String>> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (String name : response.getHeaderNames()) {
-            if (!CONTENT_FIELDS.contains(name.toLowerCase(Locale.ROOT))) {
-                kept.put(name, List.copyOf(response.getHeaders(name)));
-            }
-        }
-        response.reset();
-        kept.forEach((name, values) -> {
-            response.setHeader(name, values.get(0)); // A reset leaves some fields in place.
-            values.stream().skip(1).forEach(value -> response.addHeader(name, value));
-        });
+        FieldValues.resetWithout(response, CONTENT_FIELDS::contains);
     }
 
     /** Whether the container has handed out its writer or sent something, so that nothing can be held any more. */

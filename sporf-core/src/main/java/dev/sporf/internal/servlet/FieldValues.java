@@ -8,7 +8,11 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Collection;
 import java.util.Enumeration;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +45,50 @@ final class FieldValues {
         return value;
     }
 
+    /** Respells a field so that every container sends, and every client reads, the lines that are returned. */
+    static List<String> settleLines(HttpServletResponse response, String name) {
+        List<String> given = List.copyOf(response.getHeaders(name));
+        List<String> lines = given.stream()
+                .map(FieldValues::sendable)
+                .filter(line -> !line.isEmpty())
+                .toList();
+        if (!lines.isEmpty() && !lines.equals(given)) {
+            response.setHeader(name, lines.get(0));
+            lines.stream().skip(1).forEach(line -> response.addHeader(name, line));
+        }
+        return lines;
+    }
+
+    /** Removes the fields whose lower-case names pass a test, from a response that has no body yet. */
+    static void remove(HttpServletResponse response, Predicate<String> isUnwanted) {
+        List<String> unwanted = response.getHeaderNames().stream()
+                .filter(name -> isUnwanted.test(name.toLowerCase(Locale.ROOT)))
+                .toList();
+        unwanted.forEach(name -> response.setHeader(name, null));
+        if (unwanted.stream().anyMatch(response::containsHeader)) { // Before Servlet 6.1, only a reset removes one.
+            int status = response.getStatus();
+            String type = response.getContentType();
+            resetWithout(response, isUnwanted);
+            response.setStatus(status);
+            response.setContentType(type);
+        }
+    }
+
+    /** Resets a response, and keeps its fields but for those whose lower-case names pass a test. */
+    static void resetWithout(HttpServletResponse response, Predicate<String> isUnwanted) {
+        Map<String, List<String>> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : response.getHeaderNames()) {
+            if (!isUnwanted.test(name.toLowerCase(Locale.ROOT))) {
+                kept.put(name, List.copyOf(response.getHeaders(name)));
+            }
+        }
+        response.reset();
+        kept.forEach((name, values) -> {
+            response.setHeader(name, values.get(0)); // A reset leaves some fields in place.
+            values.stream().skip(1).forEach(value -> response.addHeader(name, value));
+        });
+    }
+
     static String escapeNonAscii(String text) {
         return escape(text, '~');
     }
@@ -57,6 +105,19 @@ final class FieldValues {
         }
         int end = contentType.indexOf(';');
         return (end < 0 ? contentType : contentType.substring(0, end)).strip().toLowerCase(Locale.ROOT);
+    }
+
+    /** A control character becomes a space, as in a container: a policy written over several lines must still parse. */
+    private static String sendable(String line) {
+        StringBuilder sent = new StringBuilder(line.length());
+        line.codePoints().forEach(c -> {
+            if (c > 0xff) {
+                sent.append(PercentEncoding.encode(Character.toString(c)));
+            } else {
+                sent.append(c < ' ' || c == 0x7f ? ' ' : (char) c);
+            }
+        });
+        return sent.toString().trim();
     }
 
     private static String escape(String text, int highest) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sporf.internal.epoch.Reservation;
 import dev.sporf.internal.epoch.Signatory;
 import dev.sporf.internal.epoch.Signed;
-import dev.sporf.internal.http.PercentEncoding;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.http.SignedFields;
 import dev.sporf.internal.http.Tag;
@@ -25,11 +24,12 @@ final class FieldsSignature {
 
     /** Adds it if the client asked. Call it last: a field that is set later is not covered. */
     static void addIfAsked(Signatory signer, ClientRequest client, HttpServletResponse response, Signed first) {
-        String nonce = client.fieldsNonce();
-        if (nonce == null) {
+        RequestBinding binding = client.fieldsBinding();
+        if (binding == null) {
             return;
         }
-        SignatureBase base = SignatureBase.boundTo(first, nonce);
+        response.setHeader(SignedFields.UNBOUND, binding.unbound());
+        SignatureBase base = SignatureBase.boundTo(first, client);
         response.getHeaderNames().stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .filter(SignedFields::isCovered)
@@ -48,7 +48,7 @@ final class FieldsSignature {
     }
 
     private static void cover(SignatureBase base, HttpServletResponse response, String name) {
-        List<String> lines = settle(response, name);
+        List<String> lines = FieldValues.settleLines(response, name);
         if (lines.isEmpty()) {
             return;
         }
@@ -60,33 +60,6 @@ final class FieldsSignature {
         } else {
             base.cover("\"" + name + "\"", String.join(", ", lines));
         }
-    }
-
-    /** Respells a field so that every container sends, and every client reads, the lines that are returned. */
-    private static List<String> settle(HttpServletResponse response, String name) {
-        List<String> given = List.copyOf(response.getHeaders(name));
-        List<String> lines = given.stream()
-                .map(FieldsSignature::sendable)
-                .filter(line -> !line.isEmpty())
-                .toList();
-        if (!lines.isEmpty() && !lines.equals(given)) {
-            response.setHeader(name, lines.get(0));
-            lines.stream().skip(1).forEach(line -> response.addHeader(name, line));
-        }
-        return lines;
-    }
-
-    /** A control character becomes a space, as in a container: a policy written over several lines must still parse. */
-    private static String sendable(String line) {
-        StringBuilder sent = new StringBuilder(line.length());
-        line.codePoints().forEach(c -> {
-            if (c > 0xff) {
-                sent.append(PercentEncoding.encode(Character.toString(c)));
-            } else {
-                sent.append(c < ' ' || c == 0x7f ? ' ' : (char) c);
-            }
-        });
-        return sent.toString().trim();
     }
 
     private static String asByteSequence(String line) {

@@ -1,14 +1,19 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.http.Binding;
 import dev.sporf.internal.http.PercentEncoding;
 import dev.sporf.internal.http.Protocol;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that signing adds to a response. */
 final class ResponseFields {
+    /** What only Sporf may say. A gateway that copies a back end's fields would otherwise have them signed. */
+    private static final Set<String> RESERVED =
+            Set.of("sporf-subject", "sporf-unbound", "sporf-bind", "sporf-bind-salt");
+
     private ResponseFields() {}
 
     static boolean mayHaveContent(int status) {
@@ -21,13 +26,16 @@ final class ResponseFields {
             // Containers differ on whether they send it with these statuses.
             response.setContentType(null);
         }
-        if (client.nonce() != null) {
-            response.setHeader("Cache-Control", "no-store");
-        } else {
-            keepFromVerifiers(response);
+        FieldValues.remove(response, RESERVED::contains);
+        Caching.varyOnNonce(response);
+        RequestBinding binding = client.binding();
+        if (binding != null) {
+            Caching.forbid(response);
+            response.setHeader(Binding.UNBOUND, binding.unbound());
+            ResponseBinding.addIfAsked(client, response);
         }
         // A shared cache would show one user's name to all the others.
-        if (subject != null && !isShared(response)) {
+        if (subject != null && (binding != null || !Caching.mayBeShared(response, client))) {
             response.setHeader(Protocol.SUBJECT, PercentEncoding.encode(subject));
         }
     }
@@ -42,27 +50,5 @@ final class ResponseFields {
         response.addHeader(Protocol.SIGNATURE, Protocol.LABEL + "=:" + signed.signatureBase64() + ":");
         String seal = Protocol.RESOURCES + "seals/" + signed.run().hex() + "?leaf=" + signed.leaf();
         response.setHeader(Protocol.ATTEST_URL, client.contextPath() + seal);
-    }
-
-    /** Stops caches from answering a request that has a nonce with this response. */
-    static void keepFromVerifiers(HttpServletResponse response) {
-        String caching = cacheControl(response);
-        // With either date, a cache may reuse a response that says nothing else about caching.
-        boolean isReusable = isShared(response)
-                || caching.contains("max-age")
-                || response.containsHeader("Expires")
-                || response.containsHeader("Last-Modified");
-        if (isReusable && !caching.contains("no-store")) {
-            response.addHeader("Vary", Protocol.NONCE);
-        }
-    }
-
-    private static boolean isShared(HttpServletResponse response) {
-        String caching = cacheControl(response);
-        return !caching.contains("no-store") && (caching.contains("public") || caching.contains("s-maxage"));
-    }
-
-    private static String cacheControl(HttpServletResponse response) {
-        return String.join(",", response.getHeaders("Cache-Control")).toLowerCase(Locale.ROOT);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.http.Binding;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Hash;
@@ -26,11 +27,14 @@ final class SignatureBase {
         base.cover("\"content-disposition\"", FieldValues.settle(response, "Content-Disposition"));
         base.cover("\"location\"", FieldValues.settle(response, "Location"));
         base.cover("\"sporf-subject\"", FieldValues.settle(response, Protocol.SUBJECT));
+        base.cover("\"sporf-unbound\"", response.getHeader(Binding.UNBOUND));
+        base.cover("\"sporf-bind\"", response.getHeader(Binding.FIELD));
         base.cover("\"@method\";req", request.method());
         base.cover("\"@authority\";req", request.authority());
         base.cover("\"@path\";req", request.path());
         base.cover("\"@query\";req", request.query());
         base.cover("\"sporf-nonce\";req", request.nonce());
+        base.cover("\"sporf-bind\";req", valueOf(request.binding()));
         base.cover("\"content-digest\";req", request.contentDigest());
         base.cover("\"content-type\";req", request.contentType());
         return base;
@@ -45,11 +49,12 @@ final class SignatureBase {
     }
 
     /** The start of the second signature's base, which ties it to the first and to the verifier that asked. */
-    static SignatureBase boundTo(Signed first, String fieldsNonce) {
+    static SignatureBase boundTo(Signed first, ClientRequest request) {
         SignatureBase base = new SignatureBase(null);
         base.cover("\"signature-input\";key=\"sporf\"", first.parameters());
         base.cover("\"signature\";key=\"sporf\"", ":" + first.signatureBase64() + ":");
-        base.cover("\"sporf-fields-nonce\";req", fieldsNonce);
+        base.cover("\"sporf-fields-nonce\";req", request.fieldsNonce());
+        base.cover("\"sporf-fields-bind\";req", valueOf(request.fieldsBinding()));
         return base;
     }
 
@@ -76,6 +81,10 @@ final class SignatureBase {
         }
         lines.append(component).append(": ").append(value).append('\n');
         components.add(component);
+    }
+
+    private static @Nullable String valueOf(@Nullable RequestBinding binding) {
+        return binding == null ? null : binding.value();
     }
 
     // Read back from the container, which may have respelt what it was given. Some keep it apart from the headers.

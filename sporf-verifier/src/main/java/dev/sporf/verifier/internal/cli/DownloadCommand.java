@@ -70,9 +70,8 @@ final class DownloadCommand implements Callable<Integer> {
             description = "A header for the request for the metadata. Mirrors never get it. Repeatable.")
     List<String> headers = new ArrayList<>();
 
-    @Option(names = "--subject", paramLabel = "NAME", description = "The user whom the metadata must be made for.")
-    @Nullable
-    String subject;
+    @Mixin
+    BindingOptions binding = new BindingOptions();
 
     @Option(
             names = "--receipt",
@@ -119,11 +118,13 @@ final class DownloadCommand implements Callable<Integer> {
         HttpRequest request = builder.build();
         Map<String, String> proofFields = proofOptions.fields(request.uri());
         SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
+        binding.configure(settings);
         puzzleOptions.configure(settings, request.uri());
         SporfClient client =
                 settings.proofCredentials(request.uri(), () -> proofFields).build();
         Outputs.check(judging.policy, output, receipt);
-        VerifiedResponse response = subject == null ? client.send(request) : client.send(request, subject);
+        VerifiedResponse response =
+                binding.subject == null ? client.send(request) : client.send(request, binding.subject);
         return judging.until == State.SEALED ? response.awaitSeal() : response;
     }
 

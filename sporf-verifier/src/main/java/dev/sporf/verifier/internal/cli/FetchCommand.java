@@ -53,9 +53,8 @@ final class FetchCommand implements Callable<Integer> {
     @Nullable
     Path output;
 
-    @Option(names = "--subject", paramLabel = "NAME", description = "The user whom the response must be made for.")
-    @Nullable
-    String subject;
+    @Mixin
+    BindingOptions binding = new BindingOptions();
 
     @Option(names = "--receipt", paramLabel = "FILE", description = "Keep the exchange and its proofs, for verify.")
     @Nullable
@@ -78,6 +77,7 @@ final class FetchCommand implements Callable<Integer> {
         SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
         HttpRequest request = requestOptions.toRequest(console.in());
         Map<String, String> proofFields = proofOptions.fields(request.uri());
+        binding.configure(settings);
         puzzleOptions.configure(settings, request.uri());
         SporfClient client =
                 settings.proofCredentials(request.uri(), () -> proofFields).build();
@@ -99,7 +99,7 @@ final class FetchCommand implements Callable<Integer> {
             if (!objects.isEmpty()) {
                 return sendWithObjects(client, request);
             }
-            return subject == null ? client.send(request) : client.send(request, subject);
+            return binding.subject == null ? client.send(request) : client.send(request, binding.subject);
         } catch (IllegalArgumentException e) {
             throw new Failure(Exit.USAGE, Text.printable(String.valueOf(e.getMessage())), e);
         }
@@ -107,7 +107,7 @@ final class FetchCommand implements Callable<Integer> {
 
     /** The page's response, once all its objects have passed too. */
     private VerifiedResponse sendWithObjects(SporfClient client, HttpRequest page) throws VerificationException {
-        if (subject != null || !page.method().equals("GET")) {
+        if (binding.subject != null || !page.method().equals("GET")) {
             throw Failure.usage("--object goes only with a GET, and not with --subject");
         }
         List<HttpRequest> requests = new ArrayList<>(List.of(page));

@@ -16,7 +16,6 @@ import java.net.http.HttpRequest;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,9 +40,8 @@ final class FollowCommand implements Callable<Integer> {
     @Mixin
     Judging judging = new Judging();
 
-    @Option(names = "--subject", paramLabel = "NAME", description = "The user whom the stream must be made for.")
-    @Nullable
-    String subject;
+    @Mixin
+    BindingOptions binding = new BindingOptions();
 
     @Option(names = "--reconnect", description = "After a cut, send the request again with Last-Event-ID.")
     boolean reconnect;
@@ -81,11 +79,12 @@ final class FollowCommand implements Callable<Integer> {
         SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
         HttpRequest request = requestOptions.toRequest(console.in());
         Map<String, String> proofFields = proofOptions.fields(request.uri());
+        binding.configure(settings);
         puzzleOptions.configure(settings, request.uri());
         SporfClient client =
                 settings.proofCredentials(request.uri(), () -> proofFields).build();
         try {
-            return subject == null ? client.subscribe(request) : client.subscribe(request, subject);
+            return binding.subject == null ? client.subscribe(request) : client.subscribe(request, binding.subject);
         } catch (IllegalArgumentException e) {
             throw new Failure(Exit.USAGE, Text.printable(String.valueOf(e.getMessage())), e);
         }

@@ -73,7 +73,7 @@ final class VerifyCommand implements Callable<Integer> {
     private int report(Verifier verifier, Path receipt) {
         Verdict verdict;
         try {
-            VerifiedResponse response = verifier.verify(Receipt.read(receipt));
+            VerifiedResponse response = verifier.verify(Receipt.read(receipt), State.PROVISIONAL);
             roots.add(response.root());
             if (file != null) {
                 verifyFile(AttestedFile.of(response), file);

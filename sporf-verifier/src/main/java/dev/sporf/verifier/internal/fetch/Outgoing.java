@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -24,7 +25,7 @@ public record Outgoing(
     private static final Set<String> FOR_ANY_ORIGIN = Set.of("accept", "accept-language", "content-type", "user-agent");
 
     private static final Set<String> OF_THE_BODY = Set.of("content-type", "content-encoding", "content-language");
-    private static final Set<String> SET_FOR_EACH_HOP = Set.of("sporf-nonce", "content-digest");
+    private static final Set<String> SET_FOR_EACH_HOP = Set.of("sporf-nonce", "sporf-fields-bind", "content-digest");
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Bytes NO_BODY = Bytes.of(new byte[0]);
 
@@ -39,6 +40,16 @@ public record Outgoing(
         Bytes body = publisher.isPresent() ? Bytes.of(Http.collect(publisher.get(), limit, deadline)) : NO_BODY;
         HttpHeaders headers = only(request.headers(), name -> !SET_FOR_EACH_HOP.contains(name));
         return new Outgoing(request.method(), target(request.uri()), headers, body, request.version());
+    }
+
+    /** The lower-case names of its fields. */
+    public Set<String> fieldNames() {
+        return Fields.of(headers.map()).byName().keySet();
+    }
+
+    /** The same request without the binding that it came with, as when a gateway passes on all that it got. */
+    public Outgoing unbound() {
+        return new Outgoing(method, target, only(headers, name -> !name.startsWith("sporf-bind")), body, version);
     }
 
     /** This request, with more fields. */

@@ -25,6 +25,15 @@ public final class AtomicFile {
 
     /** Keeps the file's permissions and group, and writes through a symbolic link. */
     public static void write(Path file, byte[] content) throws IOException {
+        write(file, content, false);
+    }
+
+    /** The same, but only its owner can read the new file, whoever could read the old. */
+    public static void writePrivate(Path file, byte[] content) throws IOException {
+        write(file, content, true);
+    }
+
+    private static void write(Path file, byte[] content, boolean isPrivate) throws IOException {
         checkWritable(file);
         if (isDevice(file)) {
             Files.write(file, content, WRITE);
@@ -33,8 +42,11 @@ public final class AtomicFile {
         Path target = resolve(file);
         Path temporary = target.resolveSibling(".sporf-" + UUID.randomUUID() + ".tmp");
         try {
-            try (FileChannel channel = FileChannel.open(temporary, CREATE_NEW, WRITE)) {
-                copyAccess(target, temporary);
+            try (FileChannel channel =
+                    isPrivate ? SecretFile.open(temporary) : FileChannel.open(temporary, CREATE_NEW, WRITE)) {
+                if (!isPrivate) {
+                    copyAccess(target, temporary);
+                }
                 ByteBuffer buffer = ByteBuffer.wrap(content);
                 while (buffer.hasRemaining()) {
                     channel.write(buffer);

@@ -30,7 +30,7 @@ public final class SecretFile {
         }
     }
 
-    private static FileChannel open(Path file) throws IOException {
+    static FileChannel open(Path file) throws IOException {
         if (!file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             return FileChannel.open(file, CREATE_NEW, WRITE);
         }

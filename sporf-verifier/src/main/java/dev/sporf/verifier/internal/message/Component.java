@@ -36,6 +36,10 @@ public record Component(String name, Map<String, BareItem> parameters) {
         if (request.fields().has("sporf-nonce")) {
             required.add(ofRequest("sporf-nonce"));
         }
+        if (request.fields().has("sporf-bind")) {
+            required.add(ofRequest("sporf-bind"));
+            required.add(ofResponse("sporf-unbound"));
+        }
         if (request.fields().has("content-digest")) {
             required.add(ofRequest("content-digest"));
             if (request.fields().has("content-type")) {
