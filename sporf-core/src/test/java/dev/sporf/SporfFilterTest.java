@@ -98,7 +98,8 @@ class SporfFilterTest {
         assertThat(header(response, "Signature-Input"))
                 .startsWith(
                         "sporf=(\"@status\" \"unencoded-digest\" \"content-type\" \"content-disposition\" \"location\""
-                                + " \"sporf-subject\" \"@method\";req \"@authority\";req \"@path\";req \"@query\";req"
+                                + " \"sporf-subject\" \"sporf-unbound\""
+                                + " \"@method\";req \"@authority\";req \"@path\";req \"@query\";req"
                                 + " \"sporf-nonce\";req \"content-digest\";req \"content-type\";req);created=")
                 .endsWith(";alg=\"ecdsa-p256-sha256\";tag=\"sporf-1\"");
         assertThat(header(response, "Sporf-Subject")).isEqualTo("a%20b%40c");
@@ -135,7 +136,7 @@ class SporfFilterTest {
 
         var revalidated = wire.get("/api/x", "If-None-Match", "\"1\"", "Test-User", "ann");
         assertThat(revalidated.statusCode()).isEqualTo(304);
-        assertThat(revalidated.headers().map()).containsOnlyKeys("date");
+        assertThat(revalidated.headers().map()).containsOnlyKeys("date", "vary");
         assertThat(wire.verified(wire.get("/api/x", "If-None-Match", "\"1\"", "Sporf-Nonce", NONCE))
                         .statusCode())
                 .isEqualTo(200);
