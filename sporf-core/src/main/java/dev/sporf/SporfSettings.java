@@ -154,7 +154,7 @@ public final class SporfSettings {
             return this;
         }
 
-        /** Where the software root keeps its keys; {@code .sporf} by default. */
+        /** Where the software root's keys are, or the secret behind a TPM's; {@code .sporf} by default. */
         public Builder stateDir(Path stateDir) {
             this.stateDir = stateDir;
             return this;

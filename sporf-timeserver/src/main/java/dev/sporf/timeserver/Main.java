@@ -39,7 +39,7 @@ final class Main implements Callable<Integer> {
     @Option(
             names = "--state-dir",
             paramLabel = "DIR",
-            description = "The software root's keys. Default: ${DEFAULT-VALUE}.")
+            description = "Holds what the attestation key depends on, so keep it. Default: ${DEFAULT-VALUE}.")
     Path stateDir = Path.of(".sporf");
 
     @Option(

@@ -32,7 +32,7 @@ public final class TimeServer implements AutoCloseable {
      *
      * @param port 0 for a free one
      * @param device a TPM, as for {@code --tpm}; null for the software root
-     * @param stateDir where the software root keeps its keys
+     * @param stateDir where the software root's keys are, or the secret behind a TPM's
      */
     public static TimeServer start(int port, @Nullable String device, Path stateDir) throws IOException {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);

@@ -1,5 +1,6 @@
 package dev.sporf.internal.root;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.sporf.internal.enrolment.Challenge;
@@ -46,7 +47,7 @@ public final class EnrolmentDesk {
         this.attestationKeys = attestationKeys;
     }
 
-    static EnrolmentDesk open(TpmWorker worker, KeyTemplates templates, Set<Role> roles) throws IOException {
+    static EnrolmentDesk open(TpmWorker worker, Map<Role, KeySource> sources, Set<Role> roles) throws IOException {
         List<TpmEndorsementKey> endorsementKeys = new ArrayList<>();
         for (EndorsementTemplate template : EndorsementTemplate.values()) {
             worker.run(connection -> TpmEndorsementKey.derive(connection, template), DERIVATION_TIMEOUT)
@@ -54,7 +55,7 @@ public final class EnrolmentDesk {
         }
         Map<Role, TpmKey> attestationKeys = new EnumMap<>(Role.class);
         for (Role role : roles) {
-            attestationKeys.put(role, worker.run(connection -> templates.derive(connection, role)));
+            attestationKeys.put(role, worker.run(requireNonNull(sources.get(role))::derive));
         }
         return new EnrolmentDesk(worker, endorsementKeys, attestationKeys);
     }

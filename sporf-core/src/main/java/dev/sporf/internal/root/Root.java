@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +23,14 @@ public final class Root implements AutoCloseable {
     private final Quoter web;
     private final Quoter time;
     private final @Nullable TpmWorker tpm;
-    private final KeyTemplates templates;
+    private final Map<Role, KeySource> sources;
     private final String description;
 
-    private Root(Quoter web, Quoter time, @Nullable TpmWorker tpm, KeyTemplates templates, String description) {
+    private Root(Quoter web, Quoter time, @Nullable TpmWorker tpm, Map<Role, KeySource> sources, String description) {
         this.web = web;
         this.time = time;
         this.tpm = tpm;
-        this.templates = templates;
+        this.sources = sources;
         this.description = description;
     }
 
@@ -37,7 +38,7 @@ public final class Root implements AutoCloseable {
      * Opens a TPM, or the software root when no device is named. One never stands in for the other.
      *
      * @param device a device file such as {@code /dev/tpmrm0}, {@code tcp://host:port} or {@code unix:path}
-     * @param stateDir where the software root keeps its keys; a TPM does not touch it
+     * @param stateDir where the software root keeps its keys, and where the secret behind a TPM's is
      * @throws TpmUnavailableException if the device cannot be reached or cannot quote
      */
     public static Root open(@Nullable String device, Path stateDir) throws IOException {
@@ -46,7 +47,7 @@ public final class Root implements AutoCloseable {
 
     /** As {@link #open(String, Path)}, with a TPM's keys derived from these templates. */
     public static Root open(@Nullable String device, Path stateDir, KeyTemplates templates) throws IOException {
-        return device == null ? openSoftware(stateDir) : openTpm(device, templates, TIMEOUT);
+        return device == null ? openSoftware(stateDir) : openTpm(device, stateDir, templates, TIMEOUT);
     }
 
     private static Root openSoftware(Path stateDir) throws IOException {
@@ -55,20 +56,22 @@ public final class Root implements AutoCloseable {
                 new SoftwareQuoter(files.loadOrCreate(Role.WEB)),
                 new SoftwareQuoter(files.loadOrCreate(Role.TIME)),
                 null,
-                KeyTemplates.OWN,
+                Map.of(),
                 "the software root in " + stateDir.toAbsolutePath().normalize());
     }
 
-    static Root openTpm(String device, KeyTemplates templates, Duration timeout) throws TpmUnavailableException {
+    static Root openTpm(String device, Path stateDir, KeyTemplates templates, Duration timeout) throws IOException {
         TpmAddress address = TpmAddress.parse(device);
+        KeySource ofWeb = KeySource.of(Role.WEB, templates, stateDir);
+        KeySource ofTime = KeySource.of(Role.TIME, templates, stateDir);
         TpmWorker tpm = new TpmWorker(address, timeout);
         try {
-            Quoter web = TpmQuoter.open(tpm, templates, Role.WEB);
-            Quoter time = TpmQuoter.open(tpm, templates, Role.TIME);
+            Quoter web = TpmQuoter.open(tpm, ofWeb);
+            Quoter time = TpmQuoter.open(tpm, ofTime);
             if (web.attestationKey().equals(time.attestationKey())) {
                 throw new TpmRefusal("the templates give one key for both roles", "Name another template for each.");
             }
-            return new Root(web, time, tpm, templates, "the TPM at " + device);
+            return new Root(web, time, tpm, Map.of(Role.WEB, ofWeb, Role.TIME, ofTime), "the TPM at " + device);
         } catch (IOException e) {
             tpm.close();
             String remedy = e instanceof TpmRefusal refusal ? refusal.remedy() : address.remedy();
@@ -89,7 +92,7 @@ public final class Root implements AutoCloseable {
             throw new IllegalStateException("The software root has no endorsement key");
         }
         try {
-            return EnrolmentDesk.open(tpm, templates, roles);
+            return EnrolmentDesk.open(tpm, sources, roles);
         } catch (IOException e) {
             throw new IOException("Cannot prepare " + description + " for enrolment: " + e.getMessage(), e);
         }

@@ -53,8 +53,12 @@ record TpmKey(PublicArea area, TPMS_CONTEXT context) {
         return AttestationKey.parse(area.publicKey());
     }
 
-    /** An attestation key depends on every byte of this: a change gives each enrolled machine a new identity. */
-    static TPMT_PUBLIC template(Role role) {
+    /**
+     * An attestation key depends on every byte of this: a change gives each enrolled machine a new identity. The secret
+     * keeps other users of the TPM from deriving the key. It goes into {@code unique}, which the TPM then overwrites
+     * with the public key; an auth value would not do, since anyone can derive the same key under another.
+     */
+    static TPMT_PUBLIC template(Role role, byte[] secret) {
         TPMA_OBJECT attributes = new TPMA_OBJECT(
                 TPMA_OBJECT.fixedTPM,
                 TPMA_OBJECT.fixedParent,
@@ -68,7 +72,7 @@ record TpmKey(PublicArea area, TPMS_CONTEXT context) {
                 new TPMS_SIG_SCHEME_ECDSA(TPM_ALG_ID.SHA256),
                 TPM_ECC_CURVE.NIST_P256,
                 new TPMS_NULL_KDF_SCHEME());
-        byte[] unique = Sha256.of(("sporf-attestation-key-1 " + role).getBytes(US_ASCII))
+        byte[] unique = Sha256.of(("sporf-attestation-key-2 " + role).getBytes(US_ASCII), secret)
                 .bytes();
         return new TPMT_PUBLIC(
                 TPM_ALG_ID.SHA256, attributes, new byte[0], parameters, new TPMS_ECC_POINT(unique, new byte[0]));

@@ -5,7 +5,6 @@ import dev.sporf.internal.quote.BadQuoteException;
 import dev.sporf.internal.quote.Quote;
 import dev.sporf.internal.quote.QuoteInfo;
 import dev.sporf.internal.quote.Quoter;
-import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import java.io.IOException;
@@ -26,8 +25,7 @@ final class TpmQuoter implements Quoter {
     private static final int MAX_PCRS_PER_READ = 8;
 
     private final TpmWorker worker;
-    private final KeyTemplates templates;
-    private final Role role;
+    private final KeySource source;
     private final AttestationKey publicKey;
 
     /** Used on the worker's thread alone. */
@@ -36,19 +34,18 @@ final class TpmQuoter implements Quoter {
     /** Whether a quote failed while the key was loaded. Also the worker's alone. */
     private boolean leftLoaded;
 
-    private TpmQuoter(TpmWorker worker, KeyTemplates templates, Role role, TpmKey key) {
+    private TpmQuoter(TpmWorker worker, KeySource source, TpmKey key) {
         this.worker = worker;
-        this.templates = templates;
-        this.role = role;
+        this.source = source;
         this.publicKey = key.publicKey();
         this.key = key;
     }
 
-    static TpmQuoter open(TpmWorker worker, KeyTemplates templates, Role role) throws IOException {
+    static TpmQuoter open(TpmWorker worker, KeySource source) throws IOException {
         return worker.run(connection -> {
             // Shows now, and not at the first quote, that the bank is there.
             readPcrs(connection);
-            return new TpmQuoter(worker, templates, role, templates.derive(connection, role));
+            return new TpmQuoter(worker, source, source.derive(connection));
         });
     }
 
@@ -101,7 +98,7 @@ final class TpmQuoter implements Quoter {
         try {
             return key.load(connection);
         } catch (TpmRefusal resetOrFull) {
-            TpmKey derived = templates.derive(connection, role);
+            TpmKey derived = source.derive(connection);
             if (!derived.publicKey().equals(publicKey)) {
                 throw new IOException("it is another TPM than at start-up; restart, and enrol again", resetOrFull);
             }

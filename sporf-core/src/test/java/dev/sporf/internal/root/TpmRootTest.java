@@ -19,10 +19,13 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.Security;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,7 +63,6 @@ class TpmRootTest {
             assertThat(tool("tpm2_getcap", "handles-transient")).isBlank();
             assertThat(root.isSoftware()).isFalse();
             assertThat(root.isDeviceFile()).isFalse();
-            assertThat(directory.resolve("state")).doesNotExist();
         }
     }
 
@@ -87,12 +89,58 @@ class TpmRootTest {
     }
 
     @Test
+    void anotherInstallationOnTheSameTpmHasOtherKeys() throws Exception {
+        try (Root ours = open(swtpm.device());
+                Root theirs = Root.open(swtpm.device(), directory.resolve("other"))) {
+            for (Role role : Role.values()) {
+                assertThat(theirs.quoter(role).attestationKey())
+                        .isNotEqualTo(ours.quoter(role).attestationKey());
+            }
+        }
+        assertThat(Files.getPosixFilePermissions(directory.resolve("state/tpm-secret")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    @Test
+    void aSecretThatWasRestoredGivesTheSameKeyAndADamagedOneIsLeftAlone() throws Exception {
+        Bytes key = webKey(swtpm.device());
+        Path file = directory.resolve("state/tpm-secret");
+        String hex = Files.readString(file).strip();
+
+        Files.writeString(file, "\r\n" + hex.toUpperCase(Locale.ROOT) + "\r\n\r\n");
+        assertThat(webKey(swtpm.device())).isEqualTo(key);
+
+        for (String damaged : List.of("", hex.substring(2), hex + "00", "\ufeff" + hex)) {
+            Files.writeString(file, damaged);
+            assertThatThrownBy(() -> open(swtpm.device()))
+                    .hasMessageContainingAll(file.toString(), "64 hex digits")
+                    .hasMessageNotContaining(hex.substring(2));
+            assertThat(Files.readString(file)).isEqualTo(damaged);
+        }
+    }
+
+    @Test
+    void theSoftwareRootKeepsItsKeyBesideTheSecret() throws Exception {
+        Bytes key = webKey(null);
+        assertThat(webKey(swtpm.device())).isNotEqualTo(key);
+        assertThat(webKey(null)).isEqualTo(key);
+    }
+
+    @Test
+    void namesAStateDirectoryThatCannotBeWritten() throws Exception {
+        Path file = Files.createFile(directory.resolve("state"));
+        assertThatThrownBy(() -> open(swtpm.device())).hasMessageContainingAll(file.toString(), "state directory");
+    }
+
+    @Test
     void theTemplateThatEnrolledKeysDependOnStaysTheSame() {
         // ECC, SHA-256; fixedTPM, fixedParent, sensitiveDataOrigin, userWithAuth, noDA, restricted, sign; ECDSA, P-256.
         String fixed = "0023000b" + "00050472" + "0000" + "00100018000b00030010";
-        Hash unique = Sha256.of("sporf-attestation-key-1 web".getBytes(US_ASCII));
+        byte[] secret = Quotes.DATA.bytes();
+        Hash unique = Sha256.of("sporf-attestation-key-2 web".getBytes(US_ASCII), secret);
 
-        assertThat(Bytes.of(TpmKey.template(Role.WEB).toBytes()).hex()).isEqualTo(fixed + "0020" + unique + "0000");
+        assertThat(Bytes.of(TpmKey.template(Role.WEB, secret).toBytes()).hex())
+                .isEqualTo(fixed + "0020" + unique + "0000");
     }
 
     @Test
@@ -154,7 +202,7 @@ class TpmRootTest {
     void givesUpOnAQuoteThatHangsAndThenRecovers() throws Exception {
         TpmRelay relay = swtpm.relay();
         open(swtpm.device()).close();
-        try (Root root = Root.openTpm(relay.device(), KeyTemplates.OWN, Duration.ofSeconds(2))) {
+        try (Root root = Root.openTpm(relay.device(), directory, KeyTemplates.OWN, Duration.ofSeconds(2))) {
             relay.hold();
             assertThatThrownBy(() -> root.quoter(Role.WEB).quote(Hash.ZERO)).hasMessageContaining("did not answer");
 
@@ -213,7 +261,7 @@ class TpmRootTest {
         assertUnavailable("", "not the address", "/dev/tpmrm0");
         assertThat(file).hasContent("keep me");
         assertThat(directory.resolve("tpmrm0")).doesNotExist();
-        assertThat(directory.resolve("state")).doesNotExist();
+        assertThat(directory.resolve("state/web-key.pem")).doesNotExist();
     }
 
     private void assertUnavailable(String device, String problem, String remedy) {
@@ -225,7 +273,13 @@ class TpmRootTest {
                 });
     }
 
-    private Root open(String device) throws IOException {
+    private Bytes webKey(@Nullable String device) throws IOException {
+        try (Root root = open(device)) {
+            return root.quoter(Role.WEB).attestationKey();
+        }
+    }
+
+    private Root open(@Nullable String device) throws IOException {
         return Root.open(device, directory.resolve("state"));
     }
 

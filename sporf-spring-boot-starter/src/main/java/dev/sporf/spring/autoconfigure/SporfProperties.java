@@ -24,7 +24,7 @@ import org.springframework.util.unit.DataSize;
  * @param paths Path patterns that are signed without the annotation, including what Spring Security answers there.
  * @param verifierPaths Path patterns that are signed only for the local proxy and the browser extension, static files
  *     and error pages included.
- * @param stateDir Directory in which the software root keeps its keys.
+ * @param stateDir Directory that holds the software root's keys, or the secret behind a TPM's. It must be kept.
  * @param maxBodySize Largest body that is signed. A larger one is answered with status 500.
  * @param onFailure What to do with a response that cannot be signed.
  * @param publicUrl What clients see of this server: its host, and any prefix that a proxy strips. By default, the

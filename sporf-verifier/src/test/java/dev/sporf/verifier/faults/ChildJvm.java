@@ -55,7 +55,7 @@ final class ChildJvm implements AutoCloseable {
                     directory, TestServer.settings(directory).tpmDevice(args[1]).keyLifetime(KEY_LIFETIME));
             announce(server.url(""));
         } else {
-            Quoter quoter = Root.open(args[1], directory).quoter(Role.WEB);
+            Quoter quoter = Root.open(args[1], directory.resolve("state")).quoter(Role.WEB);
             announce(Sha256.of(quoter.attestationKey().toArray()));
             quoter.quote(Hash.ZERO);
         }
