@@ -77,6 +77,7 @@ final class BrowserApp implements AutoCloseable {
         @GetMapping("/policy")
         String policy(HttpServletRequest request) throws VerificationException {
             return Policy.trustOnFirstUse(URI.create("http://127.0.0.1:" + request.getLocalPort()))
+                    .withAnyOrigin()
                     .toJson();
         }
 

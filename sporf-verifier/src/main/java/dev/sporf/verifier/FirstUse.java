@@ -8,6 +8,7 @@ import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.Report;
 import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.enrolment.Surveyor;
+import dev.sporf.verifier.internal.enrolment.Terms;
 import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Resources;
@@ -20,6 +21,8 @@ import java.util.Map;
 
 /** Enrols a server into an empty policy, on trust. */
 final class FirstUse {
+    private static final Terms WHATEVER_RUNS = new Terms(List.of(), false, false, true, Terms.OtherKey.REFUSE);
+
     private FirstUse() {}
 
     static PolicyDocument enrol(URI server, Map<String, String> proofFields) throws VerificationException {
@@ -27,8 +30,7 @@ final class FirstUse {
         try {
             Resources resources = Resources.of(server, Credentials.NONE.with(server, () -> proofFields));
             Survey survey = new Surveyor(resources).survey(origin, EnumSet.allOf(LogName.class));
-            return new Enrolment(new Fleet(List.of(survey)), List.of(), false)
-                    .applyTo(PolicyDocument.EMPTY, new Report());
+            return new Enrolment(new Fleet(List.of(survey)), WHATEVER_RUNS).applyTo(PolicyDocument.EMPTY, new Report());
         } catch (FetchException e) {
             throw new UnavailableException(e);
         } catch (MalformedException e) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.internal.file.UserFiles;
+import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.policy.PolicyWriter;
@@ -48,9 +49,10 @@ public final class Policy {
     }
 
     /**
-     * Trusts whichever server answers at this URL, its time authority, and whatever they run now. It is for tests and
-     * development: it accepts the software root, and nothing shows that the right server answered. In production, use
-     * a policy that the command line's {@code enroll} wrote and someone reviewed.
+     * Trusts whichever server answers at this URL to speak for that origin, with the time authority that it uses and
+     * whatever they run now. It is for tests and development: it accepts the software root and code that nothing
+     * measures, and nothing shows that the right server answered. In production, use a policy that the command line's
+     * {@code enroll} wrote and someone reviewed.
      *
      * @param server the application's URL, with its context path
      * @throws VerificationException if it does not answer, or its quotes and logs do not hold together
@@ -68,6 +70,18 @@ public final class Policy {
     public static Policy trustOnFirstUse(URI server, Map<String, String> proofCredentials)
             throws VerificationException {
         return new Policy(FirstUse.enrol(server, proofCredentials));
+    }
+
+    /**
+     * This policy, with each of its servers allowed to speak for any origin, and so for the others. It is for a test
+     * that reaches a server at another address than the one that it was trusted at.
+     */
+    public Policy withAnyOrigin() {
+        return new Policy(new PolicyDocument(
+                document.maxAgeSeconds(),
+                document.schemes(),
+                document.machines().stream().map(Machine::withAnyOrigin).toList(),
+                document.baselines()));
     }
 
     /** How old a response or a proof may be, and how long a proof is waited for. */

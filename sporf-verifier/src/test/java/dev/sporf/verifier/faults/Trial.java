@@ -52,7 +52,8 @@ final class Trial implements AutoCloseable {
 
     /** Enrols the server that runs in this directory, and returns once the load's first response is sealed. */
     static Trial begin(Path directory, URI server) throws VerificationException {
-        Policy policy = Policy.trustOnFirstUse(server);
+        // A server that is killed comes back on another port.
+        Policy policy = Policy.trustOnFirstUse(server).withAnyOrigin();
         Trial trial = new Trial(directory, policy, new Load(server, policy));
         trial.awaitNext(Fate.SEALED);
         return trial;

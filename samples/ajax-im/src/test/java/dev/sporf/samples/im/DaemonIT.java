@@ -61,7 +61,7 @@ class DaemonIT {
 
     /** With no kernel's list, nothing has seen the application, and the verdict must say so. */
     private void assertSealed(String url) throws Exception {
-        Programs.Result enrolled = verifier("enroll", url, "--policy", "policy.json", "--first-use");
+        Programs.Result enrolled = verifier("enroll", url, "--policy", "policy.json", "--first-use", "--identity-only");
         assertThat(enrolled.exit()).as(enrolled.err()).isZero();
         Programs.Result fetched =
                 verifier("fetch", url + "/api/status", "--policy", "policy.json", "-o", "body", "--json");
@@ -123,6 +123,7 @@ class DaemonIT {
                 DAEMON,
                 "-jar",
                 path("daemon.jar"),
+                "--sporf.state-dir=" + path("run/state"),
                 "--sporf.daemon.socket=" + path("run/daemon.sock"),
                 "--sporf.daemon.clients=" + APPLICATION,
                 "--sporf.tpm.device=unix:" + path("tpm/socket"),

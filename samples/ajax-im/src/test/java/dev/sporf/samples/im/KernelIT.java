@@ -55,15 +55,17 @@ class KernelIT {
 
     /** Has a response sealed first, so that the list holds all that serving one takes. */
     private void enrol(String url, String key, Path issuer) throws Exception {
-        succeed("enroll", url, "--policy", POLICY, "--ek", key, "--ca", issuer.toString(), "--identity-only");
         allowForEmulation();
+        succeed("enroll", url, "--policy", POLICY, "--ek", key, "--ca", issuer.toString(), "--identity-only");
         succeed("fetch", url + "/api/status", "--policy", POLICY);
-        succeed("enroll", url, "--policy", POLICY);
+        // Each boot has another port.
+        succeed("enroll", url, "--policy", POLICY, "--any-origin");
     }
 
     private void allowForEmulation() throws Exception {
-        Path policy = directory.resolve(POLICY);
-        Files.writeString(policy, Files.readString(policy).replace("\"maxAgeSeconds\": 30", "\"maxAgeSeconds\": 120"));
+        Files.writeString(directory.resolve(POLICY), """
+                {"version": 1, "maxAgeSeconds": 120, "machines": [], "baselines": {}}
+                """);
     }
 
     private static void assertListIsSmall(Guest guest) throws Exception {

@@ -52,7 +52,9 @@ class PagePolicy {
     void takeOwn(WebServerInitializedEvent started) {
         if (isOwn() && sporf.status().isSoftwareRoot()) {
             try {
-                own = Policy.trustOnFirstUse(self(started.getWebServer().getPort()));
+                // Pages are opened under any of the host's names, and this policy has no other server.
+                own = Policy.trustOnFirstUse(self(started.getWebServer().getPort()))
+                        .withAnyOrigin();
             } catch (VerificationException e) {
                 log.warn("The server cannot take its own policy: {}. {}", e.getMessage(), HOW_TO_ENROL);
             }

@@ -24,7 +24,7 @@ public final class SampleProxy implements AutoCloseable {
         proxy = LocalProxy.start(new ProxySettings(
                 upstream,
                 0,
-                SporfClient.of(Policy.trustOnFirstUse(sample.url())),
+                SporfClient.of(Policy.trustOnFirstUse(sample.url()).withAnyOrigin()),
                 PuzzleSolver.DEFAULT,
                 State.PROVISIONAL,
                 Optional.empty(),

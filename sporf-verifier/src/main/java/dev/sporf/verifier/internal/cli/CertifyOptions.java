@@ -44,7 +44,10 @@ final class CertifyOptions {
             description = "Intermediate certificates, which are trusted only if they lead to a --ca. Repeatable.")
     List<Path> intermediates = new ArrayList<>();
 
-    @Option(names = "--time-url", paramLabel = "URL", description = "Where a time server is. Repeatable.")
+    @Option(
+            names = "--time-url",
+            paramLabel = "URL",
+            description = "Where a time server is. A standby is enrolled only if it is named. Repeatable.")
     List<String> timeUrls = new ArrayList<>();
 
     @Option(names = "--time-ek", paramLabel = "FINGERPRINT", description = "As --ek, for each --time-url.")
@@ -63,7 +66,12 @@ final class CertifyOptions {
     List<Path> attestationCertificates = new ArrayList<>();
 
     /** What the options ask for, with their files read. */
-    record Plan(Certifier certifier, List<NamedTpm> webs, List<NamedTpm> times, List<X509Certificate> keys) {
+    record Plan(
+            Certifier certifier,
+            List<NamedTpm> webs,
+            List<NamedTpm> times,
+            List<Resources> timeServers,
+            List<X509Certificate> keys) {
         Fleet certify(Fleet uncertified) throws FetchException, CertificationException {
             Fleet fleet = uncertified;
             for (int i = 0; i < webs.size(); i++) {
@@ -71,6 +79,9 @@ final class CertifyOptions {
             }
             for (NamedTpm time : times) {
                 fleet = certifier.timeServer(fleet, time);
+            }
+            for (Resources server : timeServers) {
+                fleet = certifier.timeServerAt(fleet, server);
             }
             for (X509Certificate certificate : keys) {
                 fleet = certifier.byCertificate(fleet, certificate);
@@ -91,12 +102,13 @@ final class CertifyOptions {
                 new Certifier(trusted, certificates("--ek-cert", endorsementCertificates)),
                 tpms(servers, fingerprints, "--ek"),
                 tpms(timeServers(puzzles), timeFingerprints, "--time-ek"),
+                timeFingerprints.isEmpty() ? timeServers(puzzles) : List.of(),
                 certificates("--ak-cert", attestationCertificates));
     }
 
     private void checkUsage() {
-        if (timeUrls.size() != timeFingerprints.size()) {
-            throw Failure.usage("--time-url and --time-ek go together: a time server's address, and its fingerprint");
+        if (!timeFingerprints.isEmpty() && timeUrls.size() != timeFingerprints.size()) {
+            throw Failure.usage("--time-ek needs its time server's address: give one for each --time-url, or none");
         }
         boolean endorsed = !fingerprints.isEmpty() || !timeFingerprints.isEmpty();
         boolean named = endorsed || !attestationCertificates.isEmpty();

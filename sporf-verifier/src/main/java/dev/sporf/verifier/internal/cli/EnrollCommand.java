@@ -8,6 +8,9 @@ import dev.sporf.verifier.internal.enrolment.Enrolment;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException;
 import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.Report;
+import dev.sporf.verifier.internal.enrolment.Terms;
+import dev.sporf.verifier.internal.enrolment.Terms.OtherKey;
+import dev.sporf.verifier.internal.enrolment.UndecidedException;
 import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Resources;
@@ -20,7 +23,6 @@ import dev.sporf.verifier.internal.policy.RootKind;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -68,8 +70,25 @@ final class EnrollCommand implements Callable<Integer> {
     @Option(
             names = "--origin",
             paramLabel = "ORIGIN",
-            description = "An origin that the server may speak for. Repeatable. With none, it may speak for any.")
+            description =
+                    "An origin that the server may speak for. Repeatable. By default, a new server gets its URL's.")
     List<String> origins = new ArrayList<>();
+
+    @Option(
+            names = "--any-origin",
+            description = "Let the server speak for any origin, and so for every other site in the policy.")
+    boolean anyOrigin;
+
+    @Option(names = "--replace", description = "Where another key answers than was enrolled, trust it instead.")
+    boolean replace;
+
+    @Option(names = "--join", description = "Where another key answers than was enrolled, trust both.")
+    boolean join;
+
+    @Option(
+            names = "--allow-unmeasured",
+            description = "Allow any code from the places that the server cannot measure.")
+    boolean allowUnmeasured;
 
     @Option(names = "--identity-only", description = "Add the keys alone, and appraise nothing that they run.")
     boolean identityOnly;
@@ -92,10 +111,12 @@ final class EnrollCommand implements Callable<Integer> {
         if (machines != null && (machines < 1 || machines > MAX_MACHINES)) {
             throw Failure.usage("--machines is " + machines + ", but must be from 1 to " + MAX_MACHINES);
         }
-        List<String> normalised = origins.stream().map(EnrollCommand::origin).toList();
+        Terms terms = terms();
         PolicyFile file = new PolicyFile(policy);
         PolicyDocument before = read(file);
-        Enrolment enrolment = new Enrolment(survey(applications), normalised, identityOnly);
+        Instant asked = Instant.now();
+        Enrolment enrolment = new Enrolment(survey(applications), terms);
+        enrolment.fleet().surveys().forEach(survey -> requireFresh(survey.attestedAt(), asked, before.maxAgeSeconds()));
         Set<RootKind> uncertified = enrolment.uncertifiedRoots(before);
         requireFlags(uncertified, enrolment.fleet());
 
@@ -106,9 +127,20 @@ final class EnrollCommand implements Callable<Integer> {
         console.out().println(changed ? "wrote " + policy : policy + " already has this server; nothing changed");
         report.warnings().forEach(console::warn);
         warnOfWhatIsNotShown(uncertified);
-        enrolment.fleet().surveys().forEach(survey -> warnOfClock(survey.attestedAt(), before.maxAgeSeconds()));
         console.out().println("next: " + nextCommand(applications.get(0)));
         return Exit.VERIFIED;
+    }
+
+    private Terms terms() {
+        if (anyOrigin && !origins.isEmpty()) {
+            throw Failure.usage("--origin and --any-origin exclude each other");
+        }
+        if (replace && join) {
+            throw Failure.usage("--replace and --join exclude each other");
+        }
+        OtherKey otherKey = replace ? OtherKey.REPLACE : join ? OtherKey.JOIN : OtherKey.REFUSE;
+        List<String> normalised = origins.stream().map(EnrollCommand::origin).toList();
+        return new Terms(normalised, anyOrigin, identityOnly, allowUnmeasured, otherKey);
     }
 
     private static String origin(String text) {
@@ -130,7 +162,13 @@ final class EnrollCommand implements Callable<Integer> {
     private boolean update(PolicyFile file, Enrolment enrolment, Report report) {
         try {
             AtomicFile.checkWritable(policy);
-            return file.update(current -> enrolment.applyTo(current, report));
+            return file.update(current -> {
+                PolicyDocument enrolled = enrolment.applyTo(current, report);
+                enrolment.requireAppraisal(enrolled);
+                return enrolled;
+            });
+        } catch (UndecidedException e) {
+            throw new Failure(Exit.USAGE, "nothing was enrolled. " + e.getMessage(), e);
         } catch (IOException | MalformedException e) {
             throw Failure.cannot("update the policy", policy, e);
         }
@@ -203,11 +241,16 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private void warnOfClock(Instant attestedAt, long maxAgeSeconds) {
-        long apart = Duration.between(attestedAt, Instant.now()).abs().toSeconds();
-        if (apart > maxAgeSeconds) {
-            console.warn("The server's attested time, " + attestedAt + ", is " + apart + " s from this machine's"
-                    + " clock, and the policy allows " + maxAgeSeconds + " s. Check both clocks and the time server.");
+    // A replayed identity would bring back a key or a release that was dropped.
+    private static void requireFresh(Instant attestedAt, Instant asked, long maxAgeSeconds) {
+        if (attestedAt.isBefore(asked.minusSeconds(maxAgeSeconds))
+                || attestedAt.isAfter(Instant.now().plusSeconds(maxAgeSeconds))) {
+            throw new Failure(
+                    Exit.REJECTED,
+                    "nothing was enrolled: stale: the server's attested time, " + attestedAt
+                            + ", is more than the policy's " + maxAgeSeconds
+                            + " s from this machine's clock. Check both clocks and the time server.",
+                    null);
         }
     }
 

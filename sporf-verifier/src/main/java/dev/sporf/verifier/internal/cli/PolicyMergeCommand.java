@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -16,6 +17,11 @@ import picocli.CommandLine.Parameters;
 final class PolicyMergeCommand implements Callable<Integer> {
     @Parameters(paramLabel = "OTHER", arity = "1..*", description = "A policy to take from. It is not changed.")
     List<Path> others = new ArrayList<>();
+
+    @Option(
+            names = "--any-origin",
+            description = "Let a server that lists no origins speak for the other policy's sites.")
+    boolean anyOrigin;
 
     @Mixin
     PolicyOption policy = new PolicyOption();
@@ -32,6 +38,9 @@ final class PolicyMergeCommand implements Callable<Integer> {
         return policy.update(console, (before, warnings) -> {
             PolicyDocument merged = before;
             for (PolicyDocument other : read) {
+                if (!anyOrigin) {
+                    Merge.requireOrigins(merged, other);
+                }
                 merged = Merge.of(merged, other, warnings);
             }
             return merged;

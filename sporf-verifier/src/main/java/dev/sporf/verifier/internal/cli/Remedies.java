@@ -3,6 +3,7 @@ package dev.sporf.verifier.internal.cli;
 import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.internal.listing.Digests;
 import dev.sporf.verifier.internal.listing.PercentEncoding;
+import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.upkeep.Difference;
 import java.net.URI;
@@ -53,6 +54,9 @@ record Remedies(Path policy, URI server) {
         String comment = on(entry.machine()) + entry.log() + " has " + shown(entry.name());
         if (!Digests.isListable(entry.digest())) {
             return List.of(comment + ", with a digest that no policy can list");
+        }
+        if (LogBaseline.isUnmeasured(entry.name())) {
+            return List.of(comment + ", which stands for any code; enroll --allow-unmeasured would allow it");
         }
         String nameOption = QUOTABLE.matcher(entry.name()).matches() ? " --name " : " --encoded-name ";
         return List.of(

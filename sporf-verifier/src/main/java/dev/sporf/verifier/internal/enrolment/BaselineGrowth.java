@@ -4,25 +4,30 @@ import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Grows one machine's baseline until it allows the state that was observed. Nothing that it allowed is taken out. */
 final class BaselineGrowth {
-    private static final int MAX_NAMES_SHOWN = 10;
-
     private final String machine;
     private final Observation observed;
+    private final boolean allowUnmeasured;
     private final Report report;
+    private boolean rejected;
 
-    BaselineGrowth(String machine, Observation observed, Report report) {
+    BaselineGrowth(String machine, Observation observed, boolean allowUnmeasured, Report report) {
         this.machine = Report.quoted(machine);
         this.observed = observed;
+        this.allowUnmeasured = allowUnmeasured;
         this.report = report;
+    }
+
+    /** Whether a machine passes under this baseline as it is. */
+    static boolean isNeedless(Baseline baseline, Observation observed) {
+        BaselineGrowth trial = new BaselineGrowth("", observed, true, new Report());
+        return trial.grow(baseline).equals(baseline) && !trial.rejected;
     }
 
     Baseline grow(Baseline before) {
@@ -65,9 +70,16 @@ final class BaselineGrowth {
 
     private LogBaseline withDigests(LogName name, LogBaseline before, Observation.Log log) {
         Map<String, Set<String>> added = new TreeMap<>(log.digests(entry -> !before.allows(entry)));
+        List<String> unmeasured =
+                added.keySet().stream().filter(LogBaseline::isUnmeasured).toList();
+        if (!unmeasured.isEmpty() && !allowUnmeasured) {
+            throw new UndecidedException(
+                    machine + " can load code that nothing measures, from " + Report.names(unmeasured)
+                            + ". Remove the cause, or add --allow-unmeasured to allow any code from there.");
+        }
         if (!added.isEmpty()) {
             long count = added.values().stream().mapToLong(Set::size).sum();
-            String which = before.digests().isEmpty() ? "" : ", for " + names(added.keySet());
+            String which = before.digests().isEmpty() ? "" : ", for " + Report.names(added.keySet());
             report.changed(machine + ": allowed " + Report.count(count, "new " + name + " digest") + which);
         }
         return before.plus(added);
@@ -77,14 +89,14 @@ final class BaselineGrowth {
         Witnesses witnesses = new Witnesses(observed.digests(LogName.IMA), observed.digests(LogName.APPLICATION));
         List<String> required = ima.required().isEmpty()
                 ? witnesses.lasting()
-                : ima.required().stream()
+                : witnesses.withApplication(ima.required().stream()
                         .flatMap(name -> witnesses.successor(name, ima, application).stream())
                         .distinct()
-                        .toList();
+                        .toList());
         if (!required.equals(ima.required())) {
-            String formerly = ima.required().isEmpty() ? "" : ", in place of " + names(ima.required());
-            report.changed(machine + ": its ima log must hold " + (required.isEmpty() ? "nothing" : names(required))
-                    + formerly);
+            String formerly = ima.required().isEmpty() ? "" : ", in place of " + Report.names(ima.required());
+            report.changed(machine + ": its ima log must hold "
+                    + (required.isEmpty() ? "nothing" : Report.names(required)) + formerly);
             warnOfMissingWitnesses(required);
         }
         return ima.withRequired(required);
@@ -111,16 +123,12 @@ final class BaselineGrowth {
                 .filter(required -> !present.contains(required))
                 .toList();
         if (!missing.isEmpty()) {
-            willBeRejected("its " + name + " log lacks the required " + names(missing));
+            willBeRejected("its " + name + " log lacks the required " + Report.names(missing));
         }
     }
 
     private void willBeRejected(String why) {
+        rejected = true;
         report.warn(machine + " will be rejected: " + why + ".");
-    }
-
-    private static String names(Collection<String> names) {
-        String shown = names.stream().limit(MAX_NAMES_SHOWN).map(Report::quoted).collect(Collectors.joining(", "));
-        return names.size() > MAX_NAMES_SHOWN ? shown + " and " + (names.size() - MAX_NAMES_SHOWN) + " more" : shown;
     }
 }

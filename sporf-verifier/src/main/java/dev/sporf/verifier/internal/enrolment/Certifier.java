@@ -9,6 +9,8 @@ import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Sha256;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -26,7 +28,18 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
 
     /** Certifies a time server's key by credential activation. */
     public Fleet timeServer(Fleet fleet, NamedTpm tpm) throws FetchException, CertificationException {
-        return fleet.certified(activate(fleet.times(), Role.TIME, tpm, offer(tpm)));
+        return fleet.certified(activate(fleet.candidates(), Role.TIME, tpm, offer(tpm)));
+    }
+
+    /** Takes the key of the time server at an address that the user gave, which shows nothing about its root. */
+    public Fleet timeServerAt(Fleet fleet, Resources server) throws FetchException, CertificationException {
+        Bytes key = server.attestationKey(Deadline.after(TIMEOUT));
+        return fleet.named(withKey(fleet.candidates(), key)
+                .filter(machine -> machine.role() == Role.TIME)
+                .orElseThrow(() -> new CertificationException("no web server lists the time server at "
+                        + Target.of(server.base()).origin()
+                        + ". Give as --time-url one that is in sporf.time.url, and that the"
+                        + " web server has heard from.")));
     }
 
     /** Certifies this web server's key, and also its time authority's if that is under the same TPM. */
@@ -41,7 +54,7 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
     /** Certifies a key on the word of an authority that has seen it in a TPM. */
     public Fleet byCertificate(Fleet fleet, X509Certificate certificate) throws CertificationException {
         Bytes key = Certificates.keyOf(certificate);
-        Observation machine = withKey(fleet.machines(), key)
+        Observation machine = withKey(fleet.candidates(), key)
                 .orElseThrow(() -> new CertificationException("an --ak-cert is for the key " + Sha256.of(key.toArray())
                         + ", but the machines quote with "
                         + fleet.machines().stream()
@@ -114,7 +127,9 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
                 : "If it has a time server, give the one in its sporf.time.url as --time-url.";
         return Optional.ofNullable(offer.attestationKeys().get(role))
                 .map(PublicArea::parse)
-                .filter(area -> withKey(candidates, area.publicKey()).isPresent())
+                .filter(area -> withKey(candidates, area.publicKey())
+                        .filter(machine -> machine.role() == role)
+                        .isPresent())
                 .orElseThrow(() -> new CertificationException("the " + role
                         + " key that signed the server's epoch is not one that the TPM offers. " + remedy));
     }

@@ -6,7 +6,6 @@ import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.RootKind;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -14,13 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Adds surveyed servers to a policy. The policy keeps all that it had, and a second enrolment of the same state
- * changes nothing.
- *
- * @param origins those that the web servers may speak for; when empty, nothing is recorded
- * @param identityOnly whether to add the keys alone
+ * Adds surveyed servers to a policy. The policy keeps all that it had, but for keys that the user says are replaced,
+ * and a second enrolment of the same state changes nothing.
  */
-public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly) {
+public record Enrolment(Fleet fleet, Terms terms) {
     /** The roots short of a certified TPM that the user must accept, having not shown better before. */
     public Set<RootKind> uncertifiedRoots(PolicyDocument policy) {
         Set<RootKind> roots = EnumSet.noneOf(RootKind.class);
@@ -36,11 +32,14 @@ public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly)
         return roots;
     }
 
+    /** @throws UndecidedException if the terms do not cover what was found */
     public PolicyDocument applyTo(PolicyDocument before, Report report) {
-        PolicyDocument policy = before;
-        for (Peers peers : Peers.among(fleet, before)) {
+        List<Succession> successions = Succession.in(fleet, before);
+        PolicyDocument policy = settle(successions, before, report);
+        for (Peers peers : Peers.among(fleet, policy)) {
             policy = growBaseline(addMachines(policy, peers, report), peers, report);
         }
+        policy = new OriginBinding(terms, before, successions, report).bind(fleet, policy);
         for (Survey survey : fleet.surveys()) {
             if (!policy.schemes().contains(survey.scheme())) {
                 report.changed("allowed the scheme " + Report.quoted(survey.scheme()));
@@ -50,8 +49,53 @@ public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly)
                 report.warn(survey.origin() + " has " + Report.count(survey.silentTimes(), "time server")
                         + " that it has not heard from. Enrol again once it has, or a failover will be rejected.");
             }
+            warnOfStandbys(survey, report);
         }
         return policy;
+    }
+
+    /** Refuses a policy under which these machines could run any application, unless the user asked for that. */
+    public void requireAppraisal(PolicyDocument policy) {
+        for (Observation observed : fleet.machines()) {
+            Machine machine = find(policy, observed).orElseThrow();
+            if (!terms.identityOnly() && !appraisesApplication(policy.baseline(machine), observed)) {
+                throw new UndecidedException("Nothing shows which application " + Report.quoted(machine.name())
+                        + " runs: it has no application log, as behind the daemon, and no IMA log with a jar in it."
+                        + " Have IMA measure what the service reads, or add --identity-only to let it run anything.");
+            }
+        }
+    }
+
+    private static boolean appraisesApplication(Baseline baseline, Observation observed) {
+        Set<String> measured = observed.digests(LogName.IMA).keySet();
+        return baseline.log(LogName.APPLICATION).isPresent()
+                || baseline.log(LogName.IMA)
+                        .filter(ima -> Witnesses.showApplication(measured, ima.required()))
+                        .isPresent();
+    }
+
+    private PolicyDocument settle(List<Succession> successions, PolicyDocument before, Report report) {
+        PolicyDocument policy = before;
+        for (Succession succession : successions) {
+            policy = switch (terms.otherKey()) {
+                case JOIN -> policy;
+                case REPLACE -> succession.replace(policy, report);
+                case REFUSE ->
+                    throw new UndecidedException(succession.describe() + " If you know why, add --replace to trust it"
+                            + " instead, or --join to trust it too. If not, find out who answered.");
+            };
+        }
+        return policy;
+    }
+
+    private void warnOfStandbys(Survey survey, Report report) {
+        for (Observation standby : survey.standbys()) {
+            if (fleet.machines().stream().noneMatch(standby::isOfSameMachineAs)) {
+                report.warn(survey.origin() + " lists a standby time server with the key "
+                        + standby.key().machine()
+                        + ". No quote covers that list, so nothing was added for it. To enrol it, add --time-url.");
+            }
+        }
     }
 
     private PolicyDocument addMachines(PolicyDocument before, Peers peers, Report report) {
@@ -59,17 +103,31 @@ public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly)
         for (Peers.Member member : peers.members()) {
             Optional<Machine> known = find(policy, member.observed());
             Machine machine = known.isPresent() ? known.get() : newMachine(policy, member, report);
-            String baseline = peers.baseline(policy).orElse(machine.baseline());
+            Optional<String> ofPeers = peers.baseline(policy);
+            String baseline =
+                    (ofPeers.isPresent() ? ofPeers : baselineToJoin(policy, member)).orElse(machine.baseline());
             if (!baseline.equals(machine.baseline()) && !member.inServersProcess()) {
                 report.changed(Report.quoted(machine.name()) + ": shares the baseline " + Report.quoted(baseline));
             }
             machine = withRoot(machine, member.observed(), report).withBaseline(baseline);
-            if (machine.role() == Role.WEB) {
-                machine = withOrigins(machine, member.survey(), report);
-            }
             policy = policy.with(machine, policy.baselines().getOrDefault(baseline, Baseline.EMPTY));
         }
         return policy;
+    }
+
+    /** The baseline of a machine of the same site, if the one that joins it passes under that as it is. */
+    private Optional<String> baselineToJoin(PolicyDocument policy, Peers.Member member) {
+        if (terms.otherKey() != Terms.OtherKey.JOIN
+                || terms.identityOnly()
+                || member.observed().role() != Role.WEB) {
+            return Optional.empty();
+        }
+        List<String> site = terms.origins().isEmpty() ? List.of(member.survey().origin()) : terms.origins();
+        return policy.machines().stream()
+                .filter(other -> other.role() == Role.WEB && site.stream().anyMatch(other::speaksFor))
+                .filter(other -> BaselineGrowth.isNeedless(policy.baseline(other), member.observed()))
+                .map(Machine::baseline)
+                .findFirst();
     }
 
     private PolicyDocument growBaseline(PolicyDocument policy, Peers peers, Report report) {
@@ -79,7 +137,9 @@ public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly)
         for (Peers.Member member : peers.members()) {
             Machine machine = find(policy, member.observed()).orElseThrow();
             if (!member.inServersProcess()) {
-                after = identityOnly ? keep(machine, after, report) : grow(machine, after, member.observed(), report);
+                after = terms.identityOnly()
+                        ? keep(machine, after, report)
+                        : grow(machine, after, member.observed(), report);
             }
         }
         boolean copy = !after.equals(before) && isShared(policy, first, peers);
@@ -95,12 +155,7 @@ public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly)
 
     private static Machine newMachine(PolicyDocument policy, Peers.Member member, Report report) {
         Observation observed = member.observed();
-        String usual = member.survey().nameFor(observed);
-        if (policy.machines().stream().anyMatch(other -> other.name().equals(usual))) {
-            report.warn(Report.quoted(usual) + " was enrolled at this address with another key, and both are now"
-                    + " trusted. If it was replaced, delete it from the policy; if not, find out who answered.");
-        }
-        String name = unusedName(policy, usual);
+        String name = unusedName(policy, member.survey().nameFor(observed));
         report.changed("added the " + observed.role() + " machine " + Report.quoted(name) + " (root: " + observed.root()
                 + ", key " + observed.key().machine() + ")");
         return new Machine(name, observed.role(), observed.key(), observed.root(), name, Optional.empty());
@@ -108,7 +163,7 @@ public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly)
 
     private static Machine withRoot(Machine machine, Observation observed, Report report) {
         if (observed.root() == RootKind.SOFTWARE && machine.root() != RootKind.SOFTWARE) {
-            report.warn(Report.quoted(machine.name()) + " has the root " + machine.root()
+            throw new UndecidedException(Report.quoted(machine.name()) + " has the root " + machine.root()
                     + " in the policy, but says that its key is the software root's. Correct the policy.");
         }
         if (observed.root() != RootKind.TPM || machine.root() == RootKind.TPM) {
@@ -119,21 +174,6 @@ public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly)
                 machine.name(), machine.role(), machine.key(), RootKind.TPM, machine.baseline(), machine.origins());
     }
 
-    private Machine withOrigins(Machine machine, Survey survey, Report report) {
-        List<String> all = new ArrayList<>(machine.origins().orElse(List.of()));
-        all.addAll(origins);
-        Machine changed = origins.isEmpty() ? machine : machine.withOrigins(all);
-        if (!changed.equals(machine)) {
-            report.changed(Report.quoted(machine.name()) + ": may speak only for "
-                    + String.join(", ", changed.origins().orElseThrow()));
-        }
-        if (!changed.speaksFor(survey.origin())) {
-            report.warn(Report.quoted(machine.name()) + " may not speak for " + survey.origin()
-                    + ", where it was enrolled. To fetch from there, add --origin " + survey.origin() + ".");
-        }
-        return changed;
-    }
-
     private static Baseline keep(Machine machine, Baseline baseline, Report report) {
         if (!baseline.equals(Baseline.EMPTY)) {
             report.warn(Report.quoted(machine.name()) + " keeps its baseline " + Report.quoted(machine.baseline())
@@ -142,8 +182,8 @@ public record Enrolment(Fleet fleet, List<String> origins, boolean identityOnly)
         return baseline;
     }
 
-    private static Baseline grow(Machine machine, Baseline before, Observation observed, Report report) {
-        Baseline after = new BaselineGrowth(machine.name(), observed, report).grow(before);
+    private Baseline grow(Machine machine, Baseline before, Observation observed, Report report) {
+        Baseline after = new BaselineGrowth(machine.name(), observed, terms.allowUnmeasured(), report).grow(before);
         if (!after.equals(before)) {
             report.warn("A baseline taken from a live host is taken on trust: whatever runs there now is allowed."
                     + " Review it against your build.");

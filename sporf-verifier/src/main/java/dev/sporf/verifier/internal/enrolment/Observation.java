@@ -5,6 +5,7 @@ import dev.sporf.internal.measurement.LogName;
 import dev.sporf.internal.quote.AttestationKey;
 import dev.sporf.internal.quote.Role;
 import dev.sporf.internal.wire.Hash;
+import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -58,6 +59,10 @@ public record Observation(
     /** What a log holds; nothing if it was not read. */
     Map<String, Set<String>> digests(LogName name) {
         return Optional.ofNullable(logs.get(name)).map(Log::digests).orElse(Map.of());
+    }
+
+    boolean isOf(Machine machine) {
+        return machine.is(key.machine(), role);
     }
 
     boolean isOfSameMachineAs(Observation other) {

@@ -34,9 +34,7 @@ record Peers(List<Member> members) {
     }
 
     boolean include(Machine machine) {
-        return members.stream()
-                .map(Member::observed)
-                .anyMatch(observed -> machine.is(observed.key().machine(), observed.role()));
+        return members.stream().anyMatch(member -> member.observed().isOf(machine));
     }
 
     private static Peers join(List<Peers> all, Member member, PolicyDocument policy) {

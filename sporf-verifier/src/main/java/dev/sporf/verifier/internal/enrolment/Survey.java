@@ -1,9 +1,13 @@
 package dev.sporf.verifier.internal.enrolment;
 
+import dev.sporf.internal.quote.AttestationKey;
 import dev.sporf.internal.quote.Role;
+import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -11,7 +15,8 @@ import java.util.stream.Stream;
  *
  * @param origin where the server was reached
  * @param balanced whether other machines answer there too
- * @param times the time authority in use, then its standbys
+ * @param times the time authority that its quote covers, then the standbys that the user named
+ * @param standbys the others that it lists, which anyone on the way could have put there
  * @param silentTimes how many more time servers it has, which have not answered it
  * @param scheme the signature scheme that it uses
  * @param attestedAt the time in its newest epoch
@@ -21,9 +26,12 @@ public record Survey(
         boolean balanced,
         Observation web,
         List<Observation> times,
+        List<Observation> standbys,
         long silentTimes,
         String scheme,
         Instant attestedAt) {
+
+    static final String TIME_SUFFIX = "-time";
 
     private static final int KEY_DIGITS_IN_NAME = 8;
 
@@ -31,20 +39,43 @@ public record Survey(
         return Stream.concat(Stream.of(web), times.stream()).toList();
     }
 
+    /** This survey, with that machine among those to enrol if it was a standby. */
+    Survey named(Observation machine) {
+        List<Observation> newTimes = new ArrayList<>(times);
+        List<Observation> others = new ArrayList<>();
+        standbys.forEach(standby -> (standby.isOfSameMachineAs(machine) ? newTimes : others).add(standby));
+        return new Survey(origin, balanced, web, newTimes, others, silentTimes, scheme, attestedAt);
+    }
+
     /** This survey, once that machine's key has been shown to live in a certified TPM. */
     Survey certified(Observation machine) {
         List<Observation> newTimes =
                 times.stream().map(time -> raised(time, machine)).toList();
-        return new Survey(origin, balanced, raised(web, machine), newTimes, silentTimes, scheme, attestedAt);
+        return new Survey(origin, balanced, raised(web, machine), newTimes, standbys, silentTimes, scheme, attestedAt);
     }
 
     /** A name for one of its machines, should it be new to a policy. */
     String nameFor(Observation machine) {
+        boolean oneOfSeveral =
+                balanced || (machine.role() == Role.TIME && times.size() + standbys.size() + silentTimes > 1);
+        return name(machine.role()) + (oneOfSeveral ? mark(machine.key()) : "");
+    }
+
+    /** Whether a machine is bound to this origin, or has a name that an enrolment here gave it. */
+    boolean isAddressOf(Machine machine) {
+        String given = Pattern.quote(name(machine.role())) + "(" + mark(machine.key()) + ")?(-\\d+)?";
+        return machine.origins().orElse(List.of()).contains(origin)
+                || machine.name().matches(given);
+    }
+
+    /** What tells the machines of one address apart in their names. */
+    static String mark(AttestationKey key) {
+        return "-" + key.machine().hex().substring(0, KEY_DIGITS_IN_NAME);
+    }
+
+    private String name(Role role) {
         String authority = origin.substring(origin.indexOf("://") + "://".length());
-        boolean isTime = machine.role() == Role.TIME;
-        String name = isTime ? authority + "-time" : authority;
-        boolean oneOfSeveral = balanced || (isTime && times.size() + silentTimes > 1);
-        return oneOfSeveral ? name + "-" + machine.key().machine().hex().substring(0, KEY_DIGITS_IN_NAME) : name;
+        return role == Role.TIME ? authority + TIME_SUFFIX : authority;
     }
 
     private static Observation raised(Observation seen, Observation certified) {

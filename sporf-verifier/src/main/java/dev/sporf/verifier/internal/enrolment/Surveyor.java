@@ -65,15 +65,15 @@ public final class Surveyor {
             throws FetchException, EnrolmentException {
         Epoch epoch = identity.epoch();
         Observation web = observe(Role.WEB, identity.attestationKey(), identity.software(), epoch.attestation(), logs);
-        List<Observation> times = new ArrayList<>();
-        times.add(observe(
+        Observation time = observe(
                 Role.TIME,
                 identity.timeAttestationKey(),
                 identity.timeSoftware(),
                 epoch.time().attestation(),
-                logs));
+                logs);
+        List<Observation> standbys = new ArrayList<>();
         for (Standbys.Standby standby : identity.timeStandbys().servers()) {
-            times.add(observe(
+            standbys.add(observe(
                     Role.TIME,
                     standby.attestationKey(),
                     standby.software(),
@@ -82,7 +82,14 @@ public final class Surveyor {
         }
         Instant attestedAt = Instant.ofEpochMilli(epoch.time().unixMillis());
         return new Survey(
-                origin, balanced, web, times, identity.timeStandbys().silent(), identity.scheme(), attestedAt);
+                origin,
+                balanced,
+                web,
+                List.of(time),
+                standbys,
+                identity.timeStandbys().silent(),
+                identity.scheme(),
+                attestedAt);
     }
 
     private static void checkQuote(Role role, Bytes spki, Attestation attestation, Hash qualifyingData)

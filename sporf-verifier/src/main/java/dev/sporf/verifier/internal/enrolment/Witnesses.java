@@ -19,9 +19,15 @@ final class Witnesses {
     private static final String BOOT_AGGREGATE = "boot_aggregate";
     private static final String LAUNCHER = "/bin/java";
     private static final String MODULE_IMAGE = "/lib/modules";
+    private static final String DAEMON = "/sporf-daemon.jar";
+
+    /** A jar or WAR, other than the JDK's own. */
+    private static final Pattern ARCHIVE = Pattern.compile("/.*(?<!/lib/jrt-fs)\\.[jw]ar");
 
     /** A version, date, build number or commit, which the next release will not have in its path. */
     private static final Pattern RELEASE_MARK = Pattern.compile("\\d\\.\\d|[-_/]v?\\d|[0-9a-f]{7}");
+
+    private static final Pattern TEMPORARY = Pattern.compile(".*/tmp/");
 
     private final Map<String, Set<String>> measured;
 
@@ -43,12 +49,34 @@ final class Witnesses {
     /** Those that are likely to be there again, after a reboot and with the next release. */
     List<String> lasting() {
         Optional<String> aggregate = Optional.of(BOOT_AGGREGATE).filter(measured::containsKey);
-        Optional<String> jar = files.values().stream()
-                .flatMap(names -> lasting(names).stream())
-                .findFirst();
-        return Stream.of(aggregate, sole(endingIn(LAUNCHER)), sole(endingIn(MODULE_IMAGE)), jar)
+        return withApplication(Stream.of(aggregate, sole(endingIn(LAUNCHER)), sole(endingIn(MODULE_IMAGE)))
                 .flatMap(Optional::stream)
-                .toList();
+                .toList());
+    }
+
+    /** These names, with the application's jars if none of them stands for it. */
+    List<String> withApplication(List<String> required) {
+        return required.stream().anyMatch(Witnesses::mayBeApplication)
+                ? required
+                : Stream.concat(required.stream(), lastingJars()).distinct().toList();
+    }
+
+    // Behind the daemon no application log says which jars are the service's, so all count.
+    private Stream<String> lastingJars() {
+        return files.isEmpty()
+                ? measured.keySet().stream().filter(ARCHIVE.asMatchPredicate()).filter(Witnesses::isLasting)
+                : files.values().stream().flatMap(copies -> lasting(copies).stream());
+    }
+
+    /** Whether a list shows an application at all: it holds a jar, or another file that stands for one. */
+    static boolean showApplication(Set<String> measured, List<String> required) {
+        return Stream.concat(measured.stream().filter(ARCHIVE.asMatchPredicate()), required.stream())
+                .anyMatch(Witnesses::mayBeApplication);
+    }
+
+    private static boolean mayBeApplication(String name) {
+        return !name.equals(BOOT_AGGREGATE)
+                && Stream.of(LAUNCHER, MODULE_IMAGE, DAEMON).noneMatch(name::endsWith);
     }
 
     static boolean showPrograms(List<String> names) {
@@ -85,7 +113,12 @@ final class Witnesses {
     }
 
     private static Optional<String> lasting(List<String> copies) {
-        return sole(copies).filter(name -> !RELEASE_MARK.matcher(name).find());
+        return sole(copies.stream().filter(Witnesses::isLasting).toList());
+    }
+
+    private static boolean isLasting(String name) {
+        return !TEMPORARY.matcher(name).lookingAt()
+                && !RELEASE_MARK.matcher(name).find();
     }
 
     private List<String> endingIn(String part) {

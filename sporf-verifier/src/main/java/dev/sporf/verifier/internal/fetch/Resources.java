@@ -81,6 +81,12 @@ public record Resources(Http http, URI base, Credentials credentials, int retrie
         return read(get("identity", MAX_PROOF_BYTES, deadline), Identity::read).proof();
     }
 
+    /** The key in a server's identity, which a time server has too. */
+    public Bytes attestationKey(Deadline deadline) throws FetchException {
+        Answer answer = get("identity", MAX_PROOF_BYTES, deadline);
+        return read(answer, json -> json.get("attestationKey").base64()).proof();
+    }
+
     public Offer offer(Deadline deadline) throws FetchException {
         return read(get(Offer.RESOURCE, MAX_PROOF_BYTES, deadline), Offer::read).proof();
     }

@@ -42,6 +42,11 @@ public record LogBaseline(
         this(digests, required, excludes, allowViolations, List.of(), Map.of());
     }
 
+    /** Whether a name stands for a place to load code from, and its digest for nothing. */
+    public static boolean isUnmeasured(String name) {
+        return name.startsWith("unmeasured/");
+    }
+
     public boolean allows(LogEntry entry) {
         // A violation's name and digest are not authenticated, so they cannot vouch for it.
         return entry.isViolation() ? allowViolations : allows(entry.name(), entry.digest()) || isSigned(entry);

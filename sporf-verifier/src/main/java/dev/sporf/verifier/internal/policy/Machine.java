@@ -32,6 +32,15 @@ public record Machine(
         return new Machine(name, role, key, root, baseline, Optional.of(listed));
     }
 
+    public Machine withAnyOrigin() {
+        return new Machine(name, role, key, root, baseline, Optional.empty());
+    }
+
+    /** Whether this is a web server that could answer for every other site of its policy. */
+    public boolean isUnbound() {
+        return role == Role.WEB && origins.isEmpty();
+    }
+
     public Machine withBaseline(String baselineName) {
         return new Machine(name, role, key, root, baselineName, origins);
     }

@@ -50,6 +50,11 @@ public final class Edits {
             throw new EditException(
                     "several machines have that name; give one of the keys " + String.join(", ", keys) + " instead");
         }
+        return withoutMachines(policy, found);
+    }
+
+    /** Removes machines, and the baselines that no others have. */
+    public static PolicyDocument withoutMachines(PolicyDocument policy, List<Machine> found) {
         List<Machine> machines = new ArrayList<>(policy.machines());
         machines.removeAll(found);
         Map<String, Baseline> baselines = new LinkedHashMap<>(policy.baselines());

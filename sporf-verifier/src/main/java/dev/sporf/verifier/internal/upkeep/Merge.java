@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.upkeep;
 
+import dev.sporf.internal.quote.Role;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Adds one policy to another. Where the two cannot both hold, the first stands, with a warning. */
 public final class Merge {
@@ -39,6 +41,28 @@ public final class Merge {
             merged = merged.with(machine, merged.baseline(machine));
         }
         return merged;
+    }
+
+    /** Refuses to let a server that lists no origins answer for the sites that only the other policy has. */
+    public static void requireOrigins(PolicyDocument first, PolicyDocument second) {
+        List<Machine> added = serversOnlyIn(second, first);
+        Stream<Machine> ours = added.isEmpty() ? Stream.empty() : first.machines().stream();
+        Stream<Machine> theirs = serversOnlyIn(first, second).isEmpty() ? Stream.empty() : added.stream();
+        List<String> unbound = Stream.concat(ours, theirs)
+                .filter(Machine::isUnbound)
+                .map(Machine::name)
+                .toList();
+        if (!unbound.isEmpty()) {
+            throw new EditException("no origins are listed for " + Words.names(unbound) + ", which could then answer"
+                    + " for the other policy's sites. Enrol each with --origin first, or add --any-origin");
+        }
+    }
+
+    private static List<Machine> serversOnlyIn(PolicyDocument policy, PolicyDocument other) {
+        return policy.machines().stream()
+                .filter(machine -> machine.role() == Role.WEB
+                        && other.machine(machine.key().machine(), Role.WEB).isEmpty())
+                .toList();
     }
 
     private static Machine combine(Machine ours, Machine theirs, Consumer<String> warnings) {

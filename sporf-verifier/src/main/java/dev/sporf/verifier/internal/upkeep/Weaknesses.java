@@ -52,6 +52,9 @@ public final class Weaknesses {
             } else if (machine.root() == RootKind.FIRST_USE) {
                 found.add(subject + "was enrolled on first use: nothing shows that its key lives in a TPM.");
             }
+            if (machine.isUnbound()) {
+                found.add(subject + "lists no origins, so it may answer for any site.");
+            }
         }
     }
 
@@ -85,9 +88,8 @@ public final class Weaknesses {
         if (log.allowViolations()) {
             found.add(allows + "violations, each of which can hide any content.");
         }
-        List<String> unmeasured = listed.keySet().stream()
-                .filter(name -> name.startsWith("unmeasured/"))
-                .toList();
+        List<String> unmeasured =
+                listed.keySet().stream().filter(LogBaseline::isUnmeasured).toList();
         if (!unmeasured.isEmpty()) {
             found.add(allows + "any code from the places behind " + Words.names(unmeasured) + ".");
         }

@@ -288,7 +288,8 @@ class CertifiedEnrolmentTest {
                                 directory, "sporf.tpm.device=" + tpm.device(), "sporf.enrolment.enabled=true")
                         .start();
                 TestServer web = TestServer.start(directory, daemon.client().build())) {
-            enroll(web, named()).exits(0);
+            assertThat(enroll(web, named()).exits(2).err()).contains("--identity-only");
+            enroll(web, named(), "--identity-only").exits(0);
             assertThat(rootOfVerdict(web)).isEqualTo("tpm");
         }
     }

@@ -61,7 +61,7 @@ class EnrollCommandTest {
         Run run = enroll().exits(0);
 
         assertThat(web().root()).isEqualTo(RootKind.FIRST_USE);
-        assertThat(web().origins()).isEmpty();
+        assertThat(web().origins()).contains(List.of(server.origin()));
         assertThat(baseline().pcrs()).containsOnlyKeys(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
         assertThat(log(LogName.IMA).digests()).hasSize(1500).containsEntry("/bin/1499", Set.of("sha256:" + NEW));
         assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("app.jar");
@@ -213,13 +213,147 @@ class EnrollCommandTest {
     }
 
     @Test
-    void aNewKeyAtTheSameAddressIsAnotherMachine() throws IOException {
+    void anotherKeyAtTheSameAddressIsRefused() throws IOException {
         enroll().exits(0);
-        String otherKey = new TestQuoter().attestationKey().base64();
-        edit(text -> text.replace(server.web.quoter.attestationKey().base64(), otherKey));
-        assertThat(enroll().exits(0).err()).contains("with another key");
-        assertThat(read().machines()).hasSize(3).extracting(Machine::name).doesNotHaveDuplicates();
-        assertThat(read().baselines()).hasSize(3);
+        edit(text -> text.replace("\"name\": \"127", "\"name\": \"renamed-127"));
+        PolicyDocument before = read();
+        server.web.quoter = new TestQuoter();
+
+        assertThat(enroll().exits(2).err())
+                .contains("renamed-127", server.web.id().hex(), "--replace", "--join");
+        assertThat(enroll("--replace", "--join").exits(2).err()).contains("exclude each other");
+        assertThat(read()).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--any-origin", "--origin=https://shop.example"})
+    void aMachineThatIsNotBoundToItsAddressIsKnownByItsName(String binding) {
+        enroll(binding).exits(0);
+        server.web.quoter = new TestQuoter();
+        assertThat(enroll(binding).exits(2).err()).contains("--replace");
+    }
+
+    @Test
+    void anotherTimeKeyIsRefusedToo() throws IOException {
+        enroll().exits(0);
+        edit(text -> text.replace("\"name\": \"127", "\"name\": \"renamed-127"));
+        Hash old = server.time.id();
+        server.time.quoter = new TestQuoter();
+        assertThat(enroll().exits(2).err()).contains("the time key " + server.time.id());
+
+        enroll("--replace").exits(0);
+        assertThat(read().machine(old, Role.TIME)).isEmpty();
+        assertThat(read().machines()).hasSize(2);
+    }
+
+    @Test
+    void aKeyThatReplacesTakesTheOldOnesPlaceButNotItsRoot() throws IOException {
+        enroll("--origin", "https://shop.example").exits(0);
+        edit(text -> text.replace("first-use", "tpm"));
+        Machine old = web();
+        server.web.quoter = new TestQuoter();
+
+        assertThat(enrollWith("--replace").exits(2).err()).contains("--first-use");
+        assertThat(enroll("--replace").exits(0).out())
+                .contains("dropped the key " + old.key().machine());
+        assertThat(read().machines()).hasSize(2);
+        assertThat(web())
+                .isEqualTo(new Machine(
+                        old.name(), Role.WEB, web().key(), RootKind.FIRST_USE, old.baseline(), old.origins()));
+    }
+
+    @Test
+    void aKeyThatJoinsSharesABaselineOnlyIfItPassesUnderIt() throws IOException {
+        enroll().exits(0);
+        Machine first = web();
+        server.web.quoter = new TestQuoter();
+        enroll("--join").exits(0);
+        assertThat(web().baseline()).isEqualTo(first.baseline());
+        assertThat(web().origins()).isEqualTo(first.origins());
+        assertThat(enroll().exits(0).out()).contains("nothing changed");
+
+        server.web.quoter = new TestQuoter();
+        server.web.application.set(0, LogEntry.of("other.jar", NEW));
+        assertThat(enroll("--replace").exits(2).err()).contains("unknown which", "policy drop");
+        enroll("--join").exits(0);
+        assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("other.jar");
+        assertThat(read().machines()).hasSize(4).extracting(Machine::name).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void anotherSitesKeyGainsThisOriginOnlyWhenTheUserSaysSo() throws IOException {
+        try (StagedServer other = new StagedServer()) {
+            Run.of("enroll", server.url(), other.url(), "--policy", policy, "--first-use")
+                    .exits(0);
+            server.web.quoter = other.web.quoter;
+            assertThat(enroll().exits(2).err()).contains("--replace");
+            assertThat(web().origins()).contains(List.of(other.origin()));
+
+            enroll("--replace").exits(0);
+            assertThat(web().origins()).contains(List.of(other.origin(), server.origin()));
+            assertThat(read().machines())
+                    .filteredOn(machine -> machine.role() == Role.WEB)
+                    .hasSize(1);
+        }
+    }
+
+    @Test
+    void aMachineThatMaySpeakForAnyOriginStaysSoUntilItIsBound() throws IOException {
+        assertThat(enroll("--any-origin", "--origin", server.origin()).exits(2).err())
+                .contains("exclude each other");
+        enroll("--any-origin").exits(0);
+        assertThat(enroll().exits(0).err()).contains("may speak for any origin");
+        assertThat(web().origins()).isEmpty();
+
+        enroll("--origin", server.origin()).exits(0);
+        assertThat(web().origins()).contains(List.of(server.origin()));
+    }
+
+    @Test
+    void aKeyThatSaysItIsAFileDoesNotKeepABetterRoot() {
+        enroll().exits(0);
+        server.web.software = true;
+        assertThat(enroll("--allow-software").exits(2).err()).contains("has the root first-use");
+    }
+
+    @Test
+    void aBaselineThatAppraisesNoApplicationIsRefused() {
+        server.web.application.clear();
+        assertThat(enroll().exits(2).err()).contains("--identity-only");
+        measure("boot_aggregate", "/jdk/bin/java", "/jdk/lib/modules", "/jdk/lib/jrt-fs.jar", "/opt/sporf-daemon.jar");
+        assertThat(enroll().exits(2).err()).contains("--identity-only");
+        assertThat(policy).doesNotExist();
+
+        enroll("--identity-only").exits(0);
+    }
+
+    @Test
+    void behindTheDaemonTheJarsAtLastingPathsAreRequired() throws IOException {
+        server.web.application.clear();
+        measure("boot_aggregate", "/opt/sporf-daemon.jar", "/opt/app.jar", "/opt/lib-1.2.jar", "/var/tmp/a.jar");
+        enroll().exits(0);
+        assertThat(log(LogName.IMA).required())
+                .containsExactly("boot_aggregate", "/opt/sporf-daemon.jar", "/opt/app.jar");
+    }
+
+    @Test
+    void enrollingAgainRequiresAJarThatWasNotRequired() throws IOException {
+        boot("/jdk", "/opt/shop-1.2.jar", Hash.ZERO);
+        enroll().exits(0);
+        server.web.ima.add(LogEntry.of("/opt/shop.jar", Hash.ZERO));
+        enroll().exits(0);
+        assertThat(log(LogName.IMA).required()).endsWith("/jdk/lib/modules", "/opt/shop.jar");
+    }
+
+    @Test
+    void unmeasuredCodeIsAllowedOnlyWhenAskedFor() throws IOException {
+        server.web.application.add(LogEntry.of("unmeasured/absent", Hash.ZERO));
+        assertThat(enroll().exits(2).err()).contains("unmeasured/absent", "--allow-unmeasured");
+        assertThat(policy).doesNotExist();
+
+        enroll("--allow-unmeasured").exits(0);
+        assertThat(log(LogName.APPLICATION).digests()).containsKey("unmeasured/absent");
+        assertThat(enroll().exits(0).out()).contains("nothing changed");
     }
 
     @Test
@@ -248,10 +382,11 @@ class EnrollCommandTest {
         assertThat(log(LogName.IMA)).isEqualTo(LogBaseline.EMPTY);
     }
 
-    @Test
-    void anOldTimeIsReported() {
-        server.unixMillis = Instant.now().minus(Duration.ofHours(1)).toEpochMilli();
-        assertThat(enroll().exits(0).err()).contains("Check both clocks");
+    @ParameterizedTest
+    @ValueSource(longs = {-1, 1})
+    void refusesATimeThatIsFarFromNow(long hours) {
+        server.unixMillis = Instant.now().plus(Duration.ofHours(hours)).toEpochMilli();
+        assertRefused("stale");
     }
 
     @Test
@@ -320,6 +455,10 @@ class EnrollCommandTest {
         Stream.of("boot_aggregate", "/bin/sh", jdk + "/bin/java", jdk + "/lib/modules")
                 .forEach(name -> server.web.ima.add(LogEntry.of(name, other)));
         server.web.ima.add(LogEntry.of(jar, release));
+    }
+
+    private void measure(String... names) {
+        Stream.of(names).forEach(name -> server.web.ima.add(LogEntry.of(name, NEW)));
     }
 
     private void assertRefused(String why) {

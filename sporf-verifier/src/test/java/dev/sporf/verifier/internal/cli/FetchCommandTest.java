@@ -37,7 +37,8 @@ class FetchCommandTest {
     static void startAndEnrol() throws IOException {
         server = TestServer.start(home);
         policy = home.resolve("policy.json");
-        Run.of("enroll", server.url(""), "--policy", policy, "--allow-software").exits(0);
+        Run.of("enroll", server.url(""), "--policy", policy, "--allow-software", "--any-origin")
+                .exits(0);
     }
 
     @AfterAll

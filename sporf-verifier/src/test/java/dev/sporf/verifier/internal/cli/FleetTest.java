@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.SporfSettings;
@@ -9,11 +10,17 @@ import dev.sporf.internal.wire.Hash;
 import dev.sporf.testing.Nginx;
 import dev.sporf.testing.TestServer;
 import dev.sporf.timeserver.TimeServer;
+import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.Reason;
+import dev.sporf.verifier.RejectedException;
+import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +34,7 @@ class FleetTest {
     Path directory;
 
     @Test
-    void aStandbyIsEnrolledAndTakesOver() throws IOException {
+    void aStandbyIsEnrolledOnceItIsNamedAndTakesOver() throws IOException {
         TimeServer first = TimeServer.start(0, null, directory.resolve("first"));
         try (first;
                 TimeServer second = TimeServer.start(0, null, directory.resolve("second"))) {
@@ -39,6 +46,17 @@ class FleetTest {
             try (TestServer web = TestServer.start(directory, settings)) {
                 assertThat(web.sporf().status().timeSource()).isEqualTo(firstUrl);
                 await().until(() -> !enroll(web.url("")).exits(0).err().contains("not heard from"));
+                assertThat(enroll(web.url("")).exits(0).err()).contains("standby", "--time-url");
+                assertThat(read().machines()).hasSize(2);
+                assertThat(enroll(web.url(""), "--time-url", web.url(""))
+                                .exits(1)
+                                .err())
+                        .contains("no web server lists");
+
+                assertThat(enroll(web.url(""), "--time-url", second.url())
+                                .exits(0)
+                                .err())
+                        .doesNotContain("standby");
                 assertThat(read().machines()).hasSize(3);
 
                 first.close();
@@ -84,8 +102,46 @@ class FleetTest {
 
             enroll(url, "--machines", 2).exits(0);
             assertThat(read().machines()).hasSize(4);
+            assertThat(Run.of("fetch", two.url("/api/x"), "--policy", policy())
+                            .exits(1)
+                            .err())
+                    .contains("wrong-origin");
+
+            enroll(url, "--machines", 2, "--origin", two.url("")).exits(0);
             Run.of("fetch", two.url("/api/x"), "--policy", policy()).exits(0);
         }
+    }
+
+    @Test
+    void aHopCannotHaveOneServerAnswerForAnother() throws Exception {
+        try (TestServer one = TestServer.start(Files.createDirectory(directory.resolve("one")));
+                TestServer two = TestServer.start(Files.createDirectory(directory.resolve("two")))) {
+            int port = freePort();
+            URI site = URI.create("http://127.0.0.1:" + port + "/api/x");
+            SporfClient trusting;
+            try (Nginx hop = relay(port, one)) {
+                enroll(site.resolve("/"), two.url("")).exits(0);
+                Run.of("fetch", site, "--policy", policy()).exits(0);
+                trusting = SporfClient.of(Policy.trustOnFirstUse(two.url("")));
+            }
+            try (Nginx hop = relay(port, two)) {
+                assertThat(Run.of("fetch", site, "--policy", policy()).exits(1).err())
+                        .contains("wrong-origin");
+                assertThatThrownBy(
+                                () -> trusting.send(HttpRequest.newBuilder(site).build()))
+                        .isInstanceOfSatisfying(
+                                RejectedException.class,
+                                e -> assertThat(e.reason()).isEqualTo(Reason.WRONG_ORIGIN));
+            }
+        }
+    }
+
+    private Nginx relay(int port, TestServer to) throws IOException {
+        return Nginx.start(
+                Files.createDirectory(directory.resolve("hop-" + to.url("").getPort())),
+                """
+                server { listen 127.0.0.1:%d; location / { proxy_pass %s; proxy_set_header Host $http_host; } }
+                """.formatted(port, to.url("")));
     }
 
     private Nginx balance(int port, TestServer one, TestServer two) throws IOException {

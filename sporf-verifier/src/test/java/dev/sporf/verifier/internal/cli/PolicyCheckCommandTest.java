@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PolicyCheckCommandTest {
     private static final String SOUND = """
             {"version": 1, "machines": [
-              {"name": "w", "role": "web", "attestationKey": "%1$s", "root": "tpm", "baseline": "b"},
+              {"name": "w", "role": "web", "attestationKey": "%1$s", "root": "tpm", "baseline": "b",
+               "origins": ["https://a.example"]},
               {"name": "t", "role": "time", "attestationKey": "%1$s", "root":"tpm", "baseline": "b"}],
              "baselines": {"b": {"pcrs": {"4": ["%2$s"]},
                "ima": {"required": ["/a"], "excludes": ["/one"], "allowViolations": false,
@@ -40,6 +41,7 @@ class PolicyCheckCommandTest {
     @CsvSource(delimiter = '|', textBlock = """
             "root": "tpm"    | "root": "software"       | software root
             "root": "tpm"    | "root": "first-use"      | first use
+            ,\\s+"origins".*] | ''                      | lists no origins
             "4": .*]         | ''                       | pins no boot PCRs
             "4"              | "7"                      | none of the boot PCRs
             "ima"            | "application"            | has no ima log

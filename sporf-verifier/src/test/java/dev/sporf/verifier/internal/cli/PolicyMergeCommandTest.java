@@ -46,6 +46,18 @@ class PolicyMergeCommandTest extends PolicyFixture {
     }
 
     @Test
+    void aServerWithoutOriginsDoesNotGainTheOtherPolicysSitesUnasked() throws IOException {
+        PolicyTool theirs = new PolicyTool(Files.createDirectory(directory.resolve("theirs")));
+        try (StagedServer other = new StagedServer()) {
+            Run.of("enroll", other.url(), "--policy", theirs.file, "--first-use", "--any-origin")
+                    .exits(0);
+        }
+        assertThat(policy.refused("merge", theirs.file)).contains("--any-origin");
+        assertThat(theirs.refused("merge", policy.file)).contains("--any-origin");
+        assertThat(policy.change("merge", theirs.file, "--any-origin")).contains("added the web machine");
+    }
+
+    @Test
     void aPolicyThatCannotBeReadStopsIt() throws IOException {
         assertThat(policy.refused("merge", write("bad.json", "{}"))).contains("bad.json");
     }

@@ -41,7 +41,7 @@ final class StagedServer implements AutoCloseable {
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
     static final class Host {
-        final TestQuoter quoter = new TestQuoter();
+        volatile TestQuoter quoter = new TestQuoter();
         final RunId run = RunId.random();
         final List<LogEntry> ima = new CopyOnWriteArrayList<>();
         final List<LogEntry> application = new CopyOnWriteArrayList<>();

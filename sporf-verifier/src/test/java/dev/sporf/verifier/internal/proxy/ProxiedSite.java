@@ -49,7 +49,7 @@ final class ProxiedSite implements AutoCloseable {
                 })
                 .handle(ProxiedSite::answer);
         liar = new TamperingRelay(server.url("/"));
-        policy = Policy.trustOnFirstUse(server.url(""));
+        policy = Policy.trustOnFirstUse(server.url("")).withAnyOrigin();
     }
 
     Curl proxy(State until) throws IOException {
