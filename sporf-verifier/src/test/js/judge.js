@@ -5,6 +5,7 @@ import { verifyReceipt } from '../../main/js/sporf.js';
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { receipt, policy } = JSON.parse(line);
-  const verdict = await verifyReceipt(receipt, policy).catch((error) => ({ verdict: error.name, detail: error.stack }));
+  const judging = verifyReceipt(receipt, policy, { until: 'provisional' });
+  const verdict = await judging.catch((error) => ({ verdict: error.name, detail: error.stack }));
   console.log(JSON.stringify(verdict));
 }

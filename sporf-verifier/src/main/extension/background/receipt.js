@@ -1,4 +1,5 @@
 import { Resources } from '../../js/client/resources.js';
+import { receiptFields } from '../../js/verifier/receipt-fields.js';
 import { verifyReceipt } from '../../js/verifier/receipt.js';
 import { concat } from '../../js/wire/bytes.js';
 import { toBase64 } from '../../js/wire/text.js';
@@ -18,27 +19,20 @@ const BLOCK_ENTRIES = 1024;
 const MAX_LOG_BYTES = 64 << 20;
 const TIMEOUT = 120_000;
 
-/** A receipt is made to be passed on. */
-const SECRET = /^(set-cookie|cookie|authorization|proxy-authorization)$|csrf|xsrf|token/;
-
 /**
  * Writes a receipt, with the logs that its epochs name. It is given out only once it has verified off-line.
  *
  * @param {Site} site
  * @param {Draft} draft
  */
-export async function writeReceipt(site, { url, exchange: { request, response }, body, proofs: { base, ...texts } }) {
+export async function writeReceipt(site, { url, exchange, body, proofs: { base, ...texts } }) {
   const proofs = Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, JSON.parse(text ?? 'null')]));
   const attestations = Object.values(proofs).flatMap(({ epoch }) => [epoch.attestation, epoch.time.attestation]);
-  const covered = (/** @type {string} */ name) => response.fields.get('signature-input')?.includes(`"${name}";req`);
+  const fields = receiptFields(exchange);
   const receipt = JSON.stringify({
     version: 1,
-    request: { method: request.method, url, headers: pick(request.fields, (name) => Boolean(covered(name))) },
-    response: {
-      status: response.status,
-      headers: pick(response.fields, (name) => !SECRET.test(name)),
-      body: toBase64(body),
-    },
+    request: { method: exchange.request.method, url, headers: fields.request },
+    response: { status: exchange.response.status, headers: fields.response, body: toBase64(body) },
     ...proofs,
     measurements: await fetchLogs(new Resources(String(base), site.settings.fetchProof), attestations),
   });
@@ -47,14 +41,6 @@ export async function writeReceipt(site, { url, exchange: { request, response },
     throw new Error(`The receipt does not verify: ${detail}`);
   }
   return receipt;
-}
-
-/**
- * @param {Exchange['request']['fields']} fields
- * @param {(name: string) => boolean} isWanted
- */
-function pick(fields, isWanted) {
-  return Object.fromEntries([...fields].filter(([name]) => isWanted(name)));
 }
 
 /**

@@ -6,6 +6,8 @@ import { Outage } from './error.js';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 
+export const FROM_A_GATEWAY = [502, 503, 504];
+
 /** @param {Request} request */
 export function requireVerifiable(request) {
   if (!globalThis.crypto?.subtle) {
@@ -30,6 +32,17 @@ export function requireNoRedirect(request, response) {
       'the server answered with a redirect, whose signature a page cannot see. Ask for the final URL, and have the ' +
         'server answer 401 in place of a redirect to its login page',
     );
+  }
+}
+
+/**
+ * Nothing can sign while the server is down or its gate is shut, so such an answer is no sign of an attack.
+ *
+ * @param {Response} response
+ */
+export function requireNoOutage({ status, headers }) {
+  if (FROM_A_GATEWAY.includes(status) && !MessageSignature.find(new Map(headers))) {
+    throw new Outage(`the server, or a proxy before it, answered ${status} without a signature. Try again later`);
   }
 }
 

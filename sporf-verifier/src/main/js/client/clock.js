@@ -1,5 +1,6 @@
 import { readInclusion, readTime } from '../proof/proofs.js';
 import { checkNonce, checkTime } from '../verifier/epoch.js';
+import { isAhead } from '../verifier/time.js';
 import { toHex } from '../wire/text.js';
 import { messageOf, Outage } from './error.js';
 import { jsonOf } from './resources.js';
@@ -53,14 +54,31 @@ export class Clock {
    * @param {number} maxAge
    */
   async timeOf(arrival, created, maxAge) {
-    const skew = Math.abs(arrival + this.#offset - created);
-    if (skew > maxAge / 2 && this.#asking && !this.#asking.resting) {
-      const asked = this.#asking.run();
-      if (skew > maxAge) {
+    const age = this.corrected(arrival) - created;
+    if (age > maxAge / 2) {
+      const asked = this.#ask();
+      if (age > maxAge) {
         await asked;
       }
     }
-    return arrival + this.#offset;
+    return this.catchUp(arrival, created);
+  }
+
+  /**
+   * As {@link timeOf}, for a proof. An old one is no sign of a wrong clock, but one that is ahead may be.
+   *
+   * @param {number} arrival by the device's clock
+   * @param {number} time that the proof bears
+   */
+  async catchUp(arrival, time) {
+    if (isAhead(time, this.corrected(arrival))) {
+      await this.#ask();
+    }
+    return this.corrected(arrival);
+  }
+
+  #ask() {
+    return this.#asking?.resting ? undefined : this.#asking?.run();
   }
 
   /**

@@ -50,9 +50,8 @@ export class Enforcing {
       const verifying = this.#verifier.verifyWhole({ request: wire, response, body, arrival, subject });
       const provisional = await unlessAborted(verifying, request.signal);
       const progress = begin(request, this.#settings.onVerdict);
-      const verified = verifiedResponse(response, body, progress.proof);
       pursueSeal(progress, provisional);
-      return verified;
+      return verifiedResponse(response, body, progress.proof, this.#settings.passUnverified);
     } catch (failure) {
       discard(response);
       throw this.#fail(request, failure, { sent: true, status: response.status || undefined });
@@ -89,7 +88,7 @@ export class Enforcing {
    */
   async #prepare(request, outgoing) {
     requireVerifiable(request);
-    const wire = await outgoing.toWire();
+    const wire = await outgoing.toWire(this.#settings.exemptFields);
     return { wire, ended: await this.#verifier.expect(request) };
   }
 

@@ -140,7 +140,7 @@ export class KeyRing {
    */
   async #download(keyId, deadline) {
     const body = await this.#resources.get(`keys/${encodeURIComponent(keyId)}`, deadline);
-    const arrival = this.#around.now();
+    const arrival = Date.now();
     const proof = readKeyProof(jsonOf(body));
     const epoch = (await this.#around.check(proof.epoch, arrival)).requireSpeaksFor(this.#resources.signedOrigin);
     const wanted = findKey(proof, epoch, keyId);

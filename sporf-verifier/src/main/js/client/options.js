@@ -1,3 +1,4 @@
+import { isFieldName } from '../http/binding.js';
 import { MAX_BITS } from '../puzzle/challenge.js';
 import { sendSolving } from '../puzzle/rounds.js';
 
@@ -12,7 +13,9 @@ import { sendSolving } from '../puzzle/rounds.js';
 /**
  * @typedef {object} Options
  * @property {PolicySource} policy or a loader, which is asked once more on an unknown machine or measurement
- * @property {Subject} [subject] whom responses must be for
+ * @property {Subject} [subject] whom responses must be for, or `null` for anyone
+ * @property {readonly string[]} [exemptFields] of requests and responses, which hops may change
+ * @property {readonly string[]} [passUnverified] response fields to hand over, although any hop can forge them
  * @property {boolean} [reportOnly] never block or hold; only report
  * @property {Listener} [onVerdict] is told of every change of state
  * @property {string | URL} [timeUrl] a time server to ask when this device's clock is wrong
@@ -33,9 +36,14 @@ import { sendSolving } from '../puzzle/rounds.js';
 const DEFAULT_MAX_BODY_SIZE = 64 << 20;
 const DEFAULT_MAX_PUZZLE_BITS = 22;
 
+/** These say how the body was sent, which is not how it is handed over. */
+const OF_THE_WIRE = ['content-encoding', 'content-length', 'transfer-encoding'];
+
 /** @type {Record<string, string[] | undefined>} */
 const TYPES = {
   subject: ['string', 'function'],
+  exemptFields: ['object'],
+  passUnverified: ['object'],
   reportOnly: ['boolean'],
   onVerdict: ['function'],
   timeUrl: ['string', 'object'],
@@ -59,6 +67,12 @@ export function readOptions({ policy, ...others }) {
   if (!Number.isInteger(maxPuzzleBits) || maxPuzzleBits < 0 || maxPuzzleBits > MAX_BITS) {
     throw new TypeError(`The option maxPuzzleBits must be a whole number from 0 to ${MAX_BITS}`);
   }
+  const exemptFields = readNames('exemptFields', others.exemptFields);
+  const passUnverified = readNames('passUnverified', others.passUnverified);
+  const ofTheWire = OF_THE_WIRE.find((name) => passUnverified.has(name));
+  if (ofTheWire) {
+    throw new TypeError(`The option passUnverified cannot have ${ofTheWire}, which is not true of the verified body`);
+  }
   // Taken now, so that the page may put sporf.fetch in its place.
   const underlying = others.fetch ?? globalThis.fetch;
   /** @type {(input: RequestInfo | URL, init?: RequestInit) => Promise<Response>} */
@@ -66,19 +80,20 @@ export function readOptions({ policy, ...others }) {
   /** @param {Request} request */
   const fetchProof = (request) => sendSolving(request, fetch, { maxBits: maxPuzzleBits });
   const timeBase = others.timeUrl ? timeBaseOf(others.timeUrl) : undefined;
-  return { ...others, policy, maxBodySize, maxPuzzleBits, fetch, fetchProof, timeBase };
+  return { ...others, policy, exemptFields, passUnverified, maxBodySize, maxPuzzleBits, fetch, fetchProof, timeBase };
 }
 
 /**
- * Whom a response must be for, as of the call that asks for it.
+ * Whom a response must be for, as of the call that asks for it: a name, null for anyone, or undefined if nobody is
+ * named. A function cannot accept anyone, since it may well return null only because it does not know the user yet.
  *
  * @param {Init | undefined} init
  * @param {Settings} settings
  */
 export function subjectOf(init, settings) {
   const given = init?.subject === undefined ? settings.subject : init.subject;
-  const subject = (typeof given === 'function' ? given() : given) ?? undefined;
-  if (subject !== undefined && typeof subject !== 'string') {
+  const subject = typeof given === 'function' ? (given() ?? undefined) : given;
+  if (subject !== undefined && subject !== null && typeof subject !== 'string') {
     throw new TypeError('The option subject must be a name, or a function that returns one at once');
   }
   return subject;
@@ -97,6 +112,19 @@ function checkOption(name, value) {
   } else if (value !== undefined && value !== null && !types.includes(typeof value)) {
     throw new TypeError(`The option ${name} must be of type ${types.join(' or ')}`);
   }
+}
+
+/**
+ * @param {string} option
+ * @param {readonly string[] | undefined} given
+ * @returns {ReadonlySet<string>} in lower case
+ */
+function readNames(option, given) {
+  const names = given ?? [];
+  if (!Array.isArray(names) || !names.every((name) => typeof name === 'string' && isFieldName(name.toLowerCase()))) {
+    throw new TypeError(`The option ${option} must be an array of field names, such as ['X-Trace']`);
+  }
+  return new Set(names.map((name) => name.toLowerCase()));
 }
 
 /** @param {string | URL} timeUrl as the time server prints it */

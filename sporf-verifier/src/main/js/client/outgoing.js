@@ -1,10 +1,14 @@
+import { isExempt, MAX_BOUND_FIELDS, writeBind } from '../http/binding.js';
 import { toBase64, toHex } from '../wire/text.js';
 import { readBody } from './body.js';
 import { messageOf, SporfError } from './error.js';
 
 /** @import { Bytes } from '../wire/bytes.js' */
 
-const NONCE_BYTES = 16;
+const RANDOM_BYTES = 16;
+
+/** A nonce that begins so has the server bind the application's own response fields. */
+const ASKS_FOR_FIELDS = 'fields-';
 
 /** A request whose body has been serialised, once: a form would get another boundary each time. */
 export class Outgoing {
@@ -45,14 +49,19 @@ export class Outgoing {
     return this.#copy({});
   }
 
-  /** The request for the wire, with a new nonce and its body's digest. */
-  async toWire() {
+  /**
+   * The request for the wire, with a new nonce and the digests of its body and fields.
+   *
+   * @param {ReadonlySet<string>} exemptFields
+   */
+  async toWire(exemptFields) {
     const headers = new Headers(this.#request.headers);
-    headers.set('Sporf-Nonce', toHex(crypto.getRandomValues(new Uint8Array(NONCE_BYTES))));
+    headers.set('Sporf-Nonce', ASKS_FOR_FIELDS + randomText());
     if (this.#body) {
       const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', this.#body));
       headers.set('Content-Digest', `sha-256=:${toBase64(digest)}:`);
     }
+    bind(headers, this.#request.method, exemptFields);
     // No stored response can hold the nonce. Across origins, though, no-store would cost a preflight every time.
     const isOwnOrigin = new URL(this.#request.url).origin === globalThis.origin;
     return this.#copy({ headers, redirect: 'manual', cache: isOwnOrigin ? 'no-store' : undefined });
@@ -63,4 +72,29 @@ export class Outgoing {
     const { referrer, referrerPolicy } = this.#request; // Any change would reset these.
     return new Request(this.#request, { referrer, referrerPolicy, body: this.#body, ...changes });
   }
+}
+
+/**
+ * Binds the caller's fields. Where there are none it adds nothing, so that CORS rules have no more to allow.
+ *
+ * @param {Headers} headers
+ * @param {string} method
+ * @param {ReadonlySet<string>} exemptFields
+ */
+function bind(headers, method, exemptFields) {
+  const fields = new Map([...headers].filter(([name]) => !isExempt(name, method) && !exemptFields.has(name)));
+  if (headers.has('Content-Digest')) {
+    fields.delete('content-type'); // The signature covers it.
+  }
+  if (fields.size > MAX_BOUND_FIELDS) {
+    throw new RangeError(`a request can bind ${MAX_BOUND_FIELDS} fields, and this one has ${fields.size}`);
+  } else if (fields.size > 0) {
+    const salt = randomText();
+    headers.set('Sporf-Bind', writeBind(salt, fields));
+    headers.set('Sporf-Bind-Salt', salt);
+  }
+}
+
+function randomText() {
+  return toHex(crypto.getRandomValues(new Uint8Array(RANDOM_BYTES)));
 }

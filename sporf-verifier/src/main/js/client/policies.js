@@ -4,6 +4,8 @@ import { messageOf } from './error.js';
 import { Trust } from './trust.js';
 import { Paced, within } from './waiting.js';
 
+/** @import { Clock } from './clock.js' */
+
 /** @typedef {object | string | (() => object | string | Promise<object | string>)} PolicySource */
 
 const LOAD_TIMEOUT = 30_000;
@@ -15,7 +17,7 @@ const CURABLE = ['unknown-machine', 'pcr-not-allowed', 'measurement-not-allowed'
 /** The policy in force, which a loader can replace. */
 export class Policies {
   #source;
-  #now;
+  #clock;
   /** @type {Promise<Trust> | undefined} */
   #current;
   /** @type {string | undefined} */
@@ -24,11 +26,11 @@ export class Policies {
 
   /**
    * @param {PolicySource} source
-   * @param {() => number} now
+   * @param {Clock} clock
    */
-  constructor(source, now) {
+  constructor(source, clock) {
     this.#source = source;
-    this.#now = now;
+    this.#clock = clock;
   }
 
   /** Loads the policy on first use. After a failure, which is a {@link PolicyError}, the next use tries again. */
@@ -84,7 +86,7 @@ export class Policies {
 
   /** @param {string} text */
   async #adopt(text) {
-    const trust = new Trust(await parsePolicy(text), this.#now);
+    const trust = new Trust(await parsePolicy(text), this.#clock);
     this.#text = text;
     return trust;
   }

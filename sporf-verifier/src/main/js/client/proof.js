@@ -10,7 +10,7 @@
  * @property {string} method
  * @property {string} url
  * @property {string} [subject] for whom the server made the response
- * @property {Record<string, string>} [fields] the response's fields that the signature covers
+ * @property {Record<string, string>} [fields] the response's fields that were verified: covered or bound
  * @property {string} [timeMachine]
  * @property {{ ima?: number, application?: number }} [measurements] how many entries of each log were appraised
  * @property {number[]} [pcrs] the PCRs that were appraised

@@ -11,7 +11,7 @@ import { withProof } from './response.js';
  */
 
 /**
- * The `fetch` that only looks on. It adds no nonce and no digest, since either would change how caches, ranges,
+ * The `fetch` that only looks on. It adds no nonce and no digests, since any would change how caches, ranges,
  * preflights and redirects behave.
  */
 export class Reporting {
@@ -65,7 +65,7 @@ export class Reporting {
   }
 
   /**
-   * @param {Promise<{ request: Request, subject: string | undefined }>} preparing
+   * @param {Promise<{ request: Request, subject: string | null | undefined }>} preparing
    * @param {Response} response
    * @param {Progress} progress
    */

@@ -5,16 +5,22 @@
 const WITHOUT_BODY = [204, 205, 304];
 
 /**
- * A response whose body is the very bytes that were verified.
+ * A response made of the very bytes and fields that were verified. No signature covers a status text, so it has none.
  *
  * @param {Response} received
  * @param {Uint8Array<ArrayBuffer>} body
- * @param {Proof} proof
+ * @param {Proof} proof that is at least provisional
+ * @param {ReadonlySet<string>} passUnverified
  */
-export function verifiedResponse(received, body, proof) {
-  const { status, statusText, headers, url, type } = received;
+export function verifiedResponse(received, body, proof, passUnverified) {
+  const { status, url, type } = received;
+  const headers = new Headers([...received.headers].filter(([name]) => passUnverified.has(name)));
+  Object.entries(proof.details.fields ?? {}).forEach(([name, value]) => headers.set(name, value));
   const bodiless = received.body === null || WITHOUT_BODY.includes(status);
-  return extend(new Response(bodiless ? null : body, { status, statusText, headers }), { url, type, sporf: proof });
+  if (!bodiless) {
+    headers.set('Content-Length', String(body.length));
+  }
+  return extend(new Response(bodiless ? null : body, { status, headers }), { url, type, sporf: proof });
 }
 
 /**

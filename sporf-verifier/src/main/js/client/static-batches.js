@@ -67,7 +67,8 @@ export class StaticBatches {
       const now = () => this.#clock.corrected(batch.arrival);
       const { proof, epoch } = await trust.fresh('static proof', now, async (deadline) => {
         const proof = readStaticProof(jsonOf(await resources.get(resource, deadline)));
-        const arrival = await this.#clock.timeOf(Date.now(), proof.epoch.time.unixMillis, trust.maxAge);
+        const arrival = Date.now();
+        await this.#clock.timeOf(arrival, proof.epoch.time.unixMillis, trust.maxAge);
         return { proof, epoch: await trust.check(proof.epoch, arrival, resources) };
       });
       return { proof, epoch, now: now(), maxAge: trust.maxAge };

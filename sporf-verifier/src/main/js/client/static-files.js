@@ -1,7 +1,7 @@
 import { Rejection } from '../wire/rejection.js';
 import { looksStatic } from './attest-url.js';
 import { discard, readBody } from './body.js';
-import { requireNoRedirect, requireVerifiable } from './checks.js';
+import { requireNoOutage, requireNoRedirect, requireVerifiable } from './checks.js';
 import { Outage } from './error.js';
 import { begin, end, NetworkFailure, pursueSeal } from './outcome.js';
 import { verifiedResponse } from './response.js';
@@ -48,7 +48,7 @@ export async function fetchStatic(settings, verifier, urls, init) {
     return files.map(({ request, response, body, sealed }) => {
       const progress = begin(request, settings.onVerdict);
       pursueSeal(progress, sealed);
-      return verifiedResponse(response, body, progress.proof);
+      return verifiedResponse(response, body, progress.proof, settings.passUnverified);
     });
   } catch (failure) {
     const { request, cause } = /** @type {FileFailure} */ (failure);
@@ -88,6 +88,7 @@ async function receive(settings, request, cache) {
   const arrival = Date.now();
   try {
     requireNoRedirect(request, response);
+    requireNoOutage(response);
     if (!looksStatic(response)) {
       // Not even a signed answer will do, since without a nonce it could be a replayed one.
       const path = new URL(request.url).pathname;

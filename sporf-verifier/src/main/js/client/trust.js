@@ -1,4 +1,5 @@
 import { checkEpoch } from '../verifier/epoch.js';
+import { isTimely } from '../verifier/time.js';
 import { Cache } from './cache.js';
 import { KeyRing } from './key-ring.js';
 import { Logs } from './logs.js';
@@ -9,6 +10,7 @@ import { pause, within } from './waiting.js';
  * @import { Epoch } from '../proof/proofs.js'
  * @import { LogSource } from '../verifier/attestation.js'
  * @import { CheckedEpoch } from '../verifier/epoch.js'
+ * @import { Clock } from './clock.js'
  * @import { Resources } from './resources.js'
  */
 
@@ -17,7 +19,7 @@ const REFETCH_PAUSE = 250;
 
 /** One policy, and the keys, epochs and logs that have passed it. Another policy starts from nothing. */
 export class Trust {
-  #now;
+  #clock;
   #logs = new Logs();
   /** @type {Cache<KeyRing>} */
   #rings = new Cache(KEPT_RUNS);
@@ -32,12 +34,12 @@ export class Trust {
 
   /**
    * @param {Policy} policy
-   * @param {() => number} now
+   * @param {Clock} clock
    */
-  constructor(policy, now) {
+  constructor(policy, clock) {
     this.policy = policy;
     this.maxAge = 1000 * policy.maxAgeSeconds;
-    this.#now = now;
+    this.#clock = clock;
   }
 
   /**
@@ -64,7 +66,7 @@ export class Trust {
   async key(resources, { keyId, created }, now) {
     const ring = this.#ring(resources, keyId);
     let key = ring.known(keyId);
-    if (Math.abs(now - created) > this.maxAge) {
+    if (!isTimely(created, now, this.maxAge)) {
       // Step 5 is bound to fail, so a newer epoch is not worth waiting for.
       key ??= await ring.fetch(keyId);
       key.epoch.requireFreshAt(now);
@@ -110,13 +112,14 @@ export class Trust {
    * Checks an epoch, but not whether it is too old.
    *
    * @param {Epoch} epoch
-   * @param {number} arrival
+   * @param {number} arrival by the device's clock
    * @param {Resources} resources
    */
   async check(epoch, arrival, resources) {
     const checking = this.#epochs.get(epoch) ?? checkEpoch(this.policy, epoch, this.logsAt(resources));
     this.#epochs.set(epoch, checking);
-    return (await checking).requireNotAheadOf(arrival);
+    const checked = await checking;
+    return checked.requireNotAheadOf(await this.#clock.catchUp(arrival, checked.time));
   }
 
   /**
@@ -141,7 +144,7 @@ export class Trust {
     /** @type {KeyRing} */
     const ring = new KeyRing(resources, {
       maxAge: this.maxAge,
-      now: this.#now,
+      now: this.#clock.now,
       check: (epoch, arrival) => this.check(epoch, arrival, resources),
       isAwaited: () =>
         this.#rings.values().includes(ring) && [...this.#inFlight].some(({ origin }) => origin === ring.origin),

@@ -1,10 +1,13 @@
 import { readSeal } from '../proof/proofs.js';
+import { checkResponseFields } from '../verifier/bound-fields.js';
 import { checkSeal } from '../verifier/seal.js';
 import { checkExchange } from '../verifier/signed-exchange.js';
 import { StaticFile } from '../verifier/static-file.js';
+import { isTimely } from '../verifier/time.js';
 import { verified } from '../verifier/verdict.js';
 import { Rejection } from '../wire/rejection.js';
 import { looksStatic, parseAttestUrl, staticBaseOf } from './attest-url.js';
+import { requireNoOutage } from './checks.js';
 import { Clock } from './clock.js';
 import { Outage } from './error.js';
 import { Policies } from './policies.js';
@@ -32,7 +35,7 @@ import { unlessAborted } from './waiting.js';
  * @property {Response} response
  * @property {Bytes} body
  * @property {number} arrival of the response's headers, by the device's clock
- * @property {string} [subject] whom the caller expects
+ * @property {string | null} [subject] whom the caller expects, or null for anyone
  * @property {boolean} [isStream] whether the caller expects the head of an event stream
  */
 
@@ -53,13 +56,15 @@ import { unlessAborted } from './waiting.js';
 export class Verifier {
   #settings;
   #policies;
+  #exempt;
   #clock = new Clock();
-  #seals = new SealBatcher((body) => ({ seal: readSeal(jsonOf(body)), arrival: this.#clock.now() }));
+  #seals = new SealBatcher((body) => ({ seal: readSeal(jsonOf(body)), arrival: Date.now() }));
 
   /** @param {Settings} settings */
   constructor(settings) {
     this.#settings = settings;
-    this.#policies = new Policies(settings.policy, this.#clock.now);
+    this.#exempt = new Set([...settings.exemptFields, ...credentialsOfTheBrowser()]);
+    this.#policies = new Policies(settings.policy, this.#clock);
     if (settings.timeBase !== undefined) {
       this.#clock.follow(new Resources(settings.timeBase, settings.fetchProof), this.#policies);
     }
@@ -82,7 +87,8 @@ export class Verifier {
    * @param {Received} received
    * @returns {Promise<Provisional>}
    */
-  verifyWhole(received) {
+  async verifyWhole(received) {
+    requireNoOutage(received.response);
     return looksStatic(received.response) ? this.verifyStatic(received, this.staticBatches()) : this.verify(received);
   }
 
@@ -109,14 +115,16 @@ export class Verifier {
   async verify(received) {
     const { request, response, arrival } = received;
     const { status } = response;
-    const exchange = exchangeOf(received);
+    const caller = { exempt: this.#exempt, acceptsAnyone: received.subject === null };
+    const exchange = { ...exchangeOf(received), caller };
     const signed = await checkExchange(exchange); // Steps 1 to 3.
 
     const { origin } = exchange.request.target;
     const where = { ...parseAttestUrl(exchange.response.fields.get('x-attest-url'), request.url), origin };
     const proved = await this.prove(signed, where, { arrival, status, mayBeCached: mayBeCached(request, response) });
-    const covered = { subject: signed.subject(), fields: Object.fromEntries(signed.coveredFields()) };
-    return { ...proved, details: { ...covered, ...proved.details }, signed, where };
+    const bound = checkResponseFields(exchange.response.fields, caller);
+    const fields = Object.fromEntries([...bound, ...signed.coveredFields()]);
+    return { ...proved, details: { subject: signed.subject(), fields, ...proved.details }, signed, where };
   }
 
   /**
@@ -141,7 +149,7 @@ export class Verifier {
         return { trust, key, leaf: await signed.checkSignature(key, now), now, status }; // Step 5.
       })
       .catch((failure) => {
-        const isClock = failure.reason === 'stale' && Math.abs(now - signed.created) > current.maxAge;
+        const isClock = failure.reason === 'stale' && !isTimely(signed.created, now, current.maxAge);
         throw isClock ? new Rejection('stale', this.#clock.explain(now, signed.created)) : failure;
       });
 
@@ -178,12 +186,18 @@ export class Verifier {
   }
 }
 
+/** What a browser adds to a request out of a script's sight. One that does so lets no script set a cookie. */
+function credentialsOfTheBrowser() {
+  const probe = new Request('https://sporf.invalid/', { headers: { cookie: 'a' } });
+  return probe.headers.has('cookie') ? [] : ['authorization', 'cookie'];
+}
+
 /** @param {Received} received */
 function exchangeOf({ request, response, body, subject, isStream }) {
   return {
     request: { method: request.method, target: signedTarget(request.url, response.headers), fields: fieldsOf(request) },
     response: { status: response.status, fields: fieldsOf(response), body },
-    subject,
+    subject: subject ?? undefined,
     isStream,
   };
 }

@@ -10,12 +10,21 @@
  */
 
 /**
+ * What the caller of an on-line request lets pass.
+ *
+ * @typedef {object} Caller
+ * @property {ReadonlySet<string>} exempt the fields that hops may change, beside those that the protocol exempts
+ * @property {boolean} acceptsAnyone whether a response for any user will do
+ */
+
+/**
  * A request as it was sent and its response as it was received, not yet checked.
  *
  * @typedef {object} Exchange
  * @property {{ method: string, target: Target, fields: Fields }} request
  * @property {{ status: number, fields: Fields, body: Bytes }} response with the body free of content coding
  * @property {string} [subject] whom the caller expects, not encoded
+ * @property {Caller} [caller] if the request's bound fields are to be checked
  * @property {boolean} [isStream] whether the caller expects the head of an event stream, which has no digest
  */
 

@@ -1,5 +1,5 @@
 import { readBody } from '../client/body.js';
-import { looksSigned } from '../client/checks.js';
+import { FROM_A_GATEWAY, looksSigned, requireNoOutage } from '../client/checks.js';
 import { Outage } from '../client/error.js';
 import { NetworkFailure } from '../client/outcome.js';
 import { Rejection } from '../wire/rejection.js';
@@ -21,7 +21,6 @@ import { parseBlock, parseEvent } from './wire.js';
  */
 
 const OK = 200;
-const FROM_A_GATEWAY = [502, 503, 504];
 const WORTH_A_RETRY = [429, ...FROM_A_GATEWAY];
 
 /**
@@ -87,11 +86,9 @@ async function* readParts(verifier, answer, inbox) {
  */
 async function refusalOf(verifier, answer, limit) {
   const { response } = answer;
-  const isSigned = looksSigned(response);
-  if (isSigned || !FROM_A_GATEWAY.includes(response.status)) {
-    const body = isSigned ? await readRefusal(answer, limit) : new Uint8Array();
-    await verifier.verify({ ...answer, body });
-  }
+  requireNoOutage(response);
+  const body = looksSigned(response) ? await readRefusal(answer, limit) : new Uint8Array();
+  await verifier.verify({ ...answer, body });
   const message = `the server answered ${response.status} in place of a stream`;
   return WORTH_A_RETRY.includes(response.status) ? new Outage(message) : new Hopeless(message);
 }

@@ -116,7 +116,7 @@ export class Connector {
   /** @param {string} lastEventId */
   async #toWire(lastEventId) {
     forGood(() => requireVerifiable(this.#request));
-    const wire = await (await this.#outgoing).toWire();
+    const wire = await (await this.#outgoing).toWire(this.#settings.exemptFields);
     if (!wire.headers.has('Accept')) {
       wire.headers.set('Accept', 'text/event-stream');
     }

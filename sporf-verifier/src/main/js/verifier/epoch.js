@@ -3,6 +3,7 @@ import { epochQualifyingData, timeQualifyingData } from '../proof/proofs.js';
 import { Rejection } from '../wire/rejection.js';
 import { printable, toInstant } from '../wire/text.js';
 import { checkAttestation } from './attestation.js';
+import { isAhead, SLOW_CLOCK_ALLOWANCE } from './time.js';
 
 /**
  * @import { Policy } from '../policy/policy.js'
@@ -84,19 +85,15 @@ export class CheckedEpoch {
 
   /** @param {number} now */
   describeAge(now) {
-    return `${this.#timeIsOff()} before ${toInstant(now)}`;
+    return `${this.#isOffBy(this.policy.maxAgeSeconds)} before ${toInstant(now)}`;
   }
 
-  /**
-   * On-line only: a time from the future would keep an epoch fresh for too long.
-   *
-   * @param {number} arrival of the proof
-   */
-  requireNotAheadOf(arrival) {
-    if (this.time > arrival + 1000 * this.policy.maxAgeSeconds) {
+  /** @param {number} present by the verifier's own clock, as the proof arrived or as a receipt is verified */
+  requireNotAheadOf(present) {
+    if (isAhead(this.time, present)) {
       throw new Rejection(
         'stale',
-        `${this.#timeIsOff()} after it arrived at ${toInstant(arrival)}. ` +
+        `${this.#isOffBy(SLOW_CLOCK_ALLOWANCE / 1000)} after ${toInstant(present)}. ` +
           "Check this machine's clock and the time server's",
       );
     }
@@ -116,7 +113,8 @@ export class CheckedEpoch {
     return this;
   }
 
-  #timeIsOff() {
-    return `the epoch's attested time, ${toInstant(this.time)}, is more than ${this.policy.maxAgeSeconds} s`;
+  /** @param {number} seconds */
+  #isOffBy(seconds) {
+    return `the epoch's attested time, ${toInstant(this.time)}, is more than ${seconds} s`;
   }
 }

@@ -19,21 +19,37 @@ import { failed, verified } from './verdict.js';
  * @import { Verdict } from './verdict.js'
  */
 
+/**
+ * @typedef {object} ReceiptOptions
+ * @property {'sealed' | 'provisional'} [until] the least that will do. Without a seal, the signer chose the time
+ * @property {number} [now] in Unix milliseconds, in place of this machine's clock. A later receipt is `stale`
+ */
+
+const NO_SEAL =
+  "the receipt has no seal, so its time is only the signer's word. Give { until: 'provisional' } if that will do";
+
 const VERSION = 1;
 
 /**
- * Verifies a receipt off-line, as of the time at which its response was signed. Only a sealed one is evidence.
+ * Verifies a receipt off-line, as of the time at which its response was signed.
  * Give JSON text where you have it: once JSON.parse has read it, a repeated field or a rounded number cannot be seen.
  *
  * @param {object | string} receipt
  * @param {object | string} policy
- * @returns {Promise<Verdict>} however damaged the receipt is; it rejects only for a policy that cannot be used
+ * @param {ReceiptOptions} [options]
+ * @returns {Promise<Verdict>} however damaged the receipt is; it rejects only for a bad policy or option
  */
-export async function verifyReceipt(receipt, policy) {
+export async function verifyReceipt(receipt, policy, { until = 'sealed', now = Date.now() } = {}) {
+  if (!['sealed', 'provisional'].includes(until)) {
+    throw new TypeError("The option until must be 'sealed' or 'provisional'");
+  } else if (!Number.isSafeInteger(now) || now < 0) {
+    throw new TypeError('The option now must be a whole number of milliseconds since 1970');
+  }
   const trusted = await parsePolicy(policy);
   try {
     const json = readDocument(receipt);
-    return await (json.find('staticProof') ? verifyStatic(json, trusted) : verify(json, trusted));
+    const verdict = await (json.find('staticProof') ? verifyStatic(json, trusted, now) : verify(json, trusted, now));
+    return verdict.verdict === 'sealed' || until === 'provisional' ? verdict : failed('unavailable', null, NO_SEAL);
   } catch (error) {
     if (error instanceof Rejection) {
       return failed('rejected', error.reason, error.detail);
@@ -47,8 +63,9 @@ export async function verifyReceipt(receipt, policy) {
  *
  * @param {JsonValue} receipt
  * @param {Policy} policy
+ * @param {number} present
  */
-async function verify(receipt, policy) {
+async function verify(receipt, policy, present) {
   const exchange = readExchange(receipt);
   const signed = await checkExchange(exchange); // Steps 1 to 3.
   const now = signed.created;
@@ -56,10 +73,10 @@ async function verify(receipt, policy) {
 
   const proof = readKeyProof(receipt.get('keyProof')); // Step 4.
   const epoch = await checkEpoch(policy, proof.epoch, logs);
-  epoch.requireFreshAt(now).requireSpeaksFor(exchange.request.target.origin);
+  epoch.requireFreshAt(now).requireNotAheadOf(present).requireSpeaksFor(exchange.request.target.origin);
   const key = findKey(proof, epoch, signed.keyId).requireAllowedScheme();
 
-  const leaf = await signed.checkSignature(key, now); // Step 5.
+  const leaf = await signed.checkSignature(key, now, present); // Step 5.
 
   const sealJson = receipt.find('seal'); // Step 6.
   if (!sealJson) {
@@ -67,19 +84,20 @@ async function verify(receipt, policy) {
   }
   const seal = readSeal(sealJson);
   const later = await checkEpoch(policy, seal.epoch, logs);
-  checkSeal(seal, later.requireFreshAt(now), key, leaf);
+  checkSeal(seal, later.requireFreshAt(now).requireNotAheadOf(present), key, leaf);
   return verified(exchange.response.status, key, later);
 }
 
 /**
  * @param {JsonValue} receipt
  * @param {Policy} policy
+ * @param {number} present
  */
-async function verifyStatic(receipt, policy) {
+async function verifyStatic(receipt, policy, present) {
   const file = new StaticFile(readExchange(receipt));
   const proof = readStaticProof(receipt.get('staticProof'));
   const epoch = await checkEpoch(policy, proof.epoch, logsOf(receipt));
-  return file.prove(proof, epoch, epoch.time);
+  return file.prove(proof, epoch.requireNotAheadOf(present), epoch.time);
 }
 
 /**

@@ -7,6 +7,8 @@ import { equal } from '../wire/bytes.js';
 import { Rejection, within } from '../wire/rejection.js';
 import { sha256 } from '../wire/sha256.js';
 import { percentDecode, printable, toInstant } from '../wire/text.js';
+import { bindingOf, checkRequestFields } from './bound-fields.js';
+import { isAhead, SLOW_CLOCK_ALLOWANCE } from './time.js';
 
 /**
  * @import { Exchange } from '../http/exchange.js'
@@ -63,7 +65,14 @@ function findSignature({ response, isStream }) {
  */
 function checkCoverage(exchange, signature) {
   const missing = requiredComponents(exchange).find((component) => !signature.covers(component));
-  if (missing) {
+  if (missing === '"sporf-unbound"' && !exchange.response.fields.has('sporf-unbound')) {
+    const names = [...bindingOf(exchange.request.fields).keys()].join(', ');
+    throw new Rejection(
+      'not-covered',
+      `the server does not say whether ${printable(names)} arrived as sent. Upgrade Sporf on the server, and check ` +
+        "that no proxy drops Sporf-Unbound; or add what may be changed on the way to createSporf's exemptFields",
+    );
+  } else if (missing) {
     throw new Rejection(
       'not-covered',
       `the signature does not cover ${missing}. Look for a proxy or an outer filter that adds that field to the ` +
@@ -109,8 +118,9 @@ export async function checkDigest(exchange) {
  * @param {number} created
  * @param {ProvedKey} key
  * @param {number} now
+ * @param {number} [present] the verifier's own clock, where that is not what counts as now
  */
-export function checkAge(what, created, key, now) {
+export function checkAge(what, created, key, now, present = now) {
   const notAfter = 1000 * key.leaf.notAfter;
   const { maxAgeSeconds } = key.epoch.policy;
   if (now > notAfter) {
@@ -118,11 +128,17 @@ export function checkAge(what, created, key, now) {
       'stale',
       `the signing key ended at ${toInstant(notAfter)}, before ${toInstant(now)}. ${CHECK_CLOCKS}`,
     );
-  } else if (Math.abs(now - created) > 1000 * maxAgeSeconds) {
+  } else if (now - created > 1000 * maxAgeSeconds) {
     throw new Rejection(
       'stale',
-      `the ${what} was signed at ${toInstant(created)}, more than ${maxAgeSeconds} s from ${toInstant(now)}. ` +
+      `the ${what} was signed at ${toInstant(created)}, more than ${maxAgeSeconds} s before ${toInstant(now)}. ` +
         CHECK_CLOCKS,
+    );
+  } else if (isAhead(created, present)) {
+    throw new Rejection(
+      'stale',
+      `the ${what} is dated ${toInstant(created)}, more than ${SLOW_CLOCK_ALLOWANCE / 1000} s after ` +
+        `${toInstant(present)}. Check this machine's clock and the server's`,
     );
   }
 }
@@ -157,9 +173,10 @@ export class SignedExchange {
    *
    * @param {ProvedKey} key
    * @param {number} now
+   * @param {number} [present] the verifier's own clock, where that is not what counts as now
    * @returns the hash of the response's leaf
    */
-  async checkSignature(key, now) {
+  async checkSignature(key, now, present) {
     const signature = this.#signature;
     if (signature.contradicts(key.leaf.alg)) {
       throw new Rejection('bad-signature', `the signature's alg is not its key's, which is ${printable(key.leaf.alg)}`);
@@ -174,7 +191,10 @@ export class SignedExchange {
           'on the server; otherwise the exchange was changed on the way',
       );
     }
-    checkAge('response', this.created, key, now);
+    checkAge('response', this.created, key, now, present);
+    if (this.#exchange.caller) {
+      checkRequestFields(this.#exchange, this.#exchange.caller);
+    }
     this.#checkSubject();
     return responseLeafHash(base, signature.value);
   }
@@ -184,7 +204,7 @@ export class SignedExchange {
     return this.#signature.base(this.#exchange);
   }
 
-  /** The response's fields that the signature covers. No others are verified. */
+  /** The response's fields that the signature covers. */
   coveredFields() {
     return new Map([...this.#exchange.response.fields].filter(([name]) => this.#signature.covers(`"${name}"`)));
   }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { subscribed } from '../stream/feed.js';
 import { Host } from './host.js';
 import { TIME_URL } from './site.js';
 import { API, stage, stall, watch } from './stage.js';
@@ -30,6 +31,50 @@ for (const [skew, direction] of [
       site.asked('time').map((request) => request.credentials),
       ['omit'],
     );
+  });
+}
+
+/** Dates one kind of answer ahead, and no other. */
+function dateAhead(site, kind, millis) {
+  site.on[kind] = async (request, honestly) => {
+    site.skew = millis;
+    const response = await honestly();
+    site.skew = 0;
+    return response;
+  };
+}
+
+for (const kind of ['api', 'keys', 'seals']) {
+  test(`an answer from ${kind} may be 5 s ahead, and no more`, async (t) => {
+    const { site, sporf, time } = stage(t);
+    const sealed = async () => (await sporf.fetch(API)).sporf.sealed;
+    dateAhead(site, kind, 6000);
+    await assert.rejects(sealed(), { kind: 'rejected', message: /^stale/ });
+    dateAhead(site, kind, 5000);
+    const outcome = watch(sealed());
+    await time.pass();
+    assert.equal(outcome.value.verdict, 'sealed');
+  });
+}
+
+test('an event may be 5 s ahead, and no more', async (t) => {
+  const { site, time, feeds, seen } = await subscribed(t);
+  for (const skew of [5000, 6000]) {
+    site.skew = skew;
+    feeds[0].send(`data:${skew}\n`);
+    site.skew = 0;
+    await time.pass();
+  }
+  assert.deepEqual(seen, ['open', '5000', 'stale']);
+});
+
+// A signature's time is in whole seconds, so at 5.5 s only the proofs are ahead.
+for (const skew of [5500, 10_000]) {
+  test(`a clock that is ${skew} ms slow is corrected`, async (t) => {
+    const { site, sporf } = withWrongClock(t);
+    site.skew = skew;
+    await (await sporf.fetch(API)).sporf.sealed;
+    assert.equal(site.asked('time').length, 1);
   });
 }
 

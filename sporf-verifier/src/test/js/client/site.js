@@ -5,7 +5,23 @@ export const TIME_URL = 'https://clock.example';
 
 const ALG = 'ecdsa-p256-sha256';
 const KEY_LIFETIME = 60_000;
-const COVERED_OF_REQUEST = /^(sporf-nonce|content-(digest|type)|last-event-id)$/;
+const COVERED_OF_REQUEST = /^(sporf-(nonce|bind)|content-(digest|type)|last-event-id)$/;
+const WATCHED = /^(authorization|cookie|x-api-key|x-http-method-override|if-.*)$/;
+const SALT = 'the-salt-of-a-response';
+
+const digestOf = (salt, name, value) =>
+  hash(str('sporf-bind-1'), str(salt), str(name), str(Buffer.from(value, 'latin1'))).toString('base64', 0, 16);
+
+/** The bound fields that did not arrive as they were sent, and the watched ones that are not bound. */
+function unboundIn({ headers }) {
+  const listed = (headers.get('sporf-bind') ?? '').matchAll(/"(.+?)";d=:(.+?):/g);
+  const bound = new Map(Array.from(listed, ([, name, digest]) => [name, digest]));
+  const matches = (name) => bound.get(name) === digestOf(headers.get('sporf-bind-salt'), name, headers.get(name) ?? '');
+  return [
+    ...[...bound.keys()].filter((name) => !matches(name)),
+    ...[...headers.keys()].filter((name) => WATCHED.test(name) && !bound.has(name)),
+  ].map((name) => `"${name}"`);
+}
 
 const split = (leaves) => 2 ** Math.floor(Math.log2(leaves.length - 1));
 const rootOf = (leaves) =>
@@ -32,6 +48,10 @@ export class Site {
   /** How old the time in an epoch is. */
   epochAge = 0;
   subject;
+  /** False for a server that knows nothing of bound fields. */
+  binds = true;
+  /** The application's own response fields. */
+  fields = {};
   /** By kind of resource (`api`, `keys`, `seals`, `measurements`, `time`): (request, answerHonestly) => response. */
   on = {};
   #asked = [];
@@ -73,15 +93,20 @@ export class Site {
         return Response.json({ time: this.#time(this.#now(), [leaf]), index: 0, path: [] });
       }
       default:
-        return this.#echo(request);
+        return this.echo(request);
     }
   }
 
-  async #echo(request) {
+  /** The application's signed answer. */
+  async echo(request) {
     const body = join('hello', await request.clone().arrayBuffer());
     const headers = { 'unencoded-digest': `sha-256=:${hash(body).toString('base64')}:`, 'content-type': 'text/plain' };
+    const bound = Object.entries(this.fields).map(([name, value]) => `"${name}";d=:${digestOf(SALT, name, value)}:`);
+    if (bound.length > 0 && request.headers.get('sporf-nonce')?.startsWith('fields-')) {
+      headers['sporf-bind'] = `fields=(${bound.join(' ')})`;
+    }
     this.signHead(request, headers);
-    return new Response(body, { headers });
+    return new Response(body, { headers: { ...headers, ...this.fields, 'sporf-bind-salt': SALT } });
   }
 
   /** Adds a signature's fields to the headers, and returns its base. */
@@ -90,13 +115,18 @@ export class Site {
     if (this.subject) {
       headers['sporf-subject'] = this.subject;
     }
+    if (this.binds && request.headers.has('sporf-nonce')) {
+      headers['sporf-unbound'] = `fields=(${unboundIn(request).join(' ')})`;
+    }
     const target = {
       '@method': request.method,
       '@authority': url.host,
       '@path': url.pathname,
       '@query': url.search || '?',
     };
-    const fields = [...request.headers].filter(([name]) => COVERED_OF_REQUEST.test(name));
+    const fields = [...request.headers].filter(
+      ([name]) => COVERED_OF_REQUEST.test(name) && (this.binds || name !== 'sporf-bind'),
+    );
     const covered = [
       ...Object.entries({ '@status': status, ...headers }).map(([name, value]) => [`"${name}"`, value]),
       ...[...Object.entries(target), ...fields].map(([name, value]) => [`"${name}";req`, value]),

@@ -36,6 +36,16 @@ test('fetch gives a static file sealed, and shows only its type as covered', asy
   assert.equal(await response.text(), 'start();');
 });
 
+test('a static file is given with its type and length, and nothing that a hop added', async (t) => {
+  const onFile = ({ body, headers }) =>
+    new Response(body, { headers: [...headers, ['X-Total-Count', '999']], statusText: 'Call this number' });
+  const { sporf } = stage(t, { onFile, later: -5000 });
+
+  for (const { headers, statusText } of [await sporf.fetch(FILE), ...(await sporf.fetchStatic([FILE]))]) {
+    assert.deepEqual([...headers.keys(), statusText], ['content-length', 'content-type', '']);
+  }
+});
+
 test('fetchStatic sends no nonce, expects no subject, and asks for 128 paths at a time', async (t) => {
   const { sporf, asked } = stage(t, { subject: 'ada' });
 
@@ -58,7 +68,7 @@ test('a file that is not in the tree is fetched once more, past the caches', asy
 
 for (const [situation, reason] of [
   [{ later: 28_001 }, 'stale'],
-  [{ later: -30_001 }, 'stale'],
+  [{ later: -5001 }, 'stale'],
   [{ attestUrl: 'https://other.example/sporf/v1/static' }, 'malformed'],
   [{ attestUrl: `/sporf/v1/seals/${'0'.repeat(32)}?leaf=1` }, 'unsigned'],
 ]) {

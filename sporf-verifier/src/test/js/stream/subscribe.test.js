@@ -15,7 +15,8 @@ const signedRefusal = (site, status) => (request) => {
 };
 
 test('an event is provisional on arrival, and mark and after follow its seal', async (t) => {
-  const { site, sporf, time, feeds, events } = await subscribed(t, { prepare: ({ site }) => (site.subject = 'ada') });
+  const forAda = { options: () => ({ subject: 'ada' }), prepare: ({ site }) => (site.subject = 'ada') };
+  const { site, sporf, time, feeds, events } = await subscribed(t, forAda);
   const seal = stall(site, 'seals');
   feeds[0].send('id:7\ndata:one\ndata: two\n');
   await time.pass();
