@@ -148,6 +148,8 @@ export function explainRejection(reason) {
     case 'digest-mismatch':
     case 'bad-signature':
       return 'A response was altered on its way.';
+    case 'wrong-request':
+      return 'A request was altered on its way.';
     case 'measurement-not-allowed':
       return 'The server runs code that the policy does not allow.';
     case 'pcr-not-allowed':
