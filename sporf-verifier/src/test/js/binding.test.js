@@ -1,16 +1,52 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as binding from '../../main/js/http/binding.js';
-import { hash, str } from './client/host.js';
+import { API, stage } from './client/stage.js';
+import { vector } from './vectors.js';
+
+const vectors = JSON.parse(vector('bindings'));
 
 const SALT = '0123456789abcdef';
 const DIGEST = ':AAAAAAAAAAAAAAAAAAAAAA==:';
 
-test("a digest is of the value's bytes on the wire, and an absent field is empty", () => {
-  const expected = (bytes) => hash(str('sporf-bind-1'), str(SALT), str('x-a'), str(bytes)).toString('base64', 0, 16);
-  assert.equal(binding.digestOf(SALT, 'x-a', 'caf\xe9'), expected([99, 97, 102, 0xe9]));
-  assert.equal(binding.digestOf(SALT, 'x-a', undefined), expected([]));
+test('fields, as Headers joins their lines, are bound as the vectors say', () => {
+  for (const { salt, fields, binding: expected } of vectors.digests) {
+    const headers = new Headers(Object.entries(fields).flatMap(([name, lines]) => lines.map((line) => [name, line])));
+    const values = new Map(Object.keys(fields).map((name) => [name, headers.get(name) ?? undefined]));
+    assert.equal(binding.writeBind(salt, values), expected);
+  }
 });
+
+for (const [kind, names] of Object.entries(vectors.kinds)) {
+  test(`the fields of the kind ${kind}`, () => {
+    for (const name of names) {
+      assert.equal(binding.isCredential(name), kind === 'credential', name);
+      assert.equal(binding.isCustomary(name) && !binding.isExempt(name, 'PUT'), kind === 'customary', name);
+      assert.equal(binding.isExempt(name, 'PUT'), kind === 'exempt', name);
+      const isExemptOnReads = vectors.kinds.exemptOnReads.includes(name);
+      assert.equal(binding.isExempt(name, 'GET'), kind === 'exempt' || isExemptOnReads, name);
+      const isWatched = kind === 'credential' || kind === 'watched' || name.startsWith('if-');
+      assert.equal(binding.isWatched(name, 'PUT'), isWatched, name);
+    }
+  });
+}
+
+for (const { name, bound, setOnly, unbound, exempt, madeFor, subject, anySubject, expected } of vectors.steps) {
+  const headers = [...bound, ...(setOnly ?? [])].map((field) => [field, '1']);
+  const init = { method: 'PUT', headers, subject: anySubject ? null : subject };
+
+  test(setOnly ? `${name}: sporf.js sends no such request` : `${name}: ${expected}`, async (t) => {
+    const { site, sporf, verdicts } = stage(t, () => ({ exemptFields: exempt }));
+    Object.assign(site, { subject: madeFor, binds: unbound !== null, unboundIn: () => unbound });
+    await sporf.fetch(API, init).catch(() => {});
+
+    if (setOnly) {
+      assert.deepEqual([...binding.readBind(site.asked('api')[0].headers.get('Sporf-Bind')).keys()], setOnly);
+    } else {
+      assert.equal(verdicts[0], expected);
+    }
+  });
+}
 
 test('what is written is read', () => {
   const fields = new Map(Object.entries({ 'if-match': '"7"', authorization: 'Bearer a' }));
@@ -24,9 +60,7 @@ test('what is written is read', () => {
 test('a list that breaks a rule is malformed', () => {
   const many = (count) => `fields=(${Array.from({ length: count }, (_, i) => `"x-${i}";d=${DIGEST}`).join(' ')})`;
   assert.equal(binding.readBind(many(128)).size, 128);
-  const lists = ['"a"', '"a";d=:AAAA:', '"a";d=1', `a;d=${DIGEST}`, `"A";d=${DIGEST}`, `"";d=${DIGEST}`];
-  const twice = `fields=("a";d=${DIGEST} "a";d=${DIGEST})`;
-  for (const field of ['', 'fields', 'other=()', many(129), twice, ...lists.map((list) => `fields=(${list})`)]) {
+  for (const field of [...vectors.malformed, many(129), 'fields=("a";d=1)', `fields=("";d=${DIGEST})`]) {
     assert.throws(() => binding.readBind(field), { reason: 'malformed' }, field);
   }
 });

@@ -20,7 +20,7 @@ function unboundIn({ headers }) {
   return [
     ...[...bound.keys()].filter((name) => !matches(name)),
     ...[...headers.keys()].filter((name) => WATCHED.test(name) && !bound.has(name)),
-  ].map((name) => `"${name}"`);
+  ];
 }
 
 const split = (leaves) => 2 ** Math.floor(Math.log2(leaves.length - 1));
@@ -50,6 +50,7 @@ export class Site {
   subject;
   /** False for a server that knows nothing of bound fields. */
   binds = true;
+  unboundIn = unboundIn;
   /** The application's own response fields. */
   fields = {};
   /** By kind of resource (`api`, `keys`, `seals`, `measurements`, `time`): (request, answerHonestly) => response. */
@@ -116,7 +117,8 @@ export class Site {
       headers['sporf-subject'] = this.subject;
     }
     if (this.binds && request.headers.has('sporf-nonce')) {
-      headers['sporf-unbound'] = `fields=(${unboundIn(request).join(' ')})`;
+      const names = this.unboundIn(request).map((name) => `"${name}"`);
+      headers['sporf-unbound'] = `fields=(${names.join(' ')})`;
     }
     const target = {
       '@method': request.method,

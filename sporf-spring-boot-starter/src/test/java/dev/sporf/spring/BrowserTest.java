@@ -202,6 +202,7 @@ class BrowserTest {
                 const never = new Promise(() => {});
                 const sporf = createSporf({
                     policy,
+                    passUnverified: ['Signature-Input'],
                     fetch: (request) => warm && /\\/(keys|measurements)\\//.test(request.url) ? never : fetch(request),
                 });
                 const keyOf = (response) => response.headers.get('Signature-Input').match(/keyid="(.*?)"/)[1];
