@@ -73,7 +73,7 @@ class ProofServletTest {
                     + attestation.applicationCount());
 
             assertThat(MeasurementList.read(response.body()).head()).isEqualTo(attestation.applicationHead());
-            assertThat(header(response, "Cache-Control")).contains("immutable");
+            assertThat(header(response, "Cache-Control")).isEqualTo("private, max-age=31536000, immutable");
         }
     }
 

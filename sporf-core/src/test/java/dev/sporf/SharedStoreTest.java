@@ -164,7 +164,7 @@ class SharedStoreTest {
                 String resource = "measurements/" + run.id() + "/application?" + range;
                 HttpResponse<String> shared = ask(resource).join();
                 assertThat(shared.body()).isEqualTo(own(resource));
-                assertThat(shared.headers().firstValue("Cache-Control")).hasValue("max-age=10");
+                assertThat(shared.headers().firstValue("Cache-Control")).hasValue("private, max-age=10");
             }
         }
         assertThat(status("measurements/" + run.id() + "/application?from=0&to=4097"))

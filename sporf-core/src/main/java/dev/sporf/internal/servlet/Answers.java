@@ -11,7 +11,8 @@ import java.io.IOException;
 final class Answers {
     private Answers() {}
 
-    static void send(HttpServletResponse response, Answer answer) throws IOException {
+    /** Only where the answer is known to be for anyone may a shared cache keep it. */
+    static void send(HttpServletResponse response, Answer answer, boolean forAnyone) throws IOException {
         if (answer.body() instanceof Answer.Refused refused) {
             refusal(response, refused.refusal());
             return;
@@ -30,7 +31,7 @@ final class Answers {
             response.setHeader("Content-Encoding", "gzip");
         }
         response.setContentType(mediaType(form));
-        response.setHeader("Cache-Control", caching(form));
+        response.setHeader("Cache-Control", caching(form, forAnyone ? "" : "private, "));
         if (answer.body() instanceof Answer.Whole whole) {
             response.setContentLength(whole.bytes().length);
         }
@@ -68,11 +69,11 @@ final class Answers {
         };
     }
 
-    private static String caching(Answer.Form form) {
+    private static String caching(Answer.Form form, String scope) {
         return switch (form) {
-            case ENTRIES -> "max-age=31536000, immutable";
+            case ENTRIES -> scope + "max-age=31536000, immutable";
             // A cache must not keep a damaged copy for long.
-            case SHARED_ENTRIES -> "max-age=10";
+            case SHARED_ENTRIES -> scope + "max-age=10";
             default -> "no-store";
         };
     }

@@ -18,23 +18,26 @@ final class LateAnswer implements AsyncListener {
 
     private final Pending pending;
     private final HttpServletResponse response;
+    private final boolean forAnyone;
     private final AtomicBoolean finished = new AtomicBoolean();
 
-    private LateAnswer(Pending pending, HttpServletResponse response) {
+    private LateAnswer(Pending pending, HttpServletResponse response, boolean forAnyone) {
         this.pending = pending;
         this.response = response;
+        this.forAnyone = forAnyone;
     }
 
-    static void send(Pending pending, HttpServletRequest request, HttpServletResponse response) throws IOException {
+    static void send(Pending pending, HttpServletRequest request, HttpServletResponse response, boolean forAnyone)
+            throws IOException {
         CompletableFuture<?> ready = pending.ready();
         if (ready.isDone() || !request.isAsyncSupported()) {
             // Behind a filter that is not async, the client polls: no thread is held for an epoch.
             try (pending) {
-                Answers.send(response, pending.await());
+                Answers.send(response, pending.await(), forAnyone);
             }
             return;
         }
-        LateAnswer answer = new LateAnswer(pending, response);
+        LateAnswer answer = new LateAnswer(pending, response, forAnyone);
         AsyncContext async = request.startAsync();
         async.setTimeout(Pending.MAX_WAIT.toMillis());
         async.addListener(answer);
@@ -73,7 +76,7 @@ final class LateAnswer implements AsyncListener {
         }
         try {
             try {
-                Answers.send(response, pending.answer().get());
+                Answers.send(response, pending.answer().get(), forAnyone);
             } finally {
                 async.complete();
             }

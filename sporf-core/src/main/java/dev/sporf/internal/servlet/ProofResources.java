@@ -9,6 +9,7 @@ import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.internal.wire.Problem;
+import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -19,6 +20,8 @@ import java.util.regex.Pattern;
 public final class ProofResources {
     private static final Pattern ACCEPTS_GZIP =
             Pattern.compile("(?i)(?:^|,)\\s*+gzip\\s*+(?:$|,|;\\s*+q=(?:1|0\\.0*+[1-9]))");
+
+    private static final String UNGUARDED = ProofResources.class.getName() + ".unguarded";
 
     private final Proofs proofs;
     private final GuardedProofs guarded;
@@ -37,6 +40,11 @@ public final class ProofResources {
         return pathInApplication(request).startsWith(Protocol.RESOURCES);
     }
 
+    /** Says that no access rule has seen the request. Otherwise one may have, and its answer is private. */
+    public static void markUnguarded(ServletRequest request) {
+        request.setAttribute(UNGUARDED, true);
+    }
+
     public void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
         response.setHeader("X-Content-Type-Options", "nosniff");
         Cors.shareProof(request, response, origins);
@@ -50,10 +58,11 @@ public final class ProofResources {
             return;
         }
         Question question = question(request);
+        boolean forAnyone = request.getAttribute(UNGUARDED) != null;
         if (question.resource().equals(StaticProof.RESOURCE)) {
             serveStaticProof(question, response);
         } else {
-            LateAnswer.send(guarded.ask(proofs, question, request), request, response);
+            LateAnswer.send(guarded.ask(proofs, question, request), request, response, forAnyone);
         }
     }
 
@@ -62,9 +71,9 @@ public final class ProofResources {
         try {
             StaticProofRequest.answer(staticContent.proofs(), question, response);
         } catch (MalformedException e) {
-            Answers.send(response, Answer.malformed(e));
+            Answers.send(response, Answer.malformed(e), false);
         } catch (NoProofException e) {
-            Answers.send(response, Answer.refusal(e));
+            Answers.send(response, Answer.refusal(e), false);
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.ReturnType;
@@ -42,8 +43,12 @@ final class RedisStore implements SharedStore {
 
     private final RedisConnectionFactory connections;
 
-    private RedisStore(RedisConnectionFactory connections) {
+    /** Ends the keys of proofs that are behind a login, so that no other application on the database serves them. */
+    private final String owner;
+
+    private RedisStore(RedisConnectionFactory connections, String owner) {
         this.connections = connections;
+        this.owner = owner;
     }
 
     static SharedStore of(BeanFactory beans) {
@@ -53,7 +58,9 @@ final class RedisStore implements SharedStore {
             throw new IllegalStateException("sporf.store is redis, but the application has no RedisConnectionFactory,"
                     + " or several and no primary one. spring-boot-starter-data-redis configures one");
         }
-        return new RedisStore(connections);
+        boolean guarded = beans.getBean(SporfProperties.class).proofs().access() != SporfProperties.Access.PUBLIC;
+        String application = beans.getBean(Environment.class).getProperty("spring.application.name", "");
+        return new RedisStore(connections, guarded ? "@" + application : "");
     }
 
     @Override
@@ -63,22 +70,30 @@ final class RedisStore implements SharedStore {
             arguments.add(entry.value());
             arguments.add(digits(entry.lifetime().toMillis()));
         }
-        run(PUT, entries.stream().map(Entry::key).toList(), arguments);
+        run(PUT, owned(entries.stream().map(Entry::key).toList()), arguments);
     }
 
     @Override
     public List<byte[]> get(List<String> keys, int maxBytes) throws IOException {
-        return run(GET, keys, List.of(digits(maxBytes - 1L)));
+        List<byte[]> last = List.of(digits(maxBytes - 1L));
+        List<byte[]> values = run(GET, owned(keys), last);
+        // Public proofs are anyone's to serve, as they are while a fleet's nodes go over to guarding theirs.
+        boolean foreign = !owner.isEmpty() && values.stream().allMatch(value -> value.length == 0);
+        return foreign ? run(GET, keys, last) : values;
     }
 
     @Override
     public boolean renew(List<String> keys, Duration lifetime) throws IOException {
-        return run(RENEW, keys, List.of(digits(lifetime.toMillis()))).isEmpty();
+        return run(RENEW, owned(keys), List.of(digits(lifetime.toMillis()))).isEmpty();
     }
 
     @Override
     public String name() {
         return "redis";
+    }
+
+    private List<String> owned(List<String> keys) {
+        return keys.stream().map(key -> key + owner).toList();
     }
 
     private List<byte[]> run(String script, List<String> keys, List<byte[]> arguments) throws IOException {
