@@ -266,12 +266,34 @@ class StreamsTest {
         Stream.of("a", "b", "c", "d", "e").forEach(topic::publish);
         topic.close();
 
-        for (String lastId : List.of(id, "of-another-life")) {
-            VerifiedStream second = client.subscribe(
-                    get("/topic").header("Last-Event-ID", lastId).build());
-            assertThat(second.lostEvents()).isTrue();
-            assertThat(read(second)).containsExactly("b", "c", "d", "e", "ended");
+        VerifiedStream second = resume(id);
+        assertThat(second.lostEvents()).isTrue();
+        assertThat(read(second)).containsExactly("b", "c", "d", "e", "ended");
+    }
+
+    @Test
+    void anIdThatTheTopicDidNotGiveResumesNothing() throws Exception {
+        String anotherTopics = idOfAMessage();
+        topic = SporfTopic.create();
+        Stream.of("private 0", "private 1", "private 2").forEach(topic::publish);
+        String given = idOfAMessage();
+        String tag = given.substring(0, given.indexOf('-'));
+        String seq = given.substring(tag.length() + 1);
+        List<VerifiedStream> streams = new ArrayList<>();
+        for (String id : List.of("x", "0", anotherTopics, tag + "-0", tag + "-0" + seq, tag + "-99", "-" + seq)) {
+            streams.add(resume(id));
         }
+        topic.publish("new");
+        topic.close();
+
+        for (VerifiedStream stream : streams) {
+            assertThat(stream.lostEvents()).isTrue();
+            assertThat(read(stream)).containsExactly("new", "ended");
+        }
+        VerifiedStream late = resume("x");
+        assertThat(late.lostEvents()).isTrue();
+        assertThat(read(late)).containsExactly("ended");
+        assertThat(read(resume(given))).containsExactly("new", "ended");
     }
 
     @Test
@@ -353,6 +375,17 @@ class StreamsTest {
 
     private static HttpRequest.Builder get(String route) {
         return HttpRequest.newBuilder(server.url("/api" + route));
+    }
+
+    private static VerifiedStream resume(String id) throws VerificationException {
+        return client.subscribe(get("/topic").header("Last-Event-ID", id).build());
+    }
+
+    private static String idOfAMessage() throws VerificationException {
+        try (VerifiedStream stream = client.subscribe(get("/topic").build())) {
+            topic.publish("seen");
+            return stream.next().orElseThrow().id();
+        }
     }
 
     private static List<String> readChanged(Consumer<List<String>> change) throws VerificationException {

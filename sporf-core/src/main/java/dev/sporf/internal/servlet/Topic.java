@@ -11,11 +11,11 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +25,7 @@ public final class Topic {
     private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
 
     private final Bytes id = StreamField.newId();
-    private final String idPrefix = id.hex().substring(0, 16) + "-";
-    private final Pattern ownEventId = Pattern.compile(idPrefix + "([0-9]{1,15})");
+    private final EventIds eventIds = new EventIds();
     private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
     private final ReentrantLock lock = new ReentrantLock();
     private final Backlog backlog;
@@ -79,7 +78,7 @@ public final class Topic {
     private boolean join(Subscription subscription, @Nullable String lastEventId) throws IOException {
         lock.lock();
         try {
-            StreamField field = lastEventId == null || lastEventId.isEmpty() ? fromNow() : after(lastEventId);
+            StreamField field = lastEventId == null || lastEventId.isEmpty() ? fromNow(false) : after(lastEventId);
             if (!subscription.begin(field, backlog.from(field.next()))) {
                 return false;
             }
@@ -96,24 +95,23 @@ public final class Topic {
     }
 
     /** A new subscriber starts on a heartbeat, whose id it can come back with even if no message has reached it. */
-    private StreamField fromNow() {
+    private StreamField fromNow(boolean lost) {
         if (closed) {
-            return new StreamField(id, backlog.next(), false);
+            return new StreamField(id, backlog.next(), lost);
         }
         if (!endsInHeartbeat) {
             append("");
         }
-        return new StreamField(id, backlog.next() - 1, false);
+        return new StreamField(id, backlog.next() - 1, lost);
     }
 
     private StreamField after(String lastEventId) {
-        Matcher own = ownEventId.matcher(lastEventId);
-        long wanted = own.matches() ? Long.parseLong(own.group(1)) + 1 : -1;
-        boolean lost = wanted < backlog.first() || wanted > backlog.next();
-        if (lost && backlog.next() == 0 && !closed) {
-            append(""); // So that it gets an id of this topic, even from an empty backlog.
+        OptionalLong last = eventIds.seqOf(lastEventId);
+        if (last.isEmpty()) {
+            return fromNow(true);
         }
-        return new StreamField(id, lost ? backlog.first() : wanted, lost);
+        long wanted = last.getAsLong() + 1;
+        return new StreamField(id, Math.max(wanted, backlog.first()), wanted < backlog.first());
     }
 
     private void beat() {
@@ -131,7 +129,8 @@ public final class Topic {
     }
 
     private void append(String lines) {
-        Backlog.Entry entry = backlog.add(Bytes.of(("id:" + idPrefix + backlog.next() + "\n" + lines).getBytes(UTF_8)));
+        String eventId = eventIds.of(backlog.next());
+        Backlog.Entry entry = backlog.add(Bytes.of(("id:" + eventId + "\n" + lines).getBytes(UTF_8)));
         endsInHeartbeat = lines.isEmpty();
         // One block for each run, and one for the subscribers of unsigned routes.
         Map<Optional<RunId>, byte[]> blocks = new HashMap<>();
