@@ -71,7 +71,8 @@ public final class SporfTopic implements AutoCloseable {
 
     /**
      * Answers a request with this topic's stream, which is signed if the route is. It returns at once, and the handler
-     * must then leave the response alone. Whoever may subscribe can also read the backlog.
+     * must then leave the response alone. It gets nothing from before it joined, unless its {@code Last-Event-ID} is one
+     * that this topic gave. The stream is cut when the request's session ends.
      *
      * @param request of a route with async support
      * @param response to which nothing has been written

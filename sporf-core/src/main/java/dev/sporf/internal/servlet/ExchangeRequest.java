@@ -1,10 +1,14 @@
 package dev.sporf.internal.servlet;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpSession;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -18,6 +22,7 @@ final class ExchangeRequest extends BodyRequest {
     private final Exchange exchange;
     private final HttpServletRequest firstSeen;
     private @Nullable AsyncContext async;
+    private volatile boolean shownSession;
 
     ExchangeRequest(HttpServletRequest request, Exchange exchange) {
         this(request, exchange, new LazyBody(request, exchange.signing().limits()));
@@ -95,6 +100,34 @@ final class ExchangeRequest extends BodyRequest {
         // Spring puts the header's prefix into the path that an error page shows.
         boolean isErrorPath = value != null && RequestDispatcher.ERROR_REQUEST_URI.equals(name);
         return client != null && isErrorPath && hasForwardedPrefix() ? client.path() : value;
+    }
+
+    @Override
+    public HttpSession getSession() {
+        return requireNonNull(getSession(true));
+    }
+
+    @Override
+    public @Nullable HttpSession getSession(boolean create) {
+        HttpSession session = super.getSession(create);
+        if (session != null) {
+            exchange.request().shownSession = true;
+        }
+        return session;
+    }
+
+    /** Whether the application has been given a session, in any dispatch. */
+    boolean hasShownSession() {
+        return shownSession;
+    }
+
+    @Override
+    public void logout() throws ServletException {
+        super.logout();
+        HttpSession session = super.getSession(false);
+        if (session != null) {
+            Login.noteLogout(session);
+        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +36,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
 
     private final Exchange exchange;
     private final String path;
+    private final SessionWatch session;
     private final StreamHead head;
     private final OutputStream container;
     private final Framer framer;
@@ -46,6 +48,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
     SignedStream(Exchange exchange, ClientRequest client, StreamHead head, OutputStream container) {
         this.exchange = exchange;
         this.path = client.path();
+        this.session = SessionWatch.of(exchange.request());
         this.head = head;
         this.container = container;
         this.framer = new Framer(exchange.signing().limits().maxBodySize());
@@ -64,6 +67,9 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
+        if (hasLineEnd(bytes, offset, length)) {
+            cutIfSessionEnded(); // Nothing else can make a block whole.
+        }
         output(() -> {
             for (Bytes content : frame(bytes, offset, length)) {
                 send(head.event(next++, content));
@@ -78,6 +84,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
 
     /** Vouches that the handler has said all that it had to say, unless it has failed. */
     void end() throws IOException {
+        cutIfSessionEnded();
         if (state.get() != State.OPEN) {
             return;
         }
@@ -130,6 +137,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
 
     // A handler that is writing needs no heartbeat, and one that is blocked could not send it.
     private void beat() {
+        cutIfSessionEnded();
         if (!writing.tryLock()) {
             return;
         }
@@ -143,6 +151,17 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
         } finally {
             writing.unlock();
         }
+    }
+
+    private void cutIfSessionEnded() {
+        if (state.get() == State.OPEN && !session.lasts()) {
+            log.debug("Cutting the stream of {}: its session has ended", Text.printable(path));
+            cut();
+        }
+    }
+
+    private static boolean hasLineEnd(byte[] bytes, int offset, int length) {
+        return IntStream.range(offset, offset + length).anyMatch(i -> bytes[i] == '\n' || bytes[i] == '\r');
     }
 
     private void output(Output output) throws IOException {

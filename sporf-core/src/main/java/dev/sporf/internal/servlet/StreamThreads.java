@@ -6,12 +6,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.locks.Lock;
 
-/** Threads for heartbeats and for ending requests. There are none while no stream is open. */
+/** Threads for heartbeats, for asking after sessions and for ending requests. There are none while no stream is open. */
 final class StreamThreads {
     private static final ScheduledThreadPoolExecutor TIMER = newTimer();
 
@@ -19,10 +20,18 @@ final class StreamThreads {
     private static final Executor WORKERS = new ThreadPoolExecutor(
             0, Integer.MAX_VALUE, 1, SECONDS, new SynchronousQueue<>(), StreamThreads::newThread);
 
+    // One message can have every subscriber ask for its session at once.
+    private static final Executor ASKERS = newAskers(8);
+
     private StreamThreads() {}
 
     static void run(Runnable task) {
         WORKERS.execute(task);
+    }
+
+    /** Runs a task that may wait for a session's store, but never for a client. */
+    static void ask(Runnable task) {
+        ASKERS.execute(task);
     }
 
     static Future<?> every(Duration period, Runnable task) {
@@ -41,6 +50,13 @@ final class StreamThreads {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private static Executor newAskers(int threads) {
+        ThreadPoolExecutor askers = new ThreadPoolExecutor(
+                threads, threads, 1, SECONDS, new LinkedBlockingQueue<>(), StreamThreads::newThread);
+        askers.allowCoreThreadTimeOut(true);
+        return askers;
     }
 
     private static ScheduledThreadPoolExecutor newTimer() {

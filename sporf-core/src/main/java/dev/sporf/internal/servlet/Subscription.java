@@ -35,6 +35,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     /** Null on an unsigned route. */
     private final @Nullable Exchange exchange;
 
+    private final SessionWatch session;
     private final AsyncContext async;
     private final ServletOutputStream container;
     private final Consumer<Subscription> onOver;
@@ -50,13 +51,19 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     private boolean endWritten;
     private boolean writable;
     private boolean unflushed = true;
+    private boolean asking;
+
+    /** How many of the waiting blocks were there before the session was last found to last. */
+    private int cleared;
 
     private Subscription(
             @Nullable Exchange exchange,
+            SessionWatch session,
             AsyncContext async,
             ServletOutputStream container,
             Consumer<Subscription> onOver) {
         this.exchange = exchange;
+        this.session = session;
         this.async = async;
         this.container = container;
         this.onOver = onOver;
@@ -67,6 +74,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
             throws IOException {
         Exchange exchange = Exchange.of(request);
         boolean signed = exchange != null && exchange.response().isHolding();
+        SessionWatch session = SessionWatch.of(request);
         HttpServletResponse container = unwrap(response);
         // Security filters add their fields at a flush. A held one sends nothing, unless its type opens a stream.
         StreamHead.keepFlowing(response);
@@ -77,7 +85,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
         ServletOutputStream out = container.getOutputStream();
         AsyncContext async = request.startAsync();
         async.setTimeout(0);
-        Subscription subscription = new Subscription(signed ? exchange : null, async, out, onOver);
+        Subscription subscription = new Subscription(signed ? exchange : null, session, async, out, onOver);
         async.addListener(subscription);
         return subscription;
     }
@@ -148,7 +156,10 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
 
     @Override
     public void onWritePossible() {
-        update(() -> writable = true);
+        update(() -> {
+            writable = true;
+            cleared = 0; // The client may have kept us waiting for any time.
+        });
     }
 
     @Override
@@ -190,15 +201,8 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
 
     private void drain() throws IOException {
         while (writable && !over.get() && container.isReady()) {
-            if (!missed.isEmpty()) {
-                write(blockOf(missed.remove()));
-            } else if (!queued.isEmpty()) {
-                queuedBytes -= queued.element().length;
-                write(queued.remove());
-            } else if (endSeq != NO_END && !endWritten) {
-                endWritten = true;
-                StreamHead signed = head;
-                write(signed == null ? new byte[0] : signed.end(endSeq));
+            if (waiting() > 0 && isCleared()) {
+                write(nextBlock());
             } else if (unflushed) {
                 unflushed = false;
                 container.flush();
@@ -208,6 +212,49 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
                 return;
             }
         }
+    }
+
+    private int waiting() {
+        return missed.size() + queued.size() + (endSeq != NO_END && !endWritten ? 1 : 0);
+    }
+
+    /** Whether the session lets the next block out. A publisher is never the one to ask, since that may block. */
+    private boolean isCleared() throws IOException {
+        SessionWatch.Standing standing = session.glance();
+        if (standing == SessionWatch.Standing.ENDED) {
+            throw new IOException("The stream's session has ended");
+        }
+        if (standing == SessionWatch.Standing.UNSURE && cleared == 0 && !asking) {
+            asking = true;
+            int blocks = waiting();
+            StreamThreads.ask(() -> askFor(blocks));
+        }
+        return !asking;
+    }
+
+    private void askFor(int blocks) {
+        if (!over.get() && session.lasts()) {
+            update(() -> {
+                asking = false;
+                cleared = blocks;
+            });
+        } else {
+            cut();
+        }
+    }
+
+    private byte @Nullable [] nextBlock() {
+        cleared = Math.max(0, cleared - 1);
+        if (!missed.isEmpty()) {
+            return blockOf(missed.remove());
+        }
+        if (!queued.isEmpty()) {
+            queuedBytes -= queued.element().length;
+            return queued.remove();
+        }
+        endWritten = true;
+        StreamHead signed = head;
+        return signed == null ? new byte[0] : signed.end(endSeq);
     }
 
     private void write(byte @Nullable [] block) throws IOException {
