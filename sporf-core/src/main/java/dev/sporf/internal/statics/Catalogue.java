@@ -27,6 +27,9 @@ public final class Catalogue {
     /** A container refuses these directories in any case of letters, and Spring any path with their names in it. */
     private static final Pattern NEVER_SERVED = Pattern.compile("(?i:/(?:WEB|META)-INF/)|(?:WEB|META)-INF");
 
+    /** Such as {@code .git} and {@code .env}, which get into a site's directory by accident. */
+    private static final Pattern HIDDEN = Pattern.compile("/\\.(?!well-known/)");
+
     /** About what a file takes beside its content, so that the memory's limit bounds their number too. */
     private static final int OVERHEAD = 1024;
 
@@ -87,7 +90,8 @@ public final class Catalogue {
         for (Source source : sources) {
             source.list().forEach(found -> byPath.putIfAbsent(found.path(), found));
         }
-        byPath.keySet().removeIf(NEVER_SERVED.asPredicate().or(rules.excluded()));
+        byPath.keySet()
+                .removeIf(NEVER_SERVED.asPredicate().or(HIDDEN.asPredicate()).or(rules.excluded()));
         return byPath;
     }
 

@@ -47,7 +47,7 @@ class CatalogueTest {
         for (String name : names) {
             String path = "/" + name;
             Hash leaf = Leaves.staticFile(path, "text/plain", Sha256.of(name.getBytes(UTF_8)));
-            if (StaticSpelling.isListable(path)) {
+            if (StaticSpelling.isListable(path) && !path.contains("/.")) {
                 assertThat(tree.prove(path).orElseThrow().inclusion().proves(leaf, head.size(), head.root()))
                         .isTrue();
                 assertThat(StaticSpelling.path(tree.find(path).query().substring("path=".length())))
@@ -127,6 +127,17 @@ class CatalogueTest {
                 .scan();
 
         assertThat(paths).filteredOn(path -> tree.find(path) != null).containsExactly("/web-info.html");
+    }
+
+    @Test
+    void hiddenFilesAreNotListedButWellKnownOnesAre() throws IOException {
+        List<String> paths = List.of("/.env", "/app/.git/config", "/.well-known/.htpasswd", "/.well-known/a.txt");
+
+        StaticTree tree = catalogue(
+                        () -> paths.stream().map(path -> found(path, "")).toList())
+                .scan();
+
+        assertThat(paths).filteredOn(path -> tree.find(path) != null).containsExactly("/.well-known/a.txt");
     }
 
     @Test
