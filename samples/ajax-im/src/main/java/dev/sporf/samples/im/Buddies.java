@@ -18,8 +18,7 @@ class Buddies {
     Buddies(JdbcClient database, Presence presence, Accounts accounts) {
         this.database = database;
         this.presence = presence;
-        List<String> demo =
-                Accounts.DEMO_NAMES.stream().filter(accounts::exists).toList();
+        List<String> demo = accounts.demoNames();
         for (String owner : demo) {
             if (of(owner).isEmpty()) {
                 demo.stream().filter(name -> !name.equals(owner)).forEach(name -> add(owner, name));

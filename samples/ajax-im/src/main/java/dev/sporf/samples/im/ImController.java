@@ -4,6 +4,7 @@ import dev.sporf.samples.common.Accounts;
 import dev.sporf.samples.im.Messages.Message;
 import dev.sporf.samples.im.Updates.Update;
 import dev.sporf.spring.SporfSigned;
+import jakarta.servlet.http.HttpSession;
 import java.security.Principal;
 import java.util.List;
 import java.util.Optional;
@@ -45,9 +46,10 @@ class ImController {
     @GetMapping("/updates")
     DeferredResult<Update> updates(
             Principal user,
+            HttpSession session,
             @RequestParam(required = false) @Nullable Long after,
             @RequestParam(defaultValue = "") String listTag) {
-        return updates.await(user.getName(), after, listTag);
+        return updates.await(user.getName(), session, after, listTag);
     }
 
     @GetMapping("/messages")

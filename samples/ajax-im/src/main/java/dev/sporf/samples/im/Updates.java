@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.samples.im.Buddies.Buddy;
 import dev.sporf.samples.im.Messages.Message;
+import jakarta.servlet.http.HttpSession;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -24,7 +25,7 @@ class Updates {
     /** The next poll gives back {@code after} and {@code listTag}, to say what the page has. */
     record Update(List<Message> messages, long after, List<Buddy> buddies, String listTag) {}
 
-    private record Poll(String user, long after, String listTag, DeferredResult<Update> result) {}
+    private record Poll(String user, HttpSession session, long after, String listTag, DeferredResult<Update> result) {}
 
     static final int MAX_POLLS_PER_USER = 8;
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
@@ -41,13 +42,13 @@ class Updates {
         this.presence = presence;
     }
 
-    DeferredResult<Update> await(String user, @Nullable Long after, String listTag) {
+    DeferredResult<Update> await(String user, HttpSession session, @Nullable Long after, String listTag) {
         if (presence.arrive(user)) {
             buddies.watching(user).forEach(this::wake);
         }
         DeferredResult<Update> result = new DeferredResult<>(TIMEOUT.toMillis());
-        Poll poll = new Poll(user, after == null ? messages.newestId() : after, listTag, result);
-        result.onTimeout(() -> result.setResult(read(poll)));
+        Poll poll = new Poll(user, session, after == null ? messages.newestId() : after, listTag, result);
+        result.onTimeout(() -> answer(poll, read(poll)));
         result.onCompletion(() -> open.remove(poll));
 
         // Listed before it looks, so that nothing can slip in between.
@@ -91,7 +92,25 @@ class Updates {
     private void answerIfNew(Poll poll) {
         Update update = read(poll);
         if (!update.messages().isEmpty() || !update.listTag().equals(poll.listTag())) {
+            answer(poll, update);
+        }
+    }
+
+    /** A poll was let in when it came, and its user may have signed out since. */
+    private static void answer(Poll poll, Update update) {
+        if (lasts(poll.session())) {
             poll.result().setResult(update);
+        } else {
+            refuse(poll, HttpStatus.UNAUTHORIZED, "Sign in first.");
+        }
+    }
+
+    private static boolean lasts(HttpSession session) {
+        try {
+            var unused = session.getCreationTime();
+            return true;
+        } catch (IllegalStateException invalidated) {
+            return false;
         }
     }
 

@@ -78,7 +78,7 @@ class DemoIT {
     }
 
     private Service startSample(String... properties) throws IOException {
-        Stream<String> local = Stream.of("--server.port=0", "--server.address=127.0.0.1", "--sporf.proofs.linger=0");
+        Stream<String> local = Stream.of("--server.port=0", "--sporf.proofs.linger=0");
         return Service.startJar(
                 directory,
                 SAMPLE,

@@ -12,12 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The routes over HTTP, without the demo profile. */
@@ -27,6 +30,7 @@ class ImApiTest {
     @BeforeAll
     static void start(@TempDir Path directory) {
         sample = RunningSample.start(ImApplication.class, directory);
+        Stream.of("amy", "cy").forEach(ImApiTest::user);
     }
 
     @AfterAll
@@ -53,26 +57,26 @@ class ImApiTest {
     void aMessageThatIsSentAgainIsStoredOnceAndItsTokenIsTheSendersAlone() {
         Caller dan = user("dan");
         UUID token = UUID.randomUUID();
-        dan.post("api/messages", Map.of("to", "alice", "token", token, "text", "once"));
-        dan.post("api/messages", Map.of("to", "alice", "token", token, "text", "once"));
-        Reply other = user("fay").post("api/messages", Map.of("to", "alice", "token", token, "text", "mine"));
+        dan.post("api/messages", Map.of("to", "amy", "token", token, "text", "once"));
+        dan.post("api/messages", Map.of("to", "amy", "token", token, "text", "once"));
+        Reply other = user("fay").post("api/messages", Map.of("to", "amy", "token", token, "text", "mine"));
 
-        assertThat(texts(dan.get("api/messages?with=alice"))).containsExactly("once");
+        assertThat(texts(dan.get("api/messages?with=amy"))).containsExactly("once");
         assertThat(other.json().get("text").asText()).isEqualTo("mine");
     }
 
     @Test
     void badInputIsNamed() {
-        Caller bob = user("bob");
+        Caller rob = user("rob");
 
-        assertThat(send(bob, "carol", " ").detail()).isEqualTo("A message has 1 to 2000 characters.");
-        assertThat(send(bob, "carol", "x".repeat(2001)).status()).isEqualTo(400);
-        assertThat(send(bob, "carol", "x".repeat(2000)).status()).isEqualTo(200);
-        assertThat(send(bob, "nobody", "hi").detail()).isEqualTo("Nobody has that name.");
-        assertThat(send(bob, " Bob", "hi").detail()).isEqualTo("That is your own name.");
-        assertThat(bob.post("api/messages", Map.of("to", "carol", "text", "hi")).detail())
+        assertThat(send(rob, "cy", " ").detail()).isEqualTo("A message has 1 to 2000 characters.");
+        assertThat(send(rob, "cy", "x".repeat(2001)).status()).isEqualTo(400);
+        assertThat(send(rob, "cy", "x".repeat(2000)).status()).isEqualTo(200);
+        assertThat(send(rob, "nobody", "hi").detail()).isEqualTo("Nobody has that name.");
+        assertThat(send(rob, " Rob", "hi").detail()).isEqualTo("That is your own name.");
+        assertThat(rob.post("api/messages", Map.of("to", "cy", "text", "hi")).detail())
                 .contains("needs a token");
-        assertThat(bob.post("api/buddies", Map.of()).status()).isEqualTo(404);
+        assertThat(rob.post("api/buddies", Map.of()).status()).isEqualTo(404);
     }
 
     @Test
@@ -83,10 +87,29 @@ class ImApiTest {
         joe.post("api/room/messages", draft);
         Reply blank = joe.post("api/room/messages", Map.of("token", UUID.randomUUID(), "text", " "));
 
-        assertThat(texts(user("kim").get("api/room/messages"))).containsExactly("once");
+        assertThat(texts(user("kim").get("api/room/messages"))).containsOnlyOnce("once");
         assertThat(blank.detail()).isEqualTo("A message has 1 to 2000 characters.");
         assertThat(new Caller(sample).get("api/room/messages").status()).isEqualTo(401);
         assertThat(new Caller(sample).get("api/room/events").status()).isEqualTo(401);
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void neitherTheRoomNorAnOpenPollBringsAnythingAfterSigningOut() {
+        Caller lea = user("lea");
+        Caller max = user("max");
+        JsonNode known = lea.get("api/updates").json();
+        CompletableFuture<Reply> poll = CompletableFuture.supplyAsync(() -> lea.get("api/updates?after="
+                + known.get("after") + "&listTag=" + known.get("listTag").asText()));
+        await().until(() -> sample.bean(Updates.class).waiting("lea").size() == 1);
+        try (Stream<String> room = lea.follow("api/room/events")) {
+            lea.post("api/logout", Map.of());
+            send(max, "lea", "private");
+            max.post("api/room/messages", Map.of("token", UUID.randomUUID(), "text", "private"));
+
+            assertThat(poll.join().status()).isEqualTo(401);
+            assertThat(room.anyMatch(line -> line.contains("private"))).isFalse();
+        }
     }
 
     @Test
@@ -113,7 +136,7 @@ class ImApiTest {
     @Test
     void aUsersOldestPollGivesWayAndAStopEndsTheRestWhileTheDataStays() throws Exception {
         Caller ida = user("ida");
-        send(ida, "alice", "kept");
+        send(ida, "amy", "kept");
         JsonNode known = ida.get("api/updates").json();
         String poll = "api/updates?after=" + known.get("after") + "&listTag="
                 + known.get("listTag").asText();
@@ -130,7 +153,7 @@ class ImApiTest {
         sample.restart();
 
         assertThat(newest.get().detail()).isEqualTo("The server is stopping.");
-        assertThat(texts(user("ida").get("api/messages?with=alice"))).containsExactly("kept");
+        assertThat(texts(user("ida").get("api/messages?with=amy"))).containsExactly("kept");
     }
 
     private static Caller user(String name) {

@@ -361,8 +361,9 @@ class ImBrowserTest {
             }
             try (RunningSample enrolled =
                     RunningSample.start(ImApplication.class, directory, device, "--samples.policy-file=" + file)) {
+                Caller.signedIn(enrolled, "ada");
                 alice.arrive(enrolled);
-                alice.signIn("alice");
+                alice.signIn("ada");
                 assertThat(alice.texts("#top button")).containsExactly("Sign out");
                 alice.click(".badge[data-sporf=sealed]");
                 alice.sees("#proof", "taken on trust");

@@ -9,7 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param dataDir where the database is kept; not on the class path, which is measured
  * @param policyFile the policy that pages verify against; needed with a TPM
- * @param demoAccounts whether to create accounts whose password the sign-in form shows
+ * @param demoAccounts whether the profile {@code demo} has accounts whose password the sign-in form shows
  */
 @ConfigurationProperties("samples")
 record SampleProperties(

@@ -7,8 +7,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.security.authentication.DisabledException;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.logout.HttpStatusReturningLogoutSuccessHandler;
 
@@ -32,7 +34,7 @@ class SecurityRules {
                 .formLogin(login -> login.loginPage("/")
                         .loginProcessingUrl("/api/login")
                         .successHandler((request, response, user) -> response.setStatus(204))
-                        .failureHandler((request, response, e) -> refuse(response, 401, "Wrong name or password.")))
+                        .failureHandler((request, response, e) -> refuse(response, 401, whyNot(e))))
                 .logout(logout -> logout.logoutUrl("/api/logout")
                         .logoutSuccessHandler(new HttpStatusReturningLogoutSuccessHandler(HttpStatus.NO_CONTENT)))
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(
@@ -42,6 +44,12 @@ class SecurityRules {
                 .requestCache(AbstractHttpConfigurer::disable)
                 .headers(headers -> headers.contentSecurityPolicy(csp -> csp.policyDirectives(CONTENT_SECURITY_POLICY)))
                 .build();
+    }
+
+    private static String whyNot(AuthenticationException failure) {
+        return failure instanceof DisabledException
+                ? "That is a demo account, which works only under the profile demo. Create an account of your own."
+                : "Wrong name or password.";
     }
 
     private static void refuse(HttpServletResponse response, int status, String detail) throws IOException {

@@ -17,10 +17,11 @@ class StartUpController {
     private final PagePolicy policy;
     private final About about;
 
-    StartUpController(PagePolicy policy, SampleProperties properties, Environment environment) {
+    StartUpController(PagePolicy policy, Accounts accounts, Environment environment) {
         this.policy = policy;
-        List<String> names = properties.demoAccounts() ? Accounts.DEMO_NAMES : List.of();
-        this.about = new About(environment.matchesProfiles("demo"), policy.isOwn(), names, Accounts.DEMO_PASSWORD);
+        List<String> names = accounts.demoNames();
+        String password = names.isEmpty() ? "" : Accounts.DEMO_PASSWORD;
+        this.about = new About(environment.matchesProfiles("demo"), policy.isOwn(), names, password);
     }
 
     @GetMapping("/about")

@@ -13,6 +13,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.util.stream.Stream;
 
 /** One user of a sample over plain HTTP, with a session and its CSRF token. Paths are like {@code api/session}. */
 public final class Caller {
@@ -66,6 +67,13 @@ public final class Caller {
 
     public HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(root.resolve(path));
+    }
+
+    /** Returns once the stream's head has come. */
+    public Stream<String> follow(String path) {
+        return client.sendAsync(request(path).build(), BodyHandlers.ofLines())
+                .join()
+                .body();
     }
 
     public Reply send(HttpRequest.Builder request) {

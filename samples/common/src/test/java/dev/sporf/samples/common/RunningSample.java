@@ -1,10 +1,14 @@
 package dev.sporf.samples.common;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -23,7 +27,6 @@ public final class RunningSample implements AutoCloseable {
     public static RunningSample start(Class<?> application, Path directory, String... arguments) {
         RunningSample sample = new RunningSample(application);
         sample.arguments.addAll(List.of(
-                "--server.address=127.0.0.1",
                 "--server.servlet.context-path=/sample",
                 "--samples.data-dir=" + directory.resolve("data"),
                 "--sporf.state-dir=" + directory.resolve("sporf"),
@@ -32,6 +35,14 @@ public final class RunningSample implements AutoCloseable {
         sample.arguments.addAll(List.of(arguments));
         sample.restart();
         return sample;
+    }
+
+    /** Gives the sample that next starts in this directory the database that the first release wrote. */
+    public static void restoreReleasedDatabase(Path directory, String name) throws IOException {
+        Path file = Files.createDirectories(directory.resolve("data")).resolve(name + ".mv.db");
+        try (InputStream packed = RunningSample.class.getResourceAsStream("/released/" + name + ".mv.db.gz")) {
+            Files.copy(new GZIPInputStream(packed), file);
+        }
     }
 
     /** Stops it if it runs, and starts it on the same port and files. */
@@ -45,6 +56,10 @@ public final class RunningSample implements AutoCloseable {
     /** The page's URL, which ends in a slash. */
     public URI url() {
         return URI.create("http://127.0.0.1:" + port + "/sample/");
+    }
+
+    ConfigurableApplicationContext context() {
+        return context;
     }
 
     public <T> T bean(Class<T> type) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sporf.samples.common.Caller.Reply;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.verifier.Policy;
+import java.net.InetAddress;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.web.context.WebServerApplicationContext;
+import org.springframework.boot.web.embedded.tomcat.TomcatWebServer;
 import org.springframework.context.annotation.Import;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -36,7 +39,6 @@ class SampleBaseTest {
                 Bare.class,
                 directory,
                 "--spring.application.name=bare",
-                "--samples.demo-accounts=false",
                 "--sporf.tpm.device=" + tpm.device(),
                 "--samples.policy-file=" + directory.resolve("policy.json"));
     }
@@ -82,13 +84,34 @@ class SampleBaseTest {
     }
 
     @Test
-    void thereIsNoPanelWithoutTheProfileAndNoDemoAccountUnlessWanted() {
+    void thereIsNoPanelWithoutTheProfileAndNoDemoAccount() {
         Caller caller = new Caller(sample);
 
         assertThat(caller.get("about").json().get("demoPanel").asBoolean()).isFalse();
         assertThat(caller.get("demo").status()).isEqualTo(404);
         assertThat(caller.post("demo/load", Map.of()).status()).isEqualTo(404);
         assertThat(caller.signIn("alice", Accounts.DEMO_PASSWORD).status()).isEqualTo(401);
+        assertThat(caller.get("about").json().toString()).doesNotContain("alice", Accounts.DEMO_PASSWORD);
+    }
+
+    @Test
+    void aDemoNameCanBeTakenWithAPasswordOfOnesOwn() {
+        Caller caller = new Caller(sample);
+
+        assertThat(signUp(caller, "Bob", Accounts.DEMO_PASSWORD).status()).isEqualTo(400);
+        assertThat(signUp(caller, "bob", "his-very-own").status()).isEqualTo(201);
+        assertThat(caller.signIn("bob", "his-very-own").status()).isEqualTo(204);
+    }
+
+    @Test
+    void itListensOnLoopbackAlone() {
+        var context = (WebServerApplicationContext) sample.context();
+        var connector = ((TomcatWebServer) context.getWebServer()).getTomcat().getConnector();
+
+        assertThat(connector.getProperty("address"))
+                .isInstanceOfSatisfying(
+                        InetAddress.class,
+                        bound -> assertThat(bound.isLoopbackAddress()).isTrue());
     }
 
     @Test

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Profile;
 import org.springframework.stereotype.Component;
 
 /** Gives the demo accounts something to read, the first time that the sample starts. */
 @Component
+@Profile("demo")
 @ConditionalOnProperty(name = "samples.demo-accounts", matchIfMissing = true)
 class DemoMail implements InitializingBean {
     private final PostOffice postOffice;
