@@ -13,7 +13,7 @@ library=$output/libsporf.so
 reason=$output/not-built.txt
 compiler=${CC:-cc}
 flags="-std=c11 -O2 -Wall -Wextra -fPIC -fvisibility=hidden -fstack-protector-strong -pthread ${CFLAGS:-}"
-link_flags="-shared -Wl,-z,relro,-z,now,-z,noexecstack,-z,defs ${LDFLAGS:-} -lcrypto"
+link_flags="-shared -Wl,-z,relro,-z,now,-z,noexecstack,-z,defs ${LDFLAGS:-} -lcrypto -ldl"
 if [ "$strict" = true ]; then
   flags="$flags -Werror"
 fi

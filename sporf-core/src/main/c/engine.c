@@ -5,45 +5,53 @@
 #include "kernel.h"
 #include "pkey.h"
 
-struct engine *engine_new(size_t capacity, bool protect) {
-    struct engine *engine = calloc(1, sizeof *engine);
-    if (engine == NULL) {
+struct engine *engine_new(bool precomputes, bool protect) {
+    struct engine *engine = malloc(sizeof *engine);
+    if (engine == NULL || (engine->vault = vault_new(protect)) == NULL) {
+        free(engine);
         return NULL;
     }
-    engine->capacity = capacity;
-    engine->vault = vault_new(protect);
-    engine->pool = engine->vault == NULL ? NULL : vault_allocate(engine->vault, pool_bytes(capacity));
-    if (engine->pool == NULL) {
-        engine_free(engine);
-        return NULL;
-    }
-    pkey_open();
-    pool_init(engine->pool, capacity);
-    pkey_shut();
+    engine->generator = reseed_find_generator();
+    engine->precomputes = precomputes;
     return engine;
 }
 
 void engine_free(struct engine *engine) {
-    if (engine->pool != NULL) {
-        vault_release(engine->vault, engine->pool, pool_bytes(engine->capacity));
-    }
-    if (engine->vault != NULL) {
-        vault_free(engine->vault);
-    }
+    vault_free(engine->vault);
     free(engine);
 }
 
 unsigned engine_safeguards(const struct engine *engine) {
-    bool batches_use_libcrypto = engine->capacity > 0 && kernel_chosen() == NULL;
+    bool batches_use_libcrypto = engine->precomputes && kernel_chosen() == NULL;
     return vault_safeguards(engine->vault) & ~(batches_use_libcrypto ? (unsigned)NOT_COPIED : 0);
 }
 
-/* The counters share the keys' pages. Reading them leaves nothing to erase. */
-size_t engine_available(struct engine *engine) {
+struct key_pool *engine_new_pool(struct engine *engine, const struct signing_key *key, size_t capacity) {
+    struct key_pool *pool = malloc(sizeof *pool);
+    if (pool == NULL || (pool->pool = vault_allocate(engine->vault, pool_bytes(capacity))) == NULL) {
+        free(pool);
+        return NULL;
+    }
+    pool->key = key;
+    pool->capacity = capacity;
+    reseed_mark(&pool->made, engine->generator);
     pkey_open();
-    size_t available = pool_available(engine->pool);
+    pool_init(pool->pool, capacity);
+    pkey_shut();
+    return pool;
+}
+
+/* The counters share the keys' pages. Reading them leaves nothing to erase. */
+size_t engine_available(struct key_pool *pool) {
+    pkey_open();
+    size_t available = pool_available(pool->pool);
     pkey_shut();
     return available;
+}
+
+void engine_free_pool(struct engine *engine, struct key_pool *pool) {
+    vault_release(engine->vault, pool->pool, pool_bytes(pool->capacity));
+    free(pool);
 }
 
 struct batch *engine_new_batch(struct engine *engine) {
@@ -60,8 +68,8 @@ static bool fill(void *argument) {
     return batch_fill(filling->batch, filling->pool);
 }
 
-bool engine_fill(struct engine *engine, struct batch *batch) {
-    return vault_run(engine->vault, fill, &(struct filling){batch, engine->pool});
+bool engine_fill(struct engine *engine, struct batch *batch, struct key_pool *pool) {
+    return vault_run(engine->vault, fill, &(struct filling){batch, pool->pool});
 }
 
 void engine_free_batch(struct engine *engine, struct batch *batch) {
@@ -111,9 +119,9 @@ static bool sign_from_pool(void *argument) {
     return false;
 }
 
-int engine_sign_from_pool(struct engine *engine, uint8_t signature[SIGNATURE_BYTES], const struct signing_key *key,
+int engine_sign_from_pool(struct engine *engine, uint8_t signature[SIGNATURE_BYTES], struct key_pool *pool,
                           const u256 *digest) {
-    struct signing signing = {.signature = signature, .key = key, .digest = digest, .pool = engine->pool};
+    struct signing signing = {.signature = signature, .key = pool->key, .digest = digest, .pool = pool->pool};
     return vault_run_briefly(engine->vault, sign_from_pool, &signing) ? (int)signing.left : POOL_EMPTY;
 }
 

@@ -50,17 +50,29 @@ static jstring choose_kernel(JNIEnv *env, UNUSED jclass type, jstring id) {
     return failed == NULL ? NULL : (*env)->NewStringUTF(env, failed);
 }
 
-static jlong new_engine(JNIEnv *env, UNUSED jclass type, jint capacity, jboolean protect) {
-    return handle_or_fail(env, engine_new((size_t)capacity, protect),
-                          "No memory for the key pool: lower sporf.keys.pool-size");
+static jlong new_engine(JNIEnv *env, UNUSED jclass type, jboolean precomputes, jboolean protect) {
+    return handle_or_fail(env, engine_new(precomputes, protect), "No memory for the native engine");
 }
 
 static jint safeguards(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine) {
     return (jint)engine_safeguards(pointer(engine));
 }
 
-static jint available(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine) {
-    return (jint)engine_available(pointer(engine));
+static jlong new_pool(JNIEnv *env, UNUSED jclass type, jlong engine, jlong key, jint capacity) {
+    return handle_or_fail(env, engine_new_pool(pointer(engine), pointer(key), (size_t)capacity),
+                          "No memory for the key pool: lower sporf.keys.pool-size");
+}
+
+static jint available(UNUSED JNIEnv *env, UNUSED jclass type, jlong pool) {
+    return (jint)engine_available(pointer(pool));
+}
+
+static jboolean predates_reseed(UNUSED JNIEnv *env, UNUSED jclass type, jlong pool) {
+    return reseed_since(&((struct key_pool *)pointer(pool))->made);
+}
+
+static void free_pool(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine, jlong pool) {
+    engine_free_pool(pointer(engine), pointer(pool));
 }
 
 static void free_engine(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine) {
@@ -71,8 +83,8 @@ static jlong new_batch(JNIEnv *env, UNUSED jclass type, jlong engine) {
     return handle_or_fail(env, engine_new_batch(pointer(engine)), "No memory for a batch of one-time keys");
 }
 
-static void fill(JNIEnv *env, UNUSED jclass type, jlong engine, jlong batch) {
-    if (!engine_fill(pointer(engine), pointer(batch))) {
+static void fill(JNIEnv *env, UNUSED jclass type, jlong engine, jlong batch, jlong pool) {
+    if (!engine_fill(pointer(engine), pointer(batch), pointer(pool))) {
         fail(env, "Could not make one-time keys: mmap, getrandom or libcrypto failed");
     }
 }
@@ -94,11 +106,11 @@ static void free_key(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine, jlong
     engine_free_key(pointer(engine), pointer(key));
 }
 
-static jint sign_from_pool(JNIEnv *env, UNUSED jclass type, jlong engine, jlong key, jlong z3, jlong z2, jlong z1,
+static jint sign_from_pool(JNIEnv *env, UNUSED jclass type, jlong engine, jlong pool, jlong z3, jlong z2, jlong z1,
                            jlong z0, jbyteArray out) {
     u256 digest = digest_of(z3, z2, z1, z0);
     uint8_t signature[SIGNATURE_BYTES];
-    int left = engine_sign_from_pool(pointer(engine), signature, pointer(key), &digest);
+    int left = engine_sign_from_pool(pointer(engine), signature, pointer(pool), &digest);
     if (left != POOL_EMPTY) {
         copy_out(env, out, signature, SIGNATURE_BYTES);
     }
@@ -119,12 +131,15 @@ static void sign_in_line(JNIEnv *env, UNUSED jclass type, jlong engine, jlong ke
 static const JNINativeMethod METHODS[] = {
     {"name", "()Ljava/lang/String;", name},
     {"chooseKernel", "(Ljava/lang/String;)Ljava/lang/String;", choose_kernel},
-    {"newEngine", "(IZ)J", new_engine},
+    {"newEngine", "(ZZ)J", new_engine},
     {"safeguards", "(J)I", safeguards},
+    {"newPool", "(JJI)J", new_pool},
     {"available", "(J)I", available},
+    {"predatesReseed", "(J)Z", predates_reseed},
+    {"freePool", "(JJ)V", free_pool},
     {"freeEngine", "(J)V", free_engine},
     {"newBatch", "(J)J", new_batch},
-    {"fill", "(JJ)V", fill},
+    {"fill", "(JJJ)V", fill},
     {"freeBatch", "(JJ)V", free_batch},
     {"newKey", "(J[B)J", new_key},
     {"freeKey", "(JJ)V", free_key},

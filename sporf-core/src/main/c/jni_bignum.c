@@ -82,10 +82,18 @@ static void free_safe(UNUSED JNIEnv *env, UNUSED jclass type, jlong handle) {
     free(safe);
 }
 
+/* libcrypto draws primes from a generator of its own, which the clones of a VM would share. */
+static bool reseed_libcrypto(void) {
+    uint8_t seed[48];
+    bool ok = secret_random(seed, sizeof seed);
+    RAND_seed(seed, sizeof seed);
+    secret_erase(seed, sizeof seed);
+    return ok;
+}
+
 static jlong new_safe(JNIEnv *env, jclass type, jboolean protect) {
-    /* libcrypto loads its providers at first use, which is no job for a vault's small stack. */
-    (void)RAND_status();
-    struct safe *safe = malloc(sizeof *safe);
+    /* This also has libcrypto load its providers, which is no job for a vault's small stack. */
+    struct safe *safe = reseed_libcrypto() ? malloc(sizeof *safe) : NULL;
     if (safe == NULL) {
         return 0;
     }

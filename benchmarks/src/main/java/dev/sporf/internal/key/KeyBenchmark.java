@@ -30,9 +30,8 @@ public class KeyBenchmark {
         private final byte[] base = new byte[350];
         private Engine engine;
         private Engine.Filler filler;
-        private Scheme scheme;
-        private SigningKey key;
         private Engine.Secret secret;
+        private SharedPool pool;
 
         @Setup
         public void open() {
@@ -40,27 +39,24 @@ public class KeyBenchmark {
             if (!kernel.equals("java") && NativeLibrary.failure().isPresent()) {
                 throw new IllegalStateException(NativeLibrary.failure().orElseThrow());
             }
-            engine = kernel.equals("java") ? new JavaEngine(KEYS) : new NativeEngine(KEYS, isolation.equals("memory"));
+            engine = kernel.equals("java") ? new JavaEngine() : new NativeEngine(true, isolation.equals("memory"));
             filler = engine.newFiller();
-            scheme = new P256Scheme(engine, new PoolSettings(1, KEYS, false));
-            key = scheme.newKey();
             secret = engine.newSecret();
+            pool = new SharedPool(secret, KEYS);
             System.out.println(engine.name() + ", " + engine.protection());
         }
 
         @TearDown
         public void close() {
-            if (scheme.pool().madeInLine() > 0) {
-                throw new IllegalStateException("The pool ran dry, so the figures mix both halves");
-            }
+            pool.close();
             secret.close();
             filler.close();
-            scheme.close();
+            engine.close();
         }
 
         void fill() {
-            while (engine.available() < KEYS) {
-                filler.addBatch();
+            while (pool.available() < KEYS) {
+                pool.addBatch(filler);
             }
         }
 
@@ -71,8 +67,18 @@ public class KeyBenchmark {
         }
 
         void spend(Blackhole signatures) {
-            for (int left = engine.available(); left > 0; left--) {
-                signatures.consume(key.sign(Sha256.of(base)));
+            for (int left = pool.available(); left > 0; left--) {
+                byte[] signature = new byte[Engine.SIGNATURE_LENGTH];
+                signatures.consume(pool.sign(Sha256.of(base), signature));
+                signatures.consume(signature);
+            }
+        }
+
+        /** A pool from before the kernel's last reseed costs a system call for each signature. */
+        void renew() {
+            if (pool.isVoid()) {
+                pool.close();
+                pool = new SharedPool(secret, KEYS);
             }
         }
     }
@@ -91,6 +97,7 @@ public class KeyBenchmark {
     public static class FullPool extends Pool {
         @Setup(Level.Invocation)
         public void refill() {
+            renew();
             fill();
         }
     }

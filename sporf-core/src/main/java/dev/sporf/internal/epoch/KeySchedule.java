@@ -61,6 +61,7 @@ final class KeySchedule implements RunKeys {
             long startsAtMillis = keys.isEmpty() ? nowMillis : keys.getLast().retiresAtMillis();
             enterKey(startsAtMillis + lifetime, nowMillis, nowNanos);
         }
+        scheme.renewPools();
     }
 
     @Override

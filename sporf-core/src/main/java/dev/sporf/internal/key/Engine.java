@@ -5,13 +5,13 @@ import dev.sporf.internal.wire.Hash;
 
 /**
  * The arithmetic of ECDSA P-256 and the memory that holds its secrets. Any number of threads may use an engine, but
- * nothing here guards against use after {@code close}: {@link P256Scheme} and {@link P256Key} do that.
+ * nothing here guards against use after {@code close}: {@link P256Key} and {@link SharedPool} do that.
  */
 interface Engine extends AutoCloseable {
     /** The length of {@code r ‖ s}. */
     int SIGNATURE_LENGTH = 64;
 
-    /** What {@link Secret#signFromPool} returns when it has not signed. */
+    /** What {@link Pool#sign} returns when it has not signed. */
     int POOL_EMPTY = -1;
 
     String name();
@@ -22,10 +22,7 @@ interface Engine extends AutoCloseable {
 
     Filler newFiller();
 
-    /** How many one-time keys are in the pool. */
-    int available();
-
-    /** Erases the pool. Its secrets and fillers must have been closed. */
+    /** Its secrets and fillers must have been closed. */
     @Override
     void close();
 
@@ -34,8 +31,8 @@ interface Engine extends AutoCloseable {
         /** The uncompressed point {@code d·G}. */
         Bytes publicKey();
 
-        /** Signs with a key from the pool, and returns how many are left, or {@link #POOL_EMPTY}. */
-        int signFromPool(Hash digest, byte[] signature);
+        /** An empty pool, whose one-time keys only this key can spend. It must be closed first. */
+        Pool newPool(int capacity);
 
         /** Signs with a {@code k} derived from this key, the digest and fresh randomness, so a cloned VM is safe. */
         void signInLine(Hash digest, byte[] signature);
@@ -44,11 +41,26 @@ interface Engine extends AutoCloseable {
         void close();
     }
 
-    /** One worker's means of filling the pool. Not for several threads. */
-    interface Filler extends AutoCloseable {
-        /** Adds one batch of one-time keys, or as many as there is room for. */
-        void addBatch();
+    /** One-time keys for one signing key. */
+    interface Pool extends AutoCloseable {
+        /** Adds one batch, or as many as there is room for. */
+        void addBatch(Filler filler);
 
+        int available();
+
+        /** Spends one, and returns how many are left, or {@link #POOL_EMPTY}. */
+        int sign(Hash digest, byte[] signature);
+
+        /** Whether the kernel is known to have reseeded since this pool was made, as it does in a restored VM. */
+        boolean predatesReseed();
+
+        /** Erases it. */
+        @Override
+        void close();
+    }
+
+    /** One worker's memory for making a batch. Not for several threads. */
+    interface Filler extends AutoCloseable {
         @Override
         void close();
     }

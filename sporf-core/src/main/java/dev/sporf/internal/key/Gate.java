@@ -2,6 +2,7 @@ package dev.sporf.internal.key;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** Lends something to any number of threads without a lock, and lets its owner wait until they have all left. */
 final class Gate {
@@ -26,6 +27,29 @@ final class Gate {
 
     void leave() {
         state.getAndDecrement();
+    }
+
+    /** Takes a step inside, unless the gate is shut. */
+    void run(Runnable step) {
+        if (enter()) {
+            try {
+                step.run();
+            } finally {
+                leave();
+            }
+        }
+    }
+
+    /** Puts a question inside, unless the gate is shut. */
+    <T> T ask(Supplier<T> question, T ifShut) {
+        if (!enter()) {
+            return ifShut;
+        }
+        try {
+            return question.get();
+        } finally {
+            leave();
+        }
     }
 
     /** Lets nobody else in, and returns once nobody is inside. */

@@ -2,9 +2,9 @@ package dev.sporf.internal.key;
 
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.wire.KernelRandom;
 import dev.sporf.internal.wire.Sha256;
 import java.math.BigInteger;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,8 +23,6 @@ final class JavaCurve {
     private static final int SCALAR_LENGTH = 32;
     private static final X9ECParameters P256 = CustomNamedCurves.getByName("secp256r1");
     private static final BigInteger N = P256.getN();
-
-    private final SecureRandom random = new SecureRandom();
 
     /** The pair {@code (r, 1/k)}. Not a record, which would print it. */
     static final class OneTimeKey {
@@ -50,7 +48,7 @@ final class JavaCurve {
     }
 
     BigInteger newSigningKey() {
-        return draw(this::fromOperatingSystem);
+        return draw(JavaCurve::fromKernel);
     }
 
     static Bytes publicKey(BigInteger d) {
@@ -59,13 +57,13 @@ final class JavaCurve {
 
     List<OneTimeKey> batch(int count) {
         BigInteger[] k = new BigInteger[count];
-        Arrays.setAll(k, i -> draw(this::fromGenerator));
+        Arrays.setAll(k, i -> draw(JavaCurve::fromKernel));
         return oneTimeKeys(k);
     }
 
     /** Draws {@code k = HMAC(d, randomness ‖ z)}: clones that share their randomness still differ by digest. */
     OneTimeKey hedged(BigInteger d, Hash digest) {
-        return oneTimeKeys(draw(() -> hedge(d, fromOperatingSystem(), digest))).get(0);
+        return oneTimeKeys(draw(() -> hedge(d, fromKernel(), digest))).get(0);
     }
 
     static byte[] hedge(BigInteger d, byte[] randomness, Hash digest) {
@@ -88,15 +86,8 @@ final class JavaCurve {
         }
     }
 
-    /** Unlike {@code nextBytes}, this bypasses the state that the JVM keeps and a clone would share. */
-    private byte[] fromOperatingSystem() {
-        return random.generateSeed(SCALAR_LENGTH);
-    }
-
-    private byte[] fromGenerator() {
-        byte[] bytes = new byte[SCALAR_LENGTH];
-        random.nextBytes(bytes);
-        return bytes;
+    private static byte[] fromKernel() {
+        return KernelRandom.bytes(SCALAR_LENGTH);
     }
 
     private static List<OneTimeKey> oneTimeKeys(BigInteger... k) {

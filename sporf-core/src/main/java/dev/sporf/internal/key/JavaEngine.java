@@ -14,12 +14,6 @@ final class JavaEngine implements Engine {
     private static final int BATCH_SIZE = 64;
 
     private final JavaCurve curve = new JavaCurve();
-    private final BlockingQueue<JavaCurve.OneTimeKey> pool;
-
-    JavaEngine(int capacity) {
-        // The queue insists on one slot. With no workers, it stays empty.
-        this.pool = new ArrayBlockingQueue<>(Math.max(1, capacity));
-    }
 
     @Override
     public String name() {
@@ -38,18 +32,11 @@ final class JavaEngine implements Engine {
 
     @Override
     public Filler newFiller() {
-        return new HeapFiller();
+        return () -> {};
     }
 
     @Override
-    public int available() {
-        return pool.size();
-    }
-
-    @Override
-    public void close() {
-        pool.clear();
-    }
+    public void close() {}
 
     private final class HeapSecret implements Secret {
         private @Nullable BigInteger d = curve.newSigningKey();
@@ -60,13 +47,8 @@ final class JavaEngine implements Engine {
         }
 
         @Override
-        public int signFromPool(Hash digest, byte[] signature) {
-            for (JavaCurve.OneTimeKey key = pool.poll(); key != null; key = pool.poll()) {
-                if (key.sign(requireNonNull(d), digest, signature)) {
-                    return pool.size();
-                }
-            }
-            return POOL_EMPTY;
+        public Pool newPool(int capacity) {
+            return new HeapPool(this, capacity);
         }
 
         @Override
@@ -84,17 +66,49 @@ final class JavaEngine implements Engine {
         }
     }
 
-    private final class HeapFiller implements Filler {
+    private final class HeapPool implements Pool {
+        private final HeapSecret secret;
+        private final BlockingQueue<JavaCurve.OneTimeKey> keys;
+
+        HeapPool(HeapSecret secret, int capacity) {
+            this.secret = secret;
+            // The queue insists on one slot. With no workers, it stays empty.
+            this.keys = new ArrayBlockingQueue<>(Math.max(1, capacity));
+        }
+
         @Override
-        public void addBatch() {
-            for (JavaCurve.OneTimeKey key : curve.batch(Math.min(BATCH_SIZE, pool.remainingCapacity()))) {
-                if (!pool.offer(key)) {
+        public void addBatch(Filler filler) {
+            for (JavaCurve.OneTimeKey key : curve.batch(Math.min(BATCH_SIZE, keys.remainingCapacity()))) {
+                if (!keys.offer(key)) {
                     return;
                 }
             }
         }
 
         @Override
-        public void close() {}
+        public int available() {
+            return keys.size();
+        }
+
+        @Override
+        public int sign(Hash digest, byte[] signature) {
+            for (JavaCurve.OneTimeKey key = keys.poll(); key != null; key = keys.poll()) {
+                if (key.sign(requireNonNull(secret.d), digest, signature)) {
+                    return keys.size();
+                }
+            }
+            return POOL_EMPTY;
+        }
+
+        /** Only C can reach the vDSO. */
+        @Override
+        public boolean predatesReseed() {
+            return false;
+        }
+
+        @Override
+        public void close() {
+            keys.clear();
+        }
     }
 }

@@ -13,8 +13,8 @@ final class NativeEngine implements Engine {
 
     private final long engine;
 
-    NativeEngine(int capacity, boolean protect) {
-        this.engine = NativeCalls.newEngine(capacity, protect);
+    NativeEngine(boolean precomputes, boolean protect) {
+        this.engine = NativeCalls.newEngine(precomputes, protect);
     }
 
     @Override
@@ -38,11 +38,6 @@ final class NativeEngine implements Engine {
     }
 
     @Override
-    public int available() {
-        return NativeCalls.available(engine);
-    }
-
-    @Override
     public void close() {
         NativeCalls.freeEngine(engine);
     }
@@ -61,9 +56,8 @@ final class NativeEngine implements Engine {
         }
 
         @Override
-        public int signFromPool(Hash digest, byte[] signature) {
-            byte[] z = digest.bytes();
-            return NativeCalls.signFromPool(engine, key, word(z, 0), word(z, 1), word(z, 2), word(z, 3), signature);
+        public Pool newPool(int capacity) {
+            return new NativePool(NativeCalls.newPool(engine, key, capacity));
         }
 
         @Override
@@ -78,13 +72,42 @@ final class NativeEngine implements Engine {
         }
     }
 
-    private final class NativeFiller implements Filler {
-        private final long batch = NativeCalls.newBatch(engine);
+    private final class NativePool implements Pool {
+        private final long pool;
+
+        NativePool(long pool) {
+            this.pool = pool;
+        }
 
         @Override
-        public void addBatch() {
-            NativeCalls.fill(engine, batch);
+        public void addBatch(Filler filler) {
+            NativeCalls.fill(engine, ((NativeFiller) filler).batch, pool);
         }
+
+        @Override
+        public int available() {
+            return NativeCalls.available(pool);
+        }
+
+        @Override
+        public int sign(Hash digest, byte[] signature) {
+            byte[] z = digest.bytes();
+            return NativeCalls.signFromPool(engine, pool, word(z, 0), word(z, 1), word(z, 2), word(z, 3), signature);
+        }
+
+        @Override
+        public boolean predatesReseed() {
+            return NativeCalls.predatesReseed(pool);
+        }
+
+        @Override
+        public void close() {
+            NativeCalls.freePool(engine, pool);
+        }
+    }
+
+    private final class NativeFiller implements Filler {
+        private final long batch = NativeCalls.newBatch(engine);
 
         @Override
         public void close() {

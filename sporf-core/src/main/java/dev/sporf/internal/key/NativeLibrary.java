@@ -50,7 +50,7 @@ final class NativeLibrary {
             }
             unpackAndLoad(library.readAllBytes());
             chooseKernel();
-            try (Engine engine = new NativeEngine(SelfTest.POOL_SIZE, true)) {
+            try (Engine engine = new NativeEngine(/* precomputes= */ true, /* protect= */ true)) {
                 return SelfTest.passes(engine) ? Optional.empty() : Optional.of("it failed its self-test");
             }
         } catch (IOException e) {

@@ -4,18 +4,28 @@ import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.Hash;
 import org.jspecify.annotations.Nullable;
 
-/** A signing key whose secret is erased only when no thread is signing with it. */
+/**
+ * A signing key with the one-time keys that were made for it. They are erased together, when no thread is using them.
+ * So a {@code k} that two clones of a VM both spend can give away only a key that was in the snapshot.
+ */
 final class P256Key implements SigningKey {
     private final Gate gate = new Gate();
+    private final Object replacing = new Object();
     private final P256Scheme scheme;
     private final Engine.Secret secret;
     private final Bytes publicKey;
+    private volatile SharedPool pool;
+
+    /** The smaller pool that it had before, which signs while the workers fill the new one. */
+    private volatile @Nullable SharedPool headStart;
+
     private boolean erased;
 
-    P256Key(P256Scheme scheme, Engine.Secret secret) {
+    P256Key(P256Scheme scheme, Engine.Secret secret, int capacity) {
         this.scheme = scheme;
         this.secret = secret;
         this.publicKey = secret.publicKey();
+        this.pool = new SharedPool(secret, capacity);
     }
 
     @Override
@@ -29,10 +39,30 @@ final class P256Key implements SigningKey {
             return null;
         }
         try {
-            return scheme.sign(secret, baseHash);
+            byte[] signature = new byte[Engine.SIGNATURE_LENGTH];
+            if (!signFromPools(baseHash, signature)) {
+                scheme.countMiss();
+                secret.signInLine(baseHash, signature);
+            }
+            return signature;
         } finally {
             gate.leave();
         }
+    }
+
+    int available() {
+        return pool.available();
+    }
+
+    /** Whether {@link #refill} has anything to do. */
+    boolean wantsRefill(int capacity) {
+        SharedPool now = pool;
+        return gate.ask(() -> now.capacity() < capacity || now.isVoid() || now.isLow(now.available()), false);
+    }
+
+    /** Adds a batch, to a new pool if the present one is void or smaller than this. */
+    void refill(Engine.Filler filler, int capacity) {
+        gate.run(() -> poolOf(capacity).addBatch(filler));
     }
 
     @Override
@@ -40,6 +70,7 @@ final class P256Key implements SigningKey {
         if (!erased) {
             erased = true;
             gate.shut();
+            erasePools();
             secret.close();
             scheme.forget(this);
         }
@@ -48,5 +79,39 @@ final class P256Key implements SigningKey {
     @Override
     public String toString() {
         return "P256Key[publicKey=" + publicKey + "]";
+    }
+
+    private boolean signFromPools(Hash digest, byte[] signature) {
+        SharedPool first = pool;
+        int left = first.sign(digest, signature);
+        if (first.isLow(left)) {
+            scheme.wakeWorkers();
+        }
+        if (left != Engine.POOL_EMPTY) {
+            return true;
+        }
+        SharedPool second = headStart;
+        return second != null && second.sign(digest, signature) != Engine.POOL_EMPTY;
+    }
+
+    private SharedPool poolOf(int capacity) {
+        synchronized (replacing) {
+            if (pool.isVoid()) {
+                erasePools();
+                pool = new SharedPool(secret, Math.max(capacity, pool.capacity()));
+            } else if (pool.capacity() < capacity) {
+                headStart = pool;
+                pool = new SharedPool(secret, capacity);
+            }
+            return pool;
+        }
+    }
+
+    private void erasePools() {
+        pool.close();
+        SharedPool second = headStart;
+        if (second != null) {
+            second.close();
+        }
     }
 }

@@ -1,28 +1,31 @@
 package dev.sporf.internal.key;
 
-import dev.sporf.internal.wire.Hash;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * ECDSA P-256, split in two. Off-line, workers make one-time keys {@code (r, 1/k)}, which suit any signing key. On-line,
- * {@code s = (z + r·d)/k}.
+ * ECDSA P-256, split in two. Off-line, workers make one-time keys {@code (r, 1/k)}, each for one signing key. On-line,
+ * {@code s = (z + r·d)/k}. The oldest signing key has the whole pool, and each later one a head start for its turn.
  */
 final class P256Scheme implements Scheme {
     static final String ALGORITHM = "ecdsa-p256-sha256";
 
+    /** Two batches, so that one is spent while the next is made. */
+    static final int HEAD_START = 4096;
+
     private final Engine engine;
     private final int capacity;
     private final Workers workers;
-    private final Set<P256Key> keys = ConcurrentHashMap.newKeySet();
+    private final Queue<P256Key> keys = new ConcurrentLinkedQueue<>();
     private final LongAdder madeInLine = new LongAdder();
     private boolean closed;
 
     P256Scheme(Engine engine, PoolSettings settings) {
         this.engine = engine;
         this.capacity = settings.capacity();
-        this.workers = new Workers(engine, capacity);
+        this.workers = new Workers(engine, () -> neediest().isPresent(), this::refill);
         if (settings.precompute()) {
             workers.start(settings.workers());
         }
@@ -43,9 +46,24 @@ final class P256Scheme implements Scheme {
         if (closed) {
             throw new IllegalStateException("The scheme is closed");
         }
-        P256Key key = new P256Key(this, engine.newSecret());
+        Engine.Secret secret = engine.newSecret();
+        P256Key key;
+        try {
+            key = new P256Key(this, secret, capacity(keys.isEmpty()));
+        } catch (RuntimeException e) {
+            secret.close();
+            throw e;
+        }
         keys.add(key);
+        workers.wake();
         return key;
+    }
+
+    @Override
+    public void renewPools() {
+        if (neediest().isPresent()) {
+            workers.wake();
+        }
     }
 
     @Override
@@ -54,27 +72,24 @@ final class P256Scheme implements Scheme {
             return new PoolStatus(0, capacity, madeInLine.sum());
         }
         return new PoolStatus(
-                engine.available(),
+                keys.stream().findFirst().map(P256Key::available).orElse(0),
                 capacity,
                 madeInLine.sum(),
                 workers.trouble(),
                 engine.protection().toString());
     }
 
-    /** Only for a thread that is inside the gate of the secret's key. */
-    byte[] sign(Engine.Secret secret, Hash digest) {
-        byte[] signature = new byte[Engine.SIGNATURE_LENGTH];
-        int left = secret.signFromPool(digest, signature);
-        workers.wakeIfLow(left);
-        if (left == Engine.POOL_EMPTY) {
-            madeInLine.increment();
-            secret.signInLine(digest, signature);
-        }
-        return signature;
+    void wakeWorkers() {
+        workers.wake();
+    }
+
+    void countMiss() {
+        madeInLine.increment();
     }
 
     void forget(P256Key key) {
         keys.remove(key);
+        workers.wake();
     }
 
     @Override
@@ -83,9 +98,25 @@ final class P256Scheme implements Scheme {
             return;
         }
         closed = true;
-        // Signers reach the pool only through a key, so after these two steps nobody does.
-        keys.forEach(P256Key::close);
+        // The workers end first, or they would give each key in turn the whole pool.
         workers.stop();
+        keys.forEach(P256Key::close);
         engine.close();
+    }
+
+    private Optional<P256Key> neediest() {
+        return keys.stream().filter(key -> key.wantsRefill(capacityOf(key))).findFirst();
+    }
+
+    private void refill(Engine.Filler filler) {
+        neediest().ifPresent(key -> key.refill(filler, capacityOf(key)));
+    }
+
+    private int capacityOf(P256Key key) {
+        return capacity(key.equals(keys.peek()));
+    }
+
+    private int capacity(boolean ofOldest) {
+        return ofOldest ? capacity : Math.min(capacity, HEAD_START);
     }
 }

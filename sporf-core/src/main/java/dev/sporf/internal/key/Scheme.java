@@ -8,7 +8,11 @@ public interface Scheme extends AutoCloseable {
     /** Names the code that does the arithmetic, for the start-up line. */
     String engine();
 
+    /** A signing key with one-time keys of its own. Keys should be closed in the order in which they were made. */
     SigningKey newKey();
+
+    /** Has any pool replaced that a cloned VM may share, so that no signature has to find that out. */
+    void renewPools();
 
     PoolStatus pool();
 

@@ -29,7 +29,7 @@ public final class Schemes {
             throw new IllegalArgumentException(
                     "Unknown signature scheme \"" + algorithm + "\". The known schemes are: " + P256Scheme.ALGORITHM);
         }
-        return new P256Scheme(engine(settings.capacity(), protection), settings);
+        return new P256Scheme(engine(settings.precompute(), protection), settings);
     }
 
     /** Why the native library is not to be used, or empty if it is loaded. */
@@ -39,12 +39,12 @@ public final class Schemes {
                 : NativeLibrary.failure();
     }
 
-    private static Engine engine(int capacity, MemoryProtection protection) {
+    private static Engine engine(boolean precomputes, MemoryProtection protection) {
         Optional<String> obstacle = protection.reasonForJava();
         if (obstacle.isEmpty()) {
-            return new NativeEngine(capacity, protection.isWanted());
+            return new NativeEngine(precomputes, protection.isWanted());
         }
         LOG.warn("Signing with Bouncy Castle, which is slower, and not with the native library: {}", obstacle.get());
-        return new JavaEngine(capacity);
+        return new JavaEngine();
     }
 }

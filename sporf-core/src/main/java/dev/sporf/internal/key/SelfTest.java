@@ -14,21 +14,21 @@ import org.bouncycastle.crypto.signers.ECDSASigner;
 /** Catches a bad compiler or libcrypto before a client does: Bouncy Castle must accept each kind of signature. */
 final class SelfTest {
     /** Enough for a batch to have a first, a middle and a last key. */
-    static final int POOL_SIZE = 3;
+    private static final int POOL_SIZE = 3;
 
     private static final Hash DIGEST = Sha256.of("self-test".getBytes(UTF_8));
 
     private SelfTest() {}
 
-    /** Takes an engine with an empty pool of {@link #POOL_SIZE}. */
     static boolean passes(Engine engine) {
         try (Engine.Filler filler = engine.newFiller();
-                Engine.Secret secret = engine.newSecret()) {
+                Engine.Secret secret = engine.newSecret();
+                Engine.Pool pool = secret.newPool(POOL_SIZE)) {
             ECDSASigner verifier = verifier(secret.publicKey());
             byte[] signature = new byte[Engine.SIGNATURE_LENGTH];
-            filler.addBatch();
+            pool.addBatch(filler);
             for (int left = POOL_SIZE - 1; left >= 0; left--) {
-                if (secret.signFromPool(DIGEST, signature) != left || !accepts(verifier, signature)) {
+                if (pool.sign(DIGEST, signature) != left || !accepts(verifier, signature)) {
                     return false;
                 }
             }

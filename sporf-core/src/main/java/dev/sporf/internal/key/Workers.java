@@ -10,20 +10,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The threads that fill the pool, and sleep until there is room for a whole batch or a quarter of it. */
+/** The threads that fill the pools, and sleep while none is low. */
 final class Workers {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
 
-    // Small batches cost more a key, and many in a row would keep a core from the requests for long.
-    private static final int LARGEST_BATCH = 2048;
-
     private final Engine engine;
-    private final int lowWater;
+    private final BooleanSupplier hasWork;
+    private final Consumer<Engine.Filler> step;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition wanted = lock.newCondition();
@@ -33,9 +33,10 @@ final class Workers {
     private final Semaphore equipped = new Semaphore(0);
     private volatile @Nullable String trouble;
 
-    Workers(Engine engine, int capacity) {
+    Workers(Engine engine, BooleanSupplier hasWork, Consumer<Engine.Filler> step) {
         this.engine = engine;
-        this.lowWater = capacity - Math.max(1, Math.min(capacity / 4, LARGEST_BATCH));
+        this.hasWork = hasWork;
+        this.step = step;
     }
 
     /** Returns when each has asked for its memory, so that the engine knows whether all of that could be locked. */
@@ -50,14 +51,14 @@ final class Workers {
         return Optional.ofNullable(trouble);
     }
 
-    /** Called after every signature. Of all the signers, one takes the lock, once for each sleep. */
-    void wakeIfLow(int available) {
-        if (available <= lowWater && asleep.get() && asleep.compareAndSet(true, false)) {
+    /** Of all the signers, one takes the lock, once for each sleep. */
+    void wake() {
+        if (asleep.get() && asleep.compareAndSet(true, false)) {
             wakeAll();
         }
     }
 
-    /** Returns when every worker has ended, even if interrupted: the pool is about to be freed. */
+    /** Returns when every worker has ended, even if interrupted: the engine is about to be freed. */
     void stop() {
         stopping.countDown();
         wakeAll();
@@ -83,8 +84,8 @@ final class Workers {
     private void work(String name) {
         try (Engine.Filler filler = newFiller()) {
             while (running()) {
-                if (engine.available() <= lowWater) {
-                    filler.addBatch();
+                if (hasWork.getAsBoolean()) {
+                    step.accept(filler);
                     trouble = null;
                 } else {
                     sleepUntilLow();
@@ -111,7 +112,7 @@ final class Workers {
         try {
             // The flag goes up before the look at the pool, so a signer sees the flag or this thread sees the level.
             asleep.set(true);
-            while (running() && engine.available() > lowWater) {
+            while (running() && !hasWork.getAsBoolean()) {
                 wanted.awaitUninterruptibly();
                 asleep.set(true);
             }

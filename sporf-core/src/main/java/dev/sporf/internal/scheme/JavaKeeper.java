@@ -106,10 +106,8 @@ final class JavaKeeper implements Keeper {
     /** With its top two bits set, a product of two has all its bits. */
     private static BigInteger primeFor(int bits, BigInteger exponent) {
         while (true) {
-            BigInteger p = new BigInteger(bits, Secrets.RANDOM)
-                    .setBit(bits - 1)
-                    .setBit(bits - 2)
-                    .setBit(0);
+            BigInteger p =
+                    Secrets.ofBits(bits).setBit(bits - 1).setBit(bits - 2).setBit(0);
             if (Numbers.isPrime(p) && !p.mod(exponent).equals(ONE)) {
                 return p;
             }

@@ -41,8 +41,7 @@ final class Numbers {
     /** Uniform among the primes of exactly so many bits. */
     static BigInteger randomPrime(int bits) {
         while (true) {
-            BigInteger candidate =
-                    new BigInteger(bits, Secrets.RANDOM).setBit(bits - 1).setBit(0);
+            BigInteger candidate = Secrets.ofBits(bits).setBit(bits - 1).setBit(0);
             if (isPrime(candidate)) {
                 return candidate;
             }

@@ -18,7 +18,7 @@ final class SafePrimes {
         // A test costs the cube of the size, so a deeper sieve pays for larger primes.
         int[] smallPrimes = oddPrimesBelow(bits * bits / 2);
         while (true) {
-            BigInteger start = new BigInteger(bits, Secrets.RANDOM)
+            BigInteger start = Secrets.ofBits(bits)
                     .setBit(bits - 1)
                     .setBit(bits - 2)
                     .setBit(1)

@@ -1,29 +1,31 @@
 package dev.sporf.internal.scheme;
 
+import dev.sporf.internal.wire.KernelRandom;
 import java.math.BigInteger;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.util.Arrays;
 
 /** Random values, as big-endian arrays: unlike a {@code BigInteger}, an array has a fixed width and can be erased. */
 final class Secrets {
-    static final SecureRandom RANDOM = new SecureRandom();
-
     private Secrets() {}
 
     static byte[] random(int length) {
-        byte[] bytes = new byte[length];
-        RANDOM.nextBytes(bytes);
-        return bytes;
+        return KernelRandom.bytes(length);
+    }
+
+    /** Uniform below {@code 2^bits}. */
+    static BigInteger ofBits(int bits) {
+        int length = (bits + Byte.SIZE - 1) / Byte.SIZE;
+        return new BigInteger(1, random(length)).shiftRight(length * Byte.SIZE - bits);
     }
 
     /** Uniform from 0 to {@code bound - 1}, by rejection. Reducing instead would bias it. */
     static byte[] below(BigInteger bound) {
         byte[] limit = Numbers.bytes(bound);
         int topMask = 0xff >>> (Byte.SIZE * limit.length - bound.bitLength());
-        byte[] candidate = new byte[limit.length];
+        byte[] candidate;
         do {
-            RANDOM.nextBytes(candidate);
+            candidate = random(limit.length);
             candidate[0] = (byte) (candidate[0] & topMask);
         } while (!isLess(candidate, limit));
         return candidate;

@@ -9,7 +9,7 @@ import dev.sporf.internal.scheme.LongTermKey;
 import dev.sporf.internal.store.NoProofException;
 import dev.sporf.internal.store.RunProofs;
 import dev.sporf.internal.time.TimeReading;
-import java.security.SecureRandom;
+import dev.sporf.internal.wire.KernelRandom;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -29,7 +29,6 @@ import org.slf4j.LoggerFactory;
 public final class KeyStock implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(KeyStock.class);
     private static final Duration REPORT_EVERY = Duration.ofSeconds(5);
-    private static final SecureRandom RANDOM = new SecureRandom();
     private static final int TOKEN_BYTES = 18;
 
     /**
@@ -192,8 +191,6 @@ public final class KeyStock implements AutoCloseable {
     }
 
     private static String newToken() {
-        byte[] random = new byte[TOKEN_BYTES];
-        RANDOM.nextBytes(random);
-        return Base64.getUrlEncoder().encodeToString(random);
+        return Base64.getUrlEncoder().encodeToString(KernelRandom.bytes(TOKEN_BYTES));
     }
 }

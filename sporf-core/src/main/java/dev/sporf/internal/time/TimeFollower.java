@@ -8,9 +8,9 @@ import dev.sporf.internal.quote.AttestationKey;
 import dev.sporf.internal.quote.BadQuoteException;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.wire.KernelRandom;
 import dev.sporf.internal.wire.Sha256;
 import java.io.IOException;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,6 @@ final class TimeFollower {
 
     private final TimeRequests requests;
     private final LongSupplier nanoTime;
-    private final SecureRandom random = new SecureRandom();
     private @Nullable LogMirror mirror;
 
     TimeFollower(TimeRequests requests, LongSupplier nanoTime) {
@@ -63,9 +62,7 @@ final class TimeFollower {
 
     // An earlier time is a replay, or a clock that was set back. Only the second can answer a nonce.
     private AttestedTime provenFresh(AttestationKey key) throws IOException {
-        byte[] bytes = new byte[Sha256.LENGTH];
-        random.nextBytes(bytes);
-        Hash nonce = Hash.of(bytes);
+        Hash nonce = Hash.of(KernelRandom.bytes(Sha256.LENGTH));
         JsonValue answer = requests.json("time?nonce=" + nonce);
         AttestedTime time = checked(answer, key);
         if (answer.find("path").isEmpty()

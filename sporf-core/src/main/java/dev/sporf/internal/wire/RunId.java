@@ -1,6 +1,5 @@
 package dev.sporf.internal.wire;
 
-import java.security.SecureRandom;
 import java.util.HexFormat;
 
 /** Names one life of a signing process: 16 random bytes. */
@@ -12,9 +11,7 @@ public record RunId(String hex) {
     }
 
     public static RunId random() {
-        byte[] bytes = new byte[LENGTH];
-        new SecureRandom().nextBytes(bytes);
-        return new RunId(HexFormat.of().formatHex(bytes));
+        return new RunId(HexFormat.of().formatHex(KernelRandom.bytes(LENGTH)));
     }
 
     public byte[] bytes() {

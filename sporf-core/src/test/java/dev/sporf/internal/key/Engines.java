@@ -15,16 +15,17 @@ enum Engines {
     NATIVE,
     JAVA;
 
-    Engine create(int capacity) {
+    /** The kernel's own reseeds would empty its pools at any moment, so only the test's count. */
+    WatchedEngine create() {
         if (this == JAVA) {
-            return new JavaEngine(capacity);
+            return new WatchedEngine(new JavaEngine());
         }
         requireNative();
-        return new NativeEngine(capacity, true);
+        return new WatchedEngine(new NativeEngine(true, true));
     }
 
     Scheme open(PoolSettings settings) {
-        return new P256Scheme(create(settings.capacity()), settings);
+        return new P256Scheme(create(), settings);
     }
 
     static void requireNative() {

@@ -70,7 +70,7 @@ final class HeldSecrets {
             case "key" -> signingKey(new BigInteger(value));
             case "key-at" -> signingKey(montgomeryAt(Long.parseLong(value)));
             case "signature" -> spent(HexFormat.of().parseHex(value));
-            case "engine-at" -> pool(secondField(value));
+            case "pool-at" -> pool(secondField(value));
             case "modulus" -> modulus = new BigInteger(value);
             case "primes-at" -> primes(secondField(value));
             case "seed-at" -> seed(secondField(value));
@@ -143,7 +143,7 @@ final class HeldSecrets {
                 .array());
     }
 
-    /** Of an engine or a safe, where it points at the secrets. */
+    /** Of a key's pool or a safe, where it points at the secrets. */
     private long secondField(String address) throws IOException {
         return wordAt(Long.parseLong(address) + Long.BYTES);
     }

@@ -60,7 +60,7 @@ final class KeyHolder {
         }
         awaitPool(scheme);
         if (isNative && settings.precompute()) {
-            System.out.println("engine-at " + Innards.of(scheme, "engine", "engine"));
+            System.out.println("pool-at " + Innards.of(key, "pool", "pool", "pool"));
         }
         System.out.println("protection " + scheme.pool().protection());
     }

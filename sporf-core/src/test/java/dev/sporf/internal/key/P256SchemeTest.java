@@ -55,13 +55,10 @@ class P256SchemeTest {
     @ParameterizedTest
     @EnumSource
     void aFullPoolIsSpentBeforeAnyKeyIsMadeInLine(Engines engines) throws Exception {
-        Engine engine = engines.create(2);
-        try (Engine.Filler filler = engine.newFiller()) {
-            filler.addBatch();
-            filler.addBatch();
-        }
-        try (Scheme scheme = new P256Scheme(engine, new PoolSettings(0, 0, false))) {
+        try (Scheme scheme = engines.open(new PoolSettings(1, 2, true))) {
             SigningKey key = scheme.newKey();
+            await().until(() -> scheme.pool().available() == 2);
+            ((Workers) Innards.of(scheme, "workers")).stop();
             for (int signed = 1; signed <= 4; signed++) {
                 assertThat(jdkAccepts(key.publicKey(), DIGEST, key.sign(DIGEST)))
                         .isTrue();
@@ -99,7 +96,6 @@ class P256SchemeTest {
         int signaturesEach = engine == Engines.NATIVE ? 400 : 20;
         Set<BigInteger> seen = ConcurrentHashMap.newKeySet();
         try (Scheme scheme = engine.open(new PoolSettings(2, 64, true))) {
-            await().until(() -> scheme.pool().available() == 64);
             Callable<Boolean> signer = () -> {
                 for (int i = 0; i < keysEach; i++) {
                     try (SigningKey key = scheme.newKey()) {

@@ -156,20 +156,22 @@ class SchemesTest {
 
     @Test
     void theSelfTestRefusesAnEngineThatSignsWrongly() {
-        Engine sound = new JavaEngine(SelfTest.POOL_SIZE);
+        Engine sound = new JavaEngine();
         assertThat(SelfTest.passes(sound)).isTrue();
-        assertThat(SelfTest.passes(corrupting(Engine.class, sound, "signFromPool")))
-                .isFalse();
+        assertThat(SelfTest.passes(corrupting(Engine.class, sound, "sign"))).isFalse();
         assertThat(SelfTest.passes(corrupting(Engine.class, sound, "signInLine")))
                 .isFalse();
     }
 
-    /** Flips a bit in each signature that the named method of a secret makes. */
+    /** Flips a bit in each signature that the named method of a secret or a pool makes. */
     private static <T> T corrupting(Class<T> type, T real, String name) {
         InvocationHandler handler = (proxy, method, arguments) -> {
             Object result = method.invoke(real, arguments);
             if (method.getName().equals(name)) {
                 ((byte[]) arguments[1])[Engine.SIGNATURE_LENGTH - 1] ^= 1;
+            }
+            if (result instanceof Engine.Pool pool) {
+                return corrupting(Engine.Pool.class, pool, name);
             }
             return result instanceof Engine.Secret secret ? corrupting(Engine.Secret.class, secret, name) : result;
         };

@@ -49,7 +49,7 @@ class WorkersTest {
 
     @Test
     void oneThatDiesIsLoggedAndReplaced() throws Exception {
-        Engine real = new JavaEngine(4);
+        Engine real = new JavaEngine();
         AtomicBoolean failed = new AtomicBoolean();
         Engine failsOnce = (Engine) Proxy.newProxyInstance(
                 Engine.class.getClassLoader(), new Class<?>[] {Engine.class}, (proxy, method, arguments) -> {
@@ -62,6 +62,7 @@ class WorkersTest {
 
         String log = Logs.during(() -> {
             try (Scheme scheme = new P256Scheme(failsOnce, new PoolSettings(1, 4, true))) {
+                scheme.newKey();
                 await().until(() -> scheme.pool().available() == 4);
             }
         });
