@@ -27,7 +27,7 @@ interface Backend {
      */
     void start(Gate gate) throws IOException;
 
-    /** Has every response so far quoted, and says whether that was done in time. */
+    /** Signs nothing more until the next start, has every response so far quoted, and says whether that was done in time. */
     boolean sealAll(Duration timeout);
 
     /** Whether it has signed so lately that clients may still come for seals. */

@@ -37,7 +37,7 @@ final class Diagnosis {
                         node.store().retainedLeaves(),
                         node.store().waiting()),
                 session == null ? "" : delay(node, session),
-                warnings(node));
+                warnings(node, session));
     }
 
     private static LoopStatus.Quoting quoting(Node node, @Nullable Session session) {
@@ -76,8 +76,11 @@ final class Diagnosis {
                 : "The time server (sporf.time.url) has given no newer time";
     }
 
-    private static List<String> warnings(Node node) {
+    private static List<String> warnings(Node node, @Nullable Session session) {
         List<String> warnings = new ArrayList<>(node.epochs().upsets());
+        if (session != null) {
+            session.time().warning().ifPresent(warnings::add);
+        }
         node.epochs().pool().trouble().ifPresent(cause -> warnings.add("A key worker died of " + cause));
         if (node.store().waiting() >= node.settings().epochs().maxWaiting()) {
             warnings.add("Every place to wait for a seal is taken (sporf.proofs.max-waiting)");

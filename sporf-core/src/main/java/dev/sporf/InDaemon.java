@@ -56,6 +56,7 @@ final class InDaemon implements Backend {
     @Override
     public void start(Gate gate) throws IOException {
         signedBeforeStart = signer.signatures();
+        signer.resume();
         daemon.start(gate::inside);
         if (status().quoting().softwareRoot()) {
             log.warn("The daemon's software root proves nothing about hardware. Give it sporf.tpm.device.");
@@ -64,6 +65,7 @@ final class InDaemon implements Backend {
 
     @Override
     public boolean sealAll(Duration timeout) {
+        signer.stop();
         return !retainsResponses() || daemon.sealAll(timeout);
     }
 

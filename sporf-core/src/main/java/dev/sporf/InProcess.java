@@ -62,6 +62,7 @@ final class InProcess implements Backend {
 
     @Override
     public boolean sealAll(Duration timeout) {
+        node.signer().stop();
         requireNonNull(session).loop().hurry();
         return Waiting.until(node.epochs()::isSealed, timeout);
     }

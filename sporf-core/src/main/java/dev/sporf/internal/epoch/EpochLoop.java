@@ -39,6 +39,7 @@ public final class EpochLoop implements AutoCloseable {
      */
     public static EpochLoop start(Epochs epochs, Epochs.Sources sources) throws IOException {
         EpochLoop loop = new EpochLoop(epochs, sources);
+        epochs.signer().resume();
         try {
             epochs.quote(sources);
         } catch (ImaMismatchException e) {

@@ -8,6 +8,7 @@ import dev.sporf.internal.measurement.RunLogs;
 import dev.sporf.internal.merkle.TreeHead;
 import dev.sporf.internal.proof.Epoch;
 import dev.sporf.internal.proof.Identity;
+import dev.sporf.internal.quote.QuoteInfo;
 import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.stock.KeyStock;
 import dev.sporf.internal.stock.StockSettings;
@@ -37,6 +38,7 @@ public final class Epochs {
     private final Signer signer;
     private final Timing timing;
     private final LongSupplier nanoTime;
+    private final Host host;
     private final Upsets upsets;
     private final List<Run> runs = new ArrayList<>();
     private final AtomicLong made = new AtomicLong();
@@ -48,11 +50,25 @@ public final class Epochs {
 
     /** For the default scheme. */
     public Epochs(Supplier<Scheme> schemes, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime) {
-        this((RunProofs proofs) -> new KeySchedule(schemes.get(), proofs, timing), store, signer, timing, nanoTime);
+        this(schemes, store, signer, timing, nanoTime, Host.real());
     }
 
     /** For one of the paper's schemes. */
     public Epochs(StockSettings stock, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime) {
+        this(stock, store, signer, timing, nanoTime, Host.real());
+    }
+
+    Epochs(Supplier<Scheme> schemes, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime, Host host) {
+        this(
+                (RunProofs proofs) -> new KeySchedule(schemes.get(), proofs, timing),
+                store,
+                signer,
+                timing,
+                nanoTime,
+                host);
+    }
+
+    Epochs(StockSettings stock, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime, Host host) {
         this(
                 (RunProofs proofs) -> new StockedKeys(KeyStock.open(
                         stock,
@@ -61,7 +77,8 @@ public final class Epochs {
                 store,
                 signer,
                 timing,
-                nanoTime);
+                nanoTime,
+                host);
     }
 
     private Epochs(
@@ -69,12 +86,14 @@ public final class Epochs {
             ProofStore store,
             Signer signer,
             Timing timing,
-            LongSupplier nanoTime) {
+            LongSupplier nanoTime,
+            Host host) {
         this.newKeys = newKeys;
         this.store = store;
         this.signer = signer;
         this.timing = timing;
         this.nanoTime = nanoTime;
+        this.host = host;
         this.upsets = new Upsets(nanoTime);
     }
 
@@ -129,7 +148,7 @@ public final class Epochs {
         return beginningRun;
     }
 
-    /** The last TPM reset and the last step of the attested time, in words, for a few minutes after each. */
+    /** The last TPM reset, step of the attested time and sign of a restore, in words, for a few minutes after each. */
     public List<String> upsets() {
         return upsets.recent();
     }
@@ -154,9 +173,11 @@ public final class Epochs {
         return run == null ? "none" : run.keys().engine();
     }
 
-    /** Whether responses, static files or one-time keys wait for the next epoch. */
+    /** Whether responses, static files or one-time keys wait for the next epoch, or the run for its end. */
     boolean awaitsQuote() {
-        return !isSealed() || staticContent.awaitsQuote() || keysAwaitQuote();
+        Run run = current;
+        boolean restored = run != null && run.watch().hasSeenSign();
+        return restored || !isSealed() || staticContent.awaitsQuote() || keysAwaitQuote();
     }
 
     boolean keysAwaitQuote() {
@@ -172,37 +193,75 @@ public final class Epochs {
         return timing;
     }
 
+    /** Returns false if the run is over. */
     private boolean quoteWithin(Run run, Sources sources) throws IOException {
         TimeReading time = sources.time().read();
-        upsets.noteTime(time);
+        lookForRestore(run, time);
+        if (run.watch().hasSeenSign()) {
+            endRestored(run, sources, time);
+            return false;
+        }
         long now = nanoTime.getAsLong();
         run.keys().enter(time.unixMillisAt(now), now);
+        Epoch epoch = publishEpoch(run, sources, time);
+        if (epoch == null) {
+            return false;
+        }
+        store.publish(identity(sources, epoch, time, standbys(run, sources, time), run.keys()));
+        signer.allow(run.keys().quoted(time), run.watch());
+        made.incrementAndGet();
+        return true;
+    }
+
+    // A run also ends when its time steps back: a later quote would make fresh what it dated ahead.
+    private void lookForRestore(Run run, TimeReading time) throws IOException {
+        Optional<String> step = upsets.step(time);
+        step.ifPresent(upsets::noteStep);
+        if (run.hasEpoch()) {
+            step.ifPresent(run.watch()::note);
+        }
+        run.watch().look();
+    }
+
+    /** The sign may have an innocent cause, so what was signed before it is still sealed. */
+    private void endRestored(Run run, Sources sources, TimeReading time) throws IOException {
+        signer.withdraw();
+        run.keys().close();
+        if (!run.proofs().isSealed() && publishEpoch(run, sources, run.timeOfFinalEpoch(time)) == null) {
+            return;
+        }
+        upsets.noteRestore(run.watch().sign().orElseThrow());
+        endRun();
+    }
+
+    /** Returns null if the TPM has been reset. */
+    private @Nullable Epoch publishEpoch(Run run, Sources sources, TimeReading time) throws IOException {
         Optional<StaticContent.Entered> staticTree = staticContent.enter(run.proofs(), time);
 
         // The size is fixed before the logs are read, so the logs cover whatever made these leaves.
         TreeHead head = run.proofs().tree().head();
         byte[] payload = Epoch.payload(head.size(), head.root(), time.time());
+        long askedAt = run.watch().monotonicMillis();
         Attestation attestation = sources.attester().attest(run.proofs().id(), Epoch.LABEL, payload);
         if (!run.isSameBoot(sources.attester())) {
-            return false;
+            return null;
         }
+        run.watch().noteQuote(QuoteInfo.parse(attestation.quote().attest()), askedAt);
 
         Epoch epoch = new Epoch(head.size(), head.root(), time.time(), attestation);
         run.proofs().publish(epoch, head, time.logs());
         staticTree.ifPresent(entered -> entered.publish(epoch, head));
-        run.sealed(head.size(), nanoTime.getAsLong());
-        store.publish(identity(sources, epoch, time, standbys(run, sources, time), run.keys()));
-        signer.allow(run.keys().quoted(time));
-        made.incrementAndGet();
-        return true;
+        run.sealed(head.size(), time, nanoTime.getAsLong());
+        return epoch;
     }
 
-    private Run currentOrNewRun(Attester attester) {
+    private Run currentOrNewRun(Attester attester) throws IOException {
         Run run = current;
         if (run == null) {
+            RestoreWatch watch = new RestoreWatch(host);
             RunLogs logs = attester.logs();
             RunProofs proofs = store.beginRun(logs);
-            run = new Run(keysFor(proofs), proofs, logs, attester.resets(), timing);
+            run = new Run(keysFor(proofs), watch, proofs, logs, attester.resets(), timing);
             runs.add(run);
             current = run;
         }

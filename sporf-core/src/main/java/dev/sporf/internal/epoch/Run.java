@@ -3,9 +3,11 @@ package dev.sporf.internal.epoch;
 import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.measurement.RunLogs;
 import dev.sporf.internal.store.RunProofs;
+import dev.sporf.internal.time.TimeReading;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** One run, as the epoch loop sees it. It owns its pool and keys, which end with it. */
 final class Run {
@@ -15,13 +17,16 @@ final class Run {
 
     private final RunProofs proofs;
     private final RunKeys keys;
+    private final RestoreWatch watch;
     private final Duration retention;
     private final Deque<Mark> marks = new ArrayDeque<>();
     private final RunLogs logs;
     private final long resets;
+    private @Nullable TimeReading timeOfLastEpoch;
 
-    Run(RunKeys keys, RunProofs proofs, RunLogs logs, long resets, Timing timing) {
+    Run(RunKeys keys, RestoreWatch watch, RunProofs proofs, RunLogs logs, long resets, Timing timing) {
         this.keys = keys;
+        this.watch = watch;
         this.proofs = proofs;
         this.logs = logs;
         this.resets = resets;
@@ -30,6 +35,10 @@ final class Run {
 
     RunKeys keys() {
         return keys;
+    }
+
+    RestoreWatch watch() {
+        return watch;
     }
 
     RunProofs proofs() {
@@ -42,8 +51,19 @@ final class Run {
     }
 
     /** Starts the retention of the leaves that an epoch has just sealed. */
-    void sealed(long size, long nowNanos) {
+    void sealed(long size, TimeReading time, long nowNanos) {
+        timeOfLastEpoch = time;
         marks.addLast(new Mark(nowNanos, size));
+    }
+
+    boolean hasEpoch() {
+        return timeOfLastEpoch != null;
+    }
+
+    /** This time, or that of the last epoch if the clock has stepped back since: no later epoch will mend a stale one. */
+    TimeReading timeOfFinalEpoch(TimeReading now) {
+        TimeReading last = timeOfLastEpoch;
+        return last != null && last.time().unixMillis() > now.time().unixMillis() ? last : now;
     }
 
     /** Forgets what is past its retention, and says whether anything is left. */

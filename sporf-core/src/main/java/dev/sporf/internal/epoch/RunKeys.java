@@ -24,7 +24,7 @@ interface RunKeys extends AutoCloseable {
     /** Forgets the proofs that nobody can need any more, and says whether any are left. */
     boolean forgetExpired(long nowNanos);
 
-    /** Stops the workers, and erases every secret. */
+    /** Stops the workers, and erases every secret. It may be called again. */
     @Override
     void close();
 }

@@ -1,6 +1,7 @@
 package dev.sporf.internal.epoch;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.http.Tag;
 import dev.sporf.internal.merkle.Leaves;
@@ -33,12 +34,17 @@ public final class Signer implements Signatory {
     public static final String STALENESS =
             "The server has no fresh quote (sporf.epoch.max-staleness): its TPM or time server is failing.";
 
+    /** In place of the leaf of a signature that nobody may see. */
+    private static final long WITHHELD = -1;
+
     private final Duration maxStaleness;
     private final LongSupplier nanoTime;
     private final LongAdder signatures = new LongAdder();
     private final AtomicReference<@Nullable Thread> sleepingLoop = new AtomicReference<>();
 
     private volatile @Nullable QuotedKeys quoted;
+    private volatile @Nullable RestoreWatch watch;
+    private volatile boolean stopped;
     private volatile CountDownLatch nextEpoch = new CountDownLatch(1);
 
     public Signer(Duration maxStaleness, LongSupplier nanoTime) {
@@ -49,7 +55,7 @@ public final class Signer implements Signatory {
     /** Whether the newest epoch is fresh, and holds a key that has not retired. */
     @Override
     public boolean isFresh() {
-        QuotedKeys keys = quoted;
+        QuotedKeys keys = usable();
         if (keys == null) {
             return false;
         }
@@ -75,7 +81,7 @@ public final class Signer implements Signatory {
 
     @Override
     public @Nullable Reservation reserve(Supplier<@Nullable String> lease, boolean mayWait) {
-        QuotedKeys keys = quoted;
+        QuotedKeys keys = usable();
         KeyStock stock = keys == null ? null : keys.stock();
         if (stock == null) {
             return keys == null ? null : Reservation.NONE;
@@ -114,7 +120,7 @@ public final class Signer implements Signatory {
         long deadline = System.nanoTime() + patience.toNanos();
         // A stock has a queue of its own. Waiting outside it would let every new request go first.
         signed = trySign(lines, components, tag, reserved, patience);
-        while (signed == null && await(epoch, deadline)) {
+        while (signed == null && !stopped && await(epoch, deadline)) {
             epoch = nextEpoch;
             signed = trySign(lines, components, tag, reserved, Duration.ofNanos(deadline - System.nanoTime()));
         }
@@ -159,7 +165,17 @@ public final class Signer implements Signatory {
         return new StaticLeaf(keys.proofs().id(), index, currentAt);
     }
 
-    void allow(QuotedKeys keys) {
+    /** Gives out no signature from now on whose leaf is not in the tree already, so that one more quote seals all. */
+    public void stop() {
+        stopped = true;
+    }
+
+    void resume() {
+        stopped = false;
+    }
+
+    void allow(QuotedKeys keys, RestoreWatch ofRun) {
+        watch = ofRun;
         quoted = keys;
         CountDownLatch waiting = nextEpoch;
         nextEpoch = new CountDownLatch(1);
@@ -182,9 +198,19 @@ public final class Signer implements Signatory {
         }
     }
 
+    private boolean hasKeysOf(RunProofs run) {
+        QuotedKeys keys = quoted;
+        return keys != null && keys.proofs().equals(run);
+    }
+
+    private @Nullable QuotedKeys usable() {
+        QuotedKeys keys = quoted;
+        return keys == null || stopped || requireNonNull(watch).hasSeenSign() ? null : keys;
+    }
+
     private @Nullable Signed trySign(
             String lines, String components, Tag tag, Reservation reserved, Duration patience) {
-        QuotedKeys keys = quoted;
+        QuotedKeys keys = usable();
         if (keys == null) {
             return null;
         }
@@ -240,7 +266,8 @@ public final class Signer implements Signatory {
         if (signature == null) {
             return null;
         }
-        return new SignedEvent(created, key, enter(proofs, Leaves.event(base, signature)), Bytes.of(signature));
+        long leaf = enter(proofs, Leaves.event(base, signature));
+        return leaf == WITHHELD ? null : new SignedEvent(created, key, leaf, Bytes.of(signature));
     }
 
     private @Nullable Signed entered(RunProofs proofs, String parameters, Hash baseHash, byte @Nullable [] signature) {
@@ -248,13 +275,23 @@ public final class Signer implements Signatory {
             return null;
         }
         long leaf = enter(proofs, Leaves.response(baseHash, signature));
-        return new Signed(parameters, Base64.getEncoder().encodeToString(signature), proofs.id(), leaf, baseHash);
+        return leaf == WITHHELD
+                ? null
+                : new Signed(parameters, Base64.getEncoder().encodeToString(signature), proofs.id(), leaf, baseHash);
     }
 
+    /**
+     * Each check follows the step that it guards. A key that was spent before a snapshot is spent in every copy, and a
+     * leaf that was entered before a stop is in the last quote.
+     */
     private long enter(RunProofs proofs, Hash leafHash) {
-        long leaf = proofs.tree().append(leafHash);
-        signatures.increment();
+        long leaf =
+                requireNonNull(watch).looksRestored() ? WITHHELD : proofs.tree().append(leafHash);
         wakeLoop();
+        if (leaf == WITHHELD || stopped || !hasKeysOf(proofs)) {
+            return WITHHELD;
+        }
+        signatures.increment();
         return leaf;
     }
 

@@ -4,6 +4,7 @@ import dev.sporf.internal.time.TimeReading;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ final class Upsets {
     private @Nullable TimeReading lastTime;
     private volatile @Nullable Upset reset;
     private volatile @Nullable Upset step;
+    private volatile @Nullable Upset restore;
 
     Upsets(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
@@ -37,21 +39,27 @@ final class Upsets {
         reset = tell("The TPM was reset or restarted, so Sporf erased its keys and began a new run");
     }
 
-    void noteTime(TimeReading time) {
-        if (lastTime != null) {
-            long millis = time.time().unixMillis() - lastTime.unixMillisAt(time.nanoTime());
-            if (Math.abs(millis) >= LEAST_STEP.toMillis()) {
-                step = tell("The attested time stepped " + (millis > 0 ? "forward" : "back") + " by "
-                        + Math.round(Math.abs(millis) / 1e3)
-                        + " s. If it is wrong now, clients reject responses as stale");
-            }
-        }
+    void noteRestore(String sign) {
+        restore = tell(sign + ". A snapshot may have been restored, so Sporf erased its keys and began a new run");
+    }
+
+    /** Says how the attested time stepped since the last call, if it did. */
+    Optional<String> step(TimeReading time) {
+        long millis = lastTime == null ? 0 : time.time().unixMillis() - lastTime.unixMillisAt(time.nanoTime());
         lastTime = time;
+        return Math.abs(millis) < LEAST_STEP.toMillis()
+                ? Optional.empty()
+                : Optional.of("The attested time stepped " + (millis > 0 ? "forward" : "back") + " by "
+                        + Math.round(Math.abs(millis) / 1e3) + " s");
+    }
+
+    void noteStep(String words) {
+        step = tell(words + ". If it is wrong now, clients reject responses as stale");
     }
 
     List<String> recent() {
         long now = nanoTime.getAsLong();
-        return Stream.of(reset, step)
+        return Stream.of(reset, step, restore)
                 .filter(Objects::nonNull)
                 .filter(upset -> now - upset.nanoTime() < TOLD_FOR.toNanos())
                 .map(Upset::words)

@@ -43,6 +43,7 @@ public final class RemoteSigner implements Signatory {
     private final DaemonClient daemon;
     private final boolean stocked;
     private final LongAdder signatures = new LongAdder();
+    private volatile boolean stopped;
 
     /** Under a {@code stocked} scheme, which is one of the paper's, a request needs a key kept for it. */
     public RemoteSigner(DaemonClient daemon, boolean stocked) {
@@ -53,6 +54,15 @@ public final class RemoteSigner implements Signatory {
     /** Those of this application alone. */
     public long signatures() {
         return signatures.sum();
+    }
+
+    /** Passes on no signature that comes from now on: the daemon goes on, but this process may not serve its seal. */
+    public void stop() {
+        stopped = true;
+    }
+
+    public void resume() {
+        stopped = false;
     }
 
     @Override
@@ -134,6 +144,7 @@ public final class RemoteSigner implements Signatory {
         if (signed.isPresent()) {
             signatures.increment();
         }
-        return signed.orElse(null);
+        // Counted before the check, so that whoever stops it and then counts misses none.
+        return stopped ? null : signed.orElse(null);
     }
 }

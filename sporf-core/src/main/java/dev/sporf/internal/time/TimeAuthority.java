@@ -10,6 +10,7 @@ import dev.sporf.internal.quote.QuoteInfo;
 import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.RunId;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class TimeAuthority implements TimeSource {
 
     private final Attester attester;
     private final boolean software;
-    private final Clock clock;
+    private final SteadyClock clock;
     private final LongSupplier nanoTime;
 
     private RunId run = RunId.random();
@@ -39,7 +40,8 @@ public final class TimeAuthority implements TimeSource {
     public TimeAuthority(Attester attester, boolean software, Clock clock, LongSupplier nanoTime) {
         this.attester = attester;
         this.software = software;
-        this.clock = clock;
+        TimeAsleep asleep = new TimeAsleep(Path.of("/proc/uptime"), System::nanoTime);
+        this.clock = new SteadyClock(clock::millis, nanoTime, asleep::millis);
         this.nanoTime = nanoTime;
     }
 
@@ -89,12 +91,12 @@ public final class TimeAuthority implements TimeSource {
     }
 
     private TimeReading quote(TreeHead head) throws IOException {
-        long readNanos = nanoTime.getAsLong();
-        long unixMillis = clock.millis();
+        SteadyClock.Now now = clock.now();
+        long unixMillis = now.unixMillis();
         byte[] payload = AttestedTime.payload(unixMillis, head.size(), head.root());
         Attestation attestation = attester.attest(run, AttestedTime.LABEL, payload);
         AttestedTime time = new AttestedTime(unixMillis, head.size(), head.root(), attestation);
-        return new TimeReading(time, readNanos, attester.attestationKey(), software, attester.logs());
+        return new TimeReading(time, now.nanoTime(), attester.attestationKey(), software, attester.logs());
     }
 
     private static QuoteInfo quoteInfo(TimeReading reading) {
@@ -104,6 +106,11 @@ public final class TimeAuthority implements TimeSource {
     @Override
     public Optional<String> trouble() {
         return Optional.ofNullable(trouble);
+    }
+
+    @Override
+    public Optional<String> warning() {
+        return clock.warning();
     }
 
     @Override

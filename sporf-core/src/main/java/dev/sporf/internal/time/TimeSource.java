@@ -17,6 +17,11 @@ public interface TimeSource extends AutoCloseable {
     /** Why the last attempt to get the time failed; empty when it succeeded. */
     Optional<String> trouble();
 
+    /** What is amiss with a clock that still gives a time. */
+    default Optional<String> warning() {
+        return Optional.empty();
+    }
+
     /** The time servers that it follows; none for an authority in this process. */
     default List<TimeServerState> servers() {
         return List.of();

@@ -24,7 +24,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class EpochsTest {
     private Rig rig;
@@ -76,14 +75,39 @@ class EpochsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {-3_600_000, 3_600_000})
-    void aJumpOfTheClockRetiresTheKeys(long skew) throws Exception {
+    @CsvSource({"-3600, 2", "3600, 300"})
+    void aJumpOfTheClockRetiresTheKeysOnceItIsFollowed(long skew, int seconds) throws Exception {
         rig.quote();
-        rig.wallClockSkewMillis.set(skew);
-        rig.passAndQuote(2);
+        rig.wallClockSkewMillis.set(1000 * skew);
+        rig.passAndQuote(skew > 0 ? 1 : 0);
+        rig.passAndQuote(seconds);
 
         KeyLeaf key = rig.store.keyProof(Rig.keyOf(rig.sign())).keys().get(0).leaf();
-        assertThat(key.notAfter()).isEqualTo(Rig.START.getEpochSecond() + skew / 1000 + 92);
+        assertThat(key.notAfter()).isEqualTo(Rig.START.getEpochSecond() + rig.nanos.get() / 1_000_000_000 + skew + 90);
+    }
+
+    @Test
+    void aJumpAheadDatesNoProofAhead() throws Exception {
+        long start = Rig.START.getEpochSecond();
+        rig.quote();
+        rig.wallClockSkewMillis.set(3_600_000);
+        rig.passAndQuote(200);
+        Signed signed = rig.sign();
+        rig.quote();
+
+        assertThat(signed.parameters()).contains(";created=" + (start + 200));
+        assertThat(rig.store.keyProof(Rig.keyOf(signed)).keys().get(0).leaf().notAfter())
+                .isEqualTo(start + 290);
+        assertThat(rig.seal(signed).epoch().time().unixMillis()).isEqualTo(1000 * (start + 200));
+    }
+
+    @Test
+    void aSignatureThatAStopOvertakesIsWithheld() throws Exception {
+        rig.quote();
+        rig.host.onLook = rig.signer::stop;
+
+        assertThat(rig.sign()).isNull();
+        assertThat(rig.signer.signatures()).isZero();
     }
 
     @Test

@@ -34,6 +34,7 @@ final class Rig implements AutoCloseable {
 
     final AtomicLong nanos = new AtomicLong();
     final AtomicLong wallClockSkewMillis = new AtomicLong();
+    final TestHost host = new TestHost();
     final TestQuoter tpm = new TestQuoter();
     final TestQuoter timeTpm = new TestQuoter();
     final Signer signer = new Signer(Duration.ofSeconds(20), nanos::get);
@@ -56,8 +57,8 @@ final class Rig implements AutoCloseable {
                 new Timing(Duration.ZERO, Duration.ofSeconds(5), Duration.ofSeconds(60), Duration.ofSeconds(60));
         Supplier<Scheme> schemes = () -> Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, poolSize, true));
         epochs = stock != null
-                ? new Epochs(stock, store, signer, timing, nanos::get)
-                : new Epochs(schemes, store, signer, timing, nanos::get);
+                ? new Epochs(stock, store, signer, timing, nanos::get, host.host)
+                : new Epochs(schemes, store, signer, timing, nanos::get, host.host);
         ApplicationLog log = new ApplicationLog();
         TimeSource time = new TimeAuthority(new Attester(timeTpm, log, null), true, new WallClock(), nanos::get);
         sources = new Epochs.Sources(new Attester(tpm, log, null), true, time);
@@ -96,6 +97,7 @@ final class Rig implements AutoCloseable {
     @Override
     public void close() {
         epochs.endRun();
+        host.close();
     }
 
     private final class WallClock extends Clock {

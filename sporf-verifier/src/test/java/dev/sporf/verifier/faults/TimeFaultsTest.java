@@ -20,8 +20,6 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class TimeFaultsTest {
     private static final String CAUSE = "sporf.time.url";
@@ -60,15 +58,27 @@ class TimeFaultsTest {
         outlast(TimeRelay::spoil);
     }
 
-    @ParameterizedTest
-    @CsvSource({"1,forward", "-1,back"})
-    void theWallClockJumps(int hours, String direction) throws Exception {
-        AtomicReference<Duration> error = new AtomicReference<>(Duration.ZERO);
-        InstantSource clock = () -> Instant.now().plus(error.get());
-        begin(TestServer.settings(directory).clock(clock.withZone(ZoneOffset.UTC)));
+    @Test
+    void theWallClockJumpsAhead() throws Exception {
+        AtomicReference<Duration> error = beginWithAClockThatErrs();
 
-        error.set(Duration.ofHours(hours));
-        Trial.awaitWarning(server, "The attested time stepped " + direction + " by 3600 s");
+        error.set(Duration.ofHours(1));
+        Trial.awaitWarning(server, "The wall clock jumped ahead by 3600 s");
+        int signed = trial.load().signatures().size();
+        soon().until(() -> trial.load().signatures().size() > signed + 10);
+        error.set(Duration.ZERO);
+
+        assertThat(withFate(Fate.REFUSED, trial.recover())).isEmpty();
+        assertThat(trial.load().signatures())
+                .noneMatch(signature -> signature.created().isAfter(Instant.now()));
+    }
+
+    @Test
+    void theWallClockJumpsBack() throws Exception {
+        AtomicReference<Duration> error = beginWithAClockThatErrs();
+
+        error.set(Duration.ofHours(-1));
+        Trial.awaitWarning(server, "The attested time stepped back by 3600 s");
         soon().until(() -> trial.load().signatures().stream()
                 .anyMatch(signature -> Duration.between(Instant.now(), signature.created())
                                 .abs()
@@ -79,6 +89,13 @@ class TimeFaultsTest {
         assertThat(withFate(Fate.REJECTED, trial.recover(Fate.REJECTED)))
                 .isNotEmpty()
                 .allMatch(call -> call.detail().startsWith("stale"));
+    }
+
+    private AtomicReference<Duration> beginWithAClockThatErrs() throws Exception {
+        AtomicReference<Duration> error = new AtomicReference<>(Duration.ZERO);
+        InstantSource clock = () -> Instant.now().plus(error.get());
+        begin(TestServer.settings(directory).clock(clock.withZone(ZoneOffset.UTC)));
+        return error;
     }
 
     private void outlast(Consumer<TimeRelay> fault) throws Exception {

@@ -1,0 +1,97 @@
+package dev.sporf;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sporf.internal.epoch.Reservation;
+import dev.sporf.internal.epoch.Signatory;
+import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.epoch.SignedEvent;
+import dev.sporf.internal.http.Tag;
+import dev.sporf.internal.link.Threads;
+import dev.sporf.internal.stream.BlockBase;
+import dev.sporf.internal.wire.Hash;
+import dev.sporf.testing.TestServer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Once a stop has come to its last quote, nothing more is signed, and all that was signed has a seal. */
+@Timeout(120)
+class LastQuoteTest {
+    private static final BlockBase BLOCK = new BlockBase.End(Hash.ZERO, 1);
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ecdsa-p256-sha256", "ghr-dl-1024"})
+    void inProcess(String scheme) throws Exception {
+        try (Sporf sporf =
+                Sporf.create(TestServer.settings(directory).scheme(scheme).build())) {
+            assertSignsNothingAfterSealAll(sporf);
+        }
+    }
+
+    @Test
+    void inAnApplicationWhoseDaemonGoesOn() throws Exception {
+        try (TestDaemon daemon = TestDaemon.prepare(directory).start();
+                Sporf sporf = Sporf.create(daemon.client().build())) {
+            assertSignsNothingAfterSealAll(sporf);
+        }
+    }
+
+    @Test
+    void inADaemonThatIsStoppedWhileAStreamIsOpen() throws Exception {
+        try (TestDaemon daemon =
+                        TestDaemon.prepare(directory, "sporf.proofs.linger=10m").start();
+                TestServer server = TestServer.start(directory, daemon.client().build())) {
+            Signatory signatory = server.sporf().frontend().backend().signatory();
+            Signed head = sign(signatory);
+            AtomicLong last = new AtomicLong(head.leaf());
+            Thread stop = Threads.start("stop", daemon::close);
+            try {
+                await().until(() -> {
+                    SignedEvent event = signatory.signEvent(head.run(), BLOCK);
+                    if (event != null) {
+                        last.set(event.leaf());
+                    }
+                    return event == null;
+                });
+
+                String seal = "/sporf/v1/seals/" + head.run() + "?leaf=" + last.get();
+                assertThat(new Wire(server).get(seal).statusCode()).isEqualTo(200);
+                assertThat(sign(signatory)).isNull();
+                assertThat(stop.isAlive()).as("it is still lingering").isTrue();
+            } finally {
+                stop.interrupt();
+                stop.join();
+            }
+        }
+    }
+
+    private static void assertSignsNothingAfterSealAll(Sporf sporf) throws Exception {
+        sporf.start();
+        Backend backend = sporf.frontend().backend();
+        Signed head = sign(backend.signatory());
+        await().until(() -> backend.signatory().signEvent(head.run(), BLOCK) != null);
+
+        assertThat(backend.sealAll(Duration.ofMinutes(1))).isTrue();
+        assertThat(backend.signatory().signEvent(head.run(), BLOCK)).isNull();
+        assertThat(sign(backend.signatory())).isNull();
+
+        sporf.stop();
+        sporf.start();
+        assertThat(sign(backend.signatory())).isNotNull();
+    }
+
+    private static Signed sign(Signatory signatory) {
+        return signatory.sign(
+                "\"@status\": 200\n", "(\"@status\")", Tag.RESPONSE, Reservation.NONE, Duration.ofSeconds(5));
+    }
+}
