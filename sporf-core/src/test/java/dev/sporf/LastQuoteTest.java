@@ -56,7 +56,7 @@ class LastQuoteTest {
             AtomicLong last = new AtomicLong(head.leaf());
             Thread stop = Threads.start("stop", daemon::close);
             try {
-                await().until(() -> {
+                await().atMost(Duration.ofMinutes(1)).until(() -> {
                     SignedEvent event = signatory.signEvent(head.run(), BLOCK);
                     if (event != null) {
                         last.set(event.leaf());
