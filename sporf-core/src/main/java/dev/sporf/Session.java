@@ -25,6 +25,7 @@ import org.slf4j.LoggerFactory;
 /** What is open between a start and a stop. */
 record Session(
         Root root,
+        ApplicationLog application,
         @Nullable ImaLog ima,
         TimeSource time,
         EpochLoop loop,
@@ -39,7 +40,7 @@ record Session(
         TimeSource time = null;
         try {
             Optional<EnrolmentDesk> enrolment = openEnrolment(settings, root);
-            ima = ImaLog.open(settings.imaLog(), root.isDeviceFile());
+            ima = ImaLog.open(settings.imaLog(), root.isDeviceFile(), settings.stateDir());
             time = openTime(settings, root, application, ima);
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
             Attester attester = new Attester(quoter, application, ima);
@@ -47,15 +48,15 @@ record Session(
             EpochLoop loop = EpochLoop.start(node.epochs(), sources);
             Publisher publisher =
                     node.fleet().map(fleet -> fleet.share(node.store())).orElse(null);
-            return new Session(root, ima, time, loop, publisher, enrolment);
+            return new Session(root, application, ima, time, loop, publisher, enrolment);
         } catch (IOException | RuntimeException e) {
-            closeAll(time, ima, root);
+            closeAll(time, ima, application::rest, root);
             throw e;
         }
     }
 
     void close() {
-        closeAll(loop, publisher, time, ima, root);
+        closeAll(loop, publisher, time, ima, application::rest, root);
     }
 
     private static void closeAll(@Nullable AutoCloseable... parts) {

@@ -9,13 +9,19 @@ import dev.sporf.internal.root.Root;
 import dev.sporf.internal.time.TimeAuthority;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** This machine's root and logs, and the authority that attests its clock with them. */
-record Machine(Root root, @Nullable ImaLog ima, TimeAuthority authority, Optional<EnrolmentDesk> enrolment)
+record Machine(
+        Root root,
+        ApplicationLog application,
+        @Nullable ImaLog ima,
+        TimeAuthority authority,
+        Optional<EnrolmentDesk> enrolment)
         implements AutoCloseable {
     /** Takes over the root, and closes it also when this fails. */
     static Machine open(Root root, @Nullable String imaLog, boolean enrolment) throws IOException {
@@ -23,10 +29,11 @@ record Machine(Root root, @Nullable ImaLog ima, TimeAuthority authority, Optiona
             Optional<EnrolmentDesk> desk =
                     enrolment ? Optional.of(root.openEnrolment(Set.of(Role.TIME))) : Optional.empty();
             ApplicationLog application = ApplicationLog.ofThisProcess();
-            ImaLog ima = ImaLog.open(imaLog, root.isDeviceFile());
+            ImaLog ima = ImaLog.open(imaLog, root.isDeviceFile(), Path.of(".sporf"));
             Attester attester = new Attester(root.quoter(Role.TIME), application, ima);
             return new Machine(
                     root,
+                    application,
                     ima,
                     new TimeAuthority(attester, root.isSoftware(), Clock.systemUTC(), System::nanoTime),
                     desk);
@@ -40,6 +47,7 @@ record Machine(Root root, @Nullable ImaLog ima, TimeAuthority authority, Optiona
     public void close() {
         root.close();
         try {
+            application.rest();
             if (ima != null) {
                 ima.close();
             }

@@ -38,13 +38,14 @@ public final class Attester {
     }
 
     /**
-     * Quotes a payload that the caller has already fixed. The application head is read after that, so it covers all
+     * Quotes a payload that the caller has already fixed. The application log catches up after that, so it covers all
      * the code that helped to make the payload; the IMA list is read after the quote, so it holds all that was quoted.
      *
-     * @throws IOException if the TPM fails, or the IMA list does not match it; a later call may succeed
+     * @throws IOException if the TPM fails, the IMA list does not match it, or a log would give away a password;
+     *     a later call may succeed
      */
     public Attestation attest(RunId run, String label, byte[] payload) throws IOException {
-        ApplicationLog.Snapshot code = application.snapshot();
+        ApplicationLog.Snapshot code = application.catchUp();
         Quote quote = quoter.quote(Attestation.qualifyingData(label, run, code.head(), payload));
         noteBoot(QuoteInfo.parse(quote.attest()));
         OptionalLong imaCount = ima == null ? OptionalLong.empty() : OptionalLong.of(countAt(ima, quote));

@@ -69,7 +69,7 @@ public record ClassPathElement(
         return entries;
     }
 
-    private static ClassPathElement plain(String name, Hash whole) {
+    static ClassPathElement plain(String name, Hash whole) {
         return new ClassPathElement(name, whole, Map.of(), List.of(), List.of(), List.of());
     }
 

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Digests of files and directories. Only contents and relative names count: no times, owners or locations. */
 final class CodeDigest {
@@ -53,16 +54,28 @@ final class CodeDigest {
 
     /** The regular files by their relative names. Links are followed, as a class loader follows them. */
     static SortedMap<String, Path> filesUnder(Path directory) throws IOException {
+        return filesUnder(directory, path -> {});
+    }
+
+    /** Also shows the visitor every file, link and directory, the last before it is listed. */
+    static SortedMap<String, Path> filesUnder(Path directory, Consumer<Path> visitor) throws IOException {
         SortedMap<String, Path> files = new TreeMap<>();
         Files.walkFileTree(
                 directory, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
                     private int visited;
 
                     @Override
+                    public FileVisitResult preVisitDirectory(Path below, BasicFileAttributes attributes) {
+                        visitor.accept(below);
+                        return FileVisitResult.CONTINUE;
+                    }
+
+                    @Override
                     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
                         if (++visited > MAX_FILES) {
                             throw new IOException(directory + " holds more than " + MAX_FILES + " files");
                         }
+                        visitor.accept(file);
                         String name = directory.relativize(file).toString().replace(File.separatorChar, '/');
                         if (attributes.isRegularFile() && files.put(name, file) != null) {
                             throw new IOException("two files are called " + name + " in this locale; use a UTF-8 one");

@@ -27,12 +27,14 @@ public final class ImaLog implements Closeable {
 
     private final Path path;
     private final Opener opener;
+    private final ListedSettings settings;
     private ImaReading reading;
 
-    ImaLog(Path path, Opener opener) throws IOException {
+    ImaLog(Path path, Opener opener, Path stateDir) throws IOException {
         this.path = path;
         this.opener = opener;
-        this.reading = readFromTheStart(path, opener);
+        this.settings = new ListedSettings(stateDir);
+        this.reading = readFromTheStart(path, opener, settings);
     }
 
     /**
@@ -40,16 +42,20 @@ public final class ImaLog implements Closeable {
      *
      * @param setting a path, {@code none}, or null for the default
      * @param deviceFile whether the TPM is the kernel's own, whose list is then the default
+     * @param stateDir where to remember that the list holds the digest of a password
      * @return null if there is no list to attest
      * @throws ImaUnreadableException if there should be one, and it cannot be used
+     * @throws ExposedPasswordException if it must not be published
      */
-    public static @Nullable ImaLog open(@Nullable String setting, boolean deviceFile) throws IOException {
-        return open(setting, deviceFile, KERNEL_LIST);
+    public static @Nullable ImaLog open(@Nullable String setting, boolean deviceFile, Path stateDir)
+            throws IOException {
+        return open(setting, deviceFile, stateDir, KERNEL_LIST);
     }
 
-    static @Nullable ImaLog open(@Nullable String setting, boolean deviceFile, Path kernelList) throws IOException {
+    static @Nullable ImaLog open(@Nullable String setting, boolean deviceFile, Path stateDir, Path kernelList)
+            throws IOException {
         if (setting != null && !setting.isBlank()) {
-            return setting.strip().equalsIgnoreCase("none") ? null : follow(Path.of(setting));
+            return setting.strip().equalsIgnoreCase("none") ? null : follow(Path.of(setting), stateDir);
         }
         if (!deviceFile) {
             return null;
@@ -61,7 +67,7 @@ public final class ImaLog implements Closeable {
                     kernelList);
             return null;
         }
-        return follow(kernelList);
+        return follow(kernelList, stateDir);
     }
 
     /** The entries for PCR 10 that have been read so far. It may be another log after {@link #startOver}. */
@@ -74,7 +80,7 @@ public final class ImaLog implements Closeable {
      * the same log goes on. Otherwise a new one begins, and the old stays as it is for the runs that refer to it.
      */
     public synchronized void startOver() throws IOException {
-        ImaReading fresh = readFromTheStart(path, opener);
+        ImaReading fresh = readFromTheStart(path, opener, settings);
         try (ImaReading earlier = reading) {
             reading = fresh;
             reading.continueIfPossible(earlier.served());
@@ -111,20 +117,21 @@ public final class ImaLog implements Closeable {
         reading.close();
     }
 
-    private static ImaLog follow(Path path) throws IOException {
+    private static ImaLog follow(Path path, Path stateDir) throws IOException {
         // Kept open, since the kernel renders the whole list again to seek. Not a channel, which an interrupt closes.
-        return new ImaLog(path, () -> new FileInputStream(path.toFile()));
+        return new ImaLog(path, () -> new FileInputStream(path.toFile()), stateDir);
     }
 
-    private static ImaReading readFromTheStart(Path path, Opener opener) throws IOException {
+    private static ImaReading readFromTheStart(Path path, Opener opener, ListedSettings settings) throws IOException {
         ImaReading fresh;
         try {
-            fresh = new ImaReading(opener.open());
+            fresh = new ImaReading(opener.open(), settings);
         } catch (IOException e) {
             throw cannotOpen(path, e);
         }
         try {
             readNewEntries(path, fresh);
+            settings.forgetRefusals();
             return fresh;
         } catch (IOException e) {
             fresh.close();

@@ -18,12 +18,14 @@ final class ImaReading implements Closeable {
     private static final int REMEMBERED_HEADS = 65_536;
 
     private final InputStream list;
+    private final ListedSettings settings;
     private final Deque<Hash> headsNewestFirst = new ArrayDeque<>();
     private ServedLog served = new ServedLog();
     private byte[] pending = new byte[0];
 
-    ImaReading(InputStream list) {
+    ImaReading(InputStream list, ListedSettings settings) {
         this.list = list;
+        this.settings = settings;
     }
 
     ServedLog served() {
@@ -86,6 +88,7 @@ final class ImaReading implements Closeable {
         if (entry.pcr() != LogEntry.IMA_PCR) {
             return;
         }
+        settings.check(entry);
         served.append(entry.bytes());
         headsNewestFirst.addFirst(entry.extend(Objects.requireNonNullElse(headsNewestFirst.peekFirst(), Hash.ZERO)));
         if (headsNewestFirst.size() > REMEMBERED_HEADS) {

@@ -23,19 +23,20 @@ final class ProcessCode {
                     + "|--patch-module=|-XX:SharedArchiveFile=|-XX:AOTCache=)(.+)",
             Pattern.DOTALL);
 
-    private final CodeInventory inventory = new CodeInventory();
+    private final CodeInventory inventory;
 
-    private ProcessCode() {}
+    private ProcessCode(CodeInventory inventory) {
+        this.inventory = inventory;
+    }
 
-    static List<LogEntry> measure(ClassLoader loader) throws IOException {
-        ProcessCode code = new ProcessCode();
+    static void addTo(CodeInventory inventory, ClassLoader loader) throws IOException {
+        ProcessCode code = new ProcessCode(inventory);
         code.addPaths(classPath(System.getProperty("java.class.path", "")));
         for (String option : jvmOptions()) {
             code.addOption(option);
         }
         code.addLoader(loader);
         code.addLoader(ProcessCode.class.getClassLoader());
-        return code.inventory.entries();
     }
 
     /** Also those from JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS and argument files. */
@@ -105,7 +106,7 @@ final class ProcessCode {
 
     private void addClassArchives(List<Path> archives) throws IOException {
         for (Path archive : archives) {
-            inventory.addFile("class-archive", archive);
+            inventory.addMapped("class-archive", archive);
         }
     }
 
@@ -127,7 +128,7 @@ final class ProcessCode {
         String name = "native-agent/" + library.getFileName();
         // A bare name is looked up by the system's loader, not in the working directory.
         if (library.getParent() != null && Files.isRegularFile(library)) {
-            inventory.addFile(name, library);
+            inventory.addMapped(name, library);
         } else {
             inventory.addUnmeasured(name);
         }

@@ -35,7 +35,7 @@ class AttesterTest {
         application.measure("early", PAYLOAD);
         Hash head = application.snapshot().head();
 
-        try (ImaLog ima = requireNonNull(ImaLog.open(list.toString(), false))) {
+        try (ImaLog ima = requireNonNull(ImaLog.open(list.toString(), false, folder))) {
             Attester attester = new Attester(new BusyHost(list), application, ima);
             Attestation attestation = attester.attest(run, "label", PAYLOAD);
 

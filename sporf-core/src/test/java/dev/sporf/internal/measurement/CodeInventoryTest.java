@@ -69,7 +69,7 @@ class CodeInventoryTest {
 
         assertThat(entriesOf("https://user:secret@repository.invalid/a.jar", url(folder.resolve("none")), url(jar)))
                 .extracting(LogEntry::name)
-                .containsExactly("unmeasured/url/https", "unmeasured/absent", "a.jar", "unmeasured/url/odd");
+                .containsExactly("unmeasured/url/https", "a.jar", "unmeasured/url/odd");
     }
 
     @Test
@@ -112,6 +112,6 @@ class CodeInventoryTest {
         for (String url : urls) {
             inventory.addUrl(url);
         }
-        return inventory.entries();
+        return inventory.entriesFrom(0);
     }
 }

@@ -24,9 +24,11 @@ class ImaLogTest {
     private static final LogEntry B = Logs.entry("b");
 
     private final Path list;
+    private final Path state;
 
     ImaLogTest(@TempDir Path folder) {
         this.list = folder.resolve("list");
+        this.state = folder.resolve("state");
     }
 
     @Test
@@ -50,7 +52,7 @@ class ImaLogTest {
                 IntStream.range(0, 100_000).mapToObj(i -> Logs.entry("f" + i)).toArray(LogEntry[]::new);
         append(Logs.bytes(many));
         AtomicLong read = new AtomicLong();
-        try (ImaLog ima = new ImaLog(list, () -> counting(read))) {
+        try (ImaLog ima = new ImaLog(list, () -> counting(read), state)) {
             assertThat(read.getAndSet(0)).isEqualTo(Files.size(list));
             append(A.bytes());
 
@@ -105,12 +107,12 @@ class ImaLogTest {
 
     @Test
     void theKernelsListIsTheDefaultOnlyWithItsTpm() throws IOException {
-        assertThat(ImaLog.open(null, true, list)).as("no IMA").isNull();
+        assertThat(ImaLog.open(null, true, state, list)).as("no IMA").isNull();
         append(A.bytes());
 
-        assertThat(ImaLog.open(null, false, list)).isNull();
-        assertThat(ImaLog.open("none", true, list)).isNull();
-        try (ImaLog ima = requireNonNull(ImaLog.open(null, true, list))) {
+        assertThat(ImaLog.open(null, false, state, list)).isNull();
+        assertThat(ImaLog.open("none", true, state, list)).isNull();
+        try (ImaLog ima = requireNonNull(ImaLog.open(null, true, state, list))) {
             assertThat(ima.served().count()).isEqualTo(1);
         }
     }
@@ -124,7 +126,7 @@ class ImaLogTest {
 
         append(Logs.captured("ascii"));
 
-        assertThatThrownBy(() -> ImaLog.open(null, true, list))
+        assertThatThrownBy(() -> ImaLog.open(null, true, state, list))
                 .isInstanceOf(ImaUnreadableException.class)
                 .hasMessageContaining("not the ascii list");
     }
@@ -134,7 +136,7 @@ class ImaLogTest {
         append(A.bytes());
         Assumptions.assumeTrue(list.toFile().setReadable(false, false) && !Files.isReadable(list), "root reads all");
 
-        assertThatThrownBy(() -> ImaLog.open(null, true, list))
+        assertThatThrownBy(() -> ImaLog.open(null, true, state, list))
                 .isInstanceOf(ImaUnreadableException.class)
                 .hasMessageContaining("chgrp");
     }
@@ -151,7 +153,7 @@ class ImaLogTest {
     }
 
     private ImaLog open() throws IOException {
-        return requireNonNull(ImaLog.open(list.toString(), false));
+        return requireNonNull(ImaLog.open(list.toString(), false, state));
     }
 
     private void append(byte[] bytes) throws IOException {

@@ -72,8 +72,9 @@ class ProcessCodeTest {
         assertThat(log)
                 .extracting(LogEntry::name)
                 .contains("agent/spy.jar", "agentboot.jar", "native-agent/" + System.mapLibraryName("instrument"))
-                .contains("boot.jar", "modular.jar", "patch.jar", "wildcard.jar", "unmeasured/absent")
-                .noneMatch(name -> name.contains("hunter2") || name.contains(folder.toString()));
+                .contains("boot.jar", "modular.jar", "patch.jar", "wildcard.jar")
+                .noneMatch(name ->
+                        name.startsWith("unmeasured/") || name.contains("hunter2") || name.contains(folder.toString()));
     }
 
     @Test
@@ -87,6 +88,17 @@ class ProcessCodeTest {
         assertThat(ProcessCode.classPath("app.jar" + File.pathSeparator))
                 .doesNotContain(working)
                 .hasSize(1);
+    }
+
+    @Test
+    void coversAnAgentThatIsAttachedLater() throws Exception {
+        Path agent = Jars.write(
+                folder.resolve("late.jar"), "Agent-Class: " + PRINTER + "\nAutomatic-Module-Name: late", Map.of());
+        String jar = application("app.jar", "a").toString();
+
+        assertThat(run(List.of(), "-Djdk.attach.allowAttachSelf", "-jar", jar, agent.toString()))
+                .extracting(LogEntry::name)
+                .endsWith("agent/late.jar");
     }
 
     private Path application(String name, String resource) throws IOException {

@@ -1,15 +1,26 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.internal.link.RefusedException;
+import dev.sporf.internal.measurement.ExposedPasswordException;
 import dev.sporf.internal.measurement.ImaUnreadableException;
 import dev.sporf.internal.root.TpmUnavailableException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 
 /** Explains, in place of a stack trace, why Sporf could not start. */
-final class SporfFailureAnalyzer extends AbstractFailureAnalyzer<SporfLifecycle.StartFailure> {
+final class SporfFailureAnalyzer extends AbstractFailureAnalyzer<Exception> {
     @Override
-    protected FailureAnalysis analyze(Throwable rootFailure, SporfLifecycle.StartFailure failure) {
+    protected @Nullable FailureAnalysis analyze(Throwable rootFailure, Exception any) {
+        // The class path is measured when the bean is made, before anything starts.
+        ExposedPasswordException password = findCause(rootFailure, ExposedPasswordException.class);
+        if (password != null) {
+            return new FailureAnalysis("Sporf cannot start. " + password.problem(), password.remedy(), password);
+        }
+        SporfLifecycle.StartFailure failure = findCause(rootFailure, SporfLifecycle.StartFailure.class);
+        if (failure == null) {
+            return null;
+        }
         return new FailureAnalysis("Sporf cannot start. " + failure.getMessage(), action(failure), failure);
     }
 
