@@ -116,7 +116,6 @@ final class CodeInventory {
     void addChanges() throws IOException {
         OpenFiles open = new OpenFiles();
         Set<Path> disturbed = routes.disturbed();
-        watchRoutes(open);
         for (Map.Entry<Place, Measured> known : List.copyOf(places.entrySet())) {
             Place place = known.getKey();
             Measured before = known.getValue();
@@ -142,7 +141,31 @@ final class CodeInventory {
             places.remove(place);
             return Finding.SAME;
         }
-        return before.footprint().check(before.digest(), open);
+        Footprint footprint = before.footprint();
+        if (isLoadedByTheJvm(place) && unrouted.contains(place) && !changes.containsKey(place)) {
+            // This is the first look since a start.
+            if (footprint.hasOpenRival(open)) {
+                return Finding.CHANGED;
+            }
+            if (footprint.isReplaced() && !footprint.isOpen(open) && adoptCopy(place, before)) {
+                return Finding.SAME;
+            }
+        }
+        return footprint.check(before.digest(), open);
+    }
+
+    /** A checkpoint of a stopped process is restored among copies of its files. Says whether this is a true one. */
+    private boolean adoptCopy(Place place, Measured before) {
+        try {
+            Footprint copy = Footprint.of(place.path());
+            boolean same = CodeDigest.of(place.path()).equals(before.digest());
+            if (same) {
+                remember(place, new Measured(copy, before.name(), before.digest()));
+            }
+            return same;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private void measureAgain(Place place, Measured before, Finding finding) throws IOException {

@@ -63,6 +63,11 @@ final class Footprint {
         return within.isEmpty() && open.descriptorOf(own).isPresent();
     }
 
+    /** Whether the process has an earlier or a later file of this name open, which has lost the name since. */
+    boolean hasOpenRival(OpenFiles open) throws IOException {
+        return open.holdsUnlinked(realPath, own);
+    }
+
     /** Whether the path leads to another file by now, or to none. */
     boolean isReplaced() {
         return !Stamp.of(path).isSameFileAs(own);
@@ -87,7 +92,7 @@ final class Footprint {
     /** A class loader keeps its jar open, and goes on reading that one whatever has its name. */
     private Finding checkDisplaced(Stamp now, Hash digest, OpenFiles open) throws IOException {
         Optional<Path> descriptor = open.descriptorOf(own);
-        if (descriptor.isEmpty() || open.holdsUnlinked(realPath, own)) {
+        if (descriptor.isEmpty() || hasOpenRival(open)) {
             return Finding.CHANGED;
         }
         Stamp held = Stamp.of(descriptor.get());

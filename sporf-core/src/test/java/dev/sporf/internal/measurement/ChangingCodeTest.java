@@ -172,6 +172,18 @@ class ChangingCodeTest {
     }
 
     @Test
+    void aJarThatWasReplacedBeforeItWasMeasuredLeavesAMark() throws IOException {
+        try (JarFile running = new JarFile(jar.toFile())) {
+            assertThat(running.size()).isPositive();
+            renameOver("next");
+
+            start(jar);
+
+            assertThat(Logs.entries(log.served())).extracting(LogEntry::name).endsWith("unmeasured/changed/shop.jar");
+        }
+    }
+
+    @Test
     void anOpenJarIsWatchedUnderItsNewName() throws IOException {
         start(jar);
         open();
@@ -249,6 +261,19 @@ class ChangingCodeTest {
         Files.writeString(classFile, "evil");
 
         assertThat(news()).containsAll(entriesOf(classes));
+    }
+
+    @Test
+    void aCheckpointMayBeRestoredAmongCopiesButNotAmongOtherFiles() throws IOException {
+        start(jar);
+
+        log.rest();
+        renameOver("good");
+        assertThat(news()).isEmpty();
+
+        log.rest();
+        renameOver("evil");
+        assertThat(news()).containsAll(entriesOf(jar));
     }
 
     @Test
