@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -117,7 +118,8 @@ final class Footprint {
                 .map(stamp -> stamp.changed().toInstant())
                 .max(Instant::compareTo)
                 .orElseThrow();
-        Duration tick = newest.getNano() == 0 ? COARSE_TICK : TICK;
+        boolean wholeSeconds = newest.truncatedTo(ChronoUnit.SECONDS).equals(newest);
+        Duration tick = wholeSeconds ? COARSE_TICK : TICK;
         if (Duration.between(newest, Instant.now()).abs().compareTo(tick) >= 0) {
             return false;
         }

@@ -128,7 +128,7 @@ class PasswordsTest {
     @Test
     void noTextHidesAPasswordThatComesBeforeIt() {
         String[] pieces =
-                "a|password|:|: |=| |\n|\n  |- |#|'|\"|\\|\\u|{|}|[|]|,|${|&a|*a|!|>|---|@|://|\t".split("\\|");
+                "a|password|:|: |=| |\n|\n  |- |#|'|\"|\\|\\u|{|}|[|]|,|${|&a|*a|!|>|---|@|://|\t".split("\\|", -1);
         Random random = new Random(1);
         for (int i = 0; i < 3000; i++) {
             String text = random.ints(random.nextInt(30), 0, pieces.length)
