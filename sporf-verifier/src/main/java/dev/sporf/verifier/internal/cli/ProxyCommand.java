@@ -16,6 +16,8 @@ import dev.sporf.verifier.internal.proxy.ProxySettings;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -41,7 +43,7 @@ final class ProxyCommand implements Callable<Integer> {
     @Option(names = "--policy", required = true, paramLabel = "FILE", description = "The policy, as enroll writes it.")
     Path policy = Path.of("");
 
-    @Option(names = "--port", paramLabel = "N", description = "The port on 127.0.0.1. By default, any that is free.")
+    @Option(names = "--port", paramLabel = "N", description = "The port on loopback. By default, any that is free.")
     int port;
 
     @Option(
@@ -51,9 +53,18 @@ final class ProxyCommand implements Callable<Integer> {
                     + " that may change state waits for the earlier responses' seals.")
     State until = State.PROVISIONAL;
 
-    @Option(names = "--subject", paramLabel = "NAME", description = "Block responses that are made for another user.")
+    @Option(
+            names = "--subject",
+            paramLabel = "NAME",
+            description = "The only user for whom a response may be made. By default, whoever the client signs in as.")
     @Nullable
     String subject;
+
+    @Option(
+            names = "--exempt",
+            paramLabel = "NAME",
+            description = "A request field that a gateway on the way may add, change or drop. Repeatable.")
+    List<String> exempt = new ArrayList<>();
 
     @Mixin
     ProofOptions proofOptions = new ProofOptions();
@@ -108,6 +119,11 @@ final class ProxyCommand implements Callable<Integer> {
         SporfClient.Builder client = SporfClient.builder(read)
                 .httpClient(Http.newDirectClient())
                 .proofCredentials(server, () -> proofFields);
+        try {
+            client.exemptFields(exempt.toArray(String[]::new));
+        } catch (IllegalArgumentException e) {
+            throw new Failure(Exit.USAGE, "--exempt: " + e.getMessage(), e);
+        }
         puzzleOptions.configure(client, server);
         return new ProxySettings(
                 server,

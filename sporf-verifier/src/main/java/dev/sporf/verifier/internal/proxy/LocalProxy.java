@@ -8,13 +8,14 @@ import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
 import java.net.URI;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
@@ -37,8 +38,9 @@ public final class LocalProxy implements AutoCloseable {
 
     private final ProxySettings settings;
     private final Target upstream;
-    private final HttpServer server;
+    private final List<HttpServer> servers;
     private final List<String> authorities;
+    private final String ownOrigin;
     private final Subjects subjects;
     private final SealLedger ledger;
     private final ProofRoute proofs;
@@ -49,16 +51,16 @@ public final class LocalProxy implements AutoCloseable {
     private final ExecutorService threads =
             new ThreadPoolExecutor(0, 2 * MAX_REQUESTS, 1, TimeUnit.MINUTES, new SynchronousQueue<>());
 
-    private LocalProxy(ProxySettings settings, HttpServer server) {
+    private LocalProxy(ProxySettings settings, List<HttpServer> servers) {
         this.settings = settings;
         this.upstream = Target.of(settings.upstream());
-        this.server = server;
-        String ownName = settings.upstream().getHost().replaceAll("[^A-Za-z0-9]", "-") + ".localhost";
-        this.authorities = Stream.of("127.0.0.1", "localhost", ownName)
-                .map(host ->
-                        Protocol.authority("http", host, server.getAddress().getPort()))
+        this.servers = servers;
+        int port = servers.get(0).getAddress().getPort();
+        this.authorities = Stream.of("127.0.0.1", "localhost", LocalNames.spelt(upstream), LocalNames.own(upstream))
+                .map(host -> Protocol.authority("http", host, port))
                 .toList();
-        this.subjects = new Subjects(settings.subject(), settings.notes(), settings.warnings());
+        this.ownOrigin = "http://" + authorities.get(authorities.size() - 1);
+        this.subjects = new Subjects(settings.subject(), settings.notes());
         this.ledger = new SealLedger(settings.client().relay(), settings.warnings());
         Http http = new Http(Http.newClient(), Clock.systemUTC(), settings.puzzles());
         this.proofs = new ProofRoute(http, upstream, settings.maxBodySize());
@@ -67,14 +69,30 @@ public final class LocalProxy implements AutoCloseable {
 
     public static LocalProxy start(ProxySettings settings) throws IOException {
         SERVER_PROPERTIES.forEach(System.getProperties()::putIfAbsent);
-        InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-        HttpServer server = HttpServer.create(new InetSocketAddress(loopback, settings.port()), MAX_REQUESTS);
-        LocalProxy proxy = new LocalProxy(settings, server);
+        LocalProxy proxy = new LocalProxy(settings, listen(settings.port()));
         proxy.threads.execute(proxy.ledger);
-        server.createContext("/", proxy::handle);
-        server.setExecutor(proxy.threads);
-        server.start();
+        for (HttpServer server : proxy.servers) {
+            server.createContext("/", proxy::handle);
+            server.setExecutor(proxy.threads);
+            server.start();
+        }
         return proxy;
+    }
+
+    /** A browser tries ::1 first for a name under localhost, and whoever listened there would be the site. */
+    private static List<HttpServer> listen(int port) throws IOException {
+        HttpServer first = HttpServer.create(new InetSocketAddress("127.0.0.1", port), MAX_REQUESTS);
+        try {
+            InetSocketAddress second =
+                    new InetSocketAddress("::1", first.getAddress().getPort());
+            return NetworkInterface.getByInetAddress(second.getAddress()) == null
+                    ? List.of(first)
+                    : List.of(first, HttpServer.create(second, MAX_REQUESTS));
+        } catch (IOException e) {
+            first.start(); // Only a server that has run gives up its port.
+            first.stop(0);
+            throw new IOException("at ::1, which browsers try first: " + e.getMessage(), e);
+        }
     }
 
     /** The upstream's URL, as it is reached through the proxy. */
@@ -84,12 +102,12 @@ public final class LocalProxy implements AutoCloseable {
 
     /** The same under a host name of its own. Cookies ignore ports, so 127.0.0.1 shares them with every local server. */
     public String browserUrl() {
-        return "http://" + authorities.get(authorities.size() - 1) + upstream.path();
+        return ownOrigin + upstream.path();
     }
 
     @Override
     public void close() {
-        server.stop(0);
+        servers.forEach(server -> server.stop(0));
         threads.shutdownNow();
     }
 
@@ -118,11 +136,18 @@ public final class LocalProxy implements AutoCloseable {
             Pages.refuse(request.exchange(), Refusal.notSent(404, "The icon is outside " + upstream.path() + "."));
             return;
         }
+        boolean isForAProof = proofs.takes(request);
+        if (request.isOfABrowser() && !request.origin().equals(ownOrigin)) {
+            // Under any other name, a browser would share the site's cookies with other local servers.
+            request.exchange().getResponseHeaders().set("Location", ownOrigin + request.target());
+            Pages.send(request.exchange(), 307, "text/plain", new byte[0]);
+            return;
+        }
         if (!places.tryAcquire()) {
             throw Refusal.notSent(503, "The proxy already has " + MAX_REQUESTS + " requests under way.");
         }
         try {
-            if (proofs.takes(request)) {
+            if (isForAProof) {
                 proofs.relay(request);
             } else {
                 site.relay(request);
@@ -143,17 +168,16 @@ public final class LocalProxy implements AutoCloseable {
     }
 
     private void showStatus(HttpExchange exchange) throws IOException {
-        Subjects.Seen seen = subjects.seen();
+        Optional<String> subject = subjects.newest();
         int unsealed = ledger.unsealed();
         List<String> sentences = new ArrayList<>(List.of(
                 "It verifies " + upstream.url() + ", and passes a response on once that is " + settings.until() + ".",
-                seen.describe()));
+                Subjects.describe(subject)));
         sentences.add(ledger.failure().orElse("Signatures that wait for their seal: " + unsealed + "."));
         JsonObject facts = new JsonObject()
                 .put("upstream", upstream.url())
                 .put("until", settings.until().toString())
-                .put("subject", seen.current().orElse(null))
-                .put("previousSubject", seen.previous().orElse(null))
+                .put("subject", subject.orElse(null))
                 .put("unsealed", unsealed)
                 .put("failure", ledger.failure().orElse(null));
         Pages.status(exchange, sentences, facts);

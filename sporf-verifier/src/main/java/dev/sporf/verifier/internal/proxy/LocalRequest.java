@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.proxy;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
+import dev.sporf.internal.http.FieldKinds;
 import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
@@ -25,9 +26,11 @@ record LocalRequest(HttpExchange exchange, String origin, String target) {
     private static final Pattern ORIGIN_FORM = Pattern.compile("/[!-~&&[^#]]*+");
     private static final Pattern COMMA = Pattern.compile(" *, *");
     private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS");
-    private static final Set<String> REVALIDATION = Set.of("if-modified-since", "if-none-match");
 
-    /** What belongs to one connection, what would bring a partial answer, and what the relay sets itself. */
+    /** On a GET or HEAD, these would bring an answer that is not whole. */
+    private static final Set<String> NOT_OF_A_READ = Set.of("if-modified-since", "if-none-match", "if-range", "range");
+
+    /** What belongs to one connection, and what the relay sets itself. No page binds any of it. */
     private static final Set<String> NOT_FORWARDED = Set.of(
             "accept-encoding",
             "connection",
@@ -36,9 +39,8 @@ record LocalRequest(HttpExchange exchange, String origin, String target) {
             "forwarded",
             "host",
             "http2-settings",
-            "if-range",
             "keep-alive",
-            "range",
+            "sporf-fields-bind",
             "sporf-fields-nonce",
             "sporf-lease",
             "sporf-solution",
@@ -96,6 +98,17 @@ record LocalRequest(HttpExchange exchange, String origin, String target) {
         return !SAFE_METHODS.contains(method());
     }
 
+    boolean isNavigation() {
+        return field("Sec-Fetch-Mode").equals("navigate");
+    }
+
+    /** Node's fetch sends a mode too, but no site. A browser that sends neither asks for an upgrade when it navigates. */
+    boolean isOfABrowser() {
+        return isNavigation()
+                || !field("Sec-Fetch-Site").isEmpty()
+                || !field("Upgrade-Insecure-Requests").isEmpty();
+    }
+
     /** Reads the body, and makes the same request to the upstream. */
     HttpRequest.Builder toUpstream(Target upstream, int maxBodySize) throws IOException, Refusal {
         byte[] body = exchange.getRequestBody().readNBytes(maxBodySize + 1);
@@ -129,10 +142,11 @@ record LocalRequest(HttpExchange exchange, String origin, String target) {
     }
 
     private boolean isForwarded(String name) {
+        boolean isRead = method().equals("GET") || method().equals("HEAD");
         return !NOT_FORWARDED.contains(name)
                 && !name.startsWith("proxy-")
-                && !name.startsWith("x-forwarded-")
-                && (mayChangeState() || !REVALIDATION.contains(name));
+                && !(name.startsWith("x-forwarded-") && FieldKinds.isExempt(name))
+                && !(isRead && NOT_OF_A_READ.contains(name));
     }
 
     /** Only the proxy's own origin becomes the upstream's, so the server still tells a foreign page's requests. */

@@ -41,15 +41,18 @@ final class ProofRoute {
         this.paths = Pattern.compile(Pattern.quote(base) + "(" + RESOURCES + ")");
     }
 
-    boolean takes(LocalRequest request) {
-        return request.method().equals("GET") && paths.matcher(request.path()).matches();
+    /** Whether it asks for a proof. A navigation or an element that does is refused. */
+    boolean takes(LocalRequest request) throws Refusal {
+        if (!request.method().equals("GET") || !paths.matcher(request.path()).matches()) {
+            return false;
+        }
+        if (!List.of("", "empty").contains(request.field("Sec-Fetch-Dest")) || request.isNavigation()) {
+            throw Refusal.notSent(403, "A proof is not signed, so only a script's fetch may ask for it.");
+        }
+        return true;
     }
 
     void relay(LocalRequest request) throws IOException, Refusal {
-        if (!List.of("", "empty").contains(request.field("Sec-Fetch-Dest"))
-                || request.field("Sec-Fetch-Mode").equals("navigate")) {
-            throw Refusal.notSent(403, "A proof is not signed, so only a script's fetch may ask for it.");
-        }
         Answer answer;
         try {
             answer = http.send(request.toUpstream(upstream, 0), maxBodySize, Deadline.after(TIMEOUT));

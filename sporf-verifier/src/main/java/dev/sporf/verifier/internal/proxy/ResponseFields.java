@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.proxy;
 
 import com.sun.net.httpserver.Headers;
+import dev.sporf.internal.http.Binding;
 import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.wire.MalformedException;
 import dev.sporf.verifier.RelayedResponse;
@@ -12,11 +13,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The fields that the client gets with a verified response. */
 final class ResponseFields {
     static final String VERDICT = "Sporf-Verdict";
-    static final String SUBJECT_CHANGED = "Sporf-Subject-Changed";
 
     /** Tells the page's own sporf.js which origin the signatures name. */
     static final String UPSTREAM = "Sporf-Upstream";
@@ -27,7 +28,9 @@ final class ResponseFields {
 
     /** Not even with a signature, since the proxy frames the message and speaks for itself. */
     private static final Set<String> THE_PROXYS_OWN =
-            Set.of("connection", "content-encoding", "content-length", "transfer-encoding", "sporf-subject-changed");
+            Set.of("connection", "content-encoding", "content-length", "transfer-encoding");
+
+    private static final List<String> VALIDATORS = List.of("etag", "last-modified");
 
     private static final Pattern ORIGIN = Pattern.compile("(?i)(https?:)?//[^/\\\\?#]*+");
     private static final Pattern NEEDS_SECURE =
@@ -42,11 +45,34 @@ final class ResponseFields {
             }
         });
         UNSIGNED.forEach(name -> response.unverifiedField(name).forEach(line -> out.add(name, line)));
+        writeBound(response, out);
         redirect(response)
                 .flatMap(location -> onUpstream(location, upstream))
                 .ifPresent(rest -> out.set("Location", localOrigin + rest));
         out.set("Cache-Control", "no-store");
         out.set(UPSTREAM, upstream.origin());
+    }
+
+    /**
+     * The salt of the fields that are bound for the page, and the validators among them, which no signature covers. As
+     * in a page, one that a hop has respelt is dropped, unless it was only made weak.
+     */
+    private static void writeBound(RelayedResponse response, Headers out) {
+        List<String> bind = response.fields().get("sporf-bind");
+        if (bind == null) {
+            return;
+        }
+        Binding binding = Binding.parse(String.join(", ", bind));
+        String salt = String.join(", ", response.unverifiedField(Binding.SALT));
+        out.set(Binding.SALT, salt);
+        for (String name : VALIDATORS) {
+            String came = String.join(", ", response.unverifiedField(name));
+            Stream.of(came, came.replaceFirst("^W/", ""))
+                    .filter(value -> binding.names().contains(name)
+                            && !binding.mismatches(any -> List.of(value), salt).contains(name))
+                    .findFirst()
+                    .ifPresent(value -> out.set(name, value));
+        }
     }
 
     /** Where a redirect leads, if that is to another origin, where nothing is verified. */

@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.proxy;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
-import dev.sporf.internal.http.PercentEncoding;
+import dev.sporf.internal.http.SignedFields;
 import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.Relay;
 import dev.sporf.verifier.RelayedResponse;
@@ -43,8 +43,12 @@ final class SiteRoute {
         if (request.mayChangeState()) {
             ledger.awaitEarlier();
         }
+        Subjects.Asked asked = subjects.ask(
+                request.target(),
+                request.mayChangeState(),
+                Credentials.of(outgoing.headers().map()));
         try {
-            passOn(request, send(outgoing));
+            passOn(request, asked, send(outgoing));
         } catch (VerificationException e) {
             throw Refusal.of(e);
         }
@@ -58,9 +62,11 @@ final class SiteRoute {
         }
     }
 
-    private void passOn(LocalRequest request, RelayedResponse response)
+    private void passOn(LocalRequest request, Subjects.Asked asked, RelayedResponse response)
             throws IOException, Refusal, VerificationException {
         try (RelayedStream stream = response.stream().orElse(null)) {
+            List<String> cookies = response.fields().getOrDefault(SignedFields.SET_COOKIE, List.of());
+            subjects.check(asked, response.status(), cookies, response.subject());
             writeFields(request, response);
             if (stream == null) {
                 Pages.sendWhole(request.exchange(), response.status(), response.body());
@@ -70,14 +76,10 @@ final class SiteRoute {
         }
     }
 
-    private void writeFields(LocalRequest request, RelayedResponse response) throws Refusal, VerificationException {
+    private void writeFields(LocalRequest request, RelayedResponse response) throws VerificationException {
         Headers fields = request.exchange().getResponseHeaders();
         ResponseFields.write(response, upstream, request.origin(), fields);
         fields.set(ResponseFields.VERDICT, release(response.claims()).toString());
-        if (response.subject().isPresent()) {
-            subjects.note(response.subject().get())
-                    .ifPresent(before -> fields.set(ResponseFields.SUBJECT_CHANGED, PercentEncoding.encode(before)));
-        }
         ResponseFields.redirectAway(response, upstream)
                 .ifPresent(away -> settings.warnings()
                         .accept("A redirect leaves the proxy, and nothing is verified there: "

@@ -1,55 +1,132 @@
 package dev.sporf.verifier.internal.proxy;
 
+import dev.sporf.internal.wire.Hash;
 import dev.sporf.internal.wire.Text;
 import dev.sporf.verifier.Reason;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
-/** Whom the responses are for. One that is for no one changes nothing, since a site's public parts all are. */
+/**
+ * Whom the responses may be for. Binding shows that the client's credentials arrived, but a hop can add a field that no
+ * one watches. So the same credentials must go on naming the same user. A response for no one always passes, since a
+ * site's public parts all are. The extension's {@code subjects.js} has the same rules.
+ */
 final class Subjects {
-    /** The newest subject, and the other one before it. */
-    record Seen(Optional<String> current, Optional<String> previous) {
-        String describe() {
-            return current.map(name -> "Responses are for " + quote(name) + ".")
-                            .orElse("No response has named a user yet.")
-                    + previous.map(name -> " They were for " + quote(name)
-                                    + " before. If you did not sign in anew, the session was swapped on the way.")
-                            .orElse("");
+    private static final int REMEMBERED = 4096;
+
+    /** A request, and how many sign-ins there may have been before it left. */
+    record Asked(String target, boolean mayChangeState, Credentials credentials, long signIns) {
+        Hash atItsPath() {
+            return credentials.digest(target.split("\\?", 2)[0]);
+        }
+
+        /** A form does, and so does the end of a sign-in elsewhere, which comes with a code or leads on. */
+        boolean maySignIn(int status, List<String> setCookies) {
+            return mayChangeState || (!setCookies.isEmpty() && (target.contains("?") || status / 100 == 3));
         }
     }
 
     private final Optional<String> expected;
     private final Consumer<String> notes;
-    private final Consumer<String> warnings;
-    private Seen seen = new Seen(Optional.empty(), Optional.empty());
+    private final Map<Hash, String> users = leastRecentlyUsed();
 
-    Subjects(Optional<String> expected, Consumer<String> notes, Consumer<String> warnings) {
+    /** Credentials that have named no one since the last sign-in: at one path, or anywhere if given to no one. */
+    private final Set<Hash> anonymous = Collections.newSetFromMap(leastRecentlyUsed());
+
+    private long signIns;
+    private Optional<String> newest = Optional.empty();
+
+    Subjects(Optional<String> expected, Consumer<String> notes) {
         this.expected = expected;
         this.notes = notes;
-        this.warnings = warnings;
     }
 
-    /** Takes a response's subject, and returns the one before it if that was another. */
-    synchronized Optional<String> note(String subject) throws Refusal {
-        if (expected.isPresent() && !expected.get().equals(subject)) {
-            throw Refusal.rejected(
-                    Reason.WRONG_SUBJECT,
-                    "the response was made for " + quote(subject) + ", not for " + quote(expected.get())
-                            + ". If you signed in as the right user, the session was swapped on the way");
-        }
-        if (seen.current().equals(Optional.of(subject))) {
-            return Optional.empty();
-        }
-        seen = new Seen(Optional.of(subject), seen.current());
-        (seen.previous().isPresent() ? warnings : notes).accept(seen.describe());
-        return seen.previous();
+    synchronized Asked ask(String target, boolean mayChangeState, Credentials credentials) {
+        return new Asked(target, mayChangeState, credentials, signIns);
     }
 
-    synchronized Seen seen() {
-        return seen;
+    /** Takes what a signed response says, and refuses it if it is for a user whom the client did not ask to be. */
+    synchronized void check(Asked asked, int status, List<String> setCookies, Optional<String> subject) throws Refusal {
+        if (expected.isEmpty()) {
+            follow(
+                    asked,
+                    asked.maySignIn(status, setCookies),
+                    asked.credentials().with(setCookies),
+                    subject);
+        } else if (subject.isPresent() && !subject.equals(expected)) {
+            throw wrong(subject.get(), "not for " + quote(expected.get()) + ", whom --subject names");
+        }
+        if (subject.isPresent() && !subject.equals(newest)) {
+            newest = subject;
+            notes.accept(describe(subject));
+        }
+    }
+
+    synchronized Optional<String> newest() {
+        return newest;
+    }
+
+    static String describe(Optional<String> subject) {
+        return subject.map(name -> "Responses are for " + quote(name) + ".")
+                .orElse("No response has named a user yet.");
+    }
+
+    private void follow(Asked asked, boolean maySignIn, Credentials next, Optional<String> subject) throws Refusal {
+        Credentials sent = asked.credentials();
+        Hash key = sent.digest();
+        String known = users.get(key);
+        boolean isNoOnes = sent.isEmpty() || anonymous.contains(key);
+        if (subject.isPresent()) {
+            String name = subject.get();
+            boolean isNewSession = maySignIn && !next.includes(sent);
+            if (known != null && !known.equals(name) && !isNewSession) {
+                throw wrong(name, "but the same credentials were " + quote(known) + "'s, who has not signed out");
+            }
+            if (known == null && !maySignIn && (isNoOnes || anonymous.contains(asked.atItsPath()))) {
+                throw wrong(
+                        name,
+                        "but the client has not signed in. If a gateway or a certificate names you, give --subject");
+            }
+            // A sign-in names its user by what is in its body or its URL, so its cookies are not yet that user's.
+            if (!isNewSession && (known != null || !maySignIn || sent.hasAuthorization())) {
+                users.put(key, name);
+                users.put(next.digest(), name);
+            }
+        } else if (maySignIn) {
+            users.remove(key);
+        } else if (known == null && asked.signIns() == signIns) {
+            anonymous.add(asked.atItsPath());
+            if (isNoOnes) {
+                anonymous.add(next.digest());
+            }
+        }
+        if (maySignIn) {
+            signIns++;
+            anonymous.clear();
+        }
+    }
+
+    private static Refusal wrong(String subject, String why) {
+        return Refusal.rejected(Reason.WRONG_SUBJECT, "the response was made for " + quote(subject) + ", " + why);
     }
 
     private static String quote(String name) {
         return "\"" + Text.printable(name) + "\"";
+    }
+
+    private static <V> Map<Hash, V> leastRecentlyUsed() {
+        return new LinkedHashMap<>(16, 0.75f, true) {
+            private static final long serialVersionUID = 1L;
+
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<Hash, V> eldest) {
+                return size() > REMEMBERED;
+            }
+        };
     }
 }

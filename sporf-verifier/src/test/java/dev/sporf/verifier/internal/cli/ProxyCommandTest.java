@@ -3,6 +3,7 @@ package dev.sporf.verifier.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sporf.testing.TamperingRelay;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.Policy;
 import java.io.ByteArrayOutputStream;
@@ -13,6 +14,8 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,14 +26,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ProxyCommandTest {
     @Test
     void printsItsUrlAndServesUntilItIsStopped(@TempDir Path directory) throws Exception {
-        try (TestServer server = TestServer.start(directory)) {
+        try (TestServer server = TestServer.start(directory);
+                TamperingRelay hop = new TamperingRelay(server.url("/"))) {
             Path policy = Files.writeString(
                     directory.resolve("policy.json"),
-                    Policy.trustOnFirstUse(server.url("")).toJson());
+                    Policy.trustOnFirstUse(hop.url()).toJson());
             ByteArrayOutputStream out = new ByteArrayOutputStream();
             PrintStream quiet = new PrintStream(new ByteArrayOutputStream());
             Console console = new Console(InputStream.nullInputStream(), new PrintStream(out), quiet, false);
-            String[] command = {"proxy", server.url("").toString(), "--policy", policy.toString(), "--until", "sealed"};
+            hop.changeRequests(fields -> List.of("Cookie", "If-Match").forEach(name -> fields.set(name, "added")));
+            String[] command = Stream.concat(
+                            Stream.of("proxy", hop.url().toString(), "--policy", policy.toString()),
+                            Stream.of("--until", "sealed", "--exempt", "Cookie", "--exempt", "if-match"))
+                    .toArray(String[]::new);
             Thread proxy = new Thread(() -> Main.run(console, command));
             proxy.start();
             try {
@@ -43,6 +51,8 @@ class ProxyCommandTest {
                 assertThat(response.headers().firstValue("Sporf-Verdict")).hasValue("sealed");
                 assertThat(Run.of(command, "--port", url.getPort()).exits(2).err())
                         .contains("software root", "cannot listen on " + url.getAuthority());
+                assertThat(Run.of(command, "--exempt", "Cookie: a=b").exits(2).err())
+                        .contains("--exempt: ");
             } finally {
                 proxy.interrupt();
                 proxy.join();

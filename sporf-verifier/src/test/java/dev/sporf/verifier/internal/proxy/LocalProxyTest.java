@@ -1,16 +1,21 @@
 package dev.sporf.verifier.internal.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sporf.internal.http.Binding;
 import dev.sporf.internal.wire.JsonValue;
 import dev.sporf.testing.TamperingRelay;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.internal.fetch.Http;
+import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.proxy.Curl.Reply;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -20,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,6 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(60)
 class LocalProxyTest {
     private static final String PAGES_NONCE = "Sporf-Nonce: the-pages-own-nonce";
+    private static final String SALT = "the-pages-own-salt";
 
     private static ProxiedSite site;
     private static TamperingRelay liar;
@@ -194,7 +201,7 @@ class LocalProxyTest {
 
     @Test
     void otherUnsignedFieldsAreDropped() {
-        List<String> added = List.of("Link", "Alt-Svc", "Speculation-Rules", "Sporf-Subject-Changed", "Sporf-Upstream");
+        List<String> added = List.of("Link", "Alt-Svc", "Speculation-Rules", "Sporf-Upstream");
         added.forEach(name -> liar.addField("/api/bare", name, "planted"));
 
         Reply reply = curl.get("/api/bare");
@@ -311,24 +318,162 @@ class LocalProxyTest {
     }
 
     @Test
-    void aChangeOfSubjectIsFlaggedOrBlocked() throws IOException {
-        assertThat(curl.get("/api/bare", "Test-User: alice").field("Sporf-Subject"))
+    void aUserWhomAHopPutsInIsBlocked() {
+        assertThat(curl.get("/api/bare", "Cookie: id=1", "Test-User: alice").field("Sporf-Subject"))
                 .containsExactly("alice");
-        assertThat(curl.get("/api/bare").field("Sporf-Subject-Changed")).isEmpty();
-        Curl strict = site.proxy(liar.url(), client, State.PROVISIONAL, Optional.of("alice"));
-        assertThat(strict.get("/api/bare", "Test-User: alice").status()).isEqualTo(200);
+        assertThat(curl.get("/api/bare", "Test-User: bob").status()).isEqualTo(200);
+        liar.changeRequests(fields -> fields.set("Test-User", "carol"));
+        assertThat(curl.get("/api/bare", "Cookie: id=2").status()).isEqualTo(200);
 
         liar.changeRequests(fields -> fields.set("Test-User", "<b>mallory"));
 
-        assertThat(curl.get("/api/bare", "Test-User: alice").field("Sporf-Subject-Changed"))
-                .containsExactly("alice");
-        assertThat(site.said).last().asString().contains("<b>mallory", "for \"alice\" before");
-        assertThat(status().get("previousSubject").text()).isEqualTo("alice");
-        strict.get("/api/page", "Test-User: alice").isRejectedAs("wrong-subject");
-        for (Reply page : List.of(
-                strict.get("/api/page", "Accept: text/html"), curl.get(LocalProxy.STATUS_PATH, "Accept: text/html"))) {
-            assertThat(page.body()).contains("&quot;&lt;b&gt;mallory").doesNotContain("<b>");
-        }
+        curl.get("/api/page").isRejectedAs("wrong-subject");
+        curl.get("/api/events", "Cookie: id=2").isRejectedAs("wrong-subject");
+        curl.send("POST /api/act", "", "Cookie: id=2").isRejectedAs("wrong-subject");
+        assertThat(status().get("subject").text()).isEqualTo("carol");
+        assertThat(curl.get("/api/page", "Accept: text/html").body())
+                .contains("&quot;&lt;b&gt;mallory")
+                .doesNotContain("<b>");
+    }
+
+    @Test
+    void aNamedSubjectNeedsNoCredentialsAndIsTheOnlyOne() throws IOException {
+        Curl strict = site.proxy(liar.url(), client, State.PROVISIONAL, Optional.of("alice"));
+        strict.get("/api/bare", "Test-User: bob").isRejectedAs("wrong-subject");
+        assertThat(strict.get("/api/bare").status()).isEqualTo(200);
+
+        liar.changeRequests(fields -> fields.set("Test-User", "alice"));
+
+        assertThat(strict.get("/api/bare").field("Sporf-Subject")).containsExactly("alice");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Cookie: id=ada, Cookie, id=bob, wrong-subject",
+        "Accept: */*, Cookie, id=bob, wrong-subject",
+        "Authorization: Bearer ada, Authorization, Bearer bob, wrong-subject",
+        "Test-User: ada, Test-User, bob, wrong-request",
+        "If-Match: one, If-Match, two, wrong-request",
+        "If-Match: one, If-Match, , wrong-request",
+        "Accept: */*, X-HTTP-Method-Override, DELETE, wrong-request",
+    })
+    void aRequestThatAHopChangesIsRejectedUnlessTheFieldIsExempt(
+            String sent, String name, @Nullable String value, String reason) throws IOException {
+        SporfClient lenient =
+                SporfClient.builder(site.policy).exemptFields(name).build();
+        Curl exempting = site.proxy(liar.url(), lenient, State.PROVISIONAL, Optional.empty());
+        assertThat(curl.send("PUT /api/a", "x", sent).status()).isEqualTo(200);
+
+        liar.changeRequests(fields -> fields.compute(name, (same, lines) -> value == null ? null : List.of(value)));
+
+        assertThat(curl.send("PUT /api/a", "x", sent).isRejectedAs(reason).body())
+                .containsIgnoringCase("request's " + name);
+        assertThat(exempting.send("PUT /api/a", "x", sent).status()).isEqualTo(200);
+    }
+
+    @Test
+    void theBindingCannotBeTurnedOff() {
+        liar.changeRequests(fields -> fields.remove("Sporf-Fields-Bind"));
+
+        curl.get("/api/bare", "X-Account: 7").isRejectedAs("not-covered");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"501, rejected", "502, unavailable", "503, unavailable", "504, unavailable", "505, rejected"})
+    void anUnsignedAnswerOfAGatewayIsAnOutage(int status, String verdict) {
+        liar.change("/plain/bare", reply -> reply.status = status);
+
+        assertThat(curl.get("/plain/bare").json().get("verdict").text()).isEqualTo(verdict);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PUT", "OPTIONS"})
+    void allThatAPageBindsReachesTheServer(String method) {
+        List<String> names = List.of("range", "if-range", "if-none-match", "cache-control", "x-forwarded-user");
+        String bind = Binding.of(names, name -> List.of("a, b"), SALT).serialize();
+        Stream<String> own = Stream.of(PAGES_NONCE, "Sporf-Bind: " + bind, "Sporf-Bind-Salt: " + SALT, "Cookie: a=b");
+        String[] fields =
+                Stream.concat(own, names.stream().map(name -> name + ": a, b")).toArray(String[]::new);
+
+        Reply reply = curl.send(method + " /api/a", "", fields);
+
+        assertThat(reply.body()).isEqualTo("hello");
+        assertThat(reply.field("Sporf-Unbound")).containsExactly("fields=(\"cookie\")");
+        assertThat(reply.field("Signature-Input").get(0)).contains("\"sporf-bind\";req");
+    }
+
+    @Test
+    void allThatIsBoundForAPageReachesIt() {
+        String asking = "Sporf-Nonce: fields-the-pages-own-nonce";
+        liar.change("/api/page", reply -> reply.fields.set("ETag", "W/\"1\""));
+        Reply page = curl.get("/api/page", asking);
+
+        Binding binding = Binding.parse(page.field("Sporf-Bind").get(0));
+        assertThat(binding.names()).containsExactlyInAnyOrder("x-own", "etag");
+        assertThat(binding.mismatches(page::field, page.field("Sporf-Bind-Salt").get(0)))
+                .isEmpty();
+
+        liar.change("/api/page", reply -> reply.fields.set("ETag", "\"2\""));
+        liar.addField("/api/page", "Last-Modified", "planted");
+        Reply changed = curl.get("/api/page", asking);
+        assertThat(changed.status()).isEqualTo(200);
+        assertThat(changed.field("ETag")).isEmpty();
+        assertThat(changed.field("Last-Modified")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "127.0.0.1, Sec-Fetch-Mode: navigate",
+        "localhost, Upgrade-Insecure-Requests: 1",
+        "127-0-0-1.localhost, Sec-Fetch-Site: cross-site"
+    })
+    void aBrowserIsSentToTheSitesOwnName(String host, String sign) {
+        int port = curl.server().getPort();
+        String own = LocalNames.own(Target.of(liar.url())) + ":" + port;
+
+        Reply moved = curl.raw("GET /api/page?a=b", List.of("Host: " + host + ":" + port, sign), "");
+
+        assertThat(moved.status()).isEqualTo(307);
+        assertThat(moved.field("Location")).containsExactly("http://" + own + "/api/page?a=b");
+        assertThat(liar.requests()).isEmpty();
+        assertThat(curl.raw("GET /api/page", List.of("Host: " + own, sign), "").body())
+                .isEqualTo("<p>Page");
+        assertThat(curl.get("/api/page", "Sec-Fetch-Mode: cors").body())
+                .as("for Node's fetch")
+                .isEqualTo("<p>Page");
+    }
+
+    @Test
+    void nobodyElseCanAnswerForThatNameOverIpv6() throws IOException {
+        InetAddress loopback = InetAddress.getByName("::1");
+        assumeThat(NetworkInterface.getByInetAddress(loopback)).isNotNull();
+        Curl overIpv6 = new Curl(URI.create("http://[::1]:" + curl.server().getPort()));
+
+        assertThat(overIpv6.raw("GET /api/a", List.of("Host: " + curl.server().getAuthority()), "")
+                        .body())
+                .isEqualTo("hello");
+    }
+
+    @Test
+    void noTwoSitesShareAName() {
+        String longHost = "https://" + "a".repeat(60);
+        List<String> names = Stream.of(
+                        "https://a.b.example",
+                        "https://a-b.example",
+                        "https://a.b-example",
+                        "https://a.b.example:8443",
+                        "http://a.b.example",
+                        "https://xn--bcher-kva.example",
+                        "http://[::1]:8080",
+                        longHost + ".one.example",
+                        longHost + ".two.example")
+                .map(url -> LocalNames.own(Target.parse(url)))
+                .toList();
+
+        assertThat(names)
+                .startsWith("a-b-example.localhost")
+                .doesNotHaveDuplicates()
+                .allMatch(name -> name.matches("(?!xn--|-)[a-z0-9-]{1,63}\\.localhost"));
     }
 
     @Test
