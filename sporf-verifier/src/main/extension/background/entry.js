@@ -58,7 +58,7 @@ export class Entry {
   passHead({ provisional, signed, where }) {
     const { evidence } = this.#page.site;
     this.#proofs = { base: where.base, keyProof: evidence.keyProof(signed.keyId) };
-    this.#page.see(provisional.details.subject);
+    this.#page.subject = provisional.details.subject;
     this.pursue(provisional).sealed.then(
       () => (this.#proofs.seal = evidence.seal(where)),
       () => {},

@@ -1,6 +1,8 @@
 // A response's fields act before its body has come, so they are verified first and on their own.
 
 import { looksStatic, parseAttestUrl } from '../../js/client/attest-url.js';
+import { requireNoOutage } from '../../js/client/checks.js';
+import { digestOf, readBind } from '../../js/http/binding.js';
 import { checkHead } from '../../js/verifier/signed-exchange.js';
 import { StaticFile } from '../../js/verifier/static-file.js';
 import { Rejection } from '../../js/wire/rejection.js';
@@ -16,7 +18,7 @@ import { verifyFields } from './signed-fields.js';
 
 /**
  * @typedef {Awaited<ReturnType<typeof verifySigned>>} SignedHead
- * @typedef {{ covered: string[], signed?: undefined }} StaticHead
+ * @typedef {{ covered: string[], validators?: undefined, signed?: undefined }} StaticHead
  */
 
 /** What verification needs, the page's own too. None can change what a page does with a verified body. */
@@ -26,6 +28,7 @@ const HARMLESS = [
   'date',
   'signature',
   'signature-input',
+  'sporf-bind-salt',
   'transfer-encoding',
   'unencoded-digest',
   'x-attest-url',
@@ -49,7 +52,9 @@ const OF_STATIC_FILES = {
  * @returns {Promise<SignedHead | StaticHead>}
  */
 export async function verifyHead(site, url, head, arrival) {
-  if (!looksStatic(responseOf(head))) {
+  const response = responseOf(head);
+  requireNoOutage(response);
+  if (!looksStatic(response)) {
     return verifySigned(site, url, head, arrival);
   }
   const covered = new StaticFile(head).coveredFields();
@@ -69,8 +74,8 @@ export async function verifyHead(site, url, head, arrival) {
  * @param {Lines} lines
  * @param {SignedHead | StaticHead} head
  */
-export function screen(lines, { covered, signed }) {
-  return unstored(withFields(only(lines, [...covered, ...HARMLESS]), signed ? {} : OF_STATIC_FILES));
+export function screen(lines, { covered, validators, signed }) {
+  return unstored(withFields(only(lines, [...covered, ...HARMLESS]), signed ? validators : OF_STATIC_FILES));
 }
 
 /**
@@ -83,12 +88,12 @@ export function unstored(lines) {
 }
 
 /**
- * A head's fields, as `sporf.js` takes those of a static file.
+ * A head, as `sporf.js` takes one.
  *
  * @param {Head} head
  */
 export function responseOf({ response }) {
-  return new Response(null, { headers: [...response.fields] });
+  return new Response(null, { status: response.status, headers: [...response.fields] });
 }
 
 /**
@@ -97,16 +102,35 @@ export function responseOf({ response }) {
  * @param {Head} head
  * @param {number} arrival
  */
-async function verifySigned({ verifier }, url, head, arrival) {
+async function verifySigned(site, url, head, arrival) {
   const signed = checkHead(head);
   const where = parseAttestUrl(head.response.fields.get('x-attest-url'), url);
-  const { key, ...first } = await verifier.prove(signed, where, { arrival, status: head.response.status });
-  const second = await verifyFields(verifier, head, { key, where, arrival });
+  const { key, ...first } = await site.verifier.prove(signed, where, { arrival, status: head.response.status });
+  const second = await verifyFields(site, head, { key, where, arrival });
   /** @type {Provisional} */
   const provisional = {
     ...first,
     details: { ...first.details, subject: signed.subject() },
     seal: async () => (await Promise.all([first.seal(), second.seal()]))[0],
   };
-  return { signed, where, key, provisional, covered: [...signed.coveredFields().keys(), ...second.covered] };
+  const covered = [...signed.coveredFields().keys(), ...second.covered];
+  const validators = covered.includes('sporf-bind') ? boundValidators(head) : {};
+  return { signed, where, key, provisional, covered, validators };
+}
+
+/**
+ * Those that are bound for the page, since no signature covers them. One that a hop has respelt is dropped, unless it
+ * was only made weak.
+ *
+ * @param {Head} head
+ * @returns {Record<string, string>}
+ */
+function boundValidators({ response: { fields } }) {
+  const binding = readBind(fields.get('sporf-bind') ?? '');
+  const salt = fields.get('sporf-bind-salt') ?? '';
+  const spellings = ['etag', 'last-modified'].flatMap((name) => {
+    const came = fields.get(name) ?? '';
+    return [came, came.replace(/^W\//, '')].map((value) => [name, value]);
+  });
+  return Object.fromEntries(spellings.filter(([name, value]) => digestOf(salt, name, value) === binding.get(name)));
 }

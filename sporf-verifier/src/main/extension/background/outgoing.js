@@ -1,6 +1,7 @@
 // What a request gains on its way out.
 
 import { Outage } from '../../js/client/error.js';
+import { isExempt, MAX_BOUND_FIELDS, readBind, writeBind } from '../../js/http/binding.js';
 import { concat, utf8 } from '../../js/wire/bytes.js';
 import { toBase64, toHex } from '../../js/wire/text.js';
 import { fieldsOf, withFields, without } from './fields.js';
@@ -15,23 +16,39 @@ const NONCE_BYTES = 16;
 /** Only a whole response verifies. */
 const CONDITIONS = ['if-modified-since', 'if-none-match', 'if-range', 'range'];
 
+/** Firefox may still add to these after an extension has seen a request. None names a user or steers a handler. */
+const UNSETTLED = ['alt-used', 'cache-control', 'pragma'];
+
 /**
- * Adds the nonces and the body's digest. Those of the page's own `sporf.js` stay, since it checks them too.
+ * Adds the nonces, the body's digest and the binding. What the page's own `sporf.js` has set stays, since it checks
+ * that too.
  *
  * @param {Lines} lines
  * @param {Departure} request
+ * @param {string[]} exempt
  */
-export async function bind(lines, { method, requestBody }) {
-  const fields = fieldsOf(lines);
+export async function bind(lines, { method, requestBody }, exempt) {
+  const kept = method === 'GET' || method === 'HEAD' ? without(lines, CONDITIONS) : lines;
+  const fields = fieldsOf(kept);
+  const nonce = newNonce();
   /** @type {Record<string, string>} */
-  const added = { 'cache-control': 'no-store', 'sporf-fields-nonce': newNonce() };
+  const added = { 'sporf-fields-nonce': nonce };
+  if (!readBind(fields.get('sporf-bind') ?? 'fields=()').has('cache-control')) {
+    added['cache-control'] = 'no-store';
+  }
   if (!fields.has('sporf-nonce')) {
     added['sporf-nonce'] = newNonce();
   }
   if (!fields.has('content-digest') && Number(fields.get('content-length') ?? 0) > 0) {
     added['content-digest'] = await digestOf(requestBody, fields);
   }
-  return withFields(method === 'GET' ? without(lines, CONDITIONS) : lines, added);
+  const hasDigest = fields.has('content-digest') || 'content-digest' in added;
+  const left = [...exempt, ...UNSETTLED, ...(hasDigest ? ['content-type'] : [])];
+  const bound = new Map([...fields].filter(([name]) => !isExempt(name, method) && !left.includes(name)));
+  if (bound.size > MAX_BOUND_FIELDS) {
+    throw new Outage(`it was not sent, since it has more than ${MAX_BOUND_FIELDS} fields to bind`);
+  }
+  return withFields(kept, { ...added, 'sporf-fields-bind': writeBind(nonce, bound) });
 }
 
 function newNonce() {

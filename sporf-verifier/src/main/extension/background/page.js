@@ -31,6 +31,8 @@ export class Page {
   tabId;
   /** Of a response that was released and will never be sealed. @type {Verdict | undefined} */
   lostSeal;
+  /** Whom its newest signed response was for. @type {string | undefined} */
+  subject;
 
   /**
    * @param {Site} site
@@ -40,7 +42,7 @@ export class Page {
   constructor(site, cookieStoreId, onFirstEntry) {
     this.#onFirstEntry = onFirstEntry;
     this.site = site;
-    this.subject = site.subjectIn(cookieStoreId);
+    this.subjects = site.subjectsIn(cookieStoreId);
   }
 
   /** @returns {State} */
@@ -71,11 +73,6 @@ export class Page {
   /** @param {string} id */
   find(id) {
     return [...this.#entries].find((entry) => entry.id === id);
-  }
-
-  /** @param {string | undefined} subject whom a verified response was for */
-  see(subject) {
-    this.subject.see(subject);
   }
 
   /**
@@ -123,7 +120,7 @@ export class Page {
       room -= size <= room ? size : 0;
     }
     if (this.tabId !== undefined) {
-      paint(this.tabId, this.state, this.subject.summary());
+      paint(this.tabId, this.state, this.subject);
     }
   }
 
@@ -141,7 +138,8 @@ export class Page {
       blocks: this.site.blocks,
       state: this.state,
       failure: this.#failure,
-      subject: this.subject.summary(),
+      subject: this.subject,
+      stranger: this.subjects.stranger,
       responses: Array.from(this.#entries, (entry) => entry.summary()),
     };
   }

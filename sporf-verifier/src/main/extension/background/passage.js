@@ -5,6 +5,7 @@ import { isBodiless } from '../../js/http/exchange.js';
 import { parseTarget } from '../../js/http/target.js';
 import { checkDigest } from '../../js/verifier/signed-exchange.js';
 import { Rejection } from '../../js/wire/rejection.js';
+import { Credentials } from './credentials.js';
 import { isDownload, keepInTab, recall, save } from './downloads.js';
 import { Entry } from './entry.js';
 import { verifiedBlocks } from './events.js';
@@ -20,6 +21,7 @@ import { Withheld } from './withheld.js';
  * @import { Page } from './page.js'
  * @import { Head } from './signed-fields.js'
  * @import { Site } from './site.js'
+ * @import { Asked } from './subjects.js'
  */
 
 const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
@@ -39,6 +41,8 @@ export class Passage {
   #body;
   /** Once the request has been let go. @type {Fields | undefined} */
   #sentFields;
+  /** @type {Asked | undefined} */
+  #asked;
   /** With Firefox's error, if there is one. @type {PromiseWithResolvers<string | undefined>} */
   #ended = Promise.withResolvers();
   /** Whether the user or the page no longer wants it. */
@@ -95,7 +99,9 @@ export class Passage {
       } else if (this.#site.blocks) {
         await this.#hold();
       }
-      const requestHeaders = await bind(lines, this.#request);
+      const requestHeaders = await bind(lines, this.#request, this.#site.exempt);
+      const { pathname, search } = new URL(this.#request.url);
+      this.#asked = this.page.subjects.ask(pathname + search, this.mayChangeState, Credentials.of(fieldsOf(lines)));
       this.#sentFields = fieldsOf(requestHeaders);
       return { requestHeaders };
     } catch (failure) {
@@ -168,6 +174,8 @@ export class Passage {
     if (body.failure && this.#site.blocks) {
       throw body.failure;
     } else if (head.signed) {
+      const asked = /** @type {Asked} */ (this.#asked);
+      this.page.subjects.check(asked, exchange.response.status, exchange.cookies, head.provisional.details.subject);
       this.#entry.passHead(head);
     }
     if (isHeadOnly(exchange)) {

@@ -31,8 +31,8 @@ function answersOf(sites, tabs) {
     /** @type {(address: string, setting: Setting) => Promise<string>} */
     put: (address, setting) => sites.put(address, setting),
 
-    /** @type {(origin: string, mode: Setting['mode']) => Promise<string>} */
-    setMode: (origin, mode) => sites.put(origin, { policy: sites.of(origin)?.setting.policy ?? '', mode }),
+    /** @type {(origin: string, change: Partial<Setting>) => Promise<string>} */
+    amend: (origin, change) => sites.put(origin, { policy: '', mode: 'block', ...sites.of(origin)?.setting, ...change }),
 
     /** @param {string} origin */
     remove: (origin) => sites.remove(origin),
@@ -40,11 +40,8 @@ function answersOf(sites, tabs) {
     /** @param {number} tabId */
     page: async (tabId) => tabs.get(tabId)?.summary(),
 
-    /** @param {number} tabId */
-    async acceptSubject(tabId) {
-      tabs.get(tabId)?.subject.accept();
-      tabs.repaint();
-    },
+    /** @type {(tabId: number, name: string) => Promise<void>} */
+    acceptSubject: async (tabId, name) => tabs.get(tabId)?.subjects.accept(name),
 
     /**
      * @param {number} tabId
@@ -62,8 +59,8 @@ function answersOf(sites, tabs) {
 }
 
 /** @param {Site} site */
-async function describe({ origin, setting }) {
+async function describe({ origin, setting, exempt }) {
   // A stored policy that no longer parses blocks its site, and must still be listed to be replaced.
   const { machines } = await parsePolicy(setting.policy).catch(() => ({ machines: [] }));
-  return { origin, mode: setting.mode, machines: machines.map(({ name, role, root }) => ({ name, role, root })) };
+  return { origin, mode: setting.mode, exempt, machines: machines.map(({ name, role, root }) => ({ name, role, root })) };
 }

@@ -3,7 +3,6 @@
 /**
  * @import { Verdict } from '../../js/verifier/verdict.js'
  * @import { State } from './page.js'
- * @import { Subject } from './subject.js'
  */
 
 const BLOCKED_PAGE = browser.runtime.getURL('pages/blocked.html');
@@ -13,7 +12,6 @@ const BADGES = {
   provisional: { text: '…', color: '#7a5200', title: 'provisional' },
   unavailable: { text: '!', color: '#7a5200', title: 'something could not be verified' },
   rejected: { text: '✕', color: '#b01e28', title: 'something failed verification' },
-  changed: { text: '?', color: '#b01e28', title: 'the user has changed' },
 };
 
 /** Of the user's origin, so that no style of the page overrides it. */
@@ -34,11 +32,11 @@ const WARNING = `html::before {
 /**
  * @param {number} tabId
  * @param {State} state
- * @param {ReturnType<Subject['summary']>} subject
+ * @param {string} [subject]
  */
 export function paint(tabId, state, subject) {
-  const { text, color, title } = BADGES[subject.change && state !== 'rejected' ? 'changed' : state];
-  const whom = subject.name === undefined ? '' : `, for ${subject.name}`;
+  const { text, color, title } = BADGES[state];
+  const whom = subject === undefined ? '' : `, for ${subject}`;
   Promise.allSettled([
     browser.browserAction.setBadgeText({ tabId, text }),
     browser.browserAction.setBadgeBackgroundColor({ tabId, color }),

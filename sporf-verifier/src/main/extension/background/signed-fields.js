@@ -1,5 +1,6 @@
 // The second signature, over cookies and security fields. The steps are F1 to F5 of docs/protocol.md.
 
+import { isCustomary, isExempt, readBind, readUnbound, requireNoneUnbound } from '../../js/http/binding.js';
 import { valueIn } from '../../js/http/component.js';
 import { MessageSignature } from '../../js/http/message-signature.js';
 import { parseDictionary, serialize } from '../../js/http/structured-fields.js';
@@ -7,14 +8,14 @@ import { strangerTo } from '../../js/verifier/seal.js';
 import { SignedExchange } from '../../js/verifier/signed-exchange.js';
 import { latin1 } from '../../js/wire/bytes.js';
 import { Rejection, within } from '../../js/wire/rejection.js';
-import { parseNumber } from '../../js/wire/text.js';
+import { parseNumber, printable } from '../../js/wire/text.js';
 
 /**
- * @import { Verifier } from '../../js/client/verifier.js'
  * @import { Component } from '../../js/http/component.js'
  * @import { Exchange, Fields } from '../../js/http/exchange.js'
  * @import { Member } from '../../js/http/structured-fields.js'
  * @import { ProvedKey } from '../../js/verifier/key.js'
+ * @import { Site } from './site.js'
  */
 
 /** @typedef {Exchange & { cookies: string[] }} Head an exchange with no body yet, and each line of `Set-Cookie` */
@@ -41,13 +42,13 @@ const GUARDED = [
 ];
 
 /**
- * Steps F1 to F4.
+ * Steps F1 to F4b.
  *
- * @param {Verifier} verifier
+ * @param {Site} site
  * @param {Head} head
  * @param {{ key: ProvedKey, where: { base: string, run: string }, arrival: number }} first signature, past step 5
  */
-export async function verifyFields(verifier, head, { key, where, arrival }) {
+export async function verifyFields({ verifier, exempt }, head, { key, where, arrival }) {
   const { fields, status } = head.response;
   const signature = findSignature(head);
   const guarded = GUARDED.filter((name) => fields.get(name)).map(componentOf);
@@ -61,7 +62,37 @@ export async function verifyFields(verifier, head, { key, where, arrival }) {
   if (stranger) {
     throw new Rejection('wrong-run', `the fields were signed by ${stranger} than the response`);
   }
+  checkBinding(head, signature, exempt);
   return { seal: proved.seal, covered: [...fields.keys()].filter((name) => signature.covers(componentOf(name))) };
+}
+
+/**
+ * Steps F4a and F4b.
+ *
+ * @param {Head} head
+ * @param {MessageSignature} signature that has verified
+ * @param {string[]} exempt
+ */
+function checkBinding({ request, response }, signature, exempt) {
+  const covered = ['"sporf-fields-bind";req', '"sporf-fields-unbound"'].filter((each) => signature.covers(each));
+  if (covered.length === 2) {
+    const listed = within('Sporf-Fields-Unbound', () => readUnbound(response.fields.get('sporf-fields-unbound') ?? ''));
+    requireNoneUnbound(
+      listed.filter((name) => !exempt.includes(name) && !isExempt(name, request.method)),
+      "If a gateway that you trust does that, exempt the field in this site's policy",
+    );
+    return;
+  }
+  const own = [...readBind(request.fields.get('sporf-fields-bind') ?? '').keys()].filter((name) => !isCustomary(name));
+  if (covered.length > 0) {
+    throw new Rejection('not-covered', 'the server did not get Sporf-Fields-Bind. Look for a proxy that drops it');
+  } else if (own.length > 0) {
+    throw new Rejection(
+      'not-covered',
+      `the server does not say whether ${printable(own.join(', '))} arrived as sent. Upgrade its Sporf, or exempt ` +
+        "that in this site's policy",
+    );
+  }
 }
 
 /** @param {string} name of a response's field */

@@ -4,7 +4,7 @@ import { Verifier } from '../../js/client/verifier.js';
 import { pause, within } from '../../js/client/waiting.js';
 import { Evidence } from './evidence.js';
 import { purge } from './purge.js';
-import { Subject } from './subject.js';
+import { Subjects } from './subjects.js';
 import { Sweep } from './sweep.js';
 
 /**
@@ -19,7 +19,7 @@ const MAX_HELD = 1024;
 
 /** An origin under one policy and mode, and what its tabs share. */
 export class Site {
-  /** @type {Map<string, Subject>} */
+  /** @type {Map<string, Subjects>} */
   #subjects = new Map();
   /** @type {Set<Proof>} */
   #unsealed = new Set();
@@ -35,6 +35,7 @@ export class Site {
     this.origin = origin;
     this.setting = setting;
     this.blocks = setting.mode !== 'warn';
+    this.exempt = setting.exempt ?? [];
     this.evidence = new Evidence();
     this.settings = readOptions({ policy: setting.policy, fetch: this.evidence.fetch });
     this.verifier = new Verifier(this.settings);
@@ -50,10 +51,10 @@ export class Site {
   }
 
   /** @param {string} cookieStoreId a container, or the private windows */
-  subjectIn(cookieStoreId) {
-    const subject = this.#subjects.get(cookieStoreId) ?? new Subject();
-    this.#subjects.set(cookieStoreId, subject);
-    return subject;
+  subjectsIn(cookieStoreId) {
+    const subjects = this.#subjects.get(cookieStoreId) ?? new Subjects();
+    this.#subjects.set(cookieStoreId, subjects);
+    return subjects;
   }
 
   /** Files that arrive together share one proof. */

@@ -1,7 +1,8 @@
+import { isFieldName } from '../../js/http/binding.js';
 import { parsePolicy, PolicyError } from '../../js/policy/policy.js';
 import { Site } from './site.js';
 
-/** @typedef {{ policy: string, mode: 'block' | 'warn' }} Setting */
+/** @typedef {{ policy: string, mode: 'block' | 'warn', exempt?: string[] }} Setting */
 
 /** The origins that have a policy. Each is one item of the extension's storage. */
 export class Sites {
@@ -31,6 +32,10 @@ export class Sites {
   async put(address, setting) {
     const origin = originOf(address);
     requireSpeaker(await parsePolicy(setting.policy), origin);
+    const odd = setting.exempt?.find((name) => !isFieldName(name));
+    if (odd !== undefined) {
+      throw new Error(`"${odd}" is not the name of a field`);
+    }
     await browser.storage.local.set({ [origin]: setting });
     const site = new Site(origin, setting);
     this.#sites.set(origin, site);

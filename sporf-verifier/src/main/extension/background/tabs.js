@@ -50,10 +50,6 @@ export class Tabs {
     this.#pages.delete(tabId);
   }
 
-  repaint() {
-    this.#pages.forEach((page) => page.changed());
-  }
-
   /**
    * @param {number} tabId
    * @param {Page} page

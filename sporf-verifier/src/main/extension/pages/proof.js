@@ -13,7 +13,6 @@ const tabId = Number(new URLSearchParams(location.search).get('tab') ?? active.i
 let shown = '';
 
 byId('policies').onclick = openPolicies;
-byId('accept').onclick = () => ask('acceptSubject', tabId).then(refresh);
 setInterval(refresh, REFRESH_MILLIS);
 await refresh();
 
@@ -34,14 +33,15 @@ async function refresh() {
 }
 
 /** @param {Summary} page */
-function showState({ origin, blocks, state, failure, subject: { change } }) {
+function showState({ origin, blocks, state, failure, stranger }) {
   const meaning = failure ? meaningOf(failure.verdict.reason ?? failure.verdict.verdict) : STATES[state];
   const outcome = blocks || !failure ? '' : ' It was let through, since this site is set to warn.';
   byId('origin').textContent = origin;
   byId('state').className = `note ${state}`;
   byId('state').replaceChildren(element('b', {}, sentence(state)), ` ${meaning}${outcome}`);
-  byId('change').hidden = !change;
-  byId('change-text').textContent = `Responses were for ${change?.from}, and then for ${change?.to ?? 'no one'}.`;
+  byId('change').hidden = stranger === undefined;
+  byId('change-text').textContent = `A response was made for ${stranger}, whom you had not signed in as.`;
+  byId('accept').onclick = () => ask('acceptSubject', tabId, String(stranger)).then(refresh);
 }
 
 /** @param {Summary} page */
@@ -51,7 +51,7 @@ function showFacts({ responses, subject }) {
   /** @param {(verdict: (typeof passed)[number]) => string | null} fact */
   const all = (fact) => [...new Set(passed.map(fact))].join('; ');
   const facts = {
-    'Made for': subject.name ?? 'No one',
+    'Made for': subject ?? 'No one',
     Machine: all(({ machine }) => machine),
     Root: all(({ root }) => root && ROOTS[root]),
     Measured: all(({ measured }) => measured && MEASURED[measured]),

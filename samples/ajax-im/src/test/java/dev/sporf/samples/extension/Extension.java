@@ -51,11 +51,12 @@ final class Extension implements AutoCloseable {
     }
 
     /** Fills in the options page, and checks that it then says this. */
-    void importPolicy(URI site, Path policy, String mode, String outcome) {
+    void importPolicy(URI site, Path policy, String mode, String outcome, String... exempt) {
         inOptions(() -> {
             firefox.find("#origin").sendKeys(site.toString());
             firefox.find("#file").sendKeys(policy.toString());
             firefox.find("#mode option[value=" + mode + "]").click();
+            firefox.find("#exempt").sendKeys(String.join(", ", exempt));
             firefox.find("#import button").click();
             firefox.sees("#outcome", outcome);
         });

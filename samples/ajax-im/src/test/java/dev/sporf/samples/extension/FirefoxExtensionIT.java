@@ -100,27 +100,137 @@ class FirefoxExtensionIT {
             firefox.sees("#responses", "GET /sample/api/room/events");
             firefox.screenshot("extension-proof");
         });
-        assertThat(receiptOf("POST /sample/api/login")).doesNotContain("ajax-im-session");
-
-        guarded.swapSession("ajax-im-session=" + carol.session());
-        fetch("api/session");
-        guarded.behave();
-        fetch("api/session");
-        extension.showsBadge("?");
-        extension.inProof(() -> {
-            firefox.sees("#change", "for alice, and then for carol");
-            firefox.screenshot("extension-subject");
-            firefox.find("#accept").click();
-        });
-        extension.showsBadge("✓");
+        assertThat(receiptOf("POST /sample/api/login"))
+                .doesNotContain("ajax-im-session", "\"sporf-bind-salt\":", "\"sporf-fields-nonce\":");
 
         firefox.open(at("lab/plain"));
+        guarded.swapSession("ajax-im-session=" + carol.session());
+        assertThat(fetch("../api/session")).isEqualTo("failed");
+        extension.showsBadge("✕");
+        extension.inProof(() -> firefox.sees("#responses", "wrong-subject"));
+
+        guarded.behave();
+        firefox.open(at("lab/plain"));
         firefox.driver().manage().deleteAllCookies();
-        fetch("../api/session");
-        extension.inProof(() -> {
-            firefox.sees("#change", "for alice, and then for no one");
-            firefox.find("#accept").click();
-        });
+        assertThat(fetch("../api/session")).contains("csrf").doesNotContain("alice");
+        extension.showsBadge("✓");
+    }
+
+    @Test
+    void aUserWhomAGatewayPutsInIsBlockedUntilAccepted() {
+        try (TamperingServer gateway = new TamperingServer(sample)) {
+            URI page = gateway.url().resolve("lab/plain");
+            firefox.open(open.url().resolve("lab/plain"));
+            extension.importPolicy(page, policy, "block", "is not the name of a field", "Cookie: a");
+            extension.importPolicy(page, policy, "block", IMPORTED, "Via", "Cookie");
+            firefox.open(page);
+            assertThat(fetch("../api/status")).isNotEqualTo("failed");
+
+            gateway.swapSession(
+                    "ajax-im-session=" + Caller.signedIn(sample, "carol").session());
+            firefox.open(gateway.url().resolve("api/status"));
+            extension.hasBlocked("wrong-subject");
+            extension.inProof(() -> {
+                firefox.sees("#change", "carol");
+                firefox.screenshot("extension-subject");
+                firefox.find("#accept").click();
+                firefox.until("return document.querySelector('#change').hidden");
+            });
+
+            firefox.open(page);
+            assertThat(fetch("../api/session")).contains("carol");
+        }
+    }
+
+    @Test
+    void aRequestThatIsChangedOnTheWayIsRejected() {
+        String put = "return fetch('echo', { method: 'PUT', body: 'Yes', headers: { 'If-Match': '1' } })"
+                + ".then((response) => response.text(), () => 'failed')";
+        firefox.open(at("lab/plain"));
+        assertThat(firefox.run(put)).isEqualTo("Yes");
+        guarded.changeRequests(fields -> fields.remove("If-Match"));
+        assertThat(firefox.run(put)).isEqualTo("failed");
+        extension.inProof(() -> firefox.sees("#responses", "if-match was added, changed or dropped"));
+
+        guarded.changeRequests(fields -> fields.set("X-HTTP-Method-Override", "DELETE"));
+        firefox.open(at("lab/plain"));
+        extension.hasBlocked("wrong-request");
+        firefox.sees("#meaning", "A request was changed");
+
+        guarded.behave();
+        guarded.changeRequests(fields -> fields.remove("Sporf-Fields-Bind"));
+        firefox.open(at("lab/plain"));
+        extension.hasBlocked("not-covered");
+    }
+
+    @Test
+    void whatFirefoxAddsToARequestIsNoFailure() {
+        // Without a hop, whose HTTP client would respell what is not ASCII.
+        firefox.open(open.url().resolve("lab/plain"));
+        extension.importPolicy(sample.url(), policy, "block", IMPORTED);
+        firefox.open(sample.url().resolve("lab/plain"));
+        Object statuses = firefox.run("""
+                document.cookie = 'note=café';
+                const asked = ['default', 'reload', 'no-cache', 'no-store', 'force-cache'].map((cache) => ['text', { cache }]);
+                asked.push(['moved', { method: 'POST', body: 'Yes' }], ['echo', { method: 'POST' }]);
+                asked.push(['text', { method: 'HEAD', headers: { Range: 'bytes=0-1', 'X-Empty': '', 'X-Note': 'café' } }]);
+                const statuses = [];
+                for (const [path, init] of asked) {
+                  statuses.push(await fetch(path, init).then(({ status }) => status, () => 0));
+                }
+                document.cookie = 'note=; max-age=0';
+                return statuses.join();""");
+        assertThat(statuses).isEqualTo("200,200,200,200,200,200,200,200");
+        firefox.leave(() -> firefox.run("location.reload(true)"));
+        extension.showsBadge("✓");
+    }
+
+    @Test
+    void basicCredentialsAreBoundWhenFirefoxRepeatsARequestWithThem() {
+        try (TamperingServer server = new TamperingServer(sample)) {
+            firefox.open(open.url().resolve("lab/plain"));
+            extension.importPolicy(server.url(), policy, "block", IMPORTED);
+            firefox.open(server.url().resolve("lab/plain"));
+            Object answer = firefox.run("""
+                    const request = new XMLHttpRequest();
+                    request.open('GET', 'basic', true, 'ada', 'secret');
+                    request.send();
+                    await new Promise((resolve) => (request.onloadend = resolve));
+                    return request.responseText;""");
+            assertThat(answer).isEqualTo("Basic YWRhOnNlY3JldA==");
+            assertThat(fetch("basic")).isEqualTo(answer);
+            extension.showsBadge("✓");
+
+            server.changeRequests(fields -> fields.set("Authorization", "Basic Ym9iOg=="));
+            firefox.open(server.url().resolve("lab/basic"));
+            extension.hasBlocked("wrong-subject");
+        }
+    }
+
+    @Test
+    void thePagesOwnBindingsHold() throws IOException {
+        firefox.open(at("lab/plain"));
+        String script = """
+                const { createSporf } = await import('../sporf/v1/sporf.js');
+                const headers = { 'Cache-Control': 'max-age=0', 'If-Match': '1' };
+                const response = await createSporf({ policy: %s, subject: null }).fetch('echo', { method: 'PUT', body: 'Yes', headers });
+                return [response.status, response.headers.get('ETag'), response.headers.get('X-Total-Count')].join();
+                """.formatted(Files.readString(policy));
+
+        firefox.run("""
+                const show = (outcome) => (document.body.textContent = `Got ${outcome}`);
+                window.eval(`(async () => { ${args[0]} })()`).then(show, show);""", script);
+
+        firefox.sees("body", "Got 200,\"7\",3");
+    }
+
+    @Test
+    void anUnsignedAnswerOfAGatewayIsAnOutage() {
+        guarded.stripSignatures("lab/plain");
+        guarded.change("lab/plain", reply -> reply.status = 503);
+        firefox.open(at("lab/plain"));
+        extension.hasBlocked("unavailable");
+        extension.showsBadge("!");
     }
 
     @Test

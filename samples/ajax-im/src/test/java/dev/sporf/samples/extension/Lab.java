@@ -44,7 +44,14 @@ class Lab extends OncePerRequestFilter {
             response.addHeader("Set-Cookie", "second=2");
             response.setStatus(303);
             response.setHeader("Location", "plain");
+        } else if (name.equals("basic")) {
+            String credentials = request.getHeader("Authorization");
+            response.setStatus(credentials == null ? 401 : 200);
+            response.setHeader("WWW-Authenticate", "Basic realm=lab");
+            send(response, "text/plain", String.valueOf(credentials).getBytes(UTF_8));
         } else if (name.equals("echo")) {
+            response.setHeader("ETag", "\"7\"");
+            response.setHeader("X-Total-Count", "3");
             send(response, "text/plain", request.getInputStream().readAllBytes());
         } else if (resource != null) {
             if (name.equals("file")) {
