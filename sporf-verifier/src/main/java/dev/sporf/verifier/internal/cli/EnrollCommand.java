@@ -127,7 +127,7 @@ final class EnrollCommand implements Callable<Integer> {
         console.out().println(changed ? "wrote " + policy : policy + " already has this server; nothing changed");
         report.warnings().forEach(console::warn);
         warnOfWhatIsNotShown(uncertified);
-        console.out().println("next: " + nextCommand(applications.get(0)));
+        console.out().println("next: " + nextCommand(applications.get(0), terms.origins()));
         return Exit.VERIFIED;
     }
 
@@ -254,9 +254,10 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private String nextCommand(URI application) {
+    private String nextCommand(URI application, List<String> bound) {
         Target target = Target.of(application);
-        String example = target.origin() + target.path().replaceAll("/+$", "") + "/PATH";
+        String origin = bound.isEmpty() || bound.contains(target.origin()) ? target.origin() : bound.get(0);
+        String example = origin + target.path().replaceAll("/+$", "") + "/PATH";
         return Main.LAUNCH + " fetch " + ShellWords.quote(example) + " --policy " + ShellWords.quote(policy.toString());
     }
 }

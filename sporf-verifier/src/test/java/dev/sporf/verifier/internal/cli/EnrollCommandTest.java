@@ -360,6 +360,7 @@ class EnrollCommandTest {
     void originsAreNormalisedAndAdded() throws IOException {
         Run run = enroll("--origin", "HTTPS://Shop.Example:443/").exits(0);
         assertThat(run.err()).contains("add --origin " + server.origin());
+        assertThat(run.out()).contains("fetch https://shop.example/shop/PATH");
         enroll("--origin", "http://b.example:8080", "--origin", "https://shop.example")
                 .exits(0);
         assertThat(web().origins()).contains(List.of("https://shop.example", "http://b.example:8080"));
