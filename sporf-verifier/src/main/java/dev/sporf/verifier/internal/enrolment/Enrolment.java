@@ -32,7 +32,7 @@ public record Enrolment(Fleet fleet, Terms terms) {
         return roots;
     }
 
-    /** @throws UndecidedException if the terms do not cover what was found */
+    /** The policy with the fleet in it. Throws {@link UndecidedException} if the terms do not cover what was found. */
     public PolicyDocument applyTo(PolicyDocument before, Report report) {
         List<Succession> successions = Succession.in(fleet, before);
         PolicyDocument policy = settle(successions, before, report);
