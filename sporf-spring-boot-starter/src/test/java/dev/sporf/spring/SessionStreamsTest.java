@@ -109,7 +109,7 @@ class SessionStreamsTest {
 
         void publish(String data) {
             topic.publish(data);
-            for (SseEmitter emitter : emitters) {
+            for (SseEmitter emitter : List.copyOf(emitters)) {
                 try {
                     emitter.send(data);
                 } catch (IOException | IllegalStateException over) {
