@@ -49,6 +49,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- Loaded only on Tomcat, to see the bytes of a form that it parses. -->
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <version>11.0.27</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <!-- For the daemon's jar alone. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
@@ -56,12 +63,6 @@
       <scope>runtime</scope>
     </dependency>
 
-    <dependency>
-      <groupId>org.apache.tomcat.embed</groupId>
-      <artifactId>tomcat-embed-core</artifactId>
-      <version>11.0.27</version>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>

@@ -1,8 +1,10 @@
 package dev.sporf;
 
 import dev.sporf.internal.servlet.BodyLimits;
+import dev.sporf.internal.servlet.BodyListener;
 import dev.sporf.internal.servlet.Dispatch;
 import dev.sporf.internal.servlet.Exchange;
+import dev.sporf.internal.servlet.MockRequests;
 import dev.sporf.internal.servlet.PublicUrl;
 import dev.sporf.internal.servlet.Signing;
 import jakarta.servlet.DispatcherType;
@@ -54,7 +56,7 @@ public final class SporfFilter implements Filter {
                 frontend.streams(),
                 PublicUrl.of(settings.publicUrl()),
                 builder.subjects::subject,
-                new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.multipart),
+                new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.maxUploadSize),
                 settings.onFailure() == OnFailure.UNSIGNED,
                 absoluteRedirects);
     }
@@ -112,14 +114,12 @@ public final class SporfFilter implements Filter {
         private final Sporf sporf;
         private Predicate<HttpServletRequest> signed = request -> true;
         private SubjectResolver subjects = SubjectResolver.PRINCIPAL;
-        private long maxFormSize = 2L << 20;
-        private MultipartConfigElement multipart;
+        private long maxFormSize = -1;
+        private long maxUploadSize = -1;
         private boolean absoluteRedirects;
 
         private Builder(Sporf sporf) {
             this.sporf = sporf;
-            this.multipart = new MultipartConfigElement(
-                    "", -1, sporf.frontend().settings().web().maxBodySize(), 0);
         }
 
         /** Signs only the requests that match, and those that {@link SporfFilter#sign} is called for. */
@@ -135,17 +135,17 @@ public final class SporfFilter implements Filter {
         }
 
         /**
-         * Limits a URL-encoded form that has a {@code Content-Digest}; 2 MB by default. The filter parses such a form
-         * itself, since a container does not show the bytes that it has parsed.
+         * Tells the container's limit on a URL-encoded form. A signed request's body is read ahead to check its digest,
+         * up to that limit or {@link SporfSettings.Builder#maxBodySize}, whichever is larger.
          */
         public Builder maxFormSize(long bytes) {
             this.maxFormSize = bytes;
             return this;
         }
 
-        /** Limits a multipart form that has a {@code Content-Digest}; by default, to the largest signed body. */
+        /** Tells the container's limit on a multipart request, as {@link #maxFormSize} does for a form. */
         public Builder multipart(MultipartConfigElement multipart) {
-            this.multipart = multipart;
+            this.maxUploadSize = multipart.getMaxRequestSize();
             return this;
         }
 
@@ -171,6 +171,7 @@ public final class SporfFilter implements Filter {
             later.remove(DispatcherType.REQUEST);
             filter.addMappingForUrlPatterns(later, false, "/*");
 
+            context.addListener(new BodyListener());
             ServletRegistration.Dynamic proofs = context.addServlet("sporfProofs", new ProofServlet(sporf));
             proofs.setAsyncSupported(true);
             proofs.addMapping(ProofServlet.URL_PATTERN);

@@ -5,17 +5,17 @@ import static dev.sporf.Wire.header;
 import static dev.sporf.Wire.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sporf.internal.servlet.BodyListener;
 import dev.sporf.testing.TestServer;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
-import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequestEvent;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -24,6 +24,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -368,17 +369,33 @@ class SporfFilterTest {
     }
 
     @Test
-    void anUploadTooLargeToParseCanStillBeReadOnAnUnsignedRoute() throws Exception {
-        Filter filter =
-                SporfFilter.builder(server.sporf()).signing(request -> false).build();
-        FilterChain streaming = (request, response) -> {
-            assertThatThrownBy(((HttpServletRequest) request)::getParts).hasMessageContaining("exceeds the size limit");
-            response.getWriter().print(request.getInputStream().readAllBytes().length);
-        };
-        server.handle((request, response) -> filter.doFilter(request, response, streaming));
+    void aFilterThatIsRegisteredByHandNamesAnEarlierRead() throws Exception {
+        Filter filter = SporfFilter.builder(server.sporf()).build();
+        server.handle((request, response) -> {
+            // As if there were no listener.
+            new BodyListener().requestDestroyed(new ServletRequestEvent(request.getServletContext(), request));
+            Collections.list(request.getAttributeNames()).forEach(request::removeAttribute);
+            assertThat(request.getParameter("a")).isEqualTo("1");
+            filter.doFilter(request, response, (in, out) -> handled.set(true));
+        });
+        var response = wire.post("/plain/x", "application/x-www-form-urlencoded", "a=1".getBytes(UTF_8));
 
-        assertThat(text(wire.post("/plain/x", "multipart/form-data; boundary=b", new byte[MAX_BODY + 1])))
-                .isEqualTo(String.valueOf(MAX_BODY + 1));
+        assertThat(response.statusCode()).isEqualTo(500);
+        assertThat(text(response)).contains("an earlier filter");
+        assertThat(handled).isFalse();
+    }
+
+    @Test
+    void aConnectionsNextRequestOwesNothingToTheLast() throws Exception {
+        server.handle((request, response) -> {
+            if (request.getQueryString() == null) {
+                request.getInputStream().transferTo(response.getOutputStream());
+            }
+        });
+        wire.verified(wire.post("/api/x?unread", "text/plain", "first".getBytes(UTF_8)));
+
+        assertThat(text(wire.send("POST", "/plain/x", "second".getBytes(UTF_8))))
+                .isEqualTo("second");
     }
 
     @Test

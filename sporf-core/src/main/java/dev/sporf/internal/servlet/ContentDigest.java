@@ -3,6 +3,7 @@ package dev.sporf.internal.servlet;
 import dev.sporf.internal.http.DigestField;
 import dev.sporf.internal.wire.Bytes;
 import dev.sporf.internal.wire.MalformedException;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -30,10 +31,10 @@ final class ContentDigest {
         return new ContentDigest(field == null ? List.of() : claims(field), field == null);
     }
 
-    void update(byte[] bytes, int offset, int length) {
-        sawBytes |= length > 0;
+    void update(ByteBuffer bytes) {
+        sawBytes |= bytes.hasRemaining();
         for (Claim claim : claims) {
-            claim.digest().update(bytes, offset, length);
+            claim.digest().update(bytes.duplicate());
         }
     }
 

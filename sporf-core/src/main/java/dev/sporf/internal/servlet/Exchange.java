@@ -186,7 +186,7 @@ public final class Exchange {
     HttpServletRequest rewrap(HttpServletRequest dispatched) {
         boolean hasOurs = dispatched instanceof ExchangeRequest
                 || (dispatched instanceof ServletRequestWrapper wrapper && wrapper.isWrapperFor(ExchangeRequest.class));
-        return hasOurs ? dispatched : request.sameExchange(dispatched);
+        return hasOurs ? dispatched : new ExchangeRequest(dispatched, this);
     }
 
     /** An error page gets the container's own response, and begins a new body. */
@@ -295,15 +295,12 @@ public final class Exchange {
 
     /** Answers a failure that Sporf caused, or that no error page will follow. Any other is the container's. */
     boolean recover(Exception failure) throws IOException {
-        BadRequestException badRequest = BadRequestException.causeOf(failure);
         SignedStream open = events;
         if (open != null && !open.isCut()) {
             open.failAndClose();
             return false;
         }
-        if (badRequest != null && !response.getResponse().isCommitted()) {
-            response.replaceWith(badRequest.problem());
-        } else if (onErrorPage && response.isHolding() && !response.hasFailed()) {
+        if (onErrorPage && response.isHolding() && !response.hasFailed()) {
             log.error("The error page of a signed route failed", failure);
             response.replaceWith(new Problem(500, "The request failed, and so did its error page."));
         } else if (!response.hasFailed()) {

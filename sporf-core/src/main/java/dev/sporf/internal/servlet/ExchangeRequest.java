@@ -9,38 +9,61 @@ import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The request that a handler sees. On a signed route it asks for the whole body, and its async cycles are followed. */
-final class ExchangeRequest extends BodyRequest {
+final class ExchangeRequest extends HttpServletRequestWrapper {
     private static final List<String> RANGE_FIELDS = List.of("Range", "If-Range");
     private static final List<String> REVALIDATION_FIELDS = List.of("If-None-Match", "If-Modified-Since");
 
     private final Exchange exchange;
     private final HttpServletRequest firstSeen;
+    private final @Nullable RequestBody body;
     private @Nullable AsyncContext async;
     private volatile boolean shownSession;
 
     ExchangeRequest(HttpServletRequest request, Exchange exchange) {
-        this(request, exchange, new LazyBody(request, exchange.signing().limits()));
-    }
-
-    private ExchangeRequest(HttpServletRequest request, Exchange exchange, LazyBody body) {
-        super(request, body);
+        super(request);
         this.exchange = exchange;
         this.firstSeen = request;
-    }
-
-    /** Wraps the request of a later dispatch. */
-    ExchangeRequest sameExchange(HttpServletRequest dispatched) {
-        return new ExchangeRequest(dispatched, exchange, lazyBody());
+        this.body = RequestBody.follow(request);
     }
 
     HttpServletRequest asFirstSeen() {
         return firstSeen;
+    }
+
+    /** Reads the body to its end, and throws unless it is the one that the client vouched for. */
+    void checkBody() {
+        if (body != null) {
+            body.check(firstSeen, exchange.signing().limits());
+        }
+    }
+
+    void closeBody() {
+        if (body != null) {
+            body.leaveFilter();
+        }
+    }
+
+    @Override
+    public ServletInputStream getInputStream() throws IOException {
+        return body == null ? super.getInputStream() : new RequestStream(super.getInputStream(), body, this);
+    }
+
+    @Override
+    public BufferedReader getReader() throws IOException {
+        return body == null || body.isTapped() ? super.getReader() : body.reader(this);
     }
 
     @Override

@@ -7,6 +7,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Catches every way to commit a response, so that a signed one reaches the container only with its signature. */
@@ -23,6 +24,8 @@ final class ExchangeResponse extends GuardedResponse {
             "last-modified",
             "expires",
             "transfer-encoding");
+
+    private static final Pattern CHARSET = Pattern.compile(";\\s*charset\\s*=", Pattern.CASE_INSENSITIVE);
 
     private final Exchange exchange;
     private final ResponseStream stream;
@@ -329,7 +332,7 @@ final class ExchangeResponse extends GuardedResponse {
     /** Whether a container's own writer would leave this type as it is spelt. */
     private static boolean implies(@Nullable String type, String encoding) {
         return type != null
-                && (FieldParameters.parse(type).containsKey("charset")
+                && (CHARSET.matcher(type).find()
                         || (FieldValues.mediaType(type).endsWith("json") && encoding.equalsIgnoreCase("UTF-8")));
     }
 

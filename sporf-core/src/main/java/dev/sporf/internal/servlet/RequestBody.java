@@ -2,180 +2,185 @@ package dev.sporf.internal.servlet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.sporf.internal.http.Protocol;
 import dev.sporf.internal.wire.Text;
-import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.Part;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.SequenceInputStream;
-import java.io.UnsupportedEncodingException;
-import java.nio.charset.Charset;
-import java.util.List;
-import java.util.Map;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request's body, hashed as it is read. Until the route is known to be signed, nothing is kept that a container would
- * not keep; then the rest is read ahead, so that the digest is checked before the handler acts.
+ * The body of a request that has a digest or needs one. It is hashed as the container reads it, and nothing is kept.
+ * Once the route is known to be signed, the rest is read ahead, so that the digest is checked before the handler acts.
+ * The container then reads that in place of its connection, and parses forms as it always does.
  */
-final class RequestBody {
-    private static final String FORM = "application/x-www-form-urlencoded";
-    private static final String MULTIPART = "multipart/form-data";
+final class RequestBody implements BodyTap.Owner {
+    private static final String ATTRIBUTE = RequestBody.class.getName();
+    private static final int CHUNK = 8192;
 
     private final HttpServletRequest request;
     private final ContentDigest digest;
-    private final BodyLimits limits;
-    private final String mediaType;
-
-    private @Nullable Spool rest;
-    private boolean readToEnd;
-    private @Nullable RequestStream stream;
+    private final boolean isListenedTo;
+    private final Spool spool = new Spool();
+    private @Nullable BodyTap tap;
+    private long seen;
+    private volatile @Nullable InputStream readAhead;
     private @Nullable BufferedReader reader;
-    private @Nullable Map<String, List<String>> form;
-    private @Nullable List<Part> parts;
-    private @Nullable BadRequestException tooLarge;
 
-    RequestBody(HttpServletRequest request, ContentDigest digest, BodyLimits limits) {
+    private RequestBody(HttpServletRequest request, ContentDigest digest, boolean isListenedTo) {
         this.request = request;
         this.digest = digest;
-        this.limits = limits;
-        this.mediaType = FieldValues.mediaType(request.getContentType());
+        this.isListenedTo = isListenedTo;
     }
 
-    void check() throws IOException {
-        Spool spool = readRest(true);
+    /** Null if there is nothing to check. */
+    static @Nullable RequestBody follow(HttpServletRequest request) {
+        return follow(request, false);
+    }
+
+    static void followFromTheStart(HttpServletRequest request) {
+        if (request.getDispatcherType() == DispatcherType.REQUEST) {
+            var unused = follow(request, true);
+        }
+    }
+
+    /** A request has left the container's listeners. On Jetty it may come back, and its tap knows when it has ended. */
+    static void ended(ServletRequest request) {
+        if (request.getDispatcherType() != DispatcherType.FORWARD
+                && request.getAttribute(ATTRIBUTE) instanceof RequestBody body
+                && body.tap != null
+                && !body.tap.seesTheEnd()) {
+            body.close();
+        }
+    }
+
+    private static @Nullable RequestBody follow(HttpServletRequest request, boolean isListenedTo) {
+        if (request.getAttribute(ATTRIBUTE) instanceof RequestBody body) {
+            return body;
+        }
+        HttpServletRequest raw = ClientRequest.unwrap(request);
+        String stated = FieldValues.of(raw, Protocol.CONTENT_DIGEST);
+        if (stated == null && (raw.getHeader(Protocol.NONCE) == null || !mayHaveBody(raw))) {
+            return null;
+        }
+        RequestBody body = new RequestBody(raw, ContentDigest.of(stated), isListenedTo);
+        body.tap = BodyTap.open(raw, body);
+        raw.setAttribute(ATTRIBUTE, body);
+        return body;
+    }
+
+    // From HTTP/2 on, a body needs no header to announce it.
+    private static boolean mayHaveBody(HttpServletRequest request) {
+        long length = request.getContentLengthLong();
+        boolean isUnannounced = !request.getProtocol().startsWith("HTTP/1.");
+        return length > 0 || (length < 0 && (isUnannounced || request.getHeader("Transfer-Encoding") != null));
+    }
+
+    /**
+     * Reads the body to its end, and throws unless it is the one that the client vouched for.
+     *
+     * @param received the request as the filter got it
+     */
+    void check(HttpServletRequest received, BodyLimits limits) {
+        String type = FieldValues.mediaType(request.getContentType());
+        if (tap == null && BodyLimits.isParsed(type) && !MockRequests.isMock(request)) {
+            throw new BadRequestException(500, "Sporf can check the digest of a form only on Tomcat and Jetty.");
+        }
+        if (tap != null && tap.isLate()) {
+            throw readTooEarly();
+        }
+        try {
+            readAhead(
+                    tap == null ? new RequestStream(received.getInputStream(), this, received) : tap.rest(),
+                    limits.readAhead(type));
+        } catch (IOException e) {
+            throw new BadRequestException(
+                    e instanceof SocketTimeoutException ? 408 : 400,
+                    "The request's body could not be read: " + Text.printable(String.valueOf(e.getMessage())));
+        }
+        if (tap == null && !digest.isHopeless() && seen < request.getContentLengthLong()) {
+            throw readTooEarly();
+        }
         digest.check();
-        if (stream != null) {
-            stream.continueFrom(spool.open());
-        }
+        readAhead = spool.open();
     }
 
-    ServletInputStream stream(HttpServletRequest current) throws IOException {
-        if (stream == null) {
-            stream = new RequestStream(request.getInputStream(), digest, current);
-            if (rest != null) {
-                // A form that was too large to parse is still there for a handler that reads it as a stream.
-                stream.continueFrom(
-                        readToEnd ? rest.open() : new SequenceInputStream(rest.open(), request.getInputStream()));
-            }
-        }
-        return stream;
+    /** Whether the container's own stream and reader pass through it. */
+    boolean isTapped() {
+        return tap != null;
     }
 
+    /** What is left of the bytes that were read ahead; null until they have been. */
+    @Nullable
+    InputStream readAhead() {
+        return readAhead;
+    }
+
+    /** For a container that has no tap, whose own reader would pass by. */
     BufferedReader reader(HttpServletRequest current) throws IOException {
         if (reader == null) {
-            reader = new BufferedReader(new InputStreamReader(stream(current), charset()));
+            String charset = Objects.requireNonNullElse(current.getCharacterEncoding(), ISO_8859_1.name());
+            reader = new BufferedReader(new InputStreamReader(current.getInputStream(), charset));
         }
         return reader;
     }
 
-    boolean isMultipart() {
-        return mediaType.equals(MULTIPART);
+    @Override
+    public void saw(ByteBuffer bytes) {
+        seen += bytes.remaining();
+        digest.update(bytes);
     }
 
-    List<Part> parts() throws IOException {
-        if (parts == null && isGone()) {
-            return List.of();
-        }
-        if (parts == null) {
-            parts = Multipart.parse(readRest(false), request.getContentType(), charset(), limits.multipart());
-        }
-        return parts;
+    @Override
+    public @Nullable ByteBuffer replay() throws IOException {
+        InputStream ahead = readAhead;
+        return ahead == null || ahead.available() == 0
+                ? null
+                : ByteBuffer.wrap(ahead.readNBytes(Math.min(CHUNK, ahead.available())));
     }
 
-    /** The posted parameters. As in a container, there are none once the body has been asked for as a stream. */
-    Map<String, List<String>> form() {
-        if (form == null) {
-            form = Map.of(); // A form that fails does so once, and its error page can still be shown.
-            try {
-                form = stream == null && !isGone() ? readForm() : Map.of();
-            } catch (IOException e) {
-                throw new BadRequestException(400, "The form could not be read: " + e.getMessage());
-            }
-        }
-        return form;
-    }
-
-    void close() {
-        if (rest != null) {
-            rest.close();
+    /** The filter is done. An error page may still read the form, so it is kept if someone will see the request end. */
+    void leaveFilter() {
+        if (tap == null || !(isListenedTo || tap.seesTheEnd())) {
+            close();
         }
     }
 
-    /** An error page comes after the request's temporary file has gone, and must still be shown. */
-    private boolean isGone() {
-        return rest != null && rest.isGone();
+    @Override
+    public void close() {
+        if (tap != null) {
+            tap.remove();
+        }
+        spool.close();
     }
 
-    private Map<String, List<String>> readForm() throws IOException {
-        if (isForm()) {
-            return Forms.parse(readRest(false).open().readAllBytes(), charset());
-        }
-        try {
-            return isMultipart() ? Forms.fieldsOf(parts(), charset(), limits.maxFormSize()) : Map.of();
-        } catch (BadRequestException e) {
-            if (parts != null) {
-                throw e;
-            }
-            return Map.of(); // getParts reports it, which is where frameworks expect that.
-        }
-    }
-
-    private Spool readRest(boolean stopIfHopeless) throws IOException {
-        if (tooLarge != null) {
-            throw tooLarge;
-        }
-        if (rest != null) {
-            return rest;
-        }
-        Spool spool = new Spool(isMultipart() ? limits.multipart().getLocation() : "");
-        rest = spool;
-        InputStream in = request.getInputStream();
-        checkSize(request.getContentLengthLong());
-        byte[] buffer = new byte[4096];
-        for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
-            digest.update(buffer, 0, read);
+    private void readAhead(InputStream rest, long limit) throws IOException {
+        requireWithin(limit, request.getContentLengthLong() - seen);
+        byte[] buffer = new byte[CHUNK];
+        for (int read = rest.read(buffer); read >= 0 && !digest.isHopeless(); read = rest.read(buffer)) {
+            requireWithin(limit, spool.size() + read);
             spool.append(buffer, read);
-            checkSize(spool.size());
-            if (stopIfHopeless && digest.isHopeless()) {
-                return spool;
-            }
-        }
-        readToEnd = true;
-        return spool;
-    }
-
-    private void checkSize(long size) {
-        long multipartLimit = limits.multipart().getMaxRequestSize();
-        if (isMultipart()) {
-            checkSize(size, multipartLimit < 0 ? Long.MAX_VALUE : multipartLimit, "The multipart request");
-        } else if (isForm()) {
-            checkSize(size, limits.maxFormSize(), "The form");
-        } else {
-            checkSize(size, limits.maxBodySize(), "The request's body (see sporf.max-body-size)");
         }
     }
 
-    private void checkSize(long size, long limit, String what) {
+    private static void requireWithin(long limit, long size) {
         if (size > limit) {
-            tooLarge = BadRequestException.tooLarge(what, limit);
-            throw tooLarge;
+            throw new BadRequestException(
+                    413, "The request's body exceeds the size limit of " + limit + " bytes (sporf.max-body-size).");
         }
     }
 
-    boolean isForm() {
-        return mediaType.equals(FORM) && request.getMethod().equals("POST");
-    }
-
-    private Charset charset() throws UnsupportedEncodingException {
-        String name = request.getCharacterEncoding();
-        try {
-            return name == null ? ISO_8859_1 : Charset.forName(name);
-        } catch (IllegalArgumentException e) {
-            throw new UnsupportedEncodingException("unknown charset " + Text.printable(String.valueOf(name)));
-        }
+    private static BadRequestException readTooEarly() {
+        return new BadRequestException(
+                500,
+                "The request's body was read before Sporf could hash it, as when an earlier filter asks for a"
+                        + " parameter. Put SporfFilter ahead of that filter, or register it with SporfFilter.install.");
     }
 }

@@ -6,70 +6,83 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 
-/** Reads a request's body from the container and hashes it, until the rest has been read ahead. */
+/**
+ * The stream of a request's body. Once that has been read ahead, the container takes it for finished, so listeners are
+ * called from here. In a container that has no tap, this is also where the body is hashed and replayed.
+ */
 final class RequestStream extends ServletInputStream {
     private final ServletInputStream container;
-    private final ContentDigest digest;
+    private final RequestBody body;
     private final HttpServletRequest request;
-    private @Nullable InputStream readAhead;
 
-    RequestStream(ServletInputStream container, ContentDigest digest, HttpServletRequest request) {
+    RequestStream(ServletInputStream container, RequestBody body, HttpServletRequest request) {
         this.container = container;
-        this.digest = digest;
+        this.body = body;
         this.request = request;
-    }
-
-    void continueFrom(InputStream rest) {
-        if (readAhead == null) {
-            readAhead = rest;
-        }
     }
 
     @Override
     public int read() throws IOException {
+        if (body.isTapped()) {
+            return container.read();
+        }
         byte[] one = new byte[1];
         return read(one, 0, 1) < 1 ? -1 : one[0] & 0xff;
     }
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-        if (readAhead != null) {
-            return readAhead.read(bytes, offset, length);
+        InputStream ahead = body.readAhead();
+        if (ahead != null && !body.isTapped()) {
+            return ahead.read(bytes, offset, length);
         }
         int read = container.read(bytes, offset, length);
-        if (read > 0) {
-            digest.update(bytes, offset, read);
+        if (read > 0 && !body.isTapped()) {
+            body.saw(ByteBuffer.wrap(bytes, offset, read));
         }
         return read;
     }
 
     @Override
     public int available() throws IOException {
-        return readAhead == null ? container.available() : readAhead.available();
+        return Math.max(container.available(), unread());
     }
 
     @Override
     public boolean isFinished() {
-        try {
-            return readAhead == null ? container.isFinished() : readAhead.available() == 0;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return unread() == 0 && container.isFinished();
     }
 
     @Override
     public boolean isReady() {
-        return readAhead != null || container.isReady();
+        return body.readAhead() != null || container.isReady();
     }
 
     @Override
     public void setReadListener(ReadListener listener) {
-        if (readAhead == null) {
+        if (body.readAhead() == null) {
             container.setReadListener(listener);
         } else {
             request.getAsyncContext().start(() -> replayTo(listener));
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        // A filter that is done with the stream must not keep the rest from being checked.
+        if (body.readAhead() != null) {
+            container.close();
+        }
+    }
+
+    private int unread() {
+        InputStream ahead = body.readAhead();
+        try {
+            return ahead == null ? 0 : ahead.available();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -19,20 +19,9 @@ final class Spool implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Spool.class);
     private static final int MAX_IN_MEMORY = 256 * 1024;
 
-    private final String directory;
     private byte[] memory = new byte[0];
     private @Nullable FileChannel file;
     private long size;
-
-    /** A directory that is not an absolute path stands for the system's. */
-    Spool(String directory) {
-        this.directory = directory;
-    }
-
-    /** Bytes in memory outlast {@link #close}; a file does not. */
-    boolean isGone() {
-        return file != null && !file.isOpen();
-    }
 
     long size() {
         return size;
@@ -55,19 +44,9 @@ final class Spool implements AutoCloseable {
     }
 
     InputStream open() {
-        return open(0, size);
-    }
-
-    InputStream open(long offset, long length) {
         return file == null
-                ? new ByteArrayInputStream(memory, (int) offset, (int) length)
-                : new BufferedInputStream(new Slice(file, offset, offset + length));
-    }
-
-    /** The directory for the temporary file, and for parts that are written under a relative name. */
-    Path directory() {
-        Path configured = Path.of(directory);
-        return configured.isAbsolute() ? configured : Path.of(System.getProperty("java.io.tmpdir"));
+                ? new ByteArrayInputStream(memory, 0, (int) size)
+                : new BufferedInputStream(new Contents(file, size));
     }
 
     @Override
@@ -81,8 +60,8 @@ final class Spool implements AutoCloseable {
         }
     }
 
-    private FileChannel createFile() throws IOException {
-        Path path = Files.createTempFile(directory(), "sporf-", ".body");
+    private static FileChannel createFile() throws IOException {
+        Path path = Files.createTempFile("sporf-", ".body");
         return FileChannel.open(
                 path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
     }
@@ -94,21 +73,14 @@ final class Spool implements AutoCloseable {
         }
     }
 
-    private static final class Slice extends InputStream {
+    private static final class Contents extends BulkInputStream {
         private final FileChannel file;
         private final long end;
         private long position;
 
-        Slice(FileChannel file, long start, long end) {
+        Contents(FileChannel file, long end) {
             this.file = file;
-            this.position = start;
             this.end = end;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 1 ? -1 : one[0] & 0xff;
         }
 
         @Override

@@ -15,15 +15,14 @@ record ContainerHabits(boolean absoluteRedirects, long maxFormSize) {
                 .orElse("")
                 .equalsIgnoreCase("framework");
         if (!ClassUtils.isPresent("org.apache.catalina.startup.Tomcat", classLoader)) {
-            return new ContainerHabits(forwarding, size(binder, "server.jetty.max-http-form-post-size", 200_000));
+            return new ContainerHabits(forwarding, size(binder, "server.jetty.max-http-form-post-size"));
         }
         boolean relative = binder.bind("server.tomcat.use-relative-redirects", Boolean.class)
                 .orElse(false);
-        return new ContainerHabits(!relative, size(binder, "server.tomcat.max-http-form-post-size", 2L << 20));
+        return new ContainerHabits(!relative, size(binder, "server.tomcat.max-http-form-post-size"));
     }
 
-    private static long size(Binder binder, String property, long fallback) {
-        long size = binder.bind(property, DataSize.class).map(DataSize::toBytes).orElse(fallback);
-        return size < 0 ? Integer.MAX_VALUE / 2 : size;
+    private static long size(Binder binder, String property) {
+        return binder.bind(property, DataSize.class).map(DataSize::toBytes).orElse(-1L);
     }
 }

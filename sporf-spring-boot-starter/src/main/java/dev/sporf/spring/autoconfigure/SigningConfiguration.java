@@ -3,7 +3,9 @@ package dev.sporf.spring.autoconfigure;
 import dev.sporf.Sporf;
 import dev.sporf.SporfFilter;
 import dev.sporf.SubjectResolver;
+import dev.sporf.internal.servlet.BodyListener;
 import jakarta.servlet.MultipartConfigElement;
+import jakarta.servlet.ServletRequestListener;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -50,6 +52,11 @@ final class SigningConfiguration {
         registration.setOrder(SporfAutoConfiguration.FILTER_ORDER);
         registration.setDispatcherTypes(SporfFilter.dispatcherTypes());
         return registration;
+    }
+
+    @Bean
+    ServletRequestListener sporfBodyListener() {
+        return new BodyListener();
     }
 
     @Configuration(proxyBeanMethods = false)

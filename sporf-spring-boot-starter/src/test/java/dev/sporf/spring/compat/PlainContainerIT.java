@@ -52,6 +52,12 @@ class PlainContainerIT {
                     .build();
             assertThat(client.send(post).awaitSeal().body()).asString(UTF_8).isEqualTo("{}");
 
+            HttpRequest form = request(base + "/api/greeting")
+                    .header("Content-Type", "application/x-www-form-urlencoded")
+                    .POST(HttpRequest.BodyPublishers.ofString("name=form"))
+                    .build();
+            assertThat(client.send(form).awaitSeal().body()).asString(UTF_8).isEqualTo("Hello, form");
+
             VerifiedResponse failure =
                     client.send(request(base + "/api/greeting").build()).awaitSeal();
             assertThat(failure.body()).asString(UTF_8).isEqualTo("Failed with 400");

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Forms and uploads. The twin's are parsed by the container, and those with a digest by Sporf. */
+/** Ordinary forms and uploads. */
 @EveryStack
 class UploadsIT extends StackTest {
     private static final String FORM = "application/x-www-form-urlencoded";

@@ -21,6 +21,10 @@ public class Greeting extends HttpServlet {
 
     @Override
     protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (request.getParameter("name") != null) {
+            doGet(request, response);
+            return;
+        }
         response.setContentType("application/json");
         request.getInputStream().transferTo(response.getOutputStream());
     }
