@@ -28,6 +28,7 @@ public final class Exchange {
     private final Signing signing;
     private final ExchangeRequest request;
     private final AtomicBoolean admitted = new AtomicBoolean();
+    private final AfterDispatch afterDispatch = new AfterDispatch();
     private final Fence fence = new Fence();
 
     private volatile ExchangeResponse response;
@@ -35,7 +36,6 @@ public final class Exchange {
     private @Nullable ClientRequest client;
     private volatile @Nullable String subject;
     private boolean decided;
-    private volatile boolean dispatching;
     private volatile @Nullable AsyncCycle cycle;
     private volatile @Nullable SignedStream events;
     private boolean onErrorPage;
@@ -206,7 +206,11 @@ public final class Exchange {
     }
 
     boolean isDispatching() {
-        return dispatching;
+        return afterDispatch.isDispatching();
+    }
+
+    void afterDispatch(Runnable task) {
+        afterDispatch.run(task);
     }
 
     /** Whether a failure now is final, since a container shows no error page for an error page. */
@@ -216,13 +220,13 @@ public final class Exchange {
 
     void enterDispatch(DispatcherType type) {
         onErrorPage = type == DispatcherType.ERROR;
-        dispatching = true;
+        afterDispatch.enter();
         async = false;
         fence.follow();
     }
 
     void leaveDispatch() {
-        dispatching = false;
+        afterDispatch.leave();
         if (cycle == null) {
             close();
         } else {
@@ -249,7 +253,7 @@ public final class Exchange {
     /** After a failed write, an emitter waits for the container to end the request. The container knows of none. */
     void abortIfFailed() {
         AsyncCycle current = cycle;
-        AsyncContext container = current == null || dispatching || !response.hasFailed() ? null : current.abort();
+        AsyncContext container = current == null || isDispatching() || !response.hasFailed() ? null : current.abort();
         if (container == null) {
             return;
         }

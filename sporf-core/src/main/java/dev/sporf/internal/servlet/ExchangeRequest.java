@@ -5,15 +5,12 @@ import static java.util.Objects.requireNonNull;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
-import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletResponse;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpSession;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
+import jakarta.servlet.http.HttpSession;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.Collections;
@@ -46,8 +43,14 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
     /** Reads the body to its end, and throws unless it is the one that the client vouched for. */
     void checkBody() {
         if (body != null) {
-            body.check(firstSeen, exchange.signing().limits());
+            body.check(this, exchange.signing().limits());
         }
+    }
+
+    /** Calls a listener as a container would: on a thread of its own, once the dispatch that set it has ended. */
+    void callListener(Runnable call) {
+        AsyncContext context = getAsyncContext();
+        exchange.afterDispatch(() -> context.start(call));
     }
 
     void closeBody() {

@@ -83,12 +83,8 @@ final class RequestBody implements BodyTap.Owner {
         return length > 0 || (length < 0 && (isUnannounced || request.getHeader("Transfer-Encoding") != null));
     }
 
-    /**
-     * Reads the body to its end, and throws unless it is the one that the client vouched for.
-     *
-     * @param received the request as the filter got it
-     */
-    void check(HttpServletRequest received, BodyLimits limits) {
+    /** Reads the body to its end, and throws unless it is the one that the client vouched for. */
+    void check(ExchangeRequest current, BodyLimits limits) {
         String type = FieldValues.mediaType(request.getContentType());
         if (tap == null && BodyLimits.isParsed(type) && !MockRequests.isMock(request)) {
             throw new BadRequestException(500, "Sporf can check the digest of a form only on Tomcat and Jetty.");
@@ -97,9 +93,7 @@ final class RequestBody implements BodyTap.Owner {
             throw readTooEarly();
         }
         try {
-            readAhead(
-                    tap == null ? new RequestStream(received.getInputStream(), this, received) : tap.rest(),
-                    limits.readAhead(type));
+            readAhead(tap == null ? current.getInputStream() : tap.rest(), limits.readAhead(type));
         } catch (IOException e) {
             throw new BadRequestException(
                     e instanceof SocketTimeoutException ? 408 : 400,

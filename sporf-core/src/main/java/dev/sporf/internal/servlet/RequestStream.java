@@ -2,7 +2,6 @@ package dev.sporf.internal.servlet;
 
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
-import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,9 +14,9 @@ import java.nio.ByteBuffer;
 final class RequestStream extends ServletInputStream {
     private final ServletInputStream container;
     private final RequestBody body;
-    private final HttpServletRequest request;
+    private final ExchangeRequest request;
 
-    RequestStream(ServletInputStream container, RequestBody body, HttpServletRequest request) {
+    RequestStream(ServletInputStream container, RequestBody body, ExchangeRequest request) {
         this.container = container;
         this.body = body;
         this.request = request;
@@ -65,7 +64,7 @@ final class RequestStream extends ServletInputStream {
         if (body.readAhead() == null) {
             container.setReadListener(listener);
         } else {
-            request.getAsyncContext().start(() -> replayTo(listener));
+            request.callListener(() -> replayTo(listener));
         }
     }
 

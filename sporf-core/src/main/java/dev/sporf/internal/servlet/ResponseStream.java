@@ -231,7 +231,7 @@ final class ResponseStream extends ServletOutputStream {
             return;
         }
         // Memory is always ready, so the listener is called once.
-        exchange.request().getAsyncContext().start(() -> {
+        exchange.request().callListener(() -> {
             try {
                 listener.onWritePossible();
             } catch (IOException | RuntimeException e) {

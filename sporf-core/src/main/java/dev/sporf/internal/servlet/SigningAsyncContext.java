@@ -34,7 +34,7 @@ final class SigningAsyncContext implements AsyncContext {
             return; // Too late: the container is ending the request, with an answer that is still to be signed.
         }
         if (exchange.cycle().end()) {
-            exchange.complete(container);
+            exchange.afterDispatch(() -> exchange.complete(container));
         }
     }
 

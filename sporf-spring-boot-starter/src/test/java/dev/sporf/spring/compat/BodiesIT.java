@@ -26,6 +26,9 @@ class BodiesIT extends StackTest {
     private static final String LARGE =
             IntStream.range(0, 70_000).mapToObj(Integer::toString).collect(Collectors.joining());
 
+    private static final Post BATCH =
+            new Post("a batch", "/ignored", "multipart/mixed; boundary=edge", parts(2, "application/http"));
+
     /** Its body has one character for each byte. */
     private record Post(String name, String route, String type, String body, String early) {
         Post(String name, String route, String type, String body) {
@@ -57,8 +60,6 @@ class BodiesIT extends StackTest {
         return List.of(
                 new Post("a form in Latin-1", "/parameters", FORM + "; charset=iso-8859-1", "a=%C3%A9"),
                 new Post("a part in Latin-1", "/parameters", UPLOAD, parts(1, "text/plain; charset=iso-8859-1")),
-                new Post("a batch", "/ignored", "multipart/mixed; boundary=edge", parts(2, "application/http")),
-                new Post("related parts", "/ignored", "multipart/related; boundary=edge", parts(2, "text/xml")),
                 new Post("an epilogue", "/parts", UPLOAD, parts(2, "text/plain") + LARGE),
                 new Post("a form that is read as a stream", "/stream", FORM, "b=%41&a"),
                 new Post("a reader", "/reader", "text/plain; charset=iso-8859-1", "caf\u00e9\n" + LARGE),
@@ -70,8 +71,15 @@ class BodiesIT extends StackTest {
                 new Post("a stream that an earlier filter begins", "/stream", BYTES, LARGE, "byte"));
     }
 
+    /** Tomcat takes the small frames into which the JDK cuts a large body for an attack. */
+    static List<Post> small() {
+        return readable().stream().filter(post -> post.body().length() < 1000).toList();
+    }
+
     static List<Post> refusedBySome() {
         return List.of(
+                BATCH,
+                new Post("related parts", "/ignored", "multipart/related; boundary=edge", parts(2, "text/xml")),
                 new Post("a byte of Latin-1", "/parameters", FORM + "; charset=iso-8859-1", "a=%E9"),
                 new Post("bytes that are not UTF-8", "/parameters", FORM + "; charset=utf-8", "a=%E9&b=\u00ff"),
                 new Post("a broken escape", "/parameters", FORM, "a=%zz&b=1"),
@@ -94,7 +102,7 @@ class BodiesIT extends StackTest {
     }
 
     @ParameterizedTest
-    @MethodSource("readable")
+    @MethodSource("small")
     void isReadAsOnTheTwinOverHttp2(Post post) throws Exception {
         HttpClient client = HttpClient.newHttpClient();
         Twins twins = new Twins(app());
@@ -105,12 +113,19 @@ class BodiesIT extends StackTest {
                 .isEqualTo(HttpClient.Version.HTTP_2);
 
         String route = "/listed/body" + post.route();
-        HttpResponse<String> plain = send(client, post.chunkedOn(twins.plain(route)));
-        HttpResponse<String> signed = send(client, post.chunkedOn(twins.signed(route)));
-        assertThat(signed.statusCode()).isEqualTo(plain.statusCode());
-        assertThat(plain.statusCode() != 200 || signed.body().equals(plain.body()))
-                .isTrue();
+        HttpResponse<byte[]> signed = client.send(
+                post.on(twins.signed(route)).version(HttpClient.Version.HTTP_2).build(),
+                HttpResponse.BodyHandlers.ofByteArray());
+        assertThat(signed.statusCode()).isEqualTo(200);
+        assertThat(signed.body())
+                .isEqualTo(app().raw(post.on(twins.plain(route))).body());
         assertThat(Twins.isSigned(signed)).isTrue();
+    }
+
+    @Test
+    void tomcatTakesABatch() throws Exception {
+        assertThat(app().raw(BATCH.on(new Twins(app()).signed("/body/ignored"))).statusCode())
+                .isEqualTo(stack.isJetty() ? 400 : 200);
     }
 
     @ParameterizedTest
@@ -158,11 +173,6 @@ class BodiesIT extends StackTest {
         assertThat(twins.agree("/body/parts", upload::on).status()).isEqualTo(200);
         assertThat(app.raw(upload.chunkedOn(twins.signed("/listed/body/parts"))).statusCode())
                 .isEqualTo(413);
-    }
-
-    private static HttpResponse<String> send(HttpClient client, HttpRequest.Builder request) throws Exception {
-        return client.send(
-                request.version(HttpClient.Version.HTTP_2).build(), HttpResponse.BodyHandlers.ofString(ISO_8859_1));
     }
 
     private static String fields(int count) {

@@ -18,9 +18,6 @@ import java.util.List;
 
 /** The consumer's fat jar, running in a process of its own. */
 final class ConsumerApp implements AutoCloseable {
-    private static final HttpClient PLAIN =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
     private final Service service;
     private final int port;
     private final String contextPath;
@@ -93,7 +90,10 @@ final class ConsumerApp implements AutoCloseable {
 
     /** What a client that knows nothing of Sporf gets. */
     HttpResponse<byte[]> raw(HttpRequest.Builder request) throws IOException, InterruptedException {
-        return PLAIN.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+        // On a connection of its own: a container may close one after a refusal, without a word.
+        HttpClient plain =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        return plain.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
     }
 
     String output() throws IOException {
