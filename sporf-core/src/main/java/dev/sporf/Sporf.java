@@ -103,11 +103,11 @@ public final class Sporf implements AutoCloseable {
     }
 
     /**
-     * Enters code into the application log. Call this before the code runs: every later quote then covers it.
+     * Enters code into the application log, now and whenever it changes. Call this before the code runs: every later quote then covers it.
      *
      * @param name the entry's name in policies, which should be the same on every host
      * @param code a jar, another file, or a directory of classes
-     * @throws IOException if it cannot be read, or under {@link KeyIsolation#PROCESS}, which has no application log
+     * @throws IOException if it cannot be read or is settings with a password in it, or under {@link KeyIsolation#PROCESS}, which has no application log
      */
     public void measure(String name, Path code) throws IOException {
         backend.applicationLog().measure(name, code);

@@ -24,12 +24,12 @@ record Machine(
         Optional<EnrolmentDesk> enrolment)
         implements AutoCloseable {
     /** Takes over the root, and closes it also when this fails. */
-    static Machine open(Root root, @Nullable String imaLog, boolean enrolment) throws IOException {
+    static Machine open(Root root, @Nullable String imaLog, Path stateDir, boolean enrolment) throws IOException {
         try {
             Optional<EnrolmentDesk> desk =
                     enrolment ? Optional.of(root.openEnrolment(Set.of(Role.TIME))) : Optional.empty();
             ApplicationLog application = ApplicationLog.ofThisProcess();
-            ImaLog ima = ImaLog.open(imaLog, root.isDeviceFile(), Path.of(".sporf"));
+            ImaLog ima = ImaLog.open(imaLog, root.isDeviceFile(), stateDir);
             Attester attester = new Attester(root.quoter(Role.TIME), application, ima);
             return new Machine(
                     root,

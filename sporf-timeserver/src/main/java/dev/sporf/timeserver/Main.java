@@ -108,7 +108,7 @@ final class Main implements Callable<Integer> {
     private void serve(InetSocketAddress address) throws IOException, InterruptedException {
         GuardSettings guard = puzzles.load();
         Root root = Root.open(device, stateDir, new KeyTemplates(null, template));
-        Machine machine = Machine.open(root, imaLog, enrolment);
+        Machine machine = Machine.open(root, imaLog, stateDir, enrolment);
         TimeServer server = TimeServer.start(address, machine, guard);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "sporf-time-shutdown"));
         if (machine.root().isSoftware()) {

@@ -38,7 +38,7 @@ public final class TimeServer implements AutoCloseable {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
         return start(
                 address,
-                Machine.open(Root.open(device, stateDir), null, false),
+                Machine.open(Root.open(device, stateDir), null, stateDir, false),
                 GuardSettings.of(GuardSettings.Mode.AUTO));
     }
 

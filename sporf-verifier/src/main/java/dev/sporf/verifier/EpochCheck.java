@@ -128,6 +128,10 @@ final class EpochCheck {
             return "has a violation, said to be for " + name + ": a file was open for writing while it was measured."
                     + " Keep such files out of the IMA policy, or set allowViolations in " + baselineOf(machine);
         }
+        if (entry.name().startsWith("unmeasured/")) {
+            return "has " + name + ", which stands for any code: it was changed while the server ran, or could not be"
+                    + " measured. Restart the server on code that is known";
+        }
         return "has " + name + " with " + Text.printable(entry.digest()) + ", which " + baselineOf(machine)
                 + " does not allow. If that is meant to run there, add the digest or enrol the machine again";
     }

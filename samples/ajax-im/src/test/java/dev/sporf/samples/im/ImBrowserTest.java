@@ -357,7 +357,8 @@ class ImBrowserTest {
             try (RunningSample bare = RunningSample.start(ImApplication.class, directory, device)) {
                 alice.arrive(bare);
                 alice.sees("#notices", "This server has a TPM, so the page needs a policy file.");
-                Files.writeString(file, Policy.trustOnFirstUse(bare.url()).toJson());
+                Files.writeString(
+                        file, Policy.trustOnFirstUse(bare.url()).withAnyOrigin().toJson());
             }
             try (RunningSample enrolled =
                     RunningSample.start(ImApplication.class, directory, device, "--samples.policy-file=" + file)) {

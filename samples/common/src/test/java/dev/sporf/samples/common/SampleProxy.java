@@ -35,7 +35,7 @@ public final class SampleProxy implements AutoCloseable {
 
     /** The page's URL, through the proxy. */
     public URI url() {
-        return proxy.url();
+        return URI.create(proxy.browserUrl());
     }
 
     /** What its terminal would show. */
