@@ -25,8 +25,6 @@ for (const [kind, names] of Object.entries(vectors.kinds)) {
       assert.equal(binding.isExempt(name, 'PUT'), kind === 'exempt', name);
       const isExemptOnReads = vectors.kinds.exemptOnReads.includes(name);
       assert.equal(binding.isExempt(name, 'GET'), kind === 'exempt' || isExemptOnReads, name);
-      const isWatched = kind === 'credential' || kind === 'watched' || name.startsWith('if-');
-      assert.equal(binding.isWatched(name, 'PUT'), isWatched, name);
     }
   });
 }
@@ -52,9 +50,7 @@ test('what is written is read', () => {
   const fields = new Map(Object.entries({ 'if-match': '"7"', authorization: 'Bearer a' }));
   const digests = [...fields].map(([name, value]) => [name, binding.digestOf(SALT, name, value)]);
   assert.deepEqual([...binding.readBind(binding.writeBind(SALT, fields))], digests);
-  for (const names of [[], ['cookie', 'if-match']]) {
-    assert.deepEqual(binding.readUnbound(binding.writeUnbound(names)), names);
-  }
+  assert.deepEqual(binding.readUnbound('fields=("cookie" "if-match")'), ['cookie', 'if-match']);
 });
 
 test('a list that breaks a rule is malformed', () => {

@@ -17,7 +17,6 @@ const NAME = /^[a-z0-9!#$%&'*+\-.^_`|~]+$/;
 const SALT = /^[A-Za-z0-9_-]{16,64}$/;
 
 const CREDENTIAL = /^(authorization|cookie)$|(api-?key|auth-token|access-token)$/;
-const STEERING = anyOf('if-* x-http-method x-http-method-override x-method-override');
 const EXEMPT = anyOf(
   'connection content-length expect host http2-settings keep-alive priority proxy-* te trailer upgrade',
   'accept-encoding content-encoding transfer-encoding',
@@ -55,16 +54,6 @@ export function isCredential(name) {
  */
 export function isExempt(name, method) {
   return EXEMPT.test(name) || ((method === 'GET' || method === 'HEAD') && EXEMPT_OF_A_READ.test(name));
-}
-
-/**
- * Whether a server reports the field when it arrives without being bound.
- *
- * @param {string} name
- * @param {string} method of the request
- */
-export function isWatched(name, method) {
-  return (isCredential(name) || STEERING.test(name)) && !isExempt(name, method);
 }
 
 /**
@@ -116,15 +105,6 @@ export function readSalt(field = '') {
     throw malformed('expected 16 to 64 characters of base64url');
   }
   return field;
-}
-
-/**
- * The value of `Sporf-Unbound`.
- *
- * @param {readonly string[]} names
- */
-export function writeUnbound(names) {
-  return `fields=(${names.map((name) => `"${name}"`).join(' ')})`;
 }
 
 /** @param {string} field a `Sporf-Unbound` */
