@@ -177,7 +177,10 @@ class BrowserFieldsTest {
 
     private void open(Page page) {
         parts.chromium()
-                .open(page == Page.SAME_ORIGIN ? hop.url().resolve("page") : parts.app().url("/page"));
+                .open(
+                        page == Page.SAME_ORIGIN
+                                ? hop.url().resolve("page")
+                                : parts.app().url("/page"));
     }
 
     private String fetch(String init) {
