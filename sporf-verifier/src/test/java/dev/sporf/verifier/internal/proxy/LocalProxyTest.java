@@ -445,7 +445,7 @@ class LocalProxyTest {
 
     @Test
     void nobodyElseCanAnswerForThatNameOverIpv6() throws IOException {
-        InetAddress loopback = InetAddress.getByName("::1");
+        InetAddress loopback = InetAddress.getAllByName("::1")[0];
         assumeThat(NetworkInterface.getByInetAddress(loopback)).isNotNull();
         Curl overIpv6 = new Curl(URI.create("http://[::1]:" + curl.server().getPort()));
 
