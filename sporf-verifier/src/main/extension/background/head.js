@@ -2,7 +2,7 @@
 
 import { looksStatic, parseAttestUrl } from '../../js/client/attest-url.js';
 import { requireNoOutage } from '../../js/client/checks.js';
-import { digestOf, readBind } from '../../js/http/binding.js';
+import { bindingOf, boundValue } from '../../js/verifier/bound-fields.js';
 import { checkHead } from '../../js/verifier/signed-exchange.js';
 import { StaticFile } from '../../js/verifier/static-file.js';
 import { Rejection } from '../../js/wire/rejection.js';
@@ -119,18 +119,19 @@ async function verifySigned(site, url, head, arrival) {
 }
 
 /**
- * Those that are bound for the page, since no signature covers them. One that a hop has respelt is dropped, unless it
- * was only made weak.
+ * Those that are bound for the page, since no signature covers them. One that a hop has changed is dropped, so that the
+ * page rejects the response.
  *
  * @param {Head} head
  * @returns {Record<string, string>}
  */
 function boundValidators({ response: { fields } }) {
-  const binding = readBind(fields.get('sporf-bind') ?? '');
+  const binding = bindingOf(fields);
   const salt = fields.get('sporf-bind-salt') ?? '';
-  const spellings = ['etag', 'last-modified'].flatMap((name) => {
-    const came = fields.get(name) ?? '';
-    return [came, came.replace(/^W\//, '')].map((value) => [name, value]);
-  });
-  return Object.fromEntries(spellings.filter(([name, value]) => digestOf(salt, name, value) === binding.get(name)));
+  return Object.fromEntries(
+    ['etag', 'last-modified'].flatMap((name) => {
+      const value = boundValue(fields, name, salt, binding.get(name));
+      return value === undefined ? [] : [[name, value]];
+    }),
+  );
 }

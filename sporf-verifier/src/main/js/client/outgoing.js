@@ -7,9 +7,6 @@ import { messageOf, SporfError } from './error.js';
 
 const RANDOM_BYTES = 16;
 
-/** A nonce that begins so has the server bind the application's own response fields. */
-const ASKS_FOR_FIELDS = 'fields-';
-
 /** A request whose body has been serialised, once: a form would get another boundary each time. */
 export class Outgoing {
   #request;
@@ -56,14 +53,16 @@ export class Outgoing {
    */
   async toWire(exemptFields) {
     const headers = new Headers(this.#request.headers);
-    headers.set('Sporf-Nonce', ASKS_FOR_FIELDS + randomText());
+    const isOwnOrigin = new URL(this.#request.url).origin === globalThis.origin;
+    // Its start has the server bind the application's response fields: all, or those that another origin can read.
+    const readsAll = isOwnOrigin || globalThis.location === undefined;
+    headers.set('Sporf-Nonce', (readsAll ? 'fields-' : 'exposed-') + randomText());
     if (this.#body) {
       const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', this.#body));
       headers.set('Content-Digest', `sha-256=:${toBase64(digest)}:`);
     }
     bind(headers, this.#request.method, exemptFields);
     // No stored response can hold the nonce. Across origins, though, no-store would cost a preflight every time.
-    const isOwnOrigin = new URL(this.#request.url).origin === globalThis.origin;
     return this.#copy({ headers, redirect: 'manual', cache: isOwnOrigin ? 'no-store' : undefined });
   }
 

@@ -172,6 +172,12 @@ function refusal({ isViolation, name, digest }, machine) {
       `Keep such files out of the IMA policy, or set allowViolations in ${baselineOf(machine)}`
     );
   }
+  if (name.startsWith('unmeasured/')) {
+    return (
+      `has ${printable(name)}, which stands for any code: it was changed while the server ran, or could not be ` +
+      'measured. Restart the server on code that is known'
+    );
+  }
   return (
     `has ${printable(name)} with ${printable(digest)}, which ${baselineOf(machine)} does not allow. ` +
     'If that is meant to run there, add the digest or enrol the machine again'

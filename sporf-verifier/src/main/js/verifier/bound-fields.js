@@ -15,9 +15,6 @@ import { printable } from '../wire/text.js';
 
 /** @import { Caller, Exchange, Fields } from '../http/exchange.js' */
 
-/** What proxies respell, so that a mismatch is no sign of an attack. */
-const VALIDATORS = ['etag', 'last-modified'];
-
 const REMEDY = "If a proxy of yours does that, add the name to createSporf's exemptFields";
 
 /**
@@ -60,12 +57,10 @@ export function checkResponseFields(fields, { exempt }) {
   const verified = new Map();
   for (const [name, digest] of bindingOf(fields)) {
     const salt = within('Sporf-Bind-Salt', () => readSalt(fields.get('sporf-bind-salt')));
-    const value = fields.get(name) ?? '';
-    const spellings = name === 'etag' ? [value, value.replace(/^W\//, '')] : [value];
-    const sent = spellings.find((spelling) => digestOf(salt, name, spelling) === digest);
+    const sent = boundValue(fields, name, salt, digest);
     if (sent !== undefined) {
       verified.set(name, sent);
-    } else if (!VALIDATORS.includes(name) && !exempt.has(name)) {
+    } else if (!exempt.has(name)) {
       throw new Rejection(
         'digest-mismatch',
         `the response's ${printable(name)} was changed or dropped on the way. ${REMEDY}`,
@@ -73,6 +68,21 @@ export function checkResponseFields(fields, { exempt }) {
     }
   }
   return verified;
+}
+
+/**
+ * A field as it was bound, or undefined if it has changed. Whatever compresses a body marks its ETag, which is undone.
+ *
+ * @param {Fields} fields
+ * @param {string} name
+ * @param {string} salt
+ * @param {string | undefined} digest
+ */
+export function boundValue(fields, name, salt, digest) {
+  const value = fields.get(name) ?? '';
+  const uncoded = value.replace(/--?(gzip|br|zstd|deflate)"$/, '"');
+  const spellings = name === 'etag' ? [value, uncoded, uncoded.replace(/^W\//, '')] : [value];
+  return spellings.find((spelling) => digestOf(salt, name, spelling) === digest);
 }
 
 /** @param {Fields} fields */

@@ -228,17 +228,23 @@ for (const [name, hop, expected] of [
   });
 }
 
-test('a changed validator or exempt field is dropped, and a weakened ETag is restored', async (t) => {
+test('a changed exempt field is dropped, and an ETag is restored or rejected', async (t) => {
   const { site, sporf } = stage(t, () => ({ exemptFields: ['Link'] }));
   const given = async () => {
     const { headers } = await sporf.fetch(API);
     return Object.keys(site.fields).map((name) => headers.get(name));
   };
   site.fields = { etag: '"1"', 'last-modified': 'then', link: '</a>' };
-  changeResponses(site, { ETag: '"2"', 'Last-Modified': 'now', Link: '</b>' });
-  assert.deepEqual(await given(), [null, null, null]);
-  changeResponses(site, { ETag: 'W/"1"' });
-  assert.deepEqual(await given(), ['"1"', 'then', '</a>']);
+  changeResponses(site, { Link: '</b>' });
+  assert.deepEqual(await given(), ['"1"', 'then', null]);
+  for (const ETag of ['W/"1"', '"1--gzip"', 'W/"1-br"']) {
+    changeResponses(site, { ETag });
+    assert.deepEqual(await given(), ['"1"', 'then', '</a>']);
+  }
+  for (const hop of [{ ETag: '"2"' }, { ETag: null }, { 'Last-Modified': 'now' }]) {
+    changeResponses(site, hop);
+    await assert.rejects(given(), /digest-mismatch/);
+  }
 });
 
 test('passUnverified hands over the fields that it names, which do not count as verified', async (t) => {

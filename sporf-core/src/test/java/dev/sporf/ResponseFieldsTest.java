@@ -104,7 +104,8 @@ class ResponseFieldsTest {
         handlerSets("X-Total-Count: 7", "ETag: \"1\"", "Set-Cookie: a=1", "X-Frame-Options: DENY", "X-Request-Id: 1");
         assertThat(get("/api/a", "Sporf-Nonce", NONCE).headers().map()).doesNotContainKey("sporf-bind");
 
-        HttpHeaders fields = get("/api/a", "Sporf-Nonce", "fields-" + NONCE).headers();
+        HttpHeaders fields = get("/api/a", "Sporf-Nonce", "fields-" + NONCE, "Origin", "https://a-hop.example")
+                .headers();
         Binding binding = Binding.parse(fields.firstValue(Binding.FIELD).orElseThrow());
         assertThat(binding.names()).containsExactlyInAnyOrder("x-total-count", "etag");
         assertThat(binding.mismatches(
@@ -124,8 +125,7 @@ class ResponseFieldsTest {
                 "X-Secret: 1",
                 "Access-Control-Expose-Headers: " + exposed,
                 "Access-Control-Allow-Credentials: " + credentials);
-        HttpHeaders fields = get("/api/a", "Sporf-Nonce", "fields-" + NONCE, "Origin", "https://other.example")
-                .headers();
+        HttpHeaders fields = get("/api/a", "Sporf-Nonce", "exposed-" + NONCE).headers();
 
         assertThat(Binding.parse(fields.firstValue(Binding.FIELD).orElseThrow()).names())
                 .containsExactlyInAnyOrder(bound.split(" "));

@@ -12,8 +12,10 @@ import java.util.function.Predicate;
 
 /** Binds the application's own response fields for a page, which is shown no field that was not verified. */
 final class ResponseBinding {
-    /** Begins the nonce of a client that asks. */
-    private static final String ASKING = "fields-";
+    /** These begin the nonce of a client that asks. The signature covers that, so no hop can have less bound. */
+    private static final String ASKS_FOR_ALL = "fields-";
+
+    private static final String ASKS_FROM_ELSEWHERE = "exposed-";
 
     /** Proxies respell these, so the second signature leaves them out. But a page needs them for If-Match. */
     private static final Set<String> VALIDATORS = Set.of("etag", "last-modified");
@@ -24,10 +26,10 @@ final class ResponseBinding {
 
     static void addIfAsked(ClientRequest client, HttpServletResponse response) {
         String nonce = client.nonce();
-        if (nonce == null || !nonce.startsWith(ASKING)) {
+        if (nonce == null || !(nonce.startsWith(ASKS_FOR_ALL) || nonce.startsWith(ASKS_FROM_ELSEWHERE))) {
             return;
         }
-        Predicate<String> isReadable = client.isCrossOrigin() ? Cors.readableElsewhere(response) : name -> true;
+        Predicate<String> isReadable = nonce.startsWith(ASKS_FOR_ALL) ? name -> true : Cors.readableElsewhere(response);
         List<String> names = response.getHeaderNames().stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .filter(ResponseBinding::isApplications)

@@ -54,8 +54,8 @@ final class ResponseFields {
     }
 
     /**
-     * The salt of the fields that are bound for the page, and the validators among them, which no signature covers. As
-     * in a page, one that a hop has respelt is dropped, unless it was only made weak.
+     * The salt of the fields that are bound for the page, and the validators among them, which no signature covers. One
+     * that a hop has changed is dropped, so that the page rejects the response. The marks of compression are undone.
      */
     private static void writeBound(RelayedResponse response, Headers out) {
         List<String> bind = response.fields().get("sporf-bind");
@@ -67,7 +67,8 @@ final class ResponseFields {
         out.set(Binding.SALT, salt);
         for (String name : VALIDATORS) {
             String came = String.join(", ", response.unverifiedField(name));
-            Stream.of(came, came.replaceFirst("^W/", ""))
+            String uncoded = came.replaceFirst("--?(gzip|br|zstd|deflate)\"$", "\"");
+            Stream.of(came, uncoded, uncoded.replaceFirst("^W/", ""))
                     .filter(value -> binding.names().contains(name)
                             && !binding.mismatches(any -> List.of(value), salt).contains(name))
                     .findFirst()
