@@ -46,6 +46,11 @@ public final class Programs {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
+    /** The tests' own, less the empty entry at its end, which a child would take for its working directory. */
+    public static String classPath() {
+        return System.getProperty("java.class.path").replaceFirst(File.pathSeparator + "$", "");
+    }
+
     /** How a program ended. */
     public record Result(int exit, String out, String err) {}
 

@@ -147,11 +147,12 @@ class StreamVectorsTest {
             throws IOException, VerificationException {
         JsonValue json = TestData.json(file);
         Recorded proofs = new Recorded(Policy.read(DIRECTORY.resolve("policy.json")), Receipt.read(file), json, onKey);
-        StreamCheck check = Verifier.attempt(() -> new StreamCheck(
-                proofs.policy(),
-                proofs,
-                SignedExchange.checkHead(proofs.receipt().exchange()),
-                arrival(json)));
+        StreamCheck check = Verifier.attempt(() -> {
+            SignedExchange head = SignedExchange.checkHead(proofs.receipt().exchange());
+            StreamCheck passed = new StreamCheck(proofs.policy(), proofs, head, arrival(json));
+            head.checkSubject();
+            return passed;
+        });
         return new VerifiedStream(check, feed, Duration.ZERO, "", check.lost(), (id, retry) -> open(file, id));
     }
 

@@ -83,8 +83,7 @@ class DumpTest {
         List<String> command = new ArrayList<>(
                 List.of("sh", "-c", "ulimit -c unlimited && MALLOC_ARENA_MAX=1 exec \"$@\"", "sh", Programs.java()));
         command.addAll(SMALL_JVM);
-        command.addAll(List.of(
-                option, "-cp", System.getProperty("java.class.path"), KeyHolder.class.getName(), protection.name()));
+        command.addAll(List.of(option, "-cp", Programs.classPath(), KeyHolder.class.getName(), protection.name()));
         try (Service holder = Service.start(directory, command)) {
             long pid = Long.parseLong(holder.awaitOutput("ready (\\d+)\\n"));
             SecretSearch search = HeldSecrets.of(pid, holder.output().lines().toList());

@@ -10,7 +10,6 @@ import dev.sporf.internal.wire.Sha256;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import dev.sporf.testing.TestServer;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,7 +38,7 @@ final class ChildJvm implements AutoCloseable {
                         "-XX:+UseSerialGC",
                         "-XX:-UsePerfData",
                         "-cp",
-                        classPath(),
+                        Programs.classPath(),
                         ChildJvm.class.getName(),
                         job.name(),
                         device));
@@ -80,11 +79,6 @@ final class ChildJvm implements AutoCloseable {
     @Override
     public void close() {
         kill();
-    }
-
-    /** Without Surefire's empty last element, which would have the changing working directory measured as code. */
-    private static String classPath() {
-        return System.getProperty("java.class.path").replaceFirst(File.pathSeparator + "$", "");
     }
 
     private static void announce(Object report) {

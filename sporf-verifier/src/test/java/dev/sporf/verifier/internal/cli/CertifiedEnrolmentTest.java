@@ -142,7 +142,7 @@ class CertifiedEnrolmentTest {
                         Programs.java(),
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
-                        System.getProperty("java.class.path"),
+                        Programs.classPath(),
                         "dev.sporf.timeserver.Main",
                         "--host=127.0.0.1",
                         "--port=0",

@@ -266,7 +266,7 @@ class DownloadCommandTest {
                 await().atMost(2, TimeUnit.MINUTES).until(() -> killed.getCount() == 0);
             }
         };
-        Object[] java = {Programs.java(), "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")};
+        Object[] java = {Programs.java(), "-XX:TieredStopAtLevel=1", "-cp", Programs.classPath()};
         List<String> command = Run.words(java, Main.class.getName(), arguments("/api/file"), mirror("/plain/one"))
                 .toList();
         try (Service first = Service.start(home, command)) {

@@ -435,7 +435,9 @@ class LocalProxyTest {
 
         assertThat(moved.status()).isEqualTo(307);
         assertThat(moved.field("Location")).containsExactly("http://" + own + "/api/page?a=b");
-        assertThat(liar.requests()).isEmpty();
+        assertThat(liar.requests())
+                .as("but for the seals of earlier tests")
+                .allMatch(seen -> seen.contains("/sporf/v1/"));
         assertThat(curl.raw("GET /api/page", List.of("Host: " + own, sign), "").body())
                 .isEqualTo("<p>Page");
         assertThat(curl.get("/api/page", "Sec-Fetch-Mode: cors").body())
@@ -514,7 +516,9 @@ class LocalProxyTest {
         curl.get("/api/a", "Cookie: caf\u00e9").isNotSent(400);
         curl.send("POST /api/a", "x".repeat(ProxiedSite.MAX_BODY + 1)).isNotSent(413);
 
-        assertThat(liar.requests()).isEmpty();
+        assertThat(liar.requests())
+                .as("but for the seals of earlier tests")
+                .allMatch(seen -> seen.contains("/sporf/v1/"));
         List<String> byName =
                 List.of("Host: 127-0-0-1.LocalHost:" + curl.server().getPort());
         assertThat(curl.raw("GET /api/a", byName, "").body()).isEqualTo("hello");
