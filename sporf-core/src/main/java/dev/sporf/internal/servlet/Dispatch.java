@@ -99,6 +99,9 @@ public final class Dispatch {
                 throw e;
             }
         } finally {
+            if (!exchange.isAsync()) {
+                exchange.response().leaveToContainer(); // Frees the body, which after an Error is still held.
+            }
             exchange.leaveDispatch();
         }
     }

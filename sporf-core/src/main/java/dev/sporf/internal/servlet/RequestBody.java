@@ -28,7 +28,7 @@ final class RequestBody implements BodyTap.Owner {
     private final HttpServletRequest request;
     private final ContentDigest digest;
     private final boolean isListenedTo;
-    private final Spool spool = new Spool();
+    private final Spool spool = new Spool(BodyRoom.SHARED);
     private @Nullable BodyTap tap;
     private long seen;
     private volatile @Nullable InputStream readAhead;
@@ -94,6 +94,10 @@ final class RequestBody implements BodyTap.Owner {
         }
         try {
             readAhead(tap == null ? current.getInputStream() : tap.rest(), limits.readAhead(type));
+        } catch (Spool.NoRoomException e) {
+            spool.close();
+            Answers.retrySoon(Objects.requireNonNull(Exchange.of(current)).response());
+            throw new BadRequestException(503, "The request was not carried out: " + e.getMessage() + ".");
         } catch (IOException e) {
             throw new BadRequestException(
                     e instanceof SocketTimeoutException ? 408 : 400,
@@ -160,7 +164,7 @@ final class RequestBody implements BodyTap.Owner {
         byte[] buffer = new byte[CHUNK];
         for (int read = rest.read(buffer); read >= 0 && !digest.isHopeless(); read = rest.read(buffer)) {
             requireWithin(limit, spool.size() + read);
-            spool.append(buffer, read);
+            spool.append(buffer, 0, read);
         }
     }
 

@@ -82,6 +82,7 @@ final class ResponseStream extends ServletOutputStream {
     void hold() {
         lock.lock();
         try {
+            body.close();
             body = new HeldBody();
             flushed = false;
             closed = false;
@@ -105,8 +106,10 @@ final class ResponseStream extends ServletOutputStream {
         }
     }
 
+    /** Stops holding, and frees the body, whether it has been sent or not. */
     void leave() {
         var unused = release(State.LEFT);
+        body.close();
     }
 
     /** Hands over what is held, once. */
@@ -127,8 +130,10 @@ final class ResponseStream extends ServletOutputStream {
     void sendUnsigned(String cause) throws IOException {
         HeldBody written = release(State.PASSING);
         if (written != null) {
-            exchange.goesUnsigned(cause);
-            written.writeTo(container());
+            try (written) {
+                exchange.goesUnsigned(cause);
+                written.writeTo(container());
+            }
         }
     }
 
@@ -158,8 +163,10 @@ final class ResponseStream extends ServletOutputStream {
                 StreamHead head = beginStream(new StreamField(StreamField.newId(), 0, false));
                 if (head != null) {
                     SignedStream events = exchange.openEvents(head, container());
-                    body.writeTo(events);
-                    body = new HeldBody();
+                    try (HeldBody first = body) {
+                        body = new HeldBody();
+                        first.writeTo(events);
+                    }
                     events.flush();
                 }
             }
@@ -230,7 +237,7 @@ final class ResponseStream extends ServletOutputStream {
             containerUnchecked().setWriteListener(listener);
             return;
         }
-        // Memory is always ready, so the listener is called once.
+        // A held body is always ready, so the listener is called once.
         exchange.request().callListener(() -> {
             try {
                 listener.onWritePossible();
@@ -258,8 +265,13 @@ final class ResponseStream extends ServletOutputStream {
         }
     }
 
-    private void append(byte[] bytes, int offset, int length) {
-        body.append(bytes, offset, length);
+    private void append(byte[] bytes, int offset, int length) throws IOException {
+        try {
+            body.append(bytes, offset, length);
+        } catch (Spool.NoRoomException e) {
+            giveUp(String.valueOf(e.getMessage()));
+            return;
+        }
         replaced = true;
         cutShort &= flushed; // An answer to a time-out replaces only what a client would not yet have had.
         if (response.statedLength() > 0 && body.length() >= response.statedLength()) {

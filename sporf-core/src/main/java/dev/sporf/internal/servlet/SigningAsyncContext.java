@@ -34,7 +34,13 @@ final class SigningAsyncContext implements AsyncContext {
             return; // Too late: the container is ending the request, with an answer that is still to be signed.
         }
         if (exchange.cycle().end()) {
-            exchange.afterDispatch(() -> exchange.complete(container));
+            exchange.afterDispatch(() -> {
+                try {
+                    exchange.complete(container);
+                } finally {
+                    exchange.response().leaveToContainer(); // After a failed write, Jetty calls no listener.
+                }
+            });
         }
     }
 
