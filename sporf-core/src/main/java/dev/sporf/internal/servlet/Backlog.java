@@ -12,11 +12,19 @@ import java.util.List;
 final class Backlog {
     private static final long MAX_BYTES = 16 << 20;
 
-    record Entry(long seq, Bytes content) {}
+    record Entry(long seq, Bytes content) {
+        private static final int OVERHEAD = 64;
+
+        /** What it takes of the heap. */
+        long weight() {
+            return OVERHEAD + content.length();
+        }
+    }
 
     private final Deque<Entry> entries = new ArrayDeque<>();
     private final int maxEntries;
     private long bytes;
+    private long weight;
     private long next;
 
     Backlog(int maxEntries) {
@@ -36,13 +44,28 @@ final class Backlog {
         Entry entry = new Entry(next++, content);
         entries.add(entry);
         bytes += content.length();
+        weight += entry.weight();
         while (entries.size() > maxEntries || bytes > MAX_BYTES) {
-            bytes -= entries.remove().content().length();
+            dropOldest();
         }
         return entry;
     }
 
+    /** Returns the weight that is left. */
+    long trimTo(long maxWeight) {
+        while (weight > maxWeight) {
+            dropOldest();
+        }
+        return weight;
+    }
+
     List<Entry> from(long seq) {
         return entries.stream().skip(seq - first()).toList();
+    }
+
+    private void dropOldest() {
+        Entry oldest = entries.remove();
+        bytes -= oldest.content().length();
+        weight -= oldest.weight();
     }
 }

@@ -116,6 +116,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
     @Override
     public void cut() {
         if (state.compareAndSet(State.OPEN, State.CUT)) {
+            forget(); // After a failed write, Jetty does not say that the request is over.
             StreamThreads.run(exchange::abortIfFailed);
         }
     }
@@ -127,12 +128,16 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
     /** The request is over. */
     void release() {
         state.set(State.OVER);
+        forget();
+        StreamThreads.awaitWriter(writing);
+    }
+
+    private void forget() {
         exchange.signing().streams().remove(this);
         Future<?> scheduled = heartbeats;
         if (scheduled != null) {
             scheduled.cancel(false);
         }
-        StreamThreads.awaitWriter(writing);
     }
 
     // A handler that is writing needs no heartbeat, and one that is blocked could not send it.

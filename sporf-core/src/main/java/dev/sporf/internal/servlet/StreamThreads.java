@@ -8,25 +8,33 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 
-/** Threads for heartbeats, for asking after sessions and for ending requests. There are none while no stream is open. */
+/**
+ * Threads for heartbeats, for asking after sessions and for ending requests. Each kind of wait has a bounded pool of its
+ * own, where a stream has at most one task. There are no threads while no stream is open.
+ */
 final class StreamThreads {
     private static final ScheduledThreadPoolExecutor TIMER = newTimer();
 
-    // A write to a client that has stopped reading blocks, so the timer makes none itself.
-    private static final Executor WORKERS = new ThreadPoolExecutor(
-            0, Integer.MAX_VALUE, 1, SECONDS, new SynchronousQueue<>(), StreamThreads::newThread);
+    // A client that has stopped reading holds one of these until the container's time-out.
+    private static final Executor WRITERS = newPool(64);
+
+    // A topic's heartbeat waits for no client, and so must not queue behind one.
+    private static final Executor PUBLISHERS = newPool(2);
 
     // One message can have every subscriber ask for its session at once.
-    private static final Executor ASKERS = newAskers(8);
+    private static final Executor ASKERS = newPool(8);
+
+    private static final Executor ENDERS = newPool(16);
 
     private StreamThreads() {}
 
+    /** Runs a task that ends a request. */
     static void run(Runnable task) {
-        WORKERS.execute(task);
+        ENDERS.execute(task);
     }
 
     /** Runs a task that may wait for a session's store, but never for a client. */
@@ -34,8 +42,14 @@ final class StreamThreads {
         ASKERS.execute(task);
     }
 
+    /** Repeats a task that may wait for its client. */
     static Future<?> every(Duration period, Runnable task) {
-        return TIMER.scheduleWithFixedDelay(() -> run(task), period.toMillis(), period.toMillis(), MILLISECONDS);
+        return repeat(period, task, WRITERS);
+    }
+
+    /** Repeats a task that never waits for a client. */
+    static Future<?> publishEvery(Duration period, Runnable task) {
+        return repeat(period, task, PUBLISHERS);
     }
 
     /**
@@ -52,11 +66,29 @@ final class StreamThreads {
         }
     }
 
-    private static Executor newAskers(int threads) {
-        ThreadPoolExecutor askers = new ThreadPoolExecutor(
+    /** Skips a turn while the last has not ended. */
+    private static Future<?> repeat(Duration period, Runnable task, Executor pool) {
+        AtomicBoolean busy = new AtomicBoolean();
+        Runnable turn = () -> {
+            try {
+                task.run();
+            } finally {
+                busy.set(false);
+            }
+        };
+        Runnable tick = () -> {
+            if (busy.compareAndSet(false, true)) {
+                pool.execute(turn);
+            }
+        };
+        return TIMER.scheduleWithFixedDelay(tick, period.toMillis(), period.toMillis(), MILLISECONDS);
+    }
+
+    private static Executor newPool(int threads) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 threads, threads, 1, SECONDS, new LinkedBlockingQueue<>(), StreamThreads::newThread);
-        askers.allowCoreThreadTimeOut(true);
-        return askers;
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
     }
 
     private static ScheduledThreadPoolExecutor newTimer() {

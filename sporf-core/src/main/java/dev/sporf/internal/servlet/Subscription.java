@@ -14,6 +14,7 @@ import jakarta.servlet.WriteListener;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -28,9 +29,19 @@ import org.slf4j.LoggerFactory;
 
 /** One subscriber's connection. It is written without blocking, so a slow client holds a queue and no thread. */
 final class Subscription implements OpenStreams.Stream, WriteListener, AsyncListener {
+    /** A place in a queue, which may have as many again to spare. */
+    static final int BYTES_PER_PLACE = 8;
+
     private static final Logger log = LoggerFactory.getLogger(Subscription.class);
     private static final long MAX_QUEUED_BYTES = 4 << 20;
     private static final long NO_END = -1;
+    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
+
+    /** Tomcat copies whatever it cannot send at once, for each subscriber. */
+    private static final int MAX_WRITE = 8 << 10;
+
+    /** The bytes that wait for a subscriber: those that it shares with the topic's others, and those that it does not. */
+    record Lag(long shared, long own) {}
 
     /** Null on an unsigned route. */
     private final @Nullable Exchange exchange;
@@ -46,12 +57,16 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     // Signed only as they are written, so that a long replay takes no memory and does not go stale.
     private final Queue<Backlog.Entry> missed = new ArrayDeque<>();
     private final Queue<byte[]> queued = new ArrayDeque<>();
+    private long missedBytes;
     private long queuedBytes;
+    private ByteBuffer current = NOTHING;
+    private boolean ownsCurrent;
     private long endSeq = NO_END;
     private boolean endWritten;
     private boolean writable;
     private boolean unflushed = true;
     private boolean asking;
+    private boolean givenUp;
 
     /** How many of the waiting blocks were there before the session was last found to last. */
     private int cleared;
@@ -93,6 +108,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     /** Signs the head. Returns false if it cannot, and the request is being answered with an error. */
     boolean begin(StreamField field, List<Backlog.Entry> replay) throws IOException {
         missed.addAll(replay);
+        missedBytes = replay.stream().mapToLong(Backlog.Entry::weight).sum();
         if (exchange == null) {
             return true;
         }
@@ -134,12 +150,29 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     void offer(byte @Nullable [] block) {
         update(() -> {
             if (block == null || queuedBytes + block.length > MAX_QUEUED_BYTES) {
-                cut();
+                giveUp();
             } else {
                 queued.add(block);
                 queuedBytes += block.length;
             }
         });
+    }
+
+    /** Returns what still waits for it. */
+    Lag cutIfBehind(long maxBytes) {
+        writing.lock();
+        try {
+            long copy = ownsCurrent ? current.capacity() : 0;
+            long shared = missedBytes + queuedBytes + current.capacity() - copy;
+            long own = copy + (long) BYTES_PER_PLACE * waiting();
+            if (shared + own <= maxBytes) {
+                return new Lag(shared, own);
+            }
+            update(this::giveUp);
+            return new Lag(0, 0);
+        } finally {
+            writing.unlock();
+        }
     }
 
     void endAt(long seq) {
@@ -195,14 +228,34 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
             log.debug("A subscriber's connection failed", e);
             cut();
         } finally {
+            if (givenUp || over.get()) {
+                dropBlocks();
+            }
             writing.unlock();
         }
     }
 
+    /** Cuts it once it can be written to, or has timed out: Tomcat would hold a thread until then to end the request. */
+    private void giveUp() {
+        givenUp = true;
+        onOver.accept(this);
+    }
+
+    private void dropBlocks() {
+        missed.clear();
+        queued.clear();
+        current = NOTHING;
+    }
+
     private void drain() throws IOException {
         while (writable && !over.get() && container.isReady()) {
-            if (waiting() > 0 && isCleared()) {
-                write(nextBlock());
+            if (givenUp) {
+                cut();
+            } else if (current.hasRemaining()) {
+                writeSome();
+            } else if (waiting() > 0 && isCleared()) {
+                ownsCurrent = !missed.isEmpty();
+                current = ByteBuffer.wrap(requireSigned(nextBlock()));
             } else if (unflushed) {
                 unflushed = false;
                 container.flush();
@@ -246,6 +299,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     private byte @Nullable [] nextBlock() {
         cleared = Math.max(0, cleared - 1);
         if (!missed.isEmpty()) {
+            missedBytes -= missed.element().weight();
             return blockOf(missed.remove());
         }
         if (!queued.isEmpty()) {
@@ -257,11 +311,19 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
         return signed == null ? new byte[0] : signed.end(endSeq);
     }
 
-    private void write(byte @Nullable [] block) throws IOException {
+    private static byte[] requireSigned(byte @Nullable [] block) throws IOException {
         if (block == null) {
             throw new IOException("The stream's run has ended, or has no fresh quote");
         }
-        container.write(block);
+        return block;
+    }
+
+    private void writeSome() throws IOException {
+        ByteBuffer block = current;
+        int from = block.position();
+        int count = Math.min(block.remaining(), MAX_WRITE);
+        current = block.position(from + count).hasRemaining() ? block : NOTHING;
+        container.write(block.array(), from, count);
         unflushed = true;
     }
 

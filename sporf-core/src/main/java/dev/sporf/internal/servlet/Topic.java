@@ -9,6 +9,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -29,12 +30,19 @@ public final class Topic {
     private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
     private final ReentrantLock lock = new ReentrantLock();
     private final Backlog backlog;
+    private final TopicRoom room;
     private @Nullable Future<?> heartbeats;
     private boolean endsInHeartbeat;
     private boolean closed;
 
     public Topic(int backlogSize) {
+        this(backlogSize, TopicRoom.SHARED);
+    }
+
+    Topic(int backlogSize, TopicRoom room) {
         this.backlog = new Backlog(backlogSize);
+        this.room = room;
+        room.add(this);
     }
 
     public void publish(@Nullable String name, String data) {
@@ -48,6 +56,7 @@ public final class Topic {
         } finally {
             lock.unlock();
         }
+        room.trimIfDue();
     }
 
     public void subscribe(HttpServletRequest request, HttpServletResponse response) throws IOException {
@@ -59,6 +68,7 @@ public final class Topic {
         if (join(subscription, FieldValues.of(request, StreamField.LAST_EVENT_ID))) {
             subscription.start();
         }
+        room.trimIfDue();
     }
 
     public int subscribers() {
@@ -75,18 +85,40 @@ public final class Topic {
         }
     }
 
+    /** Shortens the backlog to this many bytes, cuts those who are further behind, and returns what is still held. */
+    long trimTo(long share) {
+        lock.lock();
+        try {
+            long shared = 0;
+            long own = 0;
+            for (Subscription subscription : subscriptions) {
+                Subscription.Lag lag = subscription.cutIfBehind(share);
+                shared = Math.max(shared, lag.shared());
+                own += lag.own();
+            }
+            return backlog.trimTo(share) + shared + own;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private boolean join(Subscription subscription, @Nullable String lastEventId) throws IOException {
         lock.lock();
         try {
             StreamField field = lastEventId == null || lastEventId.isEmpty() ? fromNow(false) : after(lastEventId);
-            if (!subscription.begin(field, backlog.from(field.next()))) {
+            List<Backlog.Entry> replay = backlog.from(field.next());
+            if (!subscription.begin(field, replay)) {
                 return false;
             }
+            // It signs a copy of its own, of one block at a time.
+            long largest =
+                    replay.stream().mapToLong(Backlog.Entry::weight).max().orElse(0);
+            room.noteGrowth(largest + (long) Subscription.BYTES_PER_PLACE * replay.size());
             subscriptions.add(subscription);
             if (closed) {
                 subscription.endAt(backlog.next());
             } else if (heartbeats == null) {
-                heartbeats = StreamThreads.every(subscription.heartbeat(), this::beat);
+                heartbeats = StreamThreads.publishEvery(subscription.heartbeat(), this::beat);
             }
             return true;
         } finally {
@@ -126,6 +158,7 @@ public final class Topic {
         } finally {
             lock.unlock();
         }
+        room.trimIfDue();
     }
 
     private void append(String lines) {
@@ -137,6 +170,8 @@ public final class Topic {
         for (Subscription subscription : subscriptions) {
             subscription.offer(blocks.computeIfAbsent(subscription.run(), run -> subscription.blockOf(entry)));
         }
+        room.noteGrowth(
+                entry.weight() * (1 + blocks.size()) + (long) Subscription.BYTES_PER_PLACE * subscriptions.size());
     }
 
     private static String lines(@Nullable String name, String data) {
