@@ -71,7 +71,8 @@ record DaemonOptions(SporfSettings settings, Path socket, List<String> clients, 
         SettingChecks.duration(TIMEOUT, timeout, Duration.ofMillis(100));
         List<String> clients = take(given, CLIENTS, DaemonOptions::list).orElse(List.of());
 
-        SporfSettings.Builder settings = SporfSettings.builder();
+        // A waiter's connection is on the application's heap, and the application bounds those.
+        SporfSettings.Builder settings = SporfSettings.builder().maxWaiting(EpochSettings.MOST_WAITING_BY_DEFAULT);
         given.forEach((name, value) -> {
             BiConsumer<SporfSettings.Builder, String> setting = SETTINGS.get(name);
             if (setting == null) {

@@ -6,6 +6,11 @@ import java.time.Duration;
 
 /** When to quote, and how many proofs to keep. */
 record EpochSettings(Timing timing, Duration maxStaleness, long maxProofMemory, int maxWaiting) {
+    static final int MOST_WAITING_BY_DEFAULT = 4096;
+
+    /** Nearly all of it is the container's buffers. */
+    private static final int BYTES_PER_WAITER = 128 << 10;
+
     EpochSettings {
         SettingChecks.range("sporf.proofs.max-memory", maxProofMemory, 1024, Long.MAX_VALUE);
         SettingChecks.range("sporf.proofs.max-waiting", maxWaiting, 1, Integer.MAX_VALUE);
@@ -19,6 +24,11 @@ record EpochSettings(Timing timing, Duration maxStaleness, long maxProofMemory, 
                 "sporf.epoch.min-interval", timing.minInterval(), "sporf.epoch.max-staleness", maxStaleness);
         SettingChecks.shorter(
                 "sporf.epoch.min-interval", timing.minInterval(), "sporf.keys.lifetime", timing.keyLifetime());
+    }
+
+    /** As many as a quarter of the heap holds. */
+    static int defaultMaxWaiting(long heap) {
+        return (int) Math.max(1, Math.min(MOST_WAITING_BY_DEFAULT, heap / 4 / BYTES_PER_WAITER));
     }
 
     Lifetimes sharedLifetimes() {

@@ -105,7 +105,8 @@ public final class SporfSettings {
         private Duration maxStaleness = Duration.ofSeconds(20);
         private Duration retention = Duration.ofSeconds(60);
         private long maxProofMemory = 256L << 20;
-        private int maxWaiting = 4096;
+        private int maxWaiting =
+                EpochSettings.defaultMaxWaiting(Runtime.getRuntime().maxMemory());
         private @Nullable SharedStore sharedStore;
         private Duration linger = Duration.ofSeconds(2);
         private Duration drainTimeout = Duration.ofSeconds(20);
@@ -265,7 +266,7 @@ public final class SporfSettings {
             return this;
         }
 
-        /** How many requests may wait for a seal; 4,096 by default. */
+        /** How many requests may wait for a proof; by default two for each MB of heap, up to 4,096. */
         public Builder maxWaiting(int maxWaiting) {
             this.maxWaiting = maxWaiting;
             return this;

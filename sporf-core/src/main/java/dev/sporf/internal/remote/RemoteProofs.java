@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Passes clients' requests for proofs on to the daemon. */
 public final class RemoteProofs implements Proofs {
     /** For all the answers that slow clients have not yet taken. */
-    private static final int MAX_HELD_BYTES = 64 << 20;
+    private static final int MAX_HELD_BYTES = (int)
+            Math.max(Frame.MAX_PROOF, Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8));
 
     private static final int MAX_QUESTION_BYTES = 32 << 10;
 

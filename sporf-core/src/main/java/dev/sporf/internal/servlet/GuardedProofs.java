@@ -20,6 +20,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +28,17 @@ import org.jspecify.annotations.Nullable;
 public final class GuardedProofs {
     private record Leases(KeyLevel level, Scarcity scarcity) {}
 
+    /** How many more requests may be held than may wait, for what the daemon has at hand. */
+    private static final int PASSING = 128;
+
+    private static final Answer CROWDED =
+            Answer.notNow("Too many requests wait for a proof (sporf.proofs.max-waiting). Ask again.");
+
     private final Guard guard;
     private final PublicUrl publicUrl;
+    private final int maxWaiting;
     private final AtomicInteger waiting = new AtomicInteger();
+    private final AtomicInteger held = new AtomicInteger();
     private final Scarcity places;
     private final @Nullable Leases leases;
 
@@ -37,11 +46,22 @@ public final class GuardedProofs {
     public GuardedProofs(Guard guard, PublicUrl publicUrl, int maxWaiting, @Nullable KeyLevel level) {
         this.guard = guard;
         this.publicUrl = publicUrl;
+        this.maxWaiting = maxWaiting;
         this.places = guard.watch("waiting", () -> (double) waiting.get() / maxWaiting);
         this.leases = level == null ? null : new Leases(level, guard.watch("leases", level::leaseLoad));
     }
 
+    /** The container's buffers for a held request are on this heap, so the bound is here, whatever it waits for. */
     Pending ask(Proofs proofs, Question question, HttpServletRequest request) {
+        Pending pending = route(proofs, question, request);
+        if (!pending.ready().isDone() && count(pending, held) - PASSING > maxWaiting) {
+            pending.close();
+            return Pending.of(CROWDED);
+        }
+        return pending;
+    }
+
+    private Pending route(Proofs proofs, Question question, HttpServletRequest request) {
         String resource = question.resource();
         Asking asking = new Asking(proofs, question, request);
         try {
@@ -58,6 +78,13 @@ public final class GuardedProofs {
             return Pending.of(Answer.malformed(e));
         }
         return proofs.ask(question);
+    }
+
+    /** Counts it until it is ready or given up, and says how many that makes. */
+    private static int count(Pending pending, AtomicInteger counter) {
+        int count = counter.incrementAndGet();
+        var unused = pending.ready().whenComplete((result, failure) -> counter.decrementAndGet());
+        return count;
     }
 
     private static Pending map(Pending pending, UnaryOperator<Answer> change) {
@@ -84,15 +111,13 @@ public final class GuardedProofs {
         Pending forPlace() {
             Denial denial = places.judge(standing(), 1);
             if (denial == null) {
-                return counted(proofs.ask(question));
+                return waiting.get() < maxWaiting ? counted(proofs.ask(question)) : ifAtHand(() -> CROWDED);
             }
             Claim claim = claim(); // The answer may be made on another thread.
             if (!denial.isTemporary()) {
                 return refused(denial, places);
             }
-            return map(
-                    proofs.ask(question.withoutWaiting()),
-                    answer -> answer.status() == 503 ? Answer.refusal(guard.refuse(denial, claim, places)) : answer);
+            return ifAtHand(() -> Answer.refusal(guard.refuse(denial, claim, places)));
         }
 
         Pending forEntries() {
@@ -134,10 +159,14 @@ public final class GuardedProofs {
             });
         }
 
+        private Pending ifAtHand(Supplier<Answer> otherwise) {
+            return map(
+                    proofs.ask(question.withoutWaiting()), answer -> answer.status() == 503 ? otherwise.get() : answer);
+        }
+
         private Pending counted(Pending pending) {
             if (!pending.ready().isDone()) {
-                waiting.incrementAndGet();
-                var unused = pending.ready().whenComplete((result, failure) -> waiting.decrementAndGet());
+                var unused = count(pending, waiting);
             }
             return pending;
         }

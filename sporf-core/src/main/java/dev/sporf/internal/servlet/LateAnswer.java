@@ -1,5 +1,6 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.resource.Answer;
 import dev.sporf.internal.resource.Pending;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
@@ -19,25 +20,27 @@ final class LateAnswer implements AsyncListener {
     private final Pending pending;
     private final HttpServletResponse response;
     private final boolean forAnyone;
+    private final boolean ownsConnection;
     private final AtomicBoolean finished = new AtomicBoolean();
 
-    private LateAnswer(Pending pending, HttpServletResponse response, boolean forAnyone) {
+    private LateAnswer(Pending pending, HttpServletRequest request, HttpServletResponse response, boolean forAnyone) {
         this.pending = pending;
         this.response = response;
         this.forAnyone = forAnyone;
+        this.ownsConnection = request.getProtocol().startsWith("HTTP/1.");
     }
 
     static void send(Pending pending, HttpServletRequest request, HttpServletResponse response, boolean forAnyone)
             throws IOException {
+        LateAnswer answer = new LateAnswer(pending, request, response, forAnyone);
         CompletableFuture<?> ready = pending.ready();
         if (ready.isDone() || !request.isAsyncSupported()) {
             // Behind a filter that is not async, the client polls: no thread is held for an epoch.
             try (pending) {
-                Answers.send(response, pending.await(), forAnyone);
+                answer.write(pending.await());
             }
             return;
         }
-        LateAnswer answer = new LateAnswer(pending, response, forAnyone);
         AsyncContext async = request.startAsync();
         async.setTimeout(Pending.MAX_WAIT.toMillis());
         async.addListener(answer);
@@ -70,13 +73,21 @@ final class LateAnswer implements AsyncListener {
     @Override
     public void onStartAsync(AsyncEvent event) {}
 
+    /** An idle connection keeps its buffers, so a crowd that is turned away must not stay connected. */
+    private void write(Answer answer) throws IOException {
+        if (ownsConnection && (answer.status() == 429 || answer.status() == 503)) {
+            response.setHeader("Connection", "close");
+        }
+        Answers.send(response, answer, forAnyone);
+    }
+
     private void finish(AsyncContext async) {
         if (!finished.compareAndSet(false, true)) {
             return;
         }
         try {
             try {
-                Answers.send(response, pending.answer().get(), forAnyone);
+                write(pending.answer().get());
             } finally {
                 async.complete();
             }

@@ -161,13 +161,14 @@ record SporfProperties(
      *
      * @param access Whether proofs are answered ahead of the application's filters, or through them.
      * @param maxMemory Memory for retained responses, past which old ones are forgotten early.
-     * @param maxWaiting Number of requests that may wait for a seal, past which they get status 503.
+     * @param maxWaiting Number of requests that may wait for a proof, past which they get status 503. By default, two
+     *     for each MB of heap, up to 4096.
      * @param linger How long a stopping server that has signed lately serves proofs after its last quote.
      */
     record Proofs(
             @DefaultValue("public") Access access,
             @DefaultValue("256MB") DataSize maxMemory,
-            @DefaultValue("4096") int maxWaiting,
+            @Nullable Integer maxWaiting,
             @DefaultValue("2s") Duration linger) {}
 
     /**
@@ -202,8 +203,11 @@ record SporfProperties(
     }
 
     SporfSettings toSettings(@Nullable SharedStore sharedStore) {
-        return SporfSettings.builder()
-                .sharedStore(sharedStore)
+        SporfSettings.Builder settings = SporfSettings.builder();
+        if (proofs.maxWaiting() != null) {
+            settings.maxWaiting(proofs.maxWaiting());
+        }
+        return settings.sharedStore(sharedStore)
                 .tpmDevice(textOrNull(tpm.device()))
                 .webTemplate(tpm.webTemplate())
                 .timeTemplate(tpm.timeTemplate())
@@ -228,7 +232,6 @@ record SporfProperties(
                 .maxStaleness(epoch.maxStaleness())
                 .retention(epoch.retention())
                 .maxProofMemory(proofs.maxMemory().toBytes())
-                .maxWaiting(proofs.maxWaiting())
                 .linger(proofs.linger())
                 .drainTimeout(drainTimeout)
                 .heartbeat(streams.heartbeat())
