@@ -27,6 +27,9 @@ interface Backend {
      */
     void start(Gate gate) throws IOException;
 
+    /** Has every response so far quoted without the usual interval, and says whether that was done in time. */
+    boolean sealSoFar(Duration timeout);
+
     /** Signs nothing more until the next start, has every response so far quoted, and says whether that was done in time. */
     boolean sealAll(Duration timeout);
 

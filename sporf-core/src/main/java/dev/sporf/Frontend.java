@@ -2,6 +2,7 @@ package dev.sporf;
 
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.servlet.AllowedOrigins;
+import dev.sporf.internal.servlet.Door;
 import dev.sporf.internal.servlet.OpenStreams;
 import java.io.IOException;
 
@@ -9,7 +10,9 @@ import java.io.IOException;
 record Frontend(
         SporfSettings settings,
         Backend backend,
+        Door door,
         Gate gate,
+        Linger linger,
         AllowedOrigins origins,
         OpenStreams streams,
         Puzzles puzzles) {
@@ -17,7 +20,9 @@ record Frontend(
         return new Frontend(
                 settings,
                 backend,
+                new Door(settings.web().onFailure() == OnFailure.UNSIGNED),
                 new Gate(backend.signatory()),
+                new Linger(settings.web().linger()),
                 new AllowedOrigins(),
                 new OpenStreams(settings.web().heartbeat()),
                 Puzzles.of(settings, backend));

@@ -66,6 +66,11 @@ final class InDaemon implements Backend {
     @Override
     public boolean sealAll(Duration timeout) {
         signer.stop();
+        return sealSoFar(timeout);
+    }
+
+    @Override
+    public boolean sealSoFar(Duration timeout) {
         return !retainsResponses() || daemon.sealAll(timeout);
     }
 

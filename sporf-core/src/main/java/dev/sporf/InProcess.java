@@ -63,6 +63,11 @@ final class InProcess implements Backend {
     @Override
     public boolean sealAll(Duration timeout) {
         node.signer().stop();
+        return sealSoFar(timeout);
+    }
+
+    @Override
+    public boolean sealSoFar(Duration timeout) {
         requireNonNull(session).loop().hurry();
         return Waiting.until(node.epochs()::isSealed, timeout);
     }

@@ -21,7 +21,10 @@ public final class ProofServlet extends HttpServlet {
         Frontend frontend = sporf.frontend();
         Backend backend = frontend.backend();
         resources = new ProofResources(
-                backend.proofs(), frontend.puzzles().proofs(), backend.staticContent(), frontend.origins());
+                frontend.linger().watching(backend.proofs()),
+                frontend.puzzles().proofs(),
+                backend.staticContent(),
+                frontend.origins());
     }
 
     @Override

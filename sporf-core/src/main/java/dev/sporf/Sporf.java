@@ -1,6 +1,7 @@
 package dev.sporf;
 
 import dev.sporf.internal.epoch.Gate;
+import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.measurement.ApplicationLog;
 import dev.sporf.internal.statics.Scans;
 import java.io.IOException;
@@ -28,6 +29,7 @@ public final class Sporf implements AutoCloseable {
     private final Frontend frontend;
     private final Backend backend;
     private volatile boolean running;
+    private boolean drained;
     private @Nullable Scans scans;
 
     private Sporf(SporfSettings settings, Backend backend) throws IOException {
@@ -62,29 +64,65 @@ public final class Sporf implements AutoCloseable {
             running = true;
             frontend.gate().open();
         }
+        drained = false;
+        frontend.streams().resume();
+        frontend.door().open();
     }
 
     /**
-     * Stops without losing a response: refuses new signed requests, waits for those under way, cuts open streams,
-     * quotes once more, and lingers so that clients can fetch their seals. Then erases the keys. Call it
-     * before the web server closes.
+     * Prepares for the web server's shutdown, after which no client can fetch a proof here. Call it first, then shut
+     * the server down, and then call {@link #stop}. Sporf signs until that last call.
+     *
+     * <p>If a shared store is taking the proofs, other nodes will serve them, and this only cuts the open streams.
+     * Otherwise the filter answers every new request with 503, on signed and unsigned routes alike, except those for
+     * proofs. This then returns once the signed requests under way have ended, and clients have had their seals.
+     * {@link #start} undoes it.
+     *
+     * @param grace how long to wait for the requests under way
+     */
+    public synchronized void drain(Duration grace) {
+        if (!running || drained) {
+            return;
+        }
+        drained = true;
+        if (othersServeProofs()) {
+            frontend.streams().cutAll();
+            return;
+        }
+        frontend.door().shut();
+        // In this order, since a request enters the gate before the door stops counting it.
+        if (!Waiting.until(
+                () -> frontend.door().routing() == 0 && frontend.gate().inside() == 0, grace)) {
+            log.warn(
+                    "Sporf stops with requests under way after {} ms. Their clients may get no seal", grace.toMillis());
+        }
+        frontend.streams().cutAll();
+        if (!backend.sealSoFar(LAST_QUOTE_TIMEOUT)) {
+            log.warn("Sporf's quote is late, so the clients of the newest responses may get no seal");
+        }
+        linger();
+    }
+
+    /**
+     * Stops signing, quotes once more, and erases the keys.
+     *
+     * <p>Unless {@link #drain} came first, it takes the web server to be up: it refuses new signed requests, waits for
+     * those under way, cuts open streams, and lingers after the quote so that clients can fetch their seals.
      */
     public synchronized void stop() {
         if (!running) {
             return;
         }
-        Gate gate = frontend.gate();
-        WebSettings settings = frontend.settings().web();
-        gate.close();
-        if (!Waiting.until(() -> gate.inside() == 0, settings.drainTimeout())) {
-            log.warn("Sporf stops with {} signed requests under way (sporf.drain-timeout)", gate.inside());
+        frontend.gate().close();
+        if (!drained) {
+            awaitSignedRequests();
+            frontend.streams().cutAll();
         }
-        frontend.streams().cutAll();
         if (!backend.sealAll(LAST_QUOTE_TIMEOUT)) {
             log.warn("Sporf stops without its last quote, so the newest responses cannot be sealed");
         }
-        if (backend.retainsResponses()) {
-            Waiting.pause(settings.linger());
+        if (!drained) {
+            linger();
         }
         stopScans();
         backend.stop();
@@ -181,6 +219,27 @@ public final class Sporf implements AutoCloseable {
         } catch (IOException | RuntimeException e) {
             stopScans();
             throw e;
+        }
+    }
+
+    private boolean othersServeProofs() {
+        if (frontend.settings().sharedStore().isEmpty()) {
+            return false;
+        }
+        LoopStatus status = backend.status();
+        return status.outage().isEmpty() && status.store().trouble().isEmpty();
+    }
+
+    private void awaitSignedRequests() {
+        Gate gate = frontend.gate();
+        if (!Waiting.until(() -> gate.inside() == 0, frontend.settings().web().drainTimeout())) {
+            log.warn("Sporf stops with {} signed requests under way (sporf.drain-timeout)", gate.inside());
+        }
+    }
+
+    private void linger() {
+        if (backend.retainsResponses()) {
+            frontend.linger().await();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.sporf;
 import dev.sporf.internal.servlet.BodyLimits;
 import dev.sporf.internal.servlet.BodyListener;
 import dev.sporf.internal.servlet.Dispatch;
+import dev.sporf.internal.servlet.Door;
 import dev.sporf.internal.servlet.Exchange;
 import dev.sporf.internal.servlet.MockRequests;
 import dev.sporf.internal.servlet.PublicUrl;
@@ -34,11 +35,13 @@ public final class SporfFilter implements Filter {
     private static final String ABSENT = "This route must be signed, but SporfFilter did not see the request. Map the"
             + " filter to this path, or, in a test that leaves filters out, set sporf.enabled=false.";
 
+    private final Door door;
     private final Signing signing;
     private final Signing signingOfMocks;
     private final Predicate<HttpServletRequest> signed;
 
     private SporfFilter(Builder builder) {
+        door = builder.sporf.frontend().door();
         signed = builder.signed;
         signing = signing(builder, builder.absoluteRedirects);
         // MockMvc keeps a redirect as it was given, whatever the container would do, and tests assert that.
@@ -103,7 +106,10 @@ public final class SporfFilter implements Filter {
             throws IOException, ServletException {
         if (request instanceof HttpServletRequest httpRequest && response instanceof HttpServletResponse httpResponse) {
             Signing chosen = MockRequests.isMock(request) ? signingOfMocks : signing;
-            Dispatch.filter(chosen, signed, httpRequest, httpResponse, chain);
+            door.filter(
+                    httpRequest,
+                    httpResponse,
+                    (in, out) -> Dispatch.filter(chosen, signed, httpRequest, httpResponse, chain));
         } else {
             chain.doFilter(request, response);
         }

@@ -16,7 +16,7 @@ public final class SporfStatus {
 
     SporfStatus(Frontend frontend) {
         loop = frontend.backend().status();
-        started = frontend.gate().isOpen();
+        started = frontend.gate().isOpen() && !frontend.door().isShut();
         signing = started && frontend.backend().signatory().isFresh();
         onFailure = frontend.settings().web().onFailure();
         refused = frontend.gate().refused();

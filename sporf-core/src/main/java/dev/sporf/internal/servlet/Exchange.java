@@ -69,7 +69,11 @@ public final class Exchange {
             return true;
         }
         decided = true;
+        if (Door.cameLate(request)) {
+            return true;
+        }
         String refusal = signing.gate().enter();
+        Door.routed(request);
         if (refusal != null) {
             return refuseEarly(refusal);
         }

@@ -15,13 +15,20 @@ public final class OpenStreams {
 
     private final Set<Stream> open = ConcurrentHashMap.newKeySet();
     private final Duration heartbeat;
+    private volatile boolean stopping;
 
     public OpenStreams(Duration heartbeat) {
         this.heartbeat = heartbeat;
     }
 
+    /** Also cuts each stream that opens from now until {@link #resume}. */
     public void cutAll() {
+        stopping = true;
         open.forEach(Stream::cut);
+    }
+
+    public void resume() {
+        stopping = false;
     }
 
     Duration heartbeat() {
@@ -30,6 +37,9 @@ public final class OpenStreams {
 
     void add(Stream stream) {
         open.add(stream);
+        if (stopping) {
+            stream.cut();
+        }
     }
 
     void remove(Stream stream) {

@@ -1,6 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.SporfFilter;
+import dev.sporf.internal.servlet.Door;
 import dev.sporf.internal.servlet.Exchange;
 import dev.sporf.spring.SporfSigned;
 import jakarta.servlet.http.HttpServletRequest;
@@ -46,6 +47,7 @@ final class SignedHandlers implements HandlerInterceptor {
         if (declared.signed() && !SporfFilter.sign(request)) {
             return false;
         }
+        Door.routed(request);
         return !declared.streams() || mayStream(request);
     }
 

@@ -71,11 +71,11 @@ public final class SporfAutoConfiguration {
 
     @Bean
     SmartLifecycle sporfStart(Sporf sporf) {
-        return SporfLifecycle.beforeWebServerStarts(sporf);
+        return new SporfLifecycle(sporf);
     }
 
     @Bean
-    SmartLifecycle sporfStop(Sporf sporf) {
-        return SporfLifecycle.beforeWebServerStops(sporf);
+    SmartLifecycle sporfStop(Sporf sporf, Environment environment) {
+        return new SporfDrain(sporf, environment);
     }
 }

@@ -5,29 +5,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.springframework.context.SmartLifecycle;
 
-/**
- * Starts and stops Sporf with the context, and so around a CRaC checkpoint too. Sporf must both start and stop before
- * the web server does, and phases stop in reverse, so it takes one of these on each side of the web server's.
- */
+/** Starts Sporf before the web server and stops it after, with the context, and so around a CRaC checkpoint too. */
 final class SporfLifecycle implements SmartLifecycle {
-    // Boot starts the web server at DEFAULT_PHASE - 2048, and begins its graceful shutdown at DEFAULT_PHASE - 1024.
+    // Boot starts and stops the web server at DEFAULT_PHASE - 2048.
     private static final int BELOW_WEB_SERVER = DEFAULT_PHASE - 4096;
-    private static final int ABOVE_WEB_SERVER = DEFAULT_PHASE - 512;
 
     private final Sporf sporf;
-    private final int phase;
 
-    private SporfLifecycle(Sporf sporf, int phase) {
+    SporfLifecycle(Sporf sporf) {
         this.sporf = sporf;
-        this.phase = phase;
-    }
-
-    static SporfLifecycle beforeWebServerStarts(Sporf sporf) {
-        return new SporfLifecycle(sporf, BELOW_WEB_SERVER);
-    }
-
-    static SporfLifecycle beforeWebServerStops(Sporf sporf) {
-        return new SporfLifecycle(sporf, ABOVE_WEB_SERVER);
     }
 
     @Override
@@ -51,7 +37,7 @@ final class SporfLifecycle implements SmartLifecycle {
 
     @Override
     public int getPhase() {
-        return phase;
+        return BELOW_WEB_SERVER;
     }
 
     /** Lets the failure analyzer tell Sporf's I/O failures from anyone else's. */

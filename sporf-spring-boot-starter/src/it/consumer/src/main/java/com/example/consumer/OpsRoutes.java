@@ -4,17 +4,23 @@ import dev.sporf.Sporf;
 import dev.sporf.spring.SporfSigned;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.async.DeferredResult;
 
 /** Lets a test hold a signed request, and stop and start the context as a checkpoint does. */
 @RestController
@@ -22,7 +28,6 @@ import org.springframework.web.bind.annotation.RestController;
 class OpsRoutes {
     private static final Logger log = LoggerFactory.getLogger(OpsRoutes.class);
 
-    private final CountDownLatch released = new CountDownLatch(1);
     private final ConfigurableApplicationContext context;
     private final Sporf sporf;
 
@@ -38,15 +43,30 @@ class OpsRoutes {
     }
 
     @SporfSigned
-    @GetMapping("/held")
-    String held() throws InterruptedException {
-        log.info("Holding a request");
-        return released.await(2, TimeUnit.MINUTES) ? "released" : "forgotten";
+    @PostMapping("/signed/echo")
+    String signedEcho(@RequestBody String body) {
+        return body;
     }
 
-    @GetMapping("/release")
-    void release() {
-        released.countDown();
+    @PostMapping("/plain/echo")
+    String plainEcho(@RequestBody String body) {
+        return body;
+    }
+
+    /** Ends once a file exists, since a stopping server takes no request that could end it. */
+    @SporfSigned
+    @GetMapping("/poll")
+    DeferredResult<String> poll(@RequestParam("until") String until) {
+        DeferredResult<String> answer = new DeferredResult<>(TimeUnit.MINUTES.toMillis(2));
+        Thread watcher = new Thread(() -> {
+            while (!Files.exists(Path.of(until)) && !answer.isSetOrExpired()) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+            }
+            answer.setResult("released");
+        });
+        watcher.start();
+        log.info("Holding a request");
+        return answer;
     }
 
     @GetMapping("/pid")
