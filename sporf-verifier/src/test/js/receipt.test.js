@@ -20,6 +20,18 @@ for (const [name, expected] of Object.entries(JSON.parse(vector('expected')))) {
   });
 }
 
+test('a HEAD that was turned into a GET is named, and no other fault is blamed on that', async () => {
+  const turned = JSON.parse(vector('receipts/head-turned-into-get'));
+  assert.match((await verifyReceipt(turned, policy)).detail, /turned this HEAD into a GET/);
+
+  turned.request.url += '&more';
+  assert.match((await verifyReceipt(turned, policy)).detail, /sporf\.public-url/);
+});
+
+test('an answer to a request without a nonce is named', async () => {
+  assert.match((await verifyReceipt(vector('receipts/nonce-not-covered'), policy)).detail, /without a nonce/);
+});
+
 test('a byte-order mark is skipped', async () => {
   assert.equal((await verifyReceipt(`\uFEFF${receipt}`, `\uFEFF${policy}`, PROVISIONAL)).verdict, 'provisional');
 });

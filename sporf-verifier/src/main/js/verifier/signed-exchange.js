@@ -72,6 +72,12 @@ function checkCoverage(exchange, signature) {
       `the server does not say whether ${printable(names)} arrived as sent. Upgrade Sporf on the server, and check ` +
         "that no proxy drops Sporf-Unbound; or add what may be changed on the way to createSporf's exemptFields",
     );
+  } else if (missing === '"sporf-nonce";req') {
+    throw new Rejection(
+      'not-covered',
+      `the signature does not cover ${missing}: it was made for a request without a nonce. Look for a cache that ` +
+        'ignores Vary, or a proxy that drops Sporf-Nonce',
+    );
   } else if (missing) {
     throw new Rejection(
       'not-covered',
@@ -183,7 +189,16 @@ export class SignedExchange {
     }
     const base = this.base();
     if (!(await key.verifies(base, signature.value))) {
-      const { method, target } = this.#exchange.request;
+      const { request } = this.#exchange;
+      const { method, target } = request;
+      const asGet = { ...this.#exchange, request: { ...request, method: 'GET' } };
+      if (method === 'HEAD' && (await key.verifies(signature.base(asGet), signature.value))) {
+        throw new Rejection(
+          'bad-signature',
+          'a proxy or a cache turned this HEAD into a GET, and the server signed its answer to that. Send GET, or ' +
+            'have HEAD passed on (in nginx, proxy_cache_convert_head off)',
+        );
+      }
       throw new Rejection(
         'bad-signature',
         `the signature does not match this response to ${printable(method)} with host ${printable(target.authority)} ` +

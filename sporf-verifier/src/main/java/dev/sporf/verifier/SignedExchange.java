@@ -100,6 +100,12 @@ final class SignedExchange {
     private void checkCoverage(List<Component> required) throws RejectedException {
         for (Component component : required) {
             if (!signature.components().contains(component)) {
+                if (component.equals(Component.ofRequest("sporf-nonce"))) {
+                    throw new RejectedException(
+                            Reason.NOT_COVERED,
+                            "the signature does not cover " + component + ": it was made for a request without a"
+                                    + " nonce. Look for a cache that ignores Vary, or a proxy that drops Sporf-Nonce");
+                }
                 throw new RejectedException(
                         Reason.NOT_COVERED,
                         "the signature does not cover " + component + ". Look for a proxy or an outer filter that"
@@ -155,6 +161,13 @@ final class SignedExchange {
         Hash baseHash = baseHash();
         byte[] value = signature.value().toArray();
         if (!key.verifies(baseHash, value)) {
+            if (request.method().equals("HEAD")
+                    && key.verifies(baseHash(new Request("GET", target(), request.fields())), value)) {
+                throw new RejectedException(
+                        Reason.BAD_SIGNATURE,
+                        "a proxy or a cache turned this HEAD into a GET, and the server signed its answer to that."
+                                + " Send GET, or have HEAD passed on (in nginx, proxy_cache_convert_head off)");
+            }
             throw new RejectedException(
                     Reason.BAD_SIGNATURE,
                     "the signature does not match this response to " + Text.printable(request.method()) + " with host "
@@ -167,8 +180,12 @@ final class SignedExchange {
     }
 
     Hash baseHash() throws RejectedException {
+        return baseHash(request);
+    }
+
+    private Hash baseHash(Request answered) throws RejectedException {
         try {
-            return Sha256.of(signature.base(request, response));
+            return Sha256.of(signature.base(answered, response));
         } catch (UncheckableException e) {
             throw new RejectedException(Reason.BAD_SIGNATURE, "the signature cannot be checked: " + e.getMessage(), e);
         }

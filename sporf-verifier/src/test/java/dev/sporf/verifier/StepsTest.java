@@ -303,6 +303,31 @@ class StepsTest {
             receipt.assertRejected(Reason.BAD_SIGNATURE, "proxy.example", "/shop/api/balance", "sporf.public-url");
         }
 
+        @ParameterizedTest
+        @ValueSource(booleans = {true, false})
+        void aHeadThatWasTurnedIntoAGetIsNamed(boolean hasNonce) {
+            if (!hasNonce) {
+                draft.requestFields.clear();
+                draft.covered.remove("\"sporf-nonce\";req");
+            }
+            draft.method = "HEAD";
+            draft.body = new byte[0];
+            receipt.assertRejected(Reason.BAD_SIGNATURE, "turned this HEAD into a GET");
+        }
+
+        @Test
+        void anotherFaultOfAHeadIsNotBlamedOnThat() {
+            draft.method("HEAD").noBody();
+            receipt.url = "https://shop.example/other";
+            receipt.assertRejected(Reason.BAD_SIGNATURE, "sporf.public-url");
+        }
+
+        @Test
+        void anAnswerToARequestWithoutANonceIsNamed() {
+            draft.covered.remove("\"sporf-nonce\";req");
+            receipt.assertRejected(Reason.NOT_COVERED, "without a nonce");
+        }
+
         @Test
         void aStatedAlgMustBeTheKeys() {
             draft.parameters = draft.parameters.replace("ecdsa-p256-sha256", "ed25519");
