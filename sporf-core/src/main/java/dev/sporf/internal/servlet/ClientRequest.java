@@ -8,7 +8,6 @@ import dev.sporf.internal.stream.StreamField;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
-import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,19 +101,8 @@ record ClientRequest(
         }
     }
 
-    /** Resolves a redirect's location as a container that sends absolute URLs does. */
-    String resolve(String location) {
-        if (location.startsWith("//")) {
-            return scheme + ":" + location;
-        }
-        String origin = scheme + "://" + authority;
-        if (location.startsWith("/")) {
-            return origin + location;
-        }
-        try {
-            return URI.create(origin + path).resolve(location).toString();
-        } catch (IllegalArgumentException e) {
-            return location; // Clients resolve what java.net.URI finds too loose.
-        }
+    /** The origin that the request was sent to. */
+    String ownOrigin() {
+        return scheme + "://" + authority;
     }
 }

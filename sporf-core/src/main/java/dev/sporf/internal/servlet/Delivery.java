@@ -40,12 +40,17 @@ final class Delivery {
             return;
         }
         HttpServletResponse response = (HttpServletResponse) held.getResponse();
+        boolean isBodiless = Protocol.isBodiless(client.method(), response.getStatus());
+        boolean isCoded = ResponseFields.hasTransferCoding(response);
+        ResponseFields.dropFraming(response);
         String failure = body.failure();
         if (failure != null) {
             fail(response, failure);
         } else if (response.getStatus() == HttpServletResponse.SC_NOT_MODIFIED) {
             notModified(response);
-        } else if (body.missing() > 0 && !Protocol.isBodiless(client.method(), response.getStatus())) {
+        } else if (isCoded && !isBodiless) {
+            fail(response, "it has a Transfer-Encoding other than chunked");
+        } else if (body.missing() > 0 && !isBodiless) {
             sendUnsignable(response, body, "its body is " + body.missing() + " bytes short of its Content-Length");
         } else {
             signAndSend(response, body);
@@ -105,10 +110,14 @@ final class Delivery {
 
     private void send(HttpServletResponse response, HeldBody body) throws IOException {
         if (!ResponseFields.mayHaveContent(response.getStatus())) {
+            response.setContentLength(-1); // Jetty would miss the body whose length the handler stated.
             return;
         }
-        // The answer to HEAD may state the length of a body that nobody wrote.
-        if (body.missing() == 0 && (!client.method().equals("HEAD") || body.length() > 0)) {
+        boolean isHead = client.method().equals("HEAD");
+        if (isHead && (body.missing() > 0 || body.length() == 0)) {
+            return; // It may state the length of a body that nobody wrote.
+        }
+        if (body.missing() == 0) {
             response.setContentLength(body.length());
         }
         body.writeTo(response.getOutputStream());

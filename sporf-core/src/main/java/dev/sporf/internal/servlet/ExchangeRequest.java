@@ -116,7 +116,7 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
         if (client == null || !hasForwardedPrefix()) {
             return super.getRequestURL();
         }
-        return new StringBuffer(client.resolve(getRequestURI()));
+        return new StringBuffer(client.ownOrigin() + getRequestURI());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.stream.StreamField;
 import dev.sporf.internal.wire.Problem;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -26,6 +27,11 @@ final class ExchangeResponse extends GuardedResponse {
             "transfer-encoding");
 
     private static final Pattern CHARSET = Pattern.compile(";\\s*charset\\s*=", Pattern.CASE_INSENSITIVE);
+
+    /** One of the wrapped response's {@code send} methods, with its arguments. */
+    interface Call {
+        void send() throws IOException;
+    }
 
     private final Exchange exchange;
     private final ResponseStream stream;
@@ -144,6 +150,11 @@ final class ExchangeResponse extends GuardedResponse {
     }
 
     @Override
+    boolean isIncluded() {
+        return exchange.request().getDispatcherType() == DispatcherType.INCLUDE;
+    }
+
+    @Override
     public boolean isCommitted() {
         return isFrozen() || super.isCommitted();
     }
@@ -228,6 +239,9 @@ final class ExchangeResponse extends GuardedResponse {
 
     @Override
     public void reset() {
+        if (stream.isHolding() && isIncluded()) {
+            return;
+        }
         takeBackFlush();
         requireUncommitted();
         stream.clear();
@@ -237,57 +251,72 @@ final class ExchangeResponse extends GuardedResponse {
 
     @Override
     public void sendError(int status) throws IOException {
-        if (leaveForError(status)) {
-            super.sendError(status);
-        }
+        error(status, () -> super.sendError(status));
     }
 
     @Override
     public void sendError(int status, @Nullable String message) throws IOException {
-        if (leaveForError(status)) {
-            super.sendError(status, message);
-        }
+        error(status, () -> super.sendError(status, message));
     }
 
     @Override
     public void sendRedirect(String location) throws IOException {
-        if (!holdRedirect(location, SC_FOUND, true)) {
-            super.sendRedirect(location);
-        }
+        redirect(location, true, () -> super.sendRedirect(location));
     }
 
     @Override
     public void sendRedirect(String location, int status) throws IOException {
-        sendRedirect(location, status, true);
+        redirect(location, true, () -> super.sendRedirect(location, status));
     }
 
     @Override
     public void sendRedirect(String location, boolean clearBuffer) throws IOException {
-        sendRedirect(location, SC_FOUND, clearBuffer);
+        redirect(location, clearBuffer, () -> super.sendRedirect(location, clearBuffer));
     }
 
     @Override
     public void sendRedirect(String location, int status, boolean clearBuffer) throws IOException {
-        if (!holdRedirect(location, status, clearBuffer)) {
-            super.sendRedirect(location, status, clearBuffer);
-        }
+        redirect(location, clearBuffer, () -> super.sendRedirect(location, status, clearBuffer));
     }
 
-    // A container would commit at once, so the redirect is made here.
-    private boolean holdRedirect(String location, int status, boolean clearBuffer) throws IOException {
+    private void redirect(String location, boolean clearBuffer, Call call) throws IOException {
+        if (stream.isHolding() && isIncluded()) {
+            return;
+        }
         requireUncommitted();
         ClientRequest client = exchange.client();
         if (client == null || !stream.isHolding()) {
-            return false;
+            call.send();
+            return;
         }
         if (clearBuffer) {
             resetBuffer();
         }
         exchange.noteSubject();
-        setStatus(status);
-        setHeader("Location", exchange.signing().absoluteRedirects() ? client.resolve(location) : location);
+        Redirect.make(this, exchange.request().asFirstSeen(), client, location, call);
         stream.close();
-        return true;
+    }
+
+    private void error(int status, Call call) throws IOException {
+        if (stream.isHolding() && isIncluded()) {
+            return;
+        }
+        if (status / 100 == 1) {
+            sendInterim(call);
+        } else if (leaveForError(status)) {
+            call.send();
+        }
+    }
+
+    /** Which of these statuses are interim is up to the container. Any other it takes for an error, and commits. */
+    private void sendInterim(Call call) throws IOException {
+        if (!isFrozen()) {
+            exchange.noteSubject();
+            call.send();
+            if (getResponse().isCommitted()) {
+                stream.leave();
+            }
+        }
     }
 
     /** Returns false where the container would not end on a signed error page, or would hide Sporf's own cause. */

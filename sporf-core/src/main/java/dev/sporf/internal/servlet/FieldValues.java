@@ -61,17 +61,27 @@ final class FieldValues {
 
     /** Removes the fields whose lower-case names pass a test, from a response that has no body yet. */
     static void remove(HttpServletResponse response, Predicate<String> isUnwanted) {
-        List<String> unwanted = response.getHeaderNames().stream()
-                .filter(name -> isUnwanted.test(name.toLowerCase(Locale.ROOT)))
-                .toList();
-        unwanted.forEach(name -> response.setHeader(name, null));
-        if (unwanted.stream().anyMatch(response::containsHeader)) { // Before Servlet 6.1, only a reset removes one.
-            int status = response.getStatus();
-            String type = response.getContentType();
-            resetWithout(response, isUnwanted);
-            response.setStatus(status);
-            response.setContentType(type);
+        for (String name : List.copyOf(response.getHeaderNames())) {
+            if (isUnwanted.test(name.toLowerCase(Locale.ROOT))) {
+                response.setHeader(name, null);
+                if (response.containsHeader(name)) {
+                    removeBefore61(response, name);
+                }
+            }
         }
+    }
+
+    /** Only since Servlet 6.1 must a null value remove a field. */
+    private static void removeBefore61(HttpServletResponse response, String name) {
+        if (TomcatResponse.isBehind(response)) {
+            TomcatResponse.removeField(response, name);
+            return;
+        }
+        int status = response.getStatus();
+        String type = response.getContentType();
+        resetWithout(response, name::equalsIgnoreCase);
+        response.setStatus(status);
+        response.setContentType(type);
     }
 
     /** Resets a response, and keeps its fields but for those whose lower-case names pass a test. */

@@ -5,6 +5,8 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.nio.charset.Charset;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ignores changes to the status and headers while they are frozen, as a container does once it has committed. */
@@ -16,6 +18,9 @@ abstract class GuardedResponse extends HttpServletResponseWrapper {
     }
 
     abstract boolean isFrozen();
+
+    /** Whether the caller has been included, and so has no say. Tomcat ignores it only beneath this wrapper. */
+    abstract boolean isIncluded();
 
     /** The {@code Content-Length} that the handler set, or -1. Not every container gives it back. */
     final long statedLength() {
@@ -95,7 +100,7 @@ abstract class GuardedResponse extends HttpServletResponseWrapper {
 
     @Override
     public void setContentLengthLong(long length) {
-        if (!isFrozen()) {
+        if (!isFrozen() && !isIncluded()) {
             statedLength = length;
             super.setContentLengthLong(length);
         }
@@ -127,8 +132,16 @@ abstract class GuardedResponse extends HttpServletResponseWrapper {
         }
     }
 
+    @Override
+    public void setTrailerFields(Supplier<Map<String, String>> supplier) {
+        if (isFrozen()) {
+            throw new IllegalStateException("The response has already been committed");
+        }
+        super.setTrailerFields(supplier);
+    }
+
     private void noteHeader(String name, @Nullable String value) {
-        if ("Content-Length".equalsIgnoreCase(name)) {
+        if ("Content-Length".equalsIgnoreCase(name) && !isIncluded()) {
             try {
                 statedLength = value == null ? -1 : Long.parseLong(value.strip());
             } catch (NumberFormatException e) {

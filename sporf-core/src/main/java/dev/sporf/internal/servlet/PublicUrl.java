@@ -3,6 +3,8 @@ package dev.sporf.internal.servlet;
 import dev.sporf.internal.http.Protocol;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param path without a slash at its end
  */
 public record PublicUrl(@Nullable String scheme, @Nullable String authority, String path) {
+    /** Set by Tomcat's {@code RemoteIpValve} and {@code RemoteIpFilter} when they trust the request's sender. */
+    private static final String FORWARDED_BY_TOMCAT = "org.apache.tomcat.request.forwarded";
+
+    private static final Pattern NAMES_HOST = Pattern.compile("(?i)\\bhost=");
+    private static final Pattern HOST_AND_PORT = Pattern.compile("(.+?)(?::([0-9]{1,5}))?");
+
     public static PublicUrl of(@Nullable URI url) {
         if (url == null) {
             return new PublicUrl(null, null, "");
@@ -31,11 +39,40 @@ public record PublicUrl(@Nullable String scheme, @Nullable String authority, Str
         }
         String host = request.getServerName();
         boolean isBareIpv6 = host.indexOf(':') >= 0 && !host.startsWith("[");
-        return Protocol.authority(request.getScheme(), isBareIpv6 ? "[" + host + "]" : host, request.getServerPort());
+        return Protocol.authority(request.getScheme(), isBareIpv6 ? "[" + host + "]" : host, port(request));
     }
 
     /** What a proxy strips. The URL may be written with the context path at its end, or without. */
     String prefix(String contextPath) {
         return path.endsWith(contextPath) ? path.substring(0, path.length() - contextPath.length()) : path;
+    }
+
+    /**
+     * Told of a scheme, Tomcat and Spring put its default port in the place of {@code Host}'s, and Tomcat drops the one
+     * in {@code X-Forwarded-Host}. The client's URL had that port all the same.
+     */
+    private static int port(HttpServletRequest request) {
+        int port = request.getServerPort();
+        HttpServletRequest raw = ClientRequest.unwrap(request);
+        String forwarded = FieldValues.of(raw, "Forwarded");
+        if (raw.getHeader("X-Forwarded-Port") != null
+                || (forwarded != null && NAMES_HOST.matcher(forwarded).find())) {
+            return port;
+        }
+        Matcher host = naming(request.getServerName(), raw.getHeader("X-Forwarded-Host"));
+        boolean wasDropped;
+        if (host == null) {
+            host = naming(request.getServerName(), raw.getHeader("Host"));
+            wasDropped = port == (request.isSecure() ? 443 : 80);
+        } else {
+            wasDropped = request.getAttribute(FORWARDED_BY_TOMCAT) != null;
+        }
+        return wasDropped && host != null && host.group(2) != null ? Integer.parseInt(host.group(2)) : port;
+    }
+
+    /** The field's host and port, if the host is this one. */
+    private static @Nullable Matcher naming(String host, @Nullable String field) {
+        Matcher parts = HOST_AND_PORT.matcher(field == null ? "" : field);
+        return parts.matches() && parts.group(1).equalsIgnoreCase(host) ? parts : null;
     }
 }

@@ -10,12 +10,15 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.unit.DataSize;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
 /** The filter, and the interceptor that tells it which controllers are signed. */
@@ -35,12 +38,10 @@ final class SigningConfiguration {
             SubjectResolver subjects,
             ObjectProvider<MultipartConfigElement> multipart,
             ApplicationContext context) {
-        ContainerHabits container = ContainerHabits.of(context.getEnvironment(), context.getClassLoader());
         SporfFilter.Builder filter = SporfFilter.builder(sporf)
                 .signing(SignedPaths.of(properties))
                 .subjects(subjects)
-                .absoluteRedirects(container.absoluteRedirects())
-                .maxFormSize(container.maxFormSize());
+                .maxFormSize(maxFormSize(context));
         multipart.ifUnique(filter::multipart);
         return filter.build();
     }
@@ -57,6 +58,16 @@ final class SigningConfiguration {
     @Bean
     ServletRequestListener sporfBodyListener() {
         return new BodyListener();
+    }
+
+    /** The container's limit, as Boot's properties set it; -1 if they do not. */
+    private static long maxFormSize(ApplicationContext context) {
+        boolean isTomcat = ClassUtils.isPresent("org.apache.catalina.startup.Tomcat", context.getClassLoader());
+        String property = isTomcat ? "server.tomcat.max-http-form-post-size" : "server.jetty.max-http-form-post-size";
+        return Binder.get(context.getEnvironment())
+                .bind(property, DataSize.class)
+                .map(DataSize::toBytes)
+                .orElse(-1L);
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -34,9 +34,7 @@ class AnswersIT extends StackTest {
         "/empty?status=404, 404",
         "/resource, 200",
         "/include, 200",
-        "/go?view=redirect:/mvc/plain/json, 302",
-        "/send-redirect?to=json, 302",
-        "/send-redirect?to=/a%2520b%3Fc, 302"
+        "/go?view=redirect:/mvc/plain/json, 302"
     })
     void isTheSameAsUnsigned(String route, int status) throws Exception {
         assertThat(twins.agree(route).status()).isEqualTo(status);

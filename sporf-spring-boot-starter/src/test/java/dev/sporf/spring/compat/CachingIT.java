@@ -54,6 +54,22 @@ class CachingIT extends StackTest {
     }
 
     @Test
+    void whatACdnObeysStaysUnlessThereIsANonce() throws Exception {
+        String route = "/relay?Cache-Control=max-age%3D60,no-transform&CDN-Cache-Control=max-age%3D60"
+                + "&Cloudflare-CDN-Cache-Control=max-age%3D60&Surrogate-Control=max-age%3D60&X-Accel-Expires=60";
+        twins.agree(route);
+
+        var fields = app().raw(twins.signed(route).header("Sporf-Nonce", "0123456789abcdef"))
+                .headers();
+        assertThat(fields.allValues("Cache-Control")).containsExactly("no-store, no-transform");
+        assertThat(fields.allValues("Vary").toString()).containsIgnoringCase("Sporf-Nonce");
+        assertThat(fields.map())
+                .containsKey("content-language")
+                .doesNotContainKeys(
+                        "cdn-cache-control", "cloudflare-cdn-cache-control", "surrogate-control", "x-accel-expires");
+    }
+
+    @Test
     void aHandlersUnconditional304IsAClearErrorToAVerifier() throws Exception {
         assertThat(text(app().sealed(twins.signed("/empty?status=304")))).contains("must be answered in full");
     }

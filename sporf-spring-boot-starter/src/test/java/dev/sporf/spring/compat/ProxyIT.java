@@ -123,11 +123,24 @@ class ProxyIT extends StackTest {
         for (String prefix : List.of("/forged", "/shop/app/forged", "/")) {
             VerifiedResponse forged = pastTheProxy(target, prefix).sealed(verifier, proxied.url(target));
 
-            assertThat(forged.status()).as(prefix).isEqualTo(honest.status()).isIn(201, 302, 404);
+            assertThat(forged.status()).as(prefix).isEqualTo(honest.status()).isIn(201, 302, 303, 404);
             assertThat(forged.fields().get("location"))
                     .isEqualTo(honest.fields().get("location"));
             assertThat(timeless(forged)).isEqualTo(timeless(honest));
         }
+    }
+
+    @Test
+    void aForgedHostThatReachesTheApplicationLeadsNoRedirectAway() throws Exception {
+        HttpRequest.Builder request = HttpRequest.newBuilder(proxied.directUrl("/net/redirect"))
+                .version(HttpClient.Version.HTTP_1_1)
+                .header("X-Forwarded-Host", "forged.example")
+                .header("X-Forwarded-Prefix", "/shop/app");
+
+        assertThat(Observed.get(proxied.client(), request)
+                        .sealed(verifier, proxied.url("/net/redirect"))
+                        .fields())
+                .containsEntry("location", "/shop/app/net/say/arrived");
     }
 
     @Test

@@ -79,8 +79,7 @@ final class Twins {
         fields.put("vary", varies(response));
         fields.computeIfPresent(
                 "location",
-                (name, values) ->
-                        List.of(comparable(response.uri().resolve(values.get(0)).toString())));
+                (name, values) -> values.stream().map(Twins::comparable).toList());
         return new Answer(response.statusCode(), fields, comparable(response.body()));
     }
 

@@ -86,12 +86,6 @@ abstract class AnswerRoutes {
         return view;
     }
 
-    @GetMapping("/send-redirect")
-    void sendRedirect(@RequestParam String to, HttpServletResponse response) throws IOException {
-        response.getWriter().print("dropped");
-        response.sendRedirect(to);
-    }
-
     @GetMapping("/write-and-forward")
     void writeAndForward(@RequestParam String to, HttpServletRequest request, HttpServletResponse response)
             throws IOException, ServletException {
