@@ -15,9 +15,12 @@ import dev.sporf.internal.wire.Sha256;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TestData;
 import dev.sporf.timeserver.TimeServer;
+import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.SporfClient;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -263,7 +266,10 @@ class PropertiesTest {
     @Test
     void beansCanBeReplaced() throws Exception {
         try (RunningApp app = RunningApp.start(directory, OwnBeans.class)) {
-            assertThat(app.get("/signed").headers().firstValue("Sporf-Subject")).hasValue("tenant-7");
+            SporfClient client = SporfClient.of(Policy.trustOnFirstUse(app.url("")));
+            assertThat(client.send(HttpRequest.newBuilder(app.url("/signed")).build(), "tenant-7")
+                            .subject())
+                    .hasValue("tenant-7");
             assertThat(app.status().poolCapacity()).isEqualTo(32);
         }
     }

@@ -181,7 +181,8 @@ class UsersTestsTest {
         @Test
         void shareAStateDirectoryAndStopAlone(@TempDir Path directory) throws Exception {
             try (RunningApp first = RunningApp.start(directory)) {
-                SporfClient client = SporfClient.of(Policy.trustOnFirstUse(first.url("")));
+                SporfClient client =
+                        SporfClient.of(Policy.trustOnFirstUse(first.url("")).withAnyOrigin());
                 try (RunningApp second = RunningApp.start(directory)) {
                     assertThat(sealed(client, first).status()).isEqualTo(200);
                     assertThat(sealed(client, second).status()).isEqualTo(200);

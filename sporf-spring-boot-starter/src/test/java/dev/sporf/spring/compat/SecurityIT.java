@@ -30,6 +30,7 @@ class SecurityIT extends StackTest {
     void openBrowser() throws Exception {
         browser = SporfClient.builder(app().policy())
                 .httpClient(HttpClient.newBuilder().cookieHandler(cookies).build())
+                .anySubject(true)
                 .build();
     }
 
