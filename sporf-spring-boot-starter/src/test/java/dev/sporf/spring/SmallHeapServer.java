@@ -38,6 +38,8 @@ final class SmallHeapServer extends HttpServlet {
 
     private static final long serialVersionUID = 1L;
     private static final int BACKLOG = 4096;
+    // A client here is slow by not reading at all, for as long as a loaded machine takes.
+    private static final int TIMEOUT_MILLIS = 300_000;
     private static final int NARROW = 1024;
 
     private final transient Map<String, SporfTopic> topics = new ConcurrentHashMap<>();
@@ -158,6 +160,7 @@ final class SmallHeapServer extends HttpServlet {
             connector.setPort(0);
             connector.setProperty("address", "127.0.0.1");
             connector.setProperty("acceptCount", Integer.toString(BACKLOG));
+            connector.setProperty("connectionTimeout", Integer.toString(TIMEOUT_MILLIS));
             tomcat.getService().addConnector(connector);
         }
         connectors.get(1).setProperty("socket.txBufSize", Integer.toString(NARROW));
@@ -172,6 +175,7 @@ final class SmallHeapServer extends HttpServlet {
         for (ServerConnector connector : connectors) {
             connector.setHost("127.0.0.1");
             connector.setAcceptQueueSize(BACKLOG);
+            connector.setIdleTimeout(TIMEOUT_MILLIS);
             jetty.addConnector(connector);
         }
         connectors.get(1).setAcceptedSendBufferSize(NARROW);
