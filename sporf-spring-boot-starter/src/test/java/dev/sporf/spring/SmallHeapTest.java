@@ -13,6 +13,7 @@ import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TpmRelay;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
@@ -80,6 +81,7 @@ class SmallHeapTest {
                         Programs.java(),
                         "-Xmx256m",
                         "-XX:+UseG1GC",
+                        "-XX:TieredStopAtLevel=" + (LOAD == 1 ? 1 : 4),
                         "-XX:+ExitOnOutOfMemoryError",
                         "-Djava.io.tmpdir=" + spills,
                         "-Dsporf.native.dir=" + home,
@@ -262,14 +264,14 @@ class SmallHeapTest {
     private void awaitHeartbeats(String target) throws IOException {
         try (Socket reader = get(wide, target)) {
             for (int i = 0; i < 3; i++) {
-                assertThat(readUntil(reader, "\n\n")).contains("sporf: seq=");
+                assertThat(readUntil(reader.getInputStream(), "\n\n")).contains("sporf: seq=");
             }
         }
     }
 
     private static void tally(List<Socket> clients, Map<String, Integer> answers) throws IOException {
         for (Socket client : clients) {
-            String head = head(client);
+            String head = readUntil(new BufferedInputStream(client.getInputStream(), 1024), "\r\n\r\n");
             String status = head.substring(9, 12);
             if (!status.equals("200")) {
                 assertThat(status).isEqualTo(head.contains("Sporf-Puzzle:") ? "429" : "503");
@@ -355,7 +357,7 @@ class SmallHeapTest {
     }
 
     private static String head(Socket client) throws IOException {
-        return readUntil(client, "\r\n\r\n");
+        return readUntil(client.getInputStream(), "\r\n\r\n");
     }
 
     private static String field(String head, String name) {
@@ -364,8 +366,7 @@ class SmallHeapTest {
         return head.substring(start, head.indexOf('\r', start));
     }
 
-    private static String readUntil(Socket client, String end) throws IOException {
-        InputStream in = client.getInputStream();
+    private static String readUntil(InputStream in, String end) throws IOException {
         StringBuilder text = new StringBuilder();
         while (text.indexOf(end, text.length() - end.length()) < 0) {
             int next = in.read();
