@@ -37,18 +37,15 @@ public final class SporfFilter implements Filter {
 
     private final Door door;
     private final Signing signing;
-    private final Signing signingOfMocks;
     private final Predicate<HttpServletRequest> signed;
 
     private SporfFilter(Builder builder) {
         door = builder.sporf.frontend().door();
         signed = builder.signed;
-        signing = signing(builder, builder.absoluteRedirects);
-        // MockMvc keeps a redirect as it was given, whatever the container would do, and tests assert that.
-        signingOfMocks = signing(builder, false);
+        signing = signing(builder);
     }
 
-    private static Signing signing(Builder builder, boolean absoluteRedirects) {
+    private static Signing signing(Builder builder) {
         Frontend frontend = builder.sporf.frontend();
         WebSettings settings = frontend.settings().web();
         return new Signing(
@@ -60,8 +57,7 @@ public final class SporfFilter implements Filter {
                 PublicUrl.of(settings.publicUrl()),
                 builder.subjects::subject,
                 new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.maxUploadSize),
-                settings.onFailure() == OnFailure.UNSIGNED,
-                absoluteRedirects);
+                settings.onFailure() == OnFailure.UNSIGNED);
     }
 
     /** {@return a builder for a filter that signs every request it is mapped to} */
@@ -105,11 +101,10 @@ public final class SporfFilter implements Filter {
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         if (request instanceof HttpServletRequest httpRequest && response instanceof HttpServletResponse httpResponse) {
-            Signing chosen = MockRequests.isMock(request) ? signingOfMocks : signing;
             door.filter(
                     httpRequest,
                     httpResponse,
-                    (in, out) -> Dispatch.filter(chosen, signed, httpRequest, httpResponse, chain));
+                    (in, out) -> Dispatch.filter(signing, signed, httpRequest, httpResponse, chain));
         } else {
             chain.doFilter(request, response);
         }
@@ -122,7 +117,6 @@ public final class SporfFilter implements Filter {
         private SubjectResolver subjects = SubjectResolver.PRINCIPAL;
         private long maxFormSize = -1;
         private long maxUploadSize = -1;
-        private boolean absoluteRedirects;
 
         private Builder(Sporf sporf) {
             this.sporf = sporf;
@@ -152,12 +146,6 @@ public final class SporfFilter implements Filter {
         /** Tells the container's limit on a multipart request, as {@link #maxFormSize} does for a form. */
         public Builder multipart(MultipartConfigElement multipart) {
             this.maxUploadSize = multipart.getMaxRequestSize();
-            return this;
-        }
-
-        /** Makes {@code sendRedirect} send absolute URLs, for a container that is set to; by default it does not. */
-        public Builder absoluteRedirects(boolean absolute) {
-            this.absoluteRedirects = absolute;
             return this;
         }
 

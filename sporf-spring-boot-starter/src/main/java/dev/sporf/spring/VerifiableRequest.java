@@ -20,10 +20,12 @@ final class VerifiableRequest extends HttpRequestWrapper {
         super(original);
         // Request factories differ in how they send what is not ASCII.
         uri = URI.create(original.getURI().toASCIIString());
-        original.getHeaders().forEach((name, values) -> values.forEach(value -> headers.add(name, value)));
-        // A gateway may pass on the binding of the request that it got.
-        headers.remove(Binding.FIELD);
-        headers.remove(Binding.SALT);
+        original.getHeaders().forEach((name, values) -> {
+            // A gateway may pass on the binding of the request that it got.
+            if (!name.equalsIgnoreCase(Binding.FIELD) && !name.equalsIgnoreCase(Binding.SALT)) {
+                values.forEach(value -> headers.add(name, value));
+            }
+        });
         verifier.leaseFields(uri).forEach(headers::set);
         headers.set(HttpHeaders.ACCEPT_ENCODING, "gzip");
         if (body.length > 0 && headers.getFirst(HttpHeaders.CONTENT_TYPE) == null) {

@@ -30,7 +30,6 @@ record ClientRequest(
         @Nullable String contentDigest,
         @Nullable String contentType,
         @Nullable String lastEventId,
-        @Nullable String origin,
         @Nullable RequestBinding binding,
         @Nullable RequestBinding fieldsBinding) {
 
@@ -59,7 +58,6 @@ record ClientRequest(
                 contentDigest,
                 contentDigest == null ? null : FieldValues.of(raw, "Content-Type"),
                 FieldValues.of(raw, StreamField.LAST_EVENT_ID),
-                raw.getHeader("Origin"),
                 nonce == null ? null : RequestBinding.compare(raw, Binding.FIELD, Binding.SALT),
                 fieldsNonce == null ? null : RequestBinding.compare(raw, SignedFields.BIND, SignedFields.NONCE));
     }
@@ -74,10 +72,6 @@ record ClientRequest(
 
     boolean isRead() {
         return method.equals("GET") || method.equals("HEAD");
-    }
-
-    boolean isCrossOrigin() {
-        return origin != null && !origin.endsWith("://" + authority);
     }
 
     /** Refuses a request whose nonces are malformed, or whose bound fields were changed on the way. */

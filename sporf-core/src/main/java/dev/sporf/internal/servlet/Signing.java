@@ -20,5 +20,4 @@ public record Signing(
         PublicUrl publicUrl,
         Function<HttpServletRequest, @Nullable String> subjects,
         BodyLimits limits,
-        boolean sendUnsigned,
-        boolean absoluteRedirects) {}
+        boolean sendUnsigned) {}
