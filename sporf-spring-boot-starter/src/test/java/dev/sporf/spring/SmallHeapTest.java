@@ -115,12 +115,13 @@ class SmallHeapTest {
 
     @Test
     void slowClientsAllGetTheirDownloads() throws Exception {
-        List<Socket> clients = crowd(30 * LOAD, wide, "/api/download");
-        // Each container has 200 threads, and the clients past those wait their turn.
-        until(() -> answered(clients).size() >= Math.min(clients.size(), 180));
-        long heap = ask(narrow, "heap");
+        // Each container has 200 threads, and needs one to tell its heap. The clients past those wait their turn.
+        List<Socket> clients = crowd(Math.min(30 * LOAD, 180), wide, "/api/download");
+        until(() -> answered(clients).size() == clients.size());
+        long heap = ask("heap");
         report("%d downloads, heap %d MB, %d files", clients.size(), heap / MB, openSpills());
         assertThat(heap).isLessThan(96 * MB);
+        clients.addAll(crowd(30 * LOAD - clients.size(), wide, "/api/download"));
 
         while (!clients.isEmpty()) {
             until(() -> !answered(clients).isEmpty());
@@ -219,9 +220,12 @@ class SmallHeapTest {
         int subscribers = 300 * Math.min(LOAD, 3); // The container's own buffers for more do not fit.
         var unused = crowd(subscribers, narrow, "/api/subscribe?0");
         until(() -> ask("subscribers?0") == subscribers);
-        long idle = ask("heap");
+        long connected = ask("heap");
         assertThat(head(get(wide, "/plain/publish?0"))).startsWith("HTTP/1.1 200");
-        assertThat(ask("heap") - idle).isLessThan(32 * MB);
+        long idle = ask("heap");
+        assertThat(idle - connected)
+                .as("the container's buffers, and no copies")
+                .isLessThan(subscribers * 100_000L);
 
         for (int message = 0; message < 64 * LOAD; message++) {
             try (Socket publisher = get(wide, "/plain/publish?" + message / 16)) {
@@ -230,7 +234,7 @@ class SmallHeapTest {
         }
         long heap = ask("heap");
         report("%d subscribers, %d topics, heap %d MB from %d", subscribers, 4 * LOAD, heap / MB, idle / MB);
-        assertThat(heap - idle).isLessThan(64 * MB);
+        assertThat(heap - idle).isLessThan(48 * MB);
         assertThat(ask("subscribers?0")).isZero();
         assertThat(head(get(narrow, "/api/small"))).startsWith("HTTP/1.1 200");
     }
@@ -274,7 +278,7 @@ class SmallHeapTest {
             String head = readUntil(new BufferedInputStream(client.getInputStream(), 1024), "\r\n\r\n");
             String status = head.substring(9, 12);
             if (!status.equals("200")) {
-                assertThat(status).isEqualTo(head.contains("Sporf-Puzzle:") ? "429" : "503");
+                assertThat(status).as(head).isEqualTo(head.contains("Sporf-Puzzle:") ? "429" : "503");
                 assertThat(head).contains("Retry-After: 1", "Connection: close");
             }
             answers.merge(status, 1, Integer::sum);
@@ -287,11 +291,7 @@ class SmallHeapTest {
     }
 
     private long ask(String figure) throws IOException {
-        return ask(wide, figure);
-    }
-
-    private long ask(int port, String figure) throws IOException {
-        try (Socket client = get(port, "/plain/" + figure)) {
+        try (Socket client = get(wide, "/plain/" + figure)) {
             return body(client);
         }
     }

@@ -9,6 +9,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,14 +43,17 @@ final class LateAnswer implements AsyncListener {
             return;
         }
         AsyncContext async = request.startAsync();
-        async.setTimeout(Pending.MAX_WAIT.toMillis());
+        // Only a last resort: a container that times out while the answer is being written sends a 500.
+        async.setTimeout(2 * Pending.MAX_WAIT.toMillis());
         async.addListener(answer);
         // The thread that completes the future has others to serve, and must not write to a slow client.
-        var unused = ready.whenComplete((result, failure) -> {
-            if (!ready.isCancelled()) {
-                async.start(() -> answer.finish(async));
-            }
-        });
+        var unused = ready.handle((result, failure) -> true)
+                .completeOnTimeout(false, Pending.MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .thenRun(() -> {
+                    if (!ready.isCancelled()) {
+                        async.start(() -> answer.finish(async));
+                    }
+                });
     }
 
     @Override
