@@ -1,13 +1,13 @@
 package dev.sporf;
 
-import dev.sporf.internal.daemon.Listener;
-import dev.sporf.internal.daemon.Services;
-import dev.sporf.internal.daemon.SocketFile;
+import dev.sporf.internal.daemon.link.PeerUsers;
+import dev.sporf.internal.daemon.server.Acceptor;
+import dev.sporf.internal.daemon.server.Services;
+import dev.sporf.internal.daemon.server.SocketFile;
 import dev.sporf.internal.epoch.Epochs;
-import dev.sporf.internal.link.Peers;
-import dev.sporf.internal.measurement.ApplicationLog;
-import dev.sporf.internal.measurement.ImaUnreadableException;
-import dev.sporf.internal.root.TpmUnavailableException;
+import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.ImaUnreadableException;
+import dev.sporf.internal.machine.root.TpmUnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,9 +31,9 @@ final class Daemon implements AutoCloseable {
     private final WebSettings stopping;
     private final SocketFile socket;
     private final InProcess loop;
-    private final Listener listener;
+    private final Acceptor listener;
 
-    private Daemon(WebSettings stopping, SocketFile socket, InProcess loop, Listener listener) {
+    private Daemon(WebSettings stopping, SocketFile socket, InProcess loop, Acceptor listener) {
         this.stopping = stopping;
         this.socket = socket;
         this.loop = loop;
@@ -64,7 +64,7 @@ final class Daemon implements AutoCloseable {
     static Daemon start(DaemonOptions options) throws IOException {
         Set<UserPrincipal> clients = new HashSet<>();
         for (String client : options.clients()) {
-            clients.add(Peers.named(client, "sporf.daemon.clients"));
+            clients.add(PeerUsers.named(client, "sporf.daemon.clients"));
         }
         SocketFile socket = SocketFile.claim(options.socket());
         // The log stays empty. This process's own jar in it would let a verdict say "self" of an unseen application.
@@ -73,7 +73,7 @@ final class Daemon implements AutoCloseable {
         try {
             loop.start();
             started = true;
-            Listener listener = Listener.start(socket, clients, services(loop), options.timeout());
+            Acceptor listener = Acceptor.start(socket, clients, services(loop), options.timeout());
             warnOfOwnUser(options.socket(), clients);
             log.info("The daemon listens at {} for {}", options.socket(), options.clients());
             return new Daemon(options.settings().web(), socket, loop, listener);

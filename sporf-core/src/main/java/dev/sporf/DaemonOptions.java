@@ -1,7 +1,7 @@
 package dev.sporf;
 
-import dev.sporf.internal.remote.DaemonAddress;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.daemon.client.DaemonAddress;
+import dev.sporf.internal.protocol.wire.Text;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

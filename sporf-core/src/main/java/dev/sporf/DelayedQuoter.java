@@ -1,9 +1,9 @@
 package dev.sporf;
 
-import dev.sporf.internal.quote.Quote;
-import dev.sporf.internal.quote.Quoter;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.quote.Quote;
+import dev.sporf.internal.protocol.quote.Quoter;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;

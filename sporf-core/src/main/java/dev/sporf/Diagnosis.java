@@ -2,9 +2,9 @@ package dev.sporf;
 
 import dev.sporf.internal.epoch.Epochs;
 import dev.sporf.internal.epoch.LoopStatus;
-import dev.sporf.internal.merkle.MerkleTree;
-import dev.sporf.internal.shared.Fleet;
-import dev.sporf.internal.time.TimeServerState;
+import dev.sporf.internal.fleet.Fleet;
+import dev.sporf.internal.machine.time.TimeServerState;
+import dev.sporf.internal.protocol.merkle.MerkleTree;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

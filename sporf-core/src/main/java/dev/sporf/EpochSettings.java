@@ -1,7 +1,7 @@
 package dev.sporf;
 
 import dev.sporf.internal.epoch.Timing;
-import dev.sporf.internal.shared.Lifetimes;
+import dev.sporf.internal.fleet.Lifetimes;
 import java.time.Duration;
 
 /** When to quote, and how many proofs to keep. */

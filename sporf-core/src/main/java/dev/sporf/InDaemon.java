@@ -1,14 +1,14 @@
 package dev.sporf;
 
+import dev.sporf.internal.daemon.client.DaemonClient;
+import dev.sporf.internal.daemon.client.RemoteProofs;
+import dev.sporf.internal.daemon.client.RemoteSigner;
+import dev.sporf.internal.daemon.client.RemoteStatus;
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.epoch.Signatory;
-import dev.sporf.internal.measurement.ApplicationLog;
-import dev.sporf.internal.remote.DaemonClient;
-import dev.sporf.internal.remote.RemoteProofs;
-import dev.sporf.internal.remote.RemoteSigner;
-import dev.sporf.internal.remote.RemoteStatus;
-import dev.sporf.internal.resource.Proofs;
+import dev.sporf.internal.epoch.resource.Proofs;
+import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.store.SharedStore;
 import java.io.IOException;

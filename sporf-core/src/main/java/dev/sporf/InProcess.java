@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.epoch.Signatory;
-import dev.sporf.internal.measurement.ApplicationLog;
-import dev.sporf.internal.resource.Proofs;
-import dev.sporf.internal.resource.StoredProofs;
-import dev.sporf.internal.root.EnrolmentDesk;
+import dev.sporf.internal.epoch.resource.Proofs;
+import dev.sporf.internal.epoch.resource.StoredProofs;
+import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.root.EnrolmentService;
 import dev.sporf.internal.statics.StaticContent;
 import java.io.IOException;
 import java.time.Duration;
@@ -98,7 +98,7 @@ final class InProcess implements Backend {
         return Diagnosis.of(node, session);
     }
 
-    Optional<EnrolmentDesk> enrolment() {
+    Optional<EnrolmentService> enrolment() {
         return Optional.ofNullable(session).flatMap(Session::enrolment);
     }
 

@@ -2,10 +2,10 @@ package dev.sporf;
 
 import dev.sporf.internal.key.MemoryProtection;
 import dev.sporf.internal.key.PoolSettings;
-import dev.sporf.internal.proof.Lease;
-import dev.sporf.internal.scheme.LongTermKey;
-import dev.sporf.internal.scheme.SchemeName;
-import dev.sporf.internal.stock.StockSettings;
+import dev.sporf.internal.paper.scheme.LongTermKey;
+import dev.sporf.internal.paper.scheme.SchemeName;
+import dev.sporf.internal.paper.stock.StockSettings;
+import dev.sporf.internal.protocol.proof.Lease;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.sporf;
 
-import dev.sporf.internal.resource.Proofs;
+import dev.sporf.internal.epoch.resource.Proofs;
 import java.time.Duration;
 import java.util.stream.Stream;
 

@@ -2,10 +2,10 @@ package dev.sporf;
 
 import dev.sporf.internal.epoch.Epochs;
 import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.store.ProofStore;
+import dev.sporf.internal.fleet.Fleet;
 import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.key.Schemes;
-import dev.sporf.internal.shared.Fleet;
-import dev.sporf.internal.store.ProofStore;
 import java.util.Optional;
 import java.util.function.Supplier;
 

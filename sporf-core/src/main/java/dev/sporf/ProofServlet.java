@@ -1,6 +1,6 @@
 package dev.sporf;
 
-import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.servlet.ProofResources;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;

@@ -3,16 +3,16 @@ package dev.sporf;
 import dev.sporf.internal.guard.Guard;
 import dev.sporf.internal.guard.KeyLevel;
 import dev.sporf.internal.key.PoolStatus;
-import dev.sporf.internal.servlet.Checkpoint;
 import dev.sporf.internal.servlet.GuardedProofs;
 import dev.sporf.internal.servlet.PublicUrl;
+import dev.sporf.internal.servlet.RouteGuard;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One guard, and its two posts: before the application's routes, and before the proofs. */
-record Puzzles(PuzzleMode mode, Guard guard, Checkpoint routes, GuardedProofs proofs) {
+record Puzzles(PuzzleMode mode, Guard guard, RouteGuard routes, GuardedProofs proofs) {
     private static final Logger log = LoggerFactory.getLogger(Sporf.class);
 
     static Puzzles of(SporfSettings settings, Backend backend) throws IOException {
@@ -31,7 +31,7 @@ record Puzzles(PuzzleMode mode, Guard guard, Checkpoint routes, GuardedProofs pr
         return new Puzzles(
                 mode,
                 guard,
-                new Checkpoint(guard, url, neverRefuses ? null : level),
+                new RouteGuard(guard, url, neverRefuses ? null : level),
                 new GuardedProofs(guard, url, settings.epochs().maxWaiting(), level));
     }
 

@@ -1,7 +1,7 @@
 package dev.sporf;
 
-import dev.sporf.internal.root.KeyTemplates;
-import dev.sporf.internal.time.TimeServers;
+import dev.sporf.internal.machine.root.KeyTemplates;
+import dev.sporf.internal.protocol.proof.Standbys;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -18,7 +18,7 @@ record RootSettings(
         List<URI> timeUrls,
         Clock clock) {
     RootSettings {
-        SettingChecks.urls("sporf.time.url", timeUrls, TimeServers.MAX_SERVERS);
+        SettingChecks.urls("sporf.time.url", timeUrls, Standbys.MAX_SERVERS);
         if (enrolment && tpmDevice == null) {
             throw new IllegalArgumentException(
                     "sporf.enrolment.enabled needs a TPM: set sporf.tpm.device, or switch enrolment off");

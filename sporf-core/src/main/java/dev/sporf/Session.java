@@ -1,18 +1,18 @@
 package dev.sporf;
 
-import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.epoch.EpochLoop;
 import dev.sporf.internal.epoch.Epochs;
-import dev.sporf.internal.measurement.ApplicationLog;
-import dev.sporf.internal.measurement.ImaLog;
-import dev.sporf.internal.quote.Quoter;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.root.EnrolmentDesk;
-import dev.sporf.internal.root.Root;
-import dev.sporf.internal.shared.Publisher;
-import dev.sporf.internal.time.TimeAuthority;
-import dev.sporf.internal.time.TimeServers;
-import dev.sporf.internal.time.TimeSource;
+import dev.sporf.internal.fleet.Publisher;
+import dev.sporf.internal.machine.Attester;
+import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.ImaLog;
+import dev.sporf.internal.machine.root.EnrolmentService;
+import dev.sporf.internal.machine.root.RootOfTrust;
+import dev.sporf.internal.machine.time.TimeAuthority;
+import dev.sporf.internal.machine.time.TimeServers;
+import dev.sporf.internal.machine.time.TimeSource;
+import dev.sporf.internal.protocol.quote.Quoter;
+import dev.sporf.internal.protocol.quote.Role;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,22 +24,22 @@ import org.slf4j.LoggerFactory;
 
 /** What is open between a start and a stop. */
 record Session(
-        Root root,
+        RootOfTrust root,
         ApplicationLog application,
         @Nullable ImaLog ima,
         TimeSource time,
         EpochLoop loop,
         @Nullable Publisher publisher,
-        Optional<EnrolmentDesk> enrolment) {
+        Optional<EnrolmentService> enrolment) {
     private static final Logger log = LoggerFactory.getLogger(Session.class);
 
     static Session open(Node node, ApplicationLog application, Supplier<Duration> quoteDelay) throws IOException {
         RootSettings settings = node.settings().root();
-        Root root = Root.open(settings.tpmDevice(), settings.stateDir(), settings.templates());
+        RootOfTrust root = RootOfTrust.open(settings.tpmDevice(), settings.stateDir(), settings.templates());
         ImaLog ima = null;
         TimeSource time = null;
         try {
-            Optional<EnrolmentDesk> enrolment = openEnrolment(settings, root);
+            Optional<EnrolmentService> enrolment = openEnrolment(settings, root);
             ima = ImaLog.open(settings.imaLog(), root.isDeviceFile(), settings.stateDir());
             time = openTime(settings, root, application, ima);
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
@@ -71,18 +71,20 @@ record Session(
         }
     }
 
-    private static Optional<EnrolmentDesk> openEnrolment(RootSettings settings, Root root) throws IOException {
+    private static Optional<EnrolmentService> openEnrolment(RootSettings settings, RootOfTrust root)
+            throws IOException {
         if (!settings.enrolment()) {
             return Optional.empty();
         }
-        EnrolmentDesk desk =
+        EnrolmentService desk =
                 root.openEnrolment(settings.timeUrls().isEmpty() ? Set.of(Role.WEB, Role.TIME) : Set.of(Role.WEB));
         desk.announcements().forEach(log::info);
         return Optional.of(desk);
     }
 
     private static TimeSource openTime(
-            RootSettings settings, Root root, ApplicationLog application, @Nullable ImaLog ima) throws IOException {
+            RootSettings settings, RootOfTrust root, ApplicationLog application, @Nullable ImaLog ima)
+            throws IOException {
         if (!settings.timeUrls().isEmpty()) {
             return TimeServers.connect(settings.timeUrls(), settings.clock(), System::nanoTime);
         }

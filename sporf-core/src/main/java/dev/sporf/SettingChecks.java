@@ -1,7 +1,7 @@
 package dev.sporf;
 
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.scheme.SchemeName;
+import dev.sporf.internal.paper.scheme.SchemeName;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.sporf;
 
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.LoopStatus;
-import dev.sporf.internal.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.statics.Scans;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import dev.sporf.internal.servlet.BodyLimits;
 import dev.sporf.internal.servlet.BodyListener;
 import dev.sporf.internal.servlet.Dispatch;
 import dev.sporf.internal.servlet.Door;
-import dev.sporf.internal.servlet.Exchange;
 import dev.sporf.internal.servlet.MockRequests;
 import dev.sporf.internal.servlet.PublicUrl;
+import dev.sporf.internal.servlet.ServletExchange;
 import dev.sporf.internal.servlet.Signing;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
@@ -87,7 +87,7 @@ public final class SporfFilter implements Filter {
      * @throws IllegalStateException if the filter has not seen the request; one of MockMvc's is left unsigned instead
      */
     public static boolean sign(HttpServletRequest request) throws IOException {
-        Exchange exchange = Exchange.of(request);
+        ServletExchange exchange = ServletExchange.of(request);
         if (exchange != null) {
             return exchange.begin(request);
         }

@@ -1,9 +1,9 @@
 package dev.sporf;
 
+import dev.sporf.internal.daemon.client.DaemonAddress;
 import dev.sporf.internal.epoch.Timing;
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.remote.DaemonAddress;
-import dev.sporf.internal.root.KeyTemplates;
+import dev.sporf.internal.machine.root.KeyTemplates;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.servlet.OpenStreams;
 import dev.sporf.store.SharedStore;
 import java.net.URI;

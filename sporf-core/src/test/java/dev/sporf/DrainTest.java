@@ -5,7 +5,7 @@ import static dev.sporf.Wire.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.link.Threads;
+import dev.sporf.internal.Threads;
 import dev.sporf.testing.TestServer;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;

@@ -2,18 +2,18 @@ package dev.sporf;
 
 import static dev.sporf.Wire.header;
 import static dev.sporf.Wire.text;
-import static dev.sporf.internal.puzzle.PuzzleFields.PUZZLE;
-import static dev.sporf.internal.puzzle.PuzzleFields.SOLUTION;
+import static dev.sporf.internal.protocol.puzzle.PuzzleFields.PUZZLE;
+import static dev.sporf.internal.protocol.puzzle.PuzzleFields.SOLUTION;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.puzzle.AuraSolution;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.FvdsSolution;
-import dev.sporf.internal.puzzle.PuzzleVectors;
-import dev.sporf.internal.puzzle.Target;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.puzzle.AuraSolution;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.FvdsSolution;
+import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import dev.sporf.internal.protocol.puzzle.PuzzleVectors;
+import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.testing.TestServer;
 import java.io.IOException;
 import java.net.URI;
@@ -103,7 +103,7 @@ class GuardedServerTest {
                 .isEqualTo(200);
 
         URI url = URI.create(seal);
-        Target seen = new Target("GET", "shop.example", "/shop" + url.getPath(), "?" + url.getQuery());
+        PuzzleTarget seen = new PuzzleTarget("GET", "shop.example", "/shop" + url.getPath(), "?" + url.getQuery());
         waitIn(
                 7,
                 seal,

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.internal.key.Schemes;
-import dev.sporf.internal.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestServer;
 import java.io.IOException;

@@ -3,14 +3,14 @@ package dev.sporf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sporf.internal.Threads;
 import dev.sporf.internal.epoch.Reservation;
 import dev.sporf.internal.epoch.Signatory;
 import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.epoch.SignedEvent;
-import dev.sporf.internal.http.Tag;
-import dev.sporf.internal.link.Threads;
-import dev.sporf.internal.stream.BlockBase;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.http.Tag;
+import dev.sporf.internal.protocol.stream.BlockBase;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.testing.TestServer;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.sporf.internal.blocks.FileMetadata;
-import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.protocol.blocks.FileMetadata;
+import dev.sporf.internal.protocol.wire.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

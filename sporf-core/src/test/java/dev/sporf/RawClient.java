@@ -1,9 +1,9 @@
 package dev.sporf;
 
-import dev.sporf.internal.link.Frame;
-import dev.sporf.internal.link.Hello;
-import dev.sporf.internal.link.Inbox;
-import dev.sporf.internal.link.Op;
+import dev.sporf.internal.daemon.link.Frame;
+import dev.sporf.internal.daemon.link.Hello;
+import dev.sporf.internal.daemon.link.Inbox;
+import dev.sporf.internal.daemon.link.Op;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;

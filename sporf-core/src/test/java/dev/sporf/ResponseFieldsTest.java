@@ -2,7 +2,7 @@ package dev.sporf;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.http.Binding;
+import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.testing.TestServer;
 import java.io.IOException;
 import java.net.http.HttpClient;

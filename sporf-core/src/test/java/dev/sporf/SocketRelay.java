@@ -1,6 +1,6 @@
 package dev.sporf;
 
-import dev.sporf.internal.link.Threads;
+import dev.sporf.internal.Threads;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;

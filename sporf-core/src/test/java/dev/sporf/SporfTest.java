@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.measurement.LogReader;
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.root.TpmUnavailableException;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.machine.root.TpmUnavailableException;
+import dev.sporf.internal.protocol.log.LogReader;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TestServer;
 import dev.sporf.testing.TpmRelay;

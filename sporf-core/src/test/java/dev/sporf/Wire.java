@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.JdkVerifier;
 import dev.sporf.testing.TestServer;
 import java.net.URI;

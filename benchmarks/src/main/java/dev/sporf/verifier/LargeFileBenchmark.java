@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.sporf.PublishedFile;
 import dev.sporf.benchmarks.files.NginxMirror;
 import dev.sporf.benchmarks.files.Stopwatch;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.fetch.Http;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package dev.sporf.testing;
 
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Bytes;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.Signature;

@@ -2,8 +2,8 @@ package dev.sporf.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -1,7 +1,7 @@
 package dev.sporf.testing;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

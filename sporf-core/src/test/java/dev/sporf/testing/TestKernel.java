@@ -2,10 +2,10 @@ package dev.sporf.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -1,11 +1,11 @@
 package dev.sporf.testing;
 
-import dev.sporf.internal.quote.Quote;
-import dev.sporf.internal.quote.Quoter;
-import dev.sporf.internal.root.SoftwareKey;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.machine.root.SoftwareKey;
+import dev.sporf.internal.protocol.quote.Quote;
+import dev.sporf.internal.protocol.quote.Quoter;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.io.IOException;
 import java.util.SortedMap;
 import java.util.TreeMap;

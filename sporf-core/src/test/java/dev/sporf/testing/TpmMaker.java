@@ -2,8 +2,8 @@ package dev.sporf.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

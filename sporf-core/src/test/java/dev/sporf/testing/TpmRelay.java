@@ -1,7 +1,7 @@
 package dev.sporf.testing;
 
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.sporf.spring;
 
-import dev.sporf.internal.http.Binding;
+import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.verifier.Verifier;
 import java.net.URI;
 import org.springframework.http.HttpHeaders;

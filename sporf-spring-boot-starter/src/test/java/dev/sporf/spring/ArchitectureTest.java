@@ -69,8 +69,8 @@ class ArchitectureTest {
     @CsvSource({
         "org.springframework.., dev.sporf.spring..",
         "io.netty.., dev.sporf.timeserver..",
-        "tss.., dev.sporf.internal.root",
-        "com.fasterxml.., dev.sporf.internal.wire"
+        "tss.., dev.sporf.internal.machine.root",
+        "com.fasterxml.., dev.sporf.internal.protocol.wire"
     })
     void aLibraryStaysInItsPlace(String library, String place) {
         noClasses()
@@ -90,7 +90,11 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "dev.sporf", "..internal.root", "dev.sporf.internal.key", "..internal.epoch", "..servlet..")
+                        "dev.sporf",
+                        "..internal.machine.root",
+                        "dev.sporf.internal.key",
+                        "..internal.epoch",
+                        "..servlet..")
                 .check(SPORF);
     }
 
@@ -118,7 +122,7 @@ class ArchitectureTest {
         classes()
                 .that()
                 .resideInAnyPackage(
-                        "..internal.merkle", "..internal.epoch", "..internal.proof", "dev.sporf.internal.key")
+                        "..protocol.merkle", "..internal.epoch", "..protocol.proof", "dev.sporf.internal.key")
                 .should()
                 .onlyHaveDependentClassesThat()
                 .resideOutsideOfPackage(STARTER)

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.measurement.LogReader;
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.log.LogReader;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.testing.TestKernel;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.Measured;
@@ -19,9 +19,9 @@ import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.VerificationException;
-import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.Deadline;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Proxy;
@@ -242,8 +242,8 @@ class KernelListTest {
         return resources().identity(deadline()).epoch().attestation();
     }
 
-    private Resources resources() {
-        return Resources.of(server.url(""), Credentials.NONE);
+    private ProofClient resources() {
+        return ProofClient.of(server.url(""), ProofCredentials.NONE);
     }
 
     private static Deadline deadline() {

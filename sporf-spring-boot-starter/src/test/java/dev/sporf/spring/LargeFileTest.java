@@ -3,7 +3,7 @@ package dev.sporf.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.PublishedFile;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.Chromium;
 import dev.sporf.testing.Nginx;
 import dev.sporf.testing.Programs;

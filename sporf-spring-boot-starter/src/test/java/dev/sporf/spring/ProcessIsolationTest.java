@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sporf.SporfTopic;
 import dev.sporf.TestDaemon;
-import dev.sporf.internal.proof.Lease;
-import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.protocol.proof.Lease;
+import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.testing.Redis;
 import dev.sporf.testing.TestKernel;
 import dev.sporf.verifier.Measured;

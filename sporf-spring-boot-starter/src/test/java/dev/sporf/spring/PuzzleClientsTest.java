@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.PuzzleStatus;
-import dev.sporf.internal.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.Issuer;
 import dev.sporf.testing.Chromium;
 import dev.sporf.testing.NodeJs;
 import dev.sporf.testing.Programs;

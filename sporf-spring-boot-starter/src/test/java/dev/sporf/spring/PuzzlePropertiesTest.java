@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
-import dev.sporf.internal.puzzle.AuraSolution;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.AuraSolution;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

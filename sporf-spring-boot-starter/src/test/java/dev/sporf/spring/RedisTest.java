@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.Sporf;
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.proof.Epoch;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;

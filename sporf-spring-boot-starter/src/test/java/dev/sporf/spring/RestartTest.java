@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.spring.autoconfigure.SporfAutoConfiguration;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.timeserver.TimeServer;

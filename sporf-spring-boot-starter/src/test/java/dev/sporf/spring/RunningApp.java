@@ -2,8 +2,8 @@ package dev.sporf.spring;
 
 import dev.sporf.Sporf;
 import dev.sporf.SporfStatus;
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.wire.Json;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

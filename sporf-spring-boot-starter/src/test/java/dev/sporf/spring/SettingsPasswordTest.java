@@ -3,7 +3,7 @@ package dev.sporf.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.measurement.ExposedPasswordException;
+import dev.sporf.internal.machine.measurement.ExposedPasswordException;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

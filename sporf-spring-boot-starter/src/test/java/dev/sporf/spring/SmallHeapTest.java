@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.sporf.internal.http.Nonces;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.http.Nonces;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import dev.sporf.testing.Swtpm;

@@ -1,14 +1,14 @@
 package dev.sporf.timeserver;
 
 import dev.sporf.internal.guard.Refusal;
-import dev.sporf.internal.measurement.LogRange;
-import dev.sporf.internal.measurement.ServedLog;
-import dev.sporf.internal.puzzle.PuzzleFields;
-import dev.sporf.internal.root.EnrolmentDesk;
-import dev.sporf.internal.time.TimeAuthority;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.Problem;
+import dev.sporf.internal.machine.root.EnrolmentService;
+import dev.sporf.internal.machine.time.TimeAuthority;
+import dev.sporf.internal.protocol.log.LogRange;
+import dev.sporf.internal.protocol.log.ServedLog;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +27,7 @@ record Answer(int status, Map<String, String> headers, long length, Iterator<byt
         return whole(200, Map.of("Content-Type", "application/json"), Json.write(document));
     }
 
-    static Answer of(EnrolmentDesk.Reply reply) {
+    static Answer of(EnrolmentService.Reply reply) {
         return reply.status() == 200 ? json(reply.body()) : problem(reply.status(), reply.body());
     }
 

@@ -1,10 +1,10 @@
 package dev.sporf.timeserver;
 
-import dev.sporf.internal.merkle.Inclusion;
-import dev.sporf.internal.time.AttestedTime;
-import dev.sporf.internal.time.TimeAuthority;
-import dev.sporf.internal.time.TimeReading;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.machine.time.TimeAuthority;
+import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.proof.AttestedTime;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.sporf.timeserver;
 
 import dev.sporf.internal.guard.GuardSettings;
-import dev.sporf.internal.measurement.ImaUnreadableException;
-import dev.sporf.internal.root.KeyTemplates;
-import dev.sporf.internal.root.Root;
-import dev.sporf.internal.root.TpmUnavailableException;
+import dev.sporf.internal.machine.measurement.ImaUnreadableException;
+import dev.sporf.internal.machine.root.KeyTemplates;
+import dev.sporf.internal.machine.root.RootOfTrust;
+import dev.sporf.internal.machine.root.TpmUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -60,7 +60,7 @@ final class Main implements Callable<Integer> {
     Integer template;
 
     @Mixin
-    PuzzleOptions puzzles = new PuzzleOptions();
+    GuardOptions puzzles = new GuardOptions();
 
     @Option(
             names = {"-h", "--help"},
@@ -107,8 +107,8 @@ final class Main implements Callable<Integer> {
 
     private void serve(InetSocketAddress address) throws IOException, InterruptedException {
         GuardSettings guard = puzzles.load();
-        Root root = Root.open(device, stateDir, new KeyTemplates(null, template));
-        Machine machine = Machine.open(root, imaLog, stateDir, enrolment);
+        RootOfTrust root = RootOfTrust.open(device, stateDir, new KeyTemplates(null, template));
+        TimeHost machine = TimeHost.open(root, imaLog, stateDir, enrolment);
         TimeServer server = TimeServer.start(address, machine, guard);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "sporf-time-shutdown"));
         if (machine.root().isSoftware()) {

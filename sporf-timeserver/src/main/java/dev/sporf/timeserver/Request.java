@@ -1,9 +1,9 @@
 package dev.sporf.timeserver;
 
 import dev.sporf.internal.guard.Claim;
-import dev.sporf.internal.puzzle.PuzzleFields;
-import dev.sporf.internal.puzzle.Target;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -38,7 +38,8 @@ record Request(HttpRequest head, QueryStringDecoder target) {
 
     Claim claim() {
         String authority = head.headers().get(HttpHeaderNames.HOST, "").toLowerCase(Locale.ROOT);
-        return new Claim(new Target(head.method().name(), authority, path(), "?" + target.rawQuery()), null, null);
+        return new Claim(
+                new PuzzleTarget(head.method().name(), authority, path(), "?" + target.rawQuery()), null, null);
     }
 
     private static String originForm(String absoluteForm) {

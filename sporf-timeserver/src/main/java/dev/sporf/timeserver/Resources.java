@@ -2,23 +2,23 @@ package dev.sporf.timeserver;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.enrolment.Challenge;
-import dev.sporf.internal.enrolment.Offer;
 import dev.sporf.internal.guard.Claim;
 import dev.sporf.internal.guard.Denial;
 import dev.sporf.internal.guard.Guard;
 import dev.sporf.internal.guard.Scarcity;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.measurement.LogRange;
-import dev.sporf.internal.measurement.ServedLog;
-import dev.sporf.internal.root.EnrolmentDesk;
-import dev.sporf.internal.time.AttestedTime;
-import dev.sporf.internal.time.TimeReading;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.machine.root.EnrolmentService;
+import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
+import dev.sporf.internal.protocol.enrolment.Offer;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.log.LogRange;
+import dev.sporf.internal.protocol.log.ServedLog;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.AttestedTime;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -32,11 +32,11 @@ final class Resources {
     private static final Pattern MEASUREMENTS = Pattern.compile(Protocol.RESOURCES + "measurements/([^/]+)/([^/]+)");
 
     private final Batcher batcher;
-    private final Optional<EnrolmentDesk> enrolment;
+    private final Optional<EnrolmentService> enrolment;
     private final Guard guard;
     private final Scarcity nonces;
 
-    Resources(Batcher batcher, Optional<EnrolmentDesk> enrolment, Guard guard) {
+    Resources(Batcher batcher, Optional<EnrolmentService> enrolment, Guard guard) {
         this.batcher = batcher;
         this.enrolment = enrolment;
         this.guard = guard;
@@ -67,7 +67,7 @@ final class Resources {
         if (path.equals(Protocol.RESOURCES + Offer.RESOURCE)) {
             return atDesk(desk -> completedFuture(Answer.json(desk.offer().toJson())));
         }
-        if (path.equals(Protocol.RESOURCES + Challenge.RESOURCE)) {
+        if (path.equals(Protocol.RESOURCES + ActivationChallenge.RESOURCE)) {
             return atDesk(desk -> guarded(guard.enrolment().scarcity(), request, () -> activate(desk, request)));
         }
         Matcher log = MEASUREMENTS.matcher(path);
@@ -87,8 +87,8 @@ final class Resources {
         return denial == null ? answer.get() : completedFuture(Answer.of(guard.refuse(denial, claim, scarcity)));
     }
 
-    private CompletableFuture<Answer> activate(EnrolmentDesk desk, Request request) {
-        return desk.activate(Challenge.read(request::parameter)).thenApply(reply -> {
+    private CompletableFuture<Answer> activate(EnrolmentService desk, Request request) {
+        return desk.activate(ActivationChallenge.read(request::parameter)).thenApply(reply -> {
             if (reply.status() != 404 && reply.status() != 503) {
                 guard.enrolment().budget().charge(1);
             }
@@ -96,7 +96,7 @@ final class Resources {
         });
     }
 
-    private CompletableFuture<Answer> atDesk(Function<EnrolmentDesk, CompletableFuture<Answer>> answer) {
+    private CompletableFuture<Answer> atDesk(Function<EnrolmentService, CompletableFuture<Answer>> answer) {
         return enrolment
                 .map(answer)
                 .orElseGet(() -> completedFuture(

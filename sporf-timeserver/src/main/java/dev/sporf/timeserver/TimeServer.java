@@ -2,8 +2,8 @@ package dev.sporf.timeserver;
 
 import dev.sporf.internal.guard.Guard;
 import dev.sporf.internal.guard.GuardSettings;
-import dev.sporf.internal.root.Root;
-import dev.sporf.internal.time.TimeAuthority;
+import dev.sporf.internal.machine.root.RootOfTrust;
+import dev.sporf.internal.machine.time.TimeAuthority;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A running time server. Tests can start one in their own process. */
 public final class TimeServer implements AutoCloseable {
-    private final Machine machine;
+    private final TimeHost machine;
     private final Listener listener;
     private final ScheduledExecutorService clock =
             Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "sporf-time-quotes"));
 
-    private TimeServer(Machine machine, Listener listener) {
+    private TimeServer(TimeHost machine, Listener listener) {
         this.machine = machine;
         this.listener = listener;
     }
@@ -38,12 +38,12 @@ public final class TimeServer implements AutoCloseable {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
         return start(
                 address,
-                Machine.open(Root.open(device, stateDir), null, stateDir, false),
+                TimeHost.open(RootOfTrust.open(device, stateDir), null, stateDir, false),
                 GuardSettings.of(GuardSettings.Mode.AUTO));
     }
 
     /** Takes over the machine, and closes it also when this fails. */
-    static TimeServer start(InetSocketAddress address, Machine machine, GuardSettings puzzles) throws IOException {
+    static TimeServer start(InetSocketAddress address, TimeHost machine, GuardSettings puzzles) throws IOException {
         try {
             Batcher batcher = new Batcher(machine.authority(), Batcher.MAX_NONCES);
             Listener listener = Listener.open(

@@ -4,19 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.guard.Guard;
 import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.guard.GuardSettings.Mode;
-import dev.sporf.internal.measurement.ApplicationLog;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.FvdsPrivateKey;
-import dev.sporf.internal.puzzle.FvdsSolution;
-import dev.sporf.internal.puzzle.PuzzleFields;
-import dev.sporf.internal.puzzle.Target;
-import dev.sporf.internal.time.TimeAuthority;
-import dev.sporf.internal.time.TimeClient;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.machine.Attester;
+import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.time.TimeAuthority;
+import dev.sporf.internal.machine.time.TimeClient;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
+import dev.sporf.internal.protocol.puzzle.FvdsSolution;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.testing.TestQuoter;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -76,7 +76,7 @@ class TimePuzzlesTest {
 
         Challenge challenge =
                 Challenge.parse(asked.headers().firstValue(PuzzleFields.PUZZLE).orElseThrow());
-        Target target = new Target("GET", listener.url().getAuthority(), "/sporf/v1/time", QUERY);
+        PuzzleTarget target = new PuzzleTarget("GET", listener.url().getAuthority(), "/sporf/v1/time", QUERY);
         var known = get(
                 QUERY,
                 PuzzleFields.SOLUTION,

@@ -3,8 +3,8 @@ package dev.sporf.timeserver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.time.TimeClient;
-import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.machine.time.TimeClient;
+import dev.sporf.internal.machine.time.TimeReading;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TestData;

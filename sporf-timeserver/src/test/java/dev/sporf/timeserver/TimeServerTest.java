@@ -3,9 +3,9 @@ package dev.sporf.timeserver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.time.TimeClient;
-import dev.sporf.internal.time.TimeReading;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.machine.time.TimeClient;
+import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.testing.Swtpm;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,14 +1,14 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.blocks.Blocks;
-import dev.sporf.internal.blocks.FileMetadata;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.merkle.Merkle;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Sha256;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.blocks.Blocks;
+import dev.sporf.internal.protocol.blocks.FileMetadata;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.merkle.Merkle;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
 import java.net.URI;

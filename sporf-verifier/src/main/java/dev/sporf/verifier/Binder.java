@@ -1,11 +1,11 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.http.Binding;
-import dev.sporf.internal.http.FieldKinds;
-import dev.sporf.internal.http.Nonces;
-import dev.sporf.internal.http.SignedFields;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.http.FieldKinds;
+import dev.sporf.internal.protocol.http.Nonces;
+import dev.sporf.internal.protocol.http.SignedFields;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.message.Fields;
 import java.net.http.HttpHeaders;
 import java.util.Collection;

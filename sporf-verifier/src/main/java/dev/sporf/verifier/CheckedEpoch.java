@@ -1,12 +1,12 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.merkle.Inclusion;
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.quote.QuoteInfo;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.RunId;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.quote.QuoteInfo;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.ReplayedLog;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.Machine;

@@ -1,15 +1,15 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.quote.BadQuoteException;
-import dev.sporf.internal.quote.QuoteInfo;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.quote.BadQuoteException;
+import dev.sporf.internal.protocol.quote.QuoteInfo;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.LogClaim;
 import dev.sporf.verifier.internal.appraisal.ReplayedLog;
 import dev.sporf.verifier.internal.fetch.FetchException;

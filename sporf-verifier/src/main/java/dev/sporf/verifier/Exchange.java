@@ -1,14 +1,14 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.http.Nonces;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Sha256;
-import dev.sporf.verifier.internal.fetch.Answer;
+import dev.sporf.internal.protocol.http.Nonces;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.fetch.BodyLimit;
 import dev.sporf.verifier.internal.fetch.ContentCoding;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Fetched;
 import dev.sporf.verifier.internal.fetch.Outgoing;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Request;
@@ -50,7 +50,7 @@ public final class Exchange {
     }
 
     /** What our own client sent and received. */
-    static Exchange of(Outgoing outgoing, HttpRequest wire, Answer answer, Optional<String> subject) {
+    static Exchange of(Outgoing outgoing, HttpRequest wire, Fetched answer, Optional<String> subject) {
         Request sent = new Request(
                 outgoing.method(), outgoing.target(), Fields.of(wire.headers().map()));
         Response received =

@@ -2,16 +2,16 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sporf.internal.http.BareItem;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.http.SignedFields;
-import dev.sporf.internal.http.StructuredFields;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Sha256;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.BareItem;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.http.SignedFields;
+import dev.sporf.internal.protocol.http.StructuredFields;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.message.Component;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.MessageSignature;

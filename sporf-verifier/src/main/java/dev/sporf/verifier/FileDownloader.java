@@ -3,8 +3,8 @@ package dev.sporf.verifier;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.sporf.internal.blocks.FileMetadata;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.blocks.FileMetadata;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.download.Fault;
 import dev.sporf.verifier.internal.download.Mirrors;
 import dev.sporf.verifier.internal.download.RemoteTree;

@@ -1,17 +1,17 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Enrolment;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException;
-import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.Report;
 import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.enrolment.Surveyor;
+import dev.sporf.verifier.internal.enrolment.Surveys;
 import dev.sporf.verifier.internal.enrolment.Terms;
-import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import java.net.URI;
@@ -28,9 +28,10 @@ final class FirstUse {
     static PolicyDocument enrol(URI server, Map<String, String> proofFields) throws VerificationException {
         String origin = origin(server);
         try {
-            Resources resources = Resources.of(server, Credentials.NONE.with(server, () -> proofFields));
+            ProofClient resources = ProofClient.of(server, ProofCredentials.NONE.with(server, () -> proofFields));
             Survey survey = new Surveyor(resources).survey(origin, EnumSet.allOf(LogName.class));
-            return new Enrolment(new Fleet(List.of(survey)), WHATEVER_RUNS).applyTo(PolicyDocument.EMPTY, new Report());
+            return new Enrolment(new Surveys(List.of(survey)), WHATEVER_RUNS)
+                    .applyTo(PolicyDocument.EMPTY, new Report());
         } catch (FetchException e) {
             throw new UnavailableException(e);
         } catch (MalformedException e) {

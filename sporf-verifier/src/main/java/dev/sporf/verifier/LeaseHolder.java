@@ -1,7 +1,7 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.proof.Lease;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.proof.Lease;
 import dev.sporf.verifier.internal.message.Target;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.proof.KeyLeaf;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import dev.sporf.verifier.internal.message.Target;
 import java.time.Clock;

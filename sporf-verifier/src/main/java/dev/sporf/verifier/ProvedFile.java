@@ -1,6 +1,6 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.proof.StaticProof;
+import dev.sporf.internal.protocol.proof.StaticProof;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Response;

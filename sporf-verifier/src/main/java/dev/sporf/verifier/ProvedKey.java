@@ -1,9 +1,9 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.VerificationKey;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.merkle.Inclusion;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.List;
 
 /** A response's place under a checked epoch of the run that signed it. */

@@ -1,6 +1,6 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Rounds;

@@ -2,17 +2,17 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.RunId;
-import dev.sporf.internal.wire.SavedText;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.internal.protocol.wire.SavedText;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.ReplayedLog;
 import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.message.Request;

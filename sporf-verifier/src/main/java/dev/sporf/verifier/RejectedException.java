@@ -1,6 +1,6 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import org.jspecify.annotations.Nullable;
 
 /** A response that failed a check. The message gives the reason, what failed, and what to do about it. */

@@ -1,12 +1,12 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.http.SignedFields;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.verifier.internal.fetch.Answer;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.http.SignedFields;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.fetch.BlockFeed;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Fetched;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.fetch.Outgoing;
 import dev.sporf.verifier.internal.message.AttestUrl;
@@ -38,7 +38,7 @@ public final class Relay {
             "x-content-type-options",
             List.of("nosniff"));
 
-    private record Came(Exchange exchange, Answer answer, Optional<BlockFeed> feed) {}
+    private record Came(Exchange exchange, Fetched answer, Optional<BlockFeed> feed) {}
 
     private final Verifier verifier;
     private final Http http;
@@ -103,7 +103,7 @@ public final class Relay {
                         outgoing.method(), outgoing.fieldNames(), wire.build().headers())
                 .forEach(wire::setHeader);
         BlockFeed feed = new BlockFeed(maxBodySize, verifier.clock());
-        Answer answer = http.sendOrOpen(wire, feed, maxBodySize, deadline);
+        Fetched answer = http.sendOrOpen(wire, feed, maxBodySize, deadline);
         Exchange exchange = Exchange.of(outgoing, wire.build(), answer, Optional.empty());
         boolean isStream = Http.isStream(answer.status(), answer.headers());
         return new Came(exchange, answer, isStream ? Optional.of(feed) : Optional.empty());

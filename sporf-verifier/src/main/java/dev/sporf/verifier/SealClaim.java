@@ -1,6 +1,6 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import java.time.Instant;
 

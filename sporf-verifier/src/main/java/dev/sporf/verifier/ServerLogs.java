@@ -1,15 +1,15 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import dev.sporf.verifier.internal.appraisal.LogClaim;
 import dev.sporf.verifier.internal.appraisal.ReplayedLog;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.Turns;
 
 /** Remembers logs by machine and run, and fetches only their new entries. */
@@ -22,7 +22,7 @@ final class ServerLogs {
     private final Cache<Name, ReplayedLog> logs = new Cache<>(KEPT_BYTES, ReplayedLog::weight);
     private final Turns<Name> turns = new Turns<>();
 
-    ReplayedLog replay(LogClaim claim, Resources resources, Deadline deadline) throws FetchException {
+    ReplayedLog replay(LogClaim claim, ProofClient resources, Deadline deadline) throws FetchException {
         Name name = new Name(claim.machine().key().machine(), claim.machine().role(), claim.run(), claim.name());
         ReplayedLog known = logs.find(name).orElseGet(claim::emptyLog);
         if (known.count() >= claim.count()) {
@@ -37,12 +37,12 @@ final class ServerLogs {
         }
     }
 
-    private static ReplayedLog extend(ReplayedLog known, LogClaim claim, Resources resources, Deadline deadline)
+    private static ReplayedLog extend(ReplayedLog known, LogClaim claim, ProofClient resources, Deadline deadline)
             throws FetchException {
         ReplayedLog log = known;
         while (log.count() < claim.count()) {
-            long end = Resources.blockEnd(log.count(), claim.count());
-            int room = Math.toIntExact(Resources.MAX_LOG_BYTES - log.bytes());
+            long end = ProofClient.blockEnd(log.count(), claim.count());
+            int room = Math.toIntExact(ProofClient.MAX_LOG_BYTES - log.bytes());
             log = log.plus(resources.measurements(claim.run(), claim.name(), log.count(), end, room, deadline), end);
             if (log.count() < end) {
                 break;

@@ -1,19 +1,19 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.proof.Lease;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Lease;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import dev.sporf.verifier.internal.fetch.Arrived;
-import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.fetch.SealBatcher;
 import dev.sporf.verifier.internal.fetch.Turns;
 import dev.sporf.verifier.internal.message.AttestUrl;
@@ -58,10 +58,10 @@ final class ServerProofs {
     private final Duration maxAge;
     private final EpochCheck epochCheck;
     private final Supplier<Http> newHttp;
-    private final Credentials credentials;
+    private final ProofCredentials credentials;
     private @Nullable Http http;
 
-    ServerProofs(Policy policy, EpochCheck epochCheck, Supplier<Http> newHttp, Credentials credentials) {
+    ServerProofs(Policy policy, EpochCheck epochCheck, Supplier<Http> newHttp, ProofCredentials credentials) {
         this.maxAge = policy.maxAge();
         this.epochCheck = epochCheck;
         this.newHttp = newHttp;
@@ -91,7 +91,7 @@ final class ServerProofs {
     ProvedSeal seal(AttestUrl where, ProvedKey key, Hash leaf, Instant now, Optional<SealBatcher.Pending> asked)
             throws RejectedException, FetchException {
         Deadline deadline = Deadline.after(maxAge);
-        Resources resources = resources(where.base());
+        ProofClient resources = resources(where.base());
         Iterator<SealBatcher.Pending> first = asked.stream().iterator();
         Fetch<Seal> fetch = () ->
                 first.hasNext() ? first.next().await() : seals.fetch(resources, where.run(), where.leaf(), deadline);
@@ -107,7 +107,7 @@ final class ServerProofs {
     /** A static proof, with its epoch checked. None is remembered, so a replaced file fails at once. */
     Fresh<StaticProof> staticProof(Target base, String query, Instant now) throws RejectedException, FetchException {
         Deadline deadline = Deadline.after(maxAge);
-        Resources resources = resources(base);
+        ProofClient resources = resources(base);
         return fetchFresh(() -> resources.staticProof(query, deadline), StaticProof::epoch, resources, now, deadline);
     }
 
@@ -117,7 +117,7 @@ final class ServerProofs {
      */
     Optional<Lease> lease(Target base, int count) {
         Deadline deadline = Deadline.after(LEASE_TIMEOUT);
-        Resources resources = resources(base);
+        ProofClient resources = resources(base);
         try {
             Arrived<Lease> arrived = resources.lease(count, deadline);
             KeyProof proof = arrived.proof().proof();
@@ -137,7 +137,7 @@ final class ServerProofs {
                 .forEach(key -> keys.put(new KeyName(base.origin(), key.leaf().id()), key));
     }
 
-    private CheckedEpoch check(Epoch epoch, Instant arrival, Resources resources, Deadline deadline)
+    private CheckedEpoch check(Epoch epoch, Instant arrival, ProofClient resources, Deadline deadline)
             throws RejectedException, FetchException {
         Optional<CheckedEpoch> known = epochs.find(epoch);
         CheckedEpoch checked = known.isPresent()
@@ -154,7 +154,7 @@ final class ServerProofs {
 
     private ProvedKey fetchKey(AttestUrl where, KeyName name, Instant now, Deadline deadline)
             throws RejectedException, FetchException {
-        Resources resources = resources(where.base());
+        ProofClient resources = resources(where.base());
         Fetch<KeyProof> fetch = () -> resources.keyProof(name.keyId(), deadline);
         Fresh<KeyProof> fresh = fetchFresh(fetch, KeyProof::epoch, resources, now, deadline);
         fresh.epoch().requireSpeaksFor(where.base());
@@ -168,7 +168,7 @@ final class ServerProofs {
 
     /** An epoch that is only too old is an outage, not an attack, so it is asked for again. */
     private <T> Fresh<T> fetchFresh(
-            Fetch<T> fetch, Function<T, Epoch> epochOf, Resources resources, Instant now, Deadline deadline)
+            Fetch<T> fetch, Function<T, Epoch> epochOf, ProofClient resources, Instant now, Deadline deadline)
             throws RejectedException, FetchException {
         while (true) {
             Arrived<T> arrived = fetch.run();
@@ -184,10 +184,10 @@ final class ServerProofs {
     }
 
     // An HTTP client starts a thread and loads the trust store, which a reader of receipts has no use for.
-    private synchronized Resources resources(Target base) {
+    private synchronized ProofClient resources(Target base) {
         if (http == null) {
             http = newHttp.get();
         }
-        return new Resources(http, base.toUri(), credentials);
+        return new ProofClient(http, base.toUri(), credentials);
     }
 }

@@ -1,7 +1,7 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.fetch.Arrived;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.SealBatcher;

@@ -1,14 +1,14 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.http.DigestField;
-import dev.sporf.internal.http.PercentEncoding;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Sha256;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.DigestField;
+import dev.sporf.internal.protocol.http.PercentEncoding;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import dev.sporf.verifier.internal.message.Component;

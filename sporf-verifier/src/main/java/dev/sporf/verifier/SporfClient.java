@@ -2,11 +2,11 @@ package dev.sporf.verifier;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.verifier.internal.fetch.Answer;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.fetch.BodyLimit;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Fetched;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.fetch.Outgoing;
 import java.net.URI;
@@ -203,7 +203,7 @@ public final class SporfClient {
     private Exchange make(Call call, Map<String, String> moreFields) throws FetchException {
         Outgoing outgoing = call.outgoing();
         HttpRequest.Builder wire = verifier.prepare(outgoing, moreFields);
-        Answer answer = http.send(wire, maxBodySize, Deadline.after(call.timeout()));
+        Fetched answer = http.send(wire, maxBodySize, Deadline.after(call.timeout()));
         return Exchange.of(outgoing, wire.build(), answer, call.subject());
     }
 

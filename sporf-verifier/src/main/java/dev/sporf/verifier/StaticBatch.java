@@ -1,7 +1,7 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.http.StaticSpelling;
-import dev.sporf.internal.proof.StaticProof;
+import dev.sporf.internal.protocol.http.StaticSpelling;
+import dev.sporf.internal.protocol.proof.StaticProof;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.message.Target;
 import java.time.Instant;

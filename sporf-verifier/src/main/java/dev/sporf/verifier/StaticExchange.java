@@ -1,13 +1,13 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.http.StaticSpelling;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Sha256;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.http.StaticSpelling;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.message.Response;
 import dev.sporf.verifier.internal.message.Target;

@@ -1,10 +1,10 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.stream.Block;
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.stream.Block;
+import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import java.time.Instant;
 

@@ -1,10 +1,10 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.verifier.internal.fetch.Answer;
+import dev.sporf.internal.protocol.stream.StreamField;
 import dev.sporf.verifier.internal.fetch.BlockFeed;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Fetched;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.fetch.Outgoing;
 import java.net.http.HttpRequest;
@@ -72,7 +72,7 @@ record StreamRequest(
             fields.put(StreamField.LAST_EVENT_ID, lastEventId);
         }
         HttpRequest.Builder wire = verifier.prepare(outgoing, fields);
-        Answer answer = http.open(wire, feed, maxBodySize, deadline);
+        Fetched answer = http.open(wire, feed, maxBodySize, deadline);
         if (SignedExchange.OUTAGES.contains(answer.status())) {
             throw new FetchException("the answer has status " + answer.status() + " (not verified)");
         }

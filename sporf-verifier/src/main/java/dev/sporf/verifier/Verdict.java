@@ -1,7 +1,7 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Text;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.proof.Seal;
+import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.verifier.internal.fetch.BlockFeed;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.message.EventReader;

@@ -3,8 +3,8 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogReader;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,12 +2,12 @@ package dev.sporf.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.time.AttestedTime;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.proof.AttestedTime;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;

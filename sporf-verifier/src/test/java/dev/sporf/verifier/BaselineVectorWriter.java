@@ -7,15 +7,15 @@ import static dev.sporf.verifier.SignedEntries.newKey;
 import static dev.sporf.verifier.SignedEntries.signed;
 import static dev.sporf.verifier.SignedEntries.withField;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogReader;
-import dev.sporf.internal.measurement.MeasurementList;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.Sha256;
-import dev.sporf.verifier.internal.policy.Signer;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogReader;
+import dev.sporf.internal.protocol.log.MeasurementList;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.verifier.internal.policy.FileSigner;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -228,7 +228,7 @@ final class BaselineVectorWriter {
     }
 
     private JsonObject signer(String certificate) throws IOException {
-        Signer signer = Signer.parse(certificate, Files.readAllBytes(captured.resolve(certificate)));
+        FileSigner signer = FileSigner.parse(certificate, Files.readAllBytes(captured.resolve(certificate)));
         return SignedEntries.signer(signer.publicKey().toArray());
     }
 

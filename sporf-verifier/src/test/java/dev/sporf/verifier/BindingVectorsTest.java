@@ -2,8 +2,8 @@ package dev.sporf.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.http.Binding;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestData;
 import java.net.URI;
 import java.time.Clock;

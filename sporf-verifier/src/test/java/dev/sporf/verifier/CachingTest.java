@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import java.util.Collections;
 import java.util.List;

@@ -3,10 +3,10 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.PublishedFile;
-import dev.sporf.internal.blocks.FileMetadata;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.blocks.FileMetadata;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.Nginx;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestData;

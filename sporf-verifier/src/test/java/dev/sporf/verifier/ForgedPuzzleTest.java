@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.internal.fetch.Http;
 import java.net.URI;

@@ -2,15 +2,15 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.MeasurementList;
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.Quote;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.MeasurementList;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.Quote;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import java.util.HexFormat;
 import java.util.List;

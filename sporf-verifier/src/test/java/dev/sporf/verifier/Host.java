@@ -2,17 +2,17 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogReader;
-import dev.sporf.internal.quote.Quote;
-import dev.sporf.internal.root.SoftwareKey;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.RunId;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.machine.root.SoftwareKey;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogReader;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.quote.Quote;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

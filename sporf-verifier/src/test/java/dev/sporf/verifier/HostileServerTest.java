@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpHandler;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.verifier.internal.fetch.ProofClient;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -105,7 +105,7 @@ class HostileServerTest extends OnLineFixture {
 
     @Test
     void aGzipBombIsCutOff() {
-        server.script(KEYS, coded("gzip", gzip(new byte[Resources.MAX_PROOF_BYTES + 1])));
+        server.script(KEYS, coded("gzip", gzip(new byte[ProofClient.MAX_PROOF_BYTES + 1])));
         assertUnavailable(this::get, "larger than the limit");
     }
 

@@ -2,8 +2,8 @@ package dev.sporf.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.proof.Lease;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Lease;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
 import java.time.Clock;

@@ -2,7 +2,7 @@ package dev.sporf.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;

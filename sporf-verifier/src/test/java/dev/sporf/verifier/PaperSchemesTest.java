@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.SporfSettings;
 import dev.sporf.SporfTopic;
-import dev.sporf.internal.proof.Lease;
-import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.protocol.proof.Lease;
+import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.testing.TestServer;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;

@@ -7,10 +7,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import dev.sporf.internal.puzzle.AuraSolution;
-import dev.sporf.internal.puzzle.FvdsSolution;
-import dev.sporf.internal.puzzle.PuzzleFields;
-import dev.sporf.internal.puzzle.Solution;
+import dev.sporf.internal.protocol.puzzle.AuraSolution;
+import dev.sporf.internal.protocol.puzzle.FvdsSolution;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.Solution;
 import dev.sporf.verifier.ScriptedServer.Seen;
 import java.io.IOException;
 import java.net.URI;

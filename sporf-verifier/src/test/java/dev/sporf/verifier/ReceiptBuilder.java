@@ -3,11 +3,11 @@ package dev.sporf.verifier;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -3,10 +3,10 @@ package dev.sporf.verifier;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.measurement.ClassPathElement;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.log.ClassPathElement;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.cli.PolicyTool;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.testing.TestServer;
 import java.io.IOException;
 import java.net.http.HttpRequest;

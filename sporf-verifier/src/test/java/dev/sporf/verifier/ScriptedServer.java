@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
-import dev.sporf.internal.measurement.LogEntry;
+import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.verifier.internal.message.Fields;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -2,8 +2,8 @@ package dev.sporf.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Json;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -3,11 +3,11 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogReader;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogReader;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;

@@ -8,8 +8,8 @@ import static dev.sporf.verifier.SignedEntries.withField;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.math.BigInteger;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import java.util.List;
 
 /** Puts a fuzzer's input into a good receipt. Both verifiers must agree on it, and pass only what was signed. */

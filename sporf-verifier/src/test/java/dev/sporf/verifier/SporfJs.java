@@ -3,7 +3,7 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestData;
 import java.io.BufferedReader;

@@ -3,11 +3,11 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.merkle.MerkleTree;
-import dev.sporf.internal.merkle.TreeHead;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.proof.StaticProof;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.proof.StaticProof;
 import java.net.URI;
 import java.time.Clock;
 import java.time.ZoneOffset;

@@ -2,15 +2,15 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.merkle.Inclusion;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.merkle.MerkleTree;
-import dev.sporf.internal.merkle.TreeHead;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,11 +3,11 @@ package dev.sporf.verifier;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.merkle.Inclusion;
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.RunId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

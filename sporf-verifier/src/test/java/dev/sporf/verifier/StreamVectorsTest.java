@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.proof.KeyProof;
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestData;
 import dev.sporf.verifier.internal.fetch.BlockFeed;
 import dev.sporf.verifier.internal.fetch.FetchException;

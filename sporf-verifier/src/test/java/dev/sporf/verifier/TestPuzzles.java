@@ -1,8 +1,8 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.puzzle.Issuer;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.testing.TestServer;
-import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.Deadline;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -51,7 +51,7 @@ class TomcatTest {
                 }
             }
         });
-        policy = enrol(Resources.of(server.url(""), Credentials.NONE));
+        policy = enrol(ProofClient.of(server.url(""), ProofCredentials.NONE));
         client = SporfClient.builder(policy).followRedirects(true).build();
     }
 
@@ -133,7 +133,7 @@ class TomcatTest {
         return HttpRequest.newBuilder(server.url(target));
     }
 
-    private static Policy enrol(Resources resources) throws IOException {
+    private static Policy enrol(ProofClient resources) throws IOException {
         Deadline deadline = Deadline.after(Duration.ofMinutes(1));
         Identity identity = resources.identity(deadline);
         Attestation web = identity.epoch().attestation();

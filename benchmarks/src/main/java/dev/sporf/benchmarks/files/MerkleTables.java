@@ -1,15 +1,15 @@
 package dev.sporf.benchmarks.files;
 
 import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
-import dev.sporf.internal.blocks.Blocks;
-import dev.sporf.internal.merkle.Inclusion;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.merkle.MerkleTree;
-import dev.sporf.internal.merkle.Tiles;
-import dev.sporf.internal.merkle.TreeHead;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.blocks.Blocks;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.merkle.Tiles;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;

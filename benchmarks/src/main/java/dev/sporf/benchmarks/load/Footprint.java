@@ -1,6 +1,6 @@
 package dev.sporf.benchmarks.load;
 
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import java.time.Duration;
 
 /** What the server holds under sustained load, well past the retention, and what it costs when nothing is signed. */

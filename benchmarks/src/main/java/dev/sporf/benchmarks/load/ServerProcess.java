@@ -1,8 +1,8 @@
 package dev.sporf.benchmarks.load;
 
 import dev.sporf.benchmarks.server.BenchmarkServer;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package dev.sporf.benchmarks.load;
 
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.VerificationException;

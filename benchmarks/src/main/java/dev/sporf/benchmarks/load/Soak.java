@@ -1,6 +1,6 @@
 package dev.sporf.benchmarks.load;
 
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import java.time.Duration;
 
 /** What the server holds, minute by minute, under a steady load of which every response is sealed. */

@@ -1,18 +1,18 @@
 package dev.sporf.benchmarks.micro;
 
-import dev.sporf.internal.attestation.Attester;
 import dev.sporf.internal.epoch.Epochs;
 import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.Timing;
+import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.key.PoolSettings;
 import dev.sporf.internal.key.Schemes;
-import dev.sporf.internal.measurement.ApplicationLog;
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.root.Root;
-import dev.sporf.internal.store.ProofStore;
-import dev.sporf.internal.time.TimeAuthority;
-import dev.sporf.internal.time.TimeSource;
+import dev.sporf.internal.machine.Attester;
+import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.root.RootOfTrust;
+import dev.sporf.internal.machine.time.TimeAuthority;
+import dev.sporf.internal.machine.time.TimeSource;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
+import dev.sporf.internal.protocol.quote.Role;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -78,7 +78,7 @@ public class EpochBenchmark {
 
     public static Epochs.Sources softwareSources() {
         try {
-            Root root = Root.open(null, Path.of("benchmarks/target/state"));
+            RootOfTrust root = RootOfTrust.open(null, Path.of("benchmarks/target/state"));
             ApplicationLog log = new ApplicationLog();
             Attester clock = new Attester(root.quoter(Role.TIME), log, null);
             TimeSource time = new TimeAuthority(clock, true, Clock.systemUTC(), System::nanoTime);

@@ -1,11 +1,11 @@
 package dev.sporf.benchmarks.micro;
 
 import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
-import dev.sporf.internal.puzzle.FvdsPrivateKey;
-import dev.sporf.internal.puzzle.FvdsPublicKey;
-import dev.sporf.internal.puzzle.FvdsSignature;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
+import dev.sporf.internal.protocol.puzzle.FvdsPublicKey;
+import dev.sporf.internal.protocol.puzzle.FvdsSignature;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;

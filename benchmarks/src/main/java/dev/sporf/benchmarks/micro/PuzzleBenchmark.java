@@ -6,11 +6,11 @@ import dev.sporf.internal.guard.Guard;
 import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.guard.Refusal;
 import dev.sporf.internal.guard.Standing;
-import dev.sporf.internal.puzzle.AuraSolution;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.Issuer;
-import dev.sporf.internal.puzzle.Target;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.puzzle.AuraSolution;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import dev.sporf.internal.protocol.wire.Bytes;
 import java.time.Instant;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -21,7 +21,8 @@ import org.openjdk.jmh.annotations.State;
 /** What a puzzle costs the server, and its solver. */
 @State(Scope.Thread)
 public class PuzzleBenchmark {
-    private static final Claim CLAIM = new Claim(new Target("GET", "shop.example", "/api/inbox", "?"), null, null);
+    private static final Claim CLAIM =
+            new Claim(new PuzzleTarget("GET", "shop.example", "/api/inbox", "?"), null, null);
 
     private final GuardSettings.Secret secret = GuardSettings.Secret.of(null);
     private final Guard guard = new Guard(GuardSettings.of(GuardSettings.Mode.ALWAYS, secret, List.of(), 16, 16));

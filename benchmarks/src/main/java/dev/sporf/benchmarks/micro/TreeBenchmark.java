@@ -1,10 +1,10 @@
 package dev.sporf.benchmarks.micro;
 
-import dev.sporf.internal.merkle.Inclusion;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.merkle.MerkleTree;
-import dev.sporf.internal.merkle.TreeHead;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;

@@ -2,7 +2,7 @@ package dev.sporf.benchmarks.micro;
 
 import dev.sporf.benchmarks.server.BenchmarkServer;
 import dev.sporf.benchmarks.server.OneShotSigner;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.Exchange;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.Receipt;

@@ -2,8 +2,8 @@ package dev.sporf.benchmarks.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.Sha256;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;

@@ -1,7 +1,7 @@
 package dev.sporf.benchmarks.server;
 
 import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;

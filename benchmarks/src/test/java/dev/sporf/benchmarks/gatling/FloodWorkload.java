@@ -14,8 +14,8 @@ import static io.gatling.javaapi.http.HttpDsl.status;
 
 import dev.sporf.benchmarks.gatling.Payments.Identity;
 import dev.sporf.benchmarks.server.RsaClients;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
 import io.gatling.javaapi.core.ChainBuilder;
 import io.gatling.javaapi.core.PopulationBuilder;
 import io.gatling.javaapi.core.Session;

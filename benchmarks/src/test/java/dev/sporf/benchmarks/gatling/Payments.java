@@ -3,14 +3,14 @@ package dev.sporf.benchmarks.gatling;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.benchmarks.server.RsaClients;
-import dev.sporf.internal.puzzle.AuraSolution;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.ClientKeyFiles;
-import dev.sporf.internal.puzzle.FvdsPrivateKey;
-import dev.sporf.internal.puzzle.FvdsSolution;
-import dev.sporf.internal.puzzle.Issuer;
-import dev.sporf.internal.puzzle.Target;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.puzzle.AuraSolution;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
+import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
+import dev.sporf.internal.protocol.puzzle.FvdsSolution;
+import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import dev.sporf.internal.protocol.wire.Bytes;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -44,10 +44,10 @@ final class Payments {
     private final Issuer issuer = new Issuer(secret.getBytes(US_ASCII));
     private final KeyPair rsa;
     private final String rsaSignature;
-    private final Target target;
+    private final PuzzleTarget target;
 
     Payments(String serverUrl) throws IOException, GeneralSecurityException {
-        target = new Target("GET", URI.create(serverUrl).getAuthority(), ROUTE, "?");
+        target = new PuzzleTarget("GET", URI.create(serverUrl).getAuthority(), ROUTE, "?");
         Files.writeString(KNOWN_CLIENTS, ClientKeyFiles.writePublic(key.publicKey(), "gatling"));
         KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
         generator.initialize(key.publicKey().modulus().bitLength());

@@ -9,8 +9,8 @@ import static io.gatling.javaapi.http.HttpDsl.http;
 import static io.gatling.javaapi.http.HttpDsl.status;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.proof.Lease;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.proof.Lease;
 import dev.sporf.verifier.Exchange;
 import io.gatling.http.response.Response;
 import io.gatling.javaapi.core.ChainBuilder;

@@ -1,6 +1,7 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.measurement.ImaMismatchException;
+import dev.sporf.internal.Threads;
+import dev.sporf.internal.machine.measurement.ImaMismatchException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -20,7 +21,7 @@ public final class EpochLoop implements AutoCloseable {
 
     private final Epochs epochs;
     private final Epochs.Sources sources;
-    private final Thread thread = new Thread(this::run, "sporf-epoch");
+    private final Thread thread = Threads.create("sporf-epoch", this::run);
 
     private volatile boolean hurried;
     private volatile boolean closed;
@@ -49,7 +50,6 @@ public final class EpochLoop implements AutoCloseable {
             throw e;
         }
         epochs.staticContent().onChange(() -> LockSupport.unpark(loop.thread));
-        loop.thread.setDaemon(true);
         loop.thread.start();
         return loop;
     }

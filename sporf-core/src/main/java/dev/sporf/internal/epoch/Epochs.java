@@ -1,23 +1,23 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.attestation.Attester;
+import dev.sporf.internal.epoch.store.ProofStore;
+import dev.sporf.internal.epoch.store.RunProofs;
 import dev.sporf.internal.key.PoolStatus;
 import dev.sporf.internal.key.Scheme;
-import dev.sporf.internal.measurement.RunLogs;
-import dev.sporf.internal.merkle.TreeHead;
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.quote.QuoteInfo;
+import dev.sporf.internal.machine.Attester;
+import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.machine.time.TimeServerState;
+import dev.sporf.internal.machine.time.TimeSource;
+import dev.sporf.internal.paper.stock.KeyStock;
+import dev.sporf.internal.paper.stock.StockSettings;
+import dev.sporf.internal.protocol.log.RunLogs;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.proof.Standbys;
+import dev.sporf.internal.protocol.quote.QuoteInfo;
 import dev.sporf.internal.statics.StaticContent;
-import dev.sporf.internal.stock.KeyStock;
-import dev.sporf.internal.stock.StockSettings;
-import dev.sporf.internal.store.ProofStore;
-import dev.sporf.internal.store.RunProofs;
-import dev.sporf.internal.time.Standbys;
-import dev.sporf.internal.time.TimeReading;
-import dev.sporf.internal.time.TimeServerState;
-import dev.sporf.internal.time.TimeSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class Epochs {
     private final Timing timing;
     private final LongSupplier nanoTime;
     private final Host host;
-    private final Upsets upsets;
+    private final Disruptions upsets;
     private final List<Run> runs = new ArrayList<>();
     private final AtomicLong made = new AtomicLong();
     private final StaticContent staticContent = new StaticContent();
@@ -94,7 +94,7 @@ public final class Epochs {
         this.timing = timing;
         this.nanoTime = nanoTime;
         this.host = host;
-        this.upsets = new Upsets(nanoTime);
+        this.upsets = new Disruptions(nanoTime);
     }
 
     /** Quotes the tree as it is now, and lets the keys that it holds sign. */
@@ -298,7 +298,7 @@ public final class Epochs {
                 .flatMap(server -> server.reading().stream())
                 .forEach(reading -> run.proofs()
                         .rememberTimeLogs(reading.time().attestation().run(), reading.logs()));
-        return Standbys.beside(used, servers);
+        return used.standbysAmong(servers);
     }
 
     private static Identity identity(Sources sources, Epoch epoch, TimeReading time, Standbys standbys, RunKeys keys) {

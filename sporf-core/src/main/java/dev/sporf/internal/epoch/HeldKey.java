@@ -1,7 +1,7 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.stock.KeyStock;
-import dev.sporf.internal.stock.TakenKey;
+import dev.sporf.internal.paper.stock.KeyStock;
+import dev.sporf.internal.paper.stock.TakenKey;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;

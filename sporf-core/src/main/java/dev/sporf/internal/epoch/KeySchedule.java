@@ -1,12 +1,12 @@
 package dev.sporf.internal.epoch;
 
+import dev.sporf.internal.epoch.store.RunProofs;
 import dev.sporf.internal.key.PoolStatus;
 import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.key.SigningKey;
-import dev.sporf.internal.proof.KeyId;
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.store.RunProofs;
-import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.protocol.proof.KeyId;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.sporf.internal.epoch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.sporf.internal.quote.QuoteInfo;
+import dev.sporf.internal.protocol.quote.QuoteInfo;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.attestation.Attester;
-import dev.sporf.internal.measurement.RunLogs;
-import dev.sporf.internal.store.RunProofs;
-import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.epoch.store.RunProofs;
+import dev.sporf.internal.machine.Attester;
+import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.protocol.log.RunLogs;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

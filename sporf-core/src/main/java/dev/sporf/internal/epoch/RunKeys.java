@@ -1,7 +1,7 @@
 package dev.sporf.internal.epoch;
 
 import dev.sporf.internal.key.PoolStatus;
-import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.machine.time.TimeReading;
 
 /** A run's keys, as the epoch loop sees them: a few that sign for a while each, or a stock that sign once each. */
 interface RunKeys extends AutoCloseable {

@@ -1,7 +1,7 @@
 package dev.sporf.internal.epoch;
 
 import dev.sporf.internal.key.SigningKey;
-import dev.sporf.internal.proof.KeyId;
+import dev.sporf.internal.protocol.proof.KeyId;
 
 /**
  * A key that is in the tree.

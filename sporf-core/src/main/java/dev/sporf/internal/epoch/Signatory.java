@@ -1,8 +1,8 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.http.Tag;
-import dev.sporf.internal.stream.BlockBase;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.protocol.http.Tag;
+import dev.sporf.internal.protocol.stream.BlockBase;
+import dev.sporf.internal.protocol.wire.RunId;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.RunId;
 
 /**
  * A response's signature, and its place in the tree.

@@ -1,7 +1,7 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.proof.KeyId;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.proof.KeyId;
+import dev.sporf.internal.protocol.wire.Bytes;
 
 /**
  * The signature of a stream's block, and its place in the tree.

@@ -1,6 +1,6 @@
 package dev.sporf.internal.epoch;
 
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.protocol.wire.RunId;
 
 /**
  * The leaf of another process's static tree, which waits for its epoch.

@@ -1,8 +1,8 @@
 package dev.sporf.internal.epoch;
 
 import dev.sporf.internal.key.PoolStatus;
-import dev.sporf.internal.stock.KeyStock;
-import dev.sporf.internal.time.TimeReading;
+import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.paper.stock.KeyStock;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,12 +1,14 @@
 package dev.sporf.internal.guard;
 
-import dev.sporf.internal.puzzle.Issuer;
-import dev.sporf.internal.puzzle.Target;
+import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
 import org.jspecify.annotations.Nullable;
 
 /** A request, as far as a challenge is tied to it. */
 public record Claim(
-        Target target, @Nullable String nonce, @Nullable String contentDigest) {
+        PuzzleTarget target,
+        @Nullable String nonce,
+        @Nullable String contentDigest) {
     /** Whether carrying it out twice does no harm. */
     boolean isSafe() {
         return target.method().equals("GET") || target.method().equals("HEAD");

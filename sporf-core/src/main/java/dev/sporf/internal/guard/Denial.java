@@ -1,7 +1,7 @@
 package dev.sporf.internal.guard;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.Problem;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.Problem;
 
 /** Why a request is turned away. A wrong solution gets 403, since after a 400 containers close the connection. */
 public enum Denial implements Standing {

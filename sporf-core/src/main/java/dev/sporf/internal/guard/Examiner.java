@@ -1,14 +1,14 @@
 package dev.sporf.internal.guard;
 
 import dev.sporf.internal.guard.Standing.Rank;
-import dev.sporf.internal.puzzle.AuraSolution;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.FvdsPublicKey;
-import dev.sporf.internal.puzzle.FvdsSolution;
-import dev.sporf.internal.puzzle.Issuer;
-import dev.sporf.internal.puzzle.Solution;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.puzzle.AuraSolution;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.FvdsPublicKey;
+import dev.sporf.internal.protocol.puzzle.FvdsSolution;
+import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.Solution;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

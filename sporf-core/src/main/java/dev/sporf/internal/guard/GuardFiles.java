@@ -1,9 +1,9 @@
 package dev.sporf.internal.guard;
 
-import dev.sporf.internal.puzzle.ClientKeyFiles;
-import dev.sporf.internal.puzzle.FvdsPublicKey;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.SavedText;
+import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
+import dev.sporf.internal.protocol.puzzle.FvdsPublicKey;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.SavedText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;

@@ -2,8 +2,8 @@ package dev.sporf.internal.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.puzzle.FvdsPublicKey;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.puzzle.FvdsPublicKey;
+import dev.sporf.internal.protocol.wire.Bytes;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;

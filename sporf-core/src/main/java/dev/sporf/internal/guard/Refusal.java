@@ -1,7 +1,7 @@
 package dev.sporf.internal.guard;
 
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.sporf.internal.guard;
 
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.wire.Bytes;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Map;

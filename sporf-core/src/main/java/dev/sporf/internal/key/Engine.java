@@ -1,7 +1,7 @@
 package dev.sporf.internal.key;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
 
 /**
  * The arithmetic of ECDSA P-256 and the memory that holds its secrets. Any number of threads may use an engine, but

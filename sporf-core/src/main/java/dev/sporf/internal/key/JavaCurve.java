@@ -1,9 +1,9 @@
 package dev.sporf.internal.key;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.KernelRandom;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.KernelRandom;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

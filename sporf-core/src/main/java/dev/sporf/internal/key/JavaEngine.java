@@ -2,8 +2,8 @@ package dev.sporf.internal.key;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.math.BigInteger;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;

@@ -1,7 +1,7 @@
 package dev.sporf.internal.key;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -1,7 +1,7 @@
 package dev.sporf.internal.key;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * So a {@code k} that two clones of a VM both spend can give away only a key that was in the snapshot.
  */
 final class P256Key implements SigningKey {
-    private final Gate gate = new Gate();
+    private final Lender gate = new Lender();
     private final Object replacing = new Object();
     private final P256Scheme scheme;
     private final Engine.Secret secret;

@@ -2,9 +2,9 @@ package dev.sporf.internal.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.math.BigInteger;
 import org.bouncycastle.crypto.ec.CustomNamedCurves;
 import org.bouncycastle.crypto.params.ECDomainParameters;

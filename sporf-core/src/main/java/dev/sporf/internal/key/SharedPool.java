@@ -1,13 +1,13 @@
 package dev.sporf.internal.key;
 
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Hash;
 
 /** A pool that may be erased while signers and workers use it, and that gives no signature once it is void. */
 final class SharedPool implements AutoCloseable {
     // Small batches cost more a key, and many in a row would keep a core from the requests for long.
     private static final int LARGEST_BATCH = 2048;
 
-    private final Gate gate = new Gate();
+    private final Lender gate = new Lender();
     private final Engine.Pool pool;
     private final int capacity;
     private final int lowWater;

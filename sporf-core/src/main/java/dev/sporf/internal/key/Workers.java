@@ -1,5 +1,6 @@
 package dev.sporf.internal.key;
 
+import dev.sporf.internal.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,9 +71,7 @@ final class Workers {
         lock.lock();
         try {
             if (running()) {
-                Thread thread = new Thread(null, () -> work(name), name, 0, false);
-                thread.setDaemon(true);
-                thread.start();
+                Thread thread = Threads.start(name, () -> work(name));
                 threads.removeIf(earlier -> !earlier.isAlive());
                 threads.add(thread);
             }

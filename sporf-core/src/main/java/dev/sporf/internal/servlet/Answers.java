@@ -1,9 +1,9 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.epoch.resource.Answer;
 import dev.sporf.internal.guard.Refusal;
-import dev.sporf.internal.resource.Answer;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.Problem;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.Problem;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 

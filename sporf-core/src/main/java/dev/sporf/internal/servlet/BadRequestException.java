@@ -1,6 +1,6 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.wire.Problem;
+import dev.sporf.internal.protocol.wire.Problem;
 
 /** A request that may not reach its handler. */
 final class BadRequestException extends RuntimeException {

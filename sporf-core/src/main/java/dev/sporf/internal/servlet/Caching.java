@@ -1,6 +1,6 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.protocol.http.Protocol;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
 import java.util.Locale;

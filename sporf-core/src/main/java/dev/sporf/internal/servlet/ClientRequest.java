@@ -1,10 +1,10 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.http.Binding;
-import dev.sporf.internal.http.Nonces;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.http.SignedFields;
-import dev.sporf.internal.stream.StreamField;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.http.Nonces;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.http.SignedFields;
+import dev.sporf.internal.protocol.stream.StreamField;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;

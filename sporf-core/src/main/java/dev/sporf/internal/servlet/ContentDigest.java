@@ -1,8 +1,8 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.http.DigestField;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.http.DigestField;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

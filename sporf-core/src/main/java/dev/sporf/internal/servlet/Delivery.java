@@ -2,12 +2,12 @@ package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Reservation;
 import dev.sporf.internal.epoch.Signed;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.http.Tag;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.Problem;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.http.Tag;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.Problem;
+import dev.sporf.internal.protocol.wire.Text;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
@@ -104,7 +104,7 @@ final class Delivery {
         }
         ResponseFields.addSignature(response, client, base.digestField(), signed);
         Cors.shareWithAllowedOrigin(response, signing.origins());
-        FieldsSignature.addIfAsked(signing.signer(), client, response, signed);
+        FieldsSigner.addIfAsked(signing.signer(), client, response, signed);
         return true;
     }
 

@@ -19,7 +19,7 @@ public final class Dispatch {
             HttpServletResponse response,
             FilterChain chain)
             throws IOException, ServletException {
-        Exchange exchange = Exchange.of(request);
+        ServletExchange exchange = ServletExchange.of(request);
         if (exchange != null) {
             resume(exchange, request, response, chain);
         } else if (Cors.isPreflight(request)) {
@@ -27,13 +27,13 @@ public final class Dispatch {
         } else if (request.getDispatcherType() != DispatcherType.REQUEST || ProofResources.isFor(request)) {
             chain.doFilter(request, response);
         } else if (signing.checkpoint().examine(request, response)) {
-            exchange = Exchange.open(signing, request, response);
+            exchange = ServletExchange.open(signing, request, response);
             run(exchange, signed.test(request), exchange.request(), exchange.response(), chain);
         }
     }
 
     private static void resume(
-            Exchange exchange, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            ServletExchange exchange, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         if (exchange.isDispatching()) {
             forward(exchange, request, response, chain);
@@ -46,7 +46,7 @@ public final class Dispatch {
     }
 
     private static void forward(
-            Exchange exchange, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            ServletExchange exchange, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         if (request.getDispatcherType() != DispatcherType.FORWARD) {
             chain.doFilter(request, response);
@@ -76,7 +76,7 @@ public final class Dispatch {
     }
 
     private static void run(
-            Exchange exchange,
+            ServletExchange exchange,
             boolean begin,
             HttpServletRequest request,
             HttpServletResponse response,

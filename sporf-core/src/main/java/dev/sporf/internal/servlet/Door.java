@@ -1,6 +1,6 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.wire.Problem;
+import dev.sporf.internal.protocol.wire.Problem;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;

@@ -23,13 +23,13 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
     private static final List<String> RANGE_FIELDS = List.of("Range", "If-Range");
     private static final List<String> REVALIDATION_FIELDS = List.of("If-None-Match", "If-Modified-Since");
 
-    private final Exchange exchange;
+    private final ServletExchange exchange;
     private final HttpServletRequest firstSeen;
     private final @Nullable RequestBody body;
     private @Nullable AsyncContext async;
     private volatile boolean shownSession;
 
-    ExchangeRequest(HttpServletRequest request, Exchange exchange) {
+    ExchangeRequest(HttpServletRequest request, ServletExchange exchange) {
         super(request);
         this.exchange = exchange;
         this.firstSeen = request;

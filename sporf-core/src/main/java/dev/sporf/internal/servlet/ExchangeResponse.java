@@ -1,7 +1,7 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.internal.wire.Problem;
+import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.protocol.wire.Problem;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletResponse;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Catches every way to commit a response, so that a signed one reaches the container only with its signature. */
-final class ExchangeResponse extends GuardedResponse {
+final class ExchangeResponse extends FreezableResponse {
     /** What describes a body, and must go when that body does. */
     private static final Set<String> CONTENT_FIELDS = Set.of(
             "content-type",
@@ -33,14 +33,14 @@ final class ExchangeResponse extends GuardedResponse {
         void send() throws IOException;
     }
 
-    private final Exchange exchange;
+    private final ServletExchange exchange;
     private final ResponseStream stream;
 
     private boolean usingStream;
     private boolean usingContainerWriter;
     private @Nullable ResponseWriter writer;
 
-    ExchangeResponse(HttpServletResponse response, Exchange exchange) {
+    ExchangeResponse(HttpServletResponse response, ServletExchange exchange) {
         super(response);
         this.exchange = exchange;
         this.stream = new ResponseStream(this, exchange);

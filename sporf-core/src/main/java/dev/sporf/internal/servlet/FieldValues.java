@@ -3,7 +3,7 @@ package dev.sporf.internal.servlet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.http.PercentEncoding;
+import dev.sporf.internal.protocol.http.PercentEncoding;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Collection;

@@ -1,21 +1,21 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.enrolment.Challenge;
+import dev.sporf.internal.epoch.resource.Answer;
+import dev.sporf.internal.epoch.resource.Pending;
+import dev.sporf.internal.epoch.resource.Proofs;
+import dev.sporf.internal.epoch.resource.Question;
 import dev.sporf.internal.guard.Claim;
 import dev.sporf.internal.guard.Denial;
 import dev.sporf.internal.guard.Guard;
 import dev.sporf.internal.guard.KeyLevel;
 import dev.sporf.internal.guard.Scarcity;
 import dev.sporf.internal.guard.Standing;
-import dev.sporf.internal.measurement.LogRange;
-import dev.sporf.internal.proof.Lease;
-import dev.sporf.internal.puzzle.PuzzleFields;
-import dev.sporf.internal.resource.Answer;
-import dev.sporf.internal.resource.Pending;
-import dev.sporf.internal.resource.Proofs;
-import dev.sporf.internal.resource.Question;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
+import dev.sporf.internal.protocol.log.LogRange;
+import dev.sporf.internal.protocol.proof.Lease;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -69,7 +69,7 @@ public final class GuardedProofs {
                 return asking.forPlace();
             } else if (resource.startsWith("measurements/")) {
                 return asking.forEntries();
-            } else if (resource.equals(Challenge.RESOURCE)) {
+            } else if (resource.equals(ActivationChallenge.RESOURCE)) {
                 return asking.forActivation();
             } else if (resource.equals(Lease.RESOURCE) && leases != null) {
                 return asking.forLease(leases);
@@ -181,7 +181,7 @@ public final class GuardedProofs {
         }
 
         private Claim claim() {
-            return Checkpoint.claim(request, publicUrl);
+            return RouteGuard.claim(request, publicUrl);
         }
 
         private @Nullable String first(String name) {

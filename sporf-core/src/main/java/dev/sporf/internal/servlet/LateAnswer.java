@@ -1,7 +1,7 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.resource.Answer;
-import dev.sporf.internal.resource.Pending;
+import dev.sporf.internal.epoch.resource.Answer;
+import dev.sporf.internal.epoch.resource.Pending;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;

@@ -1,14 +1,14 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.resource.Answer;
-import dev.sporf.internal.resource.Proofs;
-import dev.sporf.internal.resource.Question;
+import dev.sporf.internal.epoch.resource.Answer;
+import dev.sporf.internal.epoch.resource.Proofs;
+import dev.sporf.internal.epoch.resource.Question;
+import dev.sporf.internal.epoch.store.NoProofException;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Problem;
 import dev.sporf.internal.statics.StaticContent;
-import dev.sporf.internal.store.NoProofException;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Problem;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -1,9 +1,9 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.http.Binding;
-import dev.sporf.internal.http.FieldKinds;
-import dev.sporf.internal.http.Nonces;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.http.FieldKinds;
+import dev.sporf.internal.protocol.http.Nonces;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Collections;
 import java.util.Enumeration;

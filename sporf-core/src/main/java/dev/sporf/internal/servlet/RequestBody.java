@@ -2,8 +2,8 @@ package dev.sporf.internal.servlet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.Text;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
@@ -96,7 +96,8 @@ final class RequestBody implements BodyTap.Owner {
             readAhead(tap == null ? current.getInputStream() : tap.rest(), limits.readAhead(type));
         } catch (Spool.NoRoomException e) {
             spool.close();
-            Answers.retrySoon(Objects.requireNonNull(Exchange.of(current)).response());
+            Answers.retrySoon(
+                    Objects.requireNonNull(ServletExchange.of(current)).response());
             throw new BadRequestException(503, "The request was not carried out: " + e.getMessage() + ".");
         } catch (IOException e) {
             throw new BadRequestException(

@@ -1,9 +1,9 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.http.Binding;
-import dev.sporf.internal.http.FieldKinds;
-import dev.sporf.internal.http.Nonces;
-import dev.sporf.internal.http.SignedFields;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.http.FieldKinds;
+import dev.sporf.internal.protocol.http.Nonces;
+import dev.sporf.internal.protocol.http.SignedFields;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Signed;
-import dev.sporf.internal.http.Binding;
-import dev.sporf.internal.http.PercentEncoding;
-import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.http.PercentEncoding;
+import dev.sporf.internal.protocol.http.Protocol;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.stream.StreamField;
+import dev.sporf.internal.protocol.stream.StreamField;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import jakarta.servlet.http.HttpServletResponse;
@@ -36,7 +36,7 @@ final class ResponseStream extends ServletOutputStream {
     }
 
     private final ExchangeResponse response;
-    private final Exchange exchange;
+    private final ServletExchange exchange;
     private final ReentrantLock lock = new ReentrantLock();
 
     private volatile State state = State.PASSING;
@@ -47,7 +47,7 @@ final class ResponseStream extends ServletOutputStream {
     private boolean replaced;
     private long firstFlushNanos;
 
-    ResponseStream(ExchangeResponse response, Exchange exchange) {
+    ResponseStream(ExchangeResponse response, ServletExchange exchange) {
         this.response = response;
         this.exchange = exchange;
     }

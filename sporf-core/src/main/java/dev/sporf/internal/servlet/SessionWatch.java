@@ -40,7 +40,7 @@ interface SessionWatch {
 
     // A session may end after it has let the request in, while the handler runs.
     private static boolean hadSession(HttpServletRequest request) {
-        Exchange exchange = Exchange.of(request);
+        ServletExchange exchange = ServletExchange.of(request);
         return (exchange != null && exchange.request().hasShownSession())
                 || HttpServletRequest.FORM_AUTH.equals(request.getAuthType());
     }

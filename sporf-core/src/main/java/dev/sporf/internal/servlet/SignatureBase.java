@@ -1,10 +1,10 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Signed;
-import dev.sporf.internal.http.Binding;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.protocol.wire.Hash;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;

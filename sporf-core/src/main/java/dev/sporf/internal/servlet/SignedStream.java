@@ -2,9 +2,9 @@ package dev.sporf.internal.servlet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.sporf.internal.stream.Framer;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.stream.Framer;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Text;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -34,7 +34,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
         void run() throws IOException;
     }
 
-    private final Exchange exchange;
+    private final ServletExchange exchange;
     private final String path;
     private final SessionWatch session;
     private final StreamHead head;
@@ -45,7 +45,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
     private volatile @Nullable Future<?> heartbeats;
     private long next;
 
-    SignedStream(Exchange exchange, ClientRequest client, StreamHead head, OutputStream container) {
+    SignedStream(ServletExchange exchange, ClientRequest client, StreamHead head, OutputStream container) {
         this.exchange = exchange;
         this.path = client.path();
         this.session = SessionWatch.of(exchange.request());

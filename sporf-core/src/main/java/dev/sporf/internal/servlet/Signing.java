@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Signing(
         Gate gate,
-        Checkpoint checkpoint,
+        RouteGuard checkpoint,
         Signatory signer,
         AllowedOrigins origins,
         OpenStreams streams,

@@ -13,15 +13,15 @@ import java.io.IOException;
 /** Signs before a handler completes an async request itself, since no filter runs after that. */
 final class SigningAsyncContext implements AsyncContext {
     private final AsyncContext container;
-    private final Exchange exchange;
+    private final ServletExchange exchange;
 
-    private SigningAsyncContext(AsyncContext container, Exchange exchange) {
+    private SigningAsyncContext(AsyncContext container, ServletExchange exchange) {
         this.container = container;
         this.exchange = exchange;
     }
 
     /** Follows an async cycle that has just started. */
-    static SigningAsyncContext start(AsyncContext container, Exchange exchange) {
+    static SigningAsyncContext start(AsyncContext container, ServletExchange exchange) {
         exchange.startedAsync(container);
         exchange.cycle().addListener();
         container.addListener(new Ending(exchange));
@@ -113,7 +113,7 @@ final class SigningAsyncContext implements AsyncContext {
     }
 
     /** Tomcat ends a time-out that nobody answers with a bare 500, which passes no filter. An error page does. */
-    private static void afterListener(Exchange exchange) throws IOException {
+    private static void afterListener(ServletExchange exchange) throws IOException {
         ExchangeResponse response = exchange.response();
         SignedStream events = exchange.events();
         if (!exchange.cycle().isUnansweredAfterListener()) {
@@ -164,7 +164,7 @@ final class SigningAsyncContext implements AsyncContext {
         }
     }
 
-    private record Ending(Exchange exchange) implements AsyncListener {
+    private record Ending(ServletExchange exchange) implements AsyncListener {
         @Override
         public void onComplete(AsyncEvent event) {
             exchange.fence().end();

@@ -1,10 +1,10 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.http.PercentEncoding;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.resource.Question;
+import dev.sporf.internal.epoch.resource.Question;
+import dev.sporf.internal.protocol.http.PercentEncoding;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.statics.StaticProofs;
-import dev.sporf.internal.wire.MalformedException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Signatory;
-import dev.sporf.internal.http.PercentEncoding;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.http.StaticSpelling;
-import dev.sporf.internal.proof.StaticProof;
+import dev.sporf.internal.protocol.http.PercentEncoding;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.http.StaticSpelling;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.statics.StaticFile;
 import dev.sporf.internal.statics.StaticTree;
-import dev.sporf.internal.wire.MalformedException;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;

@@ -4,14 +4,14 @@ import dev.sporf.internal.epoch.Reservation;
 import dev.sporf.internal.epoch.Signatory;
 import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.epoch.SignedEvent;
-import dev.sporf.internal.http.Tag;
-import dev.sporf.internal.stream.Block;
-import dev.sporf.internal.stream.BlockBase;
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.RunId;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.http.Tag;
+import dev.sporf.internal.protocol.stream.Block;
+import dev.sporf.internal.protocol.stream.BlockBase;
+import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.internal.protocol.wire.Sha256;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ record StreamHead(Signatory signer, Bytes id, Hash base, RunId run) {
         response.setHeader(StreamField.NAME, field.serialize());
         ResponseFields.addSignature(response, client, null, signed);
         Cors.shareWithAllowedOrigin(response, signing.origins());
-        FieldsSignature.addIfAsked(signing.signer(), client, response, signed);
+        FieldsSigner.addIfAsked(signing.signer(), client, response, signed);
         return new StreamHead(signing.signer(), field.id(), signed.base(), signed.run());
     }
 

@@ -3,6 +3,7 @@ package dev.sporf.internal.servlet;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.sporf.internal.Threads;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -86,24 +87,16 @@ final class StreamThreads {
 
     private static Executor newPool(int threads) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                threads, threads, 1, SECONDS, new LinkedBlockingQueue<>(), StreamThreads::newThread);
+                threads, threads, 1, SECONDS, new LinkedBlockingQueue<>(), Threads.named("sporf-streams"));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }
 
     private static ScheduledThreadPoolExecutor newTimer() {
-        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, StreamThreads::newThread);
+        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Threads.named("sporf-streams"));
         timer.setRemoveOnCancelPolicy(true);
         timer.setKeepAliveTime(1, SECONDS);
         timer.allowCoreThreadTimeOut(true);
         return timer;
-    }
-
-    // It outlives the request that caused it, so it must not hold that request's thread locals or class loader.
-    private static Thread newThread(Runnable task) {
-        Thread thread = new Thread(null, task, "sporf-streams", 0, false);
-        thread.setContextClassLoader(StreamThreads.class.getClassLoader());
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -1,9 +1,9 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.RunId;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -44,7 +44,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     record Lag(long shared, long own) {}
 
     /** Null on an unsigned route. */
-    private final @Nullable Exchange exchange;
+    private final @Nullable ServletExchange exchange;
 
     private final SessionWatch session;
     private final AsyncContext async;
@@ -72,7 +72,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     private int cleared;
 
     private Subscription(
-            @Nullable Exchange exchange,
+            @Nullable ServletExchange exchange,
             SessionWatch session,
             AsyncContext async,
             ServletOutputStream container,
@@ -87,7 +87,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     /** Takes the request over from its handler. */
     static Subscription open(HttpServletRequest request, HttpServletResponse response, Consumer<Subscription> onOver)
             throws IOException {
-        Exchange exchange = Exchange.of(request);
+        ServletExchange exchange = ServletExchange.of(request);
         boolean signed = exchange != null && exchange.response().isHolding();
         SessionWatch session = SessionWatch.of(request);
         HttpServletResponse container = unwrap(response);

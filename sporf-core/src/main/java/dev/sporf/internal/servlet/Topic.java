@@ -2,9 +2,9 @@ package dev.sporf.internal.servlet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.RunId;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.sporf.internal.statics;
 
-import dev.sporf.internal.http.StaticSpelling;
+import dev.sporf.internal.protocol.http.StaticSpelling;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.internal.statics.Source.Found;
-import dev.sporf.internal.wire.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;

@@ -1,5 +1,6 @@
 package dev.sporf.internal.statics;
 
+import dev.sporf.internal.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -29,11 +30,7 @@ public final class Scans {
     /** Makes the first scan on the caller's thread, so that the first epoch holds the files. */
     public synchronized void start() throws IOException {
         scan();
-        thread = Executors.newSingleThreadScheduledExecutor(task -> {
-            Thread scanning = new Thread(task, "sporf-static");
-            scanning.setDaemon(true);
-            return scanning;
-        });
+        thread = Executors.newSingleThreadScheduledExecutor(Threads.named("sporf-static"));
         long nanos = interval.toNanos();
         var unused = thread.scheduleWithFixedDelay(this::scanAgain, nanos, nanos, TimeUnit.NANOSECONDS);
     }

@@ -1,14 +1,14 @@
 package dev.sporf.internal.statics;
 
-import dev.sporf.internal.merkle.Inclusion;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.merkle.TreeHead;
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.store.NoProofException;
-import dev.sporf.internal.store.RunProofs;
-import dev.sporf.internal.time.TimeReading;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.epoch.store.NoProofException;
+import dev.sporf.internal.epoch.store.RunProofs;
+import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.RunId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package dev.sporf.internal.statics;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.proof.StaticProof;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,10 +1,10 @@
 package dev.sporf.internal.statics;
 
-import dev.sporf.internal.http.StaticSpelling;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.merkle.MerkleTree;
-import dev.sporf.internal.merkle.TreeHead;
-import dev.sporf.internal.proof.StaticProof;
+import dev.sporf.internal.protocol.http.StaticSpelling;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.proof.StaticProof;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

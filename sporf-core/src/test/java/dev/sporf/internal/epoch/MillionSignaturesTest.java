@@ -3,8 +3,8 @@ package dev.sporf.internal.epoch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.proof.KeyId;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.proof.KeyId;
+import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.testing.JdkVerifier;
 import java.nio.ByteBuffer;
 import java.time.Duration;

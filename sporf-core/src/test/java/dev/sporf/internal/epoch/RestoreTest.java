@@ -3,9 +3,9 @@ package dev.sporf.internal.epoch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.scheme.SchemeName;
-import dev.sporf.internal.scheme.TestKeys;
-import dev.sporf.internal.stock.StockSettings;
+import dev.sporf.internal.paper.scheme.SchemeName;
+import dev.sporf.internal.paper.scheme.TestKeys;
+import dev.sporf.internal.paper.stock.StockSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

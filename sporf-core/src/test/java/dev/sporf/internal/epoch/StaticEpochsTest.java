@@ -2,12 +2,12 @@ package dev.sporf.internal.epoch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.proof.StaticProof;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.statics.Catalogue;
 import dev.sporf.internal.statics.Source;
 import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.statics.StaticTree;
-import dev.sporf.internal.wire.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -8,13 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.internal.guard.GuardSettings.Mode;
 import dev.sporf.internal.guard.GuardSettings.Secret;
-import dev.sporf.internal.puzzle.AuraSolution;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.FvdsPublicKey;
-import dev.sporf.internal.puzzle.FvdsSignature;
-import dev.sporf.internal.puzzle.FvdsSolution;
-import dev.sporf.internal.puzzle.PuzzleVectors;
-import dev.sporf.internal.puzzle.Target;
+import dev.sporf.internal.protocol.puzzle.AuraSolution;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.FvdsPublicKey;
+import dev.sporf.internal.protocol.puzzle.FvdsSignature;
+import dev.sporf.internal.protocol.puzzle.FvdsSolution;
+import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import dev.sporf.internal.protocol.puzzle.PuzzleVectors;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,9 +26,10 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class GuardTest {
-    private static final Target TARGET = new Target("GET", "shop.example", "/a", "?b");
+    private static final PuzzleTarget TARGET = new PuzzleTarget("GET", "shop.example", "/a", "?b");
     private static final Claim GET = new Claim(TARGET, "nonce", null);
-    private static final Claim POST = new Claim(new Target("POST", "shop.example", "/a", "?b"), "nonce", "digest");
+    private static final Claim POST =
+            new Claim(new PuzzleTarget("POST", "shop.example", "/a", "?b"), "nonce", "digest");
     private static final Secret SECRET = Secret.of("s".repeat(32));
     private static final List<FvdsPublicKey> CLIENTS = List.of(PuzzleVectors.KEY.publicKey());
     private static final int MAX_SPENT = 4;
@@ -61,10 +62,10 @@ class GuardTest {
         String solution = solve(GET);
 
         assertThat(List.of(
-                        new Target("HEAD", "shop.example", "/a", "?b"),
-                        new Target("GET", "other.example", "/a", "?b"),
-                        new Target("GET", "shop.example", "/c", "?b"),
-                        new Target("GET", "shop.example", "/a", "?c")))
+                        new PuzzleTarget("HEAD", "shop.example", "/a", "?b"),
+                        new PuzzleTarget("GET", "other.example", "/a", "?b"),
+                        new PuzzleTarget("GET", "shop.example", "/c", "?b"),
+                        new PuzzleTarget("GET", "shop.example", "/a", "?c")))
                 .allMatch(other -> guard.examine(new Claim(other, null, null), solution) == STRANGER);
         assertThat(guard.examine(GET, solution)).isEqualTo(PAID);
     }
@@ -181,7 +182,7 @@ class GuardTest {
 
     @Test
     void aSignatureForAnotherServerIsOfNoUse() throws Exception {
-        Target elsewhere = new Target("GET", "other.example", "/a", "?b");
+        PuzzleTarget elsewhere = new PuzzleTarget("GET", "other.example", "/a", "?b");
         String relayed =
                 FvdsSolution.solve(challenge(GET), elsewhere, PuzzleVectors.KEY).field();
 

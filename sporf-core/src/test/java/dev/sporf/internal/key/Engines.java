@@ -1,7 +1,7 @@
 package dev.sporf.internal.key;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.testing.JdkVerifier;
 import dev.sporf.testing.Programs;
 import java.security.GeneralSecurityException;

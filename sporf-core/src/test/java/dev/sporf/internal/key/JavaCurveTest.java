@@ -5,8 +5,8 @@ import static java.math.BigInteger.TWO;
 import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.math.BigInteger;
 import java.util.Iterator;
 import java.util.List;

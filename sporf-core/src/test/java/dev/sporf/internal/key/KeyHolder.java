@@ -3,10 +3,10 @@ package dev.sporf.internal.key;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.sporf.internal.scheme.LongTermKey;
-import dev.sporf.internal.scheme.OneTimeKey;
-import dev.sporf.internal.scheme.SchemeName;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.paper.scheme.LongTermKey;
+import dev.sporf.internal.paper.scheme.OneTimeKey;
+import dev.sporf.internal.paper.scheme.SchemeName;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.HexFormat;

@@ -4,7 +4,7 @@ import static dev.sporf.internal.key.Engines.jdkAccepts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;

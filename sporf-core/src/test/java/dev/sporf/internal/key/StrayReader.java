@@ -2,12 +2,12 @@ package dev.sporf.internal.key;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sporf.internal.scheme.LongTermKey;
-import dev.sporf.internal.scheme.OneTimeKey;
-import dev.sporf.internal.scheme.SchemeName;
-import dev.sporf.internal.scheme.SchemeVerifier;
-import dev.sporf.internal.scheme.TestKeys;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.paper.scheme.LongTermKey;
+import dev.sporf.internal.paper.scheme.OneTimeKey;
+import dev.sporf.internal.paper.scheme.SchemeName;
+import dev.sporf.internal.paper.scheme.SchemeVerifier;
+import dev.sporf.internal.paper.scheme.TestKeys;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.lang.reflect.Field;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;

@@ -3,7 +3,7 @@ package dev.sporf.internal.key;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.lang.reflect.Proxy;
 import java.util.HashSet;
 import java.util.Set;

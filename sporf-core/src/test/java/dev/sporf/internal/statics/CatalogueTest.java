@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.http.StaticSpelling;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.merkle.TreeHead;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.http.StaticSpelling;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.sporf.spring.autoconfigure;
 
-import dev.sporf.internal.servlet.Exchange;
+import dev.sporf.internal.servlet.ServletExchange;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ final class EagerEmitters implements BeanPostProcessor {
 
         private static boolean isSigned(NativeWebRequest request) {
             HttpServletRequest servlet = request.getNativeRequest(HttpServletRequest.class);
-            Exchange exchange = servlet == null ? null : Exchange.of(servlet);
+            ServletExchange exchange = servlet == null ? null : ServletExchange.of(servlet);
             return exchange != null && exchange.isHolding();
         }
 

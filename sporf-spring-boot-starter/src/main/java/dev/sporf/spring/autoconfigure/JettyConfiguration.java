@@ -1,7 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.Sporf;
-import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.protocol.http.Protocol;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Connector;

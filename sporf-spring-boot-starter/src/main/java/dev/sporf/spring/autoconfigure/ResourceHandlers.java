@@ -1,7 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.StaticFiles;
-import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.protocol.http.Protocol;
 import jakarta.servlet.ServletContext;
 import java.io.IOException;
 import java.util.ArrayList;

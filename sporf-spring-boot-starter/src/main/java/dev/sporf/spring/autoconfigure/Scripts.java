@@ -1,9 +1,9 @@
 package dev.sporf.spring.autoconfigure;
 
-import static dev.sporf.internal.http.Protocol.RESOURCES;
+import static dev.sporf.internal.protocol.http.Protocol.RESOURCES;
 
 import dev.sporf.StaticFiles;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.Verifier;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;

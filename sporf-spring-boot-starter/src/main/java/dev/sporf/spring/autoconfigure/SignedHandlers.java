@@ -2,7 +2,7 @@ package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.SporfFilter;
 import dev.sporf.internal.servlet.Door;
-import dev.sporf.internal.servlet.Exchange;
+import dev.sporf.internal.servlet.ServletExchange;
 import dev.sporf.spring.SporfSigned;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -53,7 +53,7 @@ final class SignedHandlers implements HandlerInterceptor {
 
     // Asked of every stream, since sporf.paths may be what has its route signed.
     private static boolean mayStream(HttpServletRequest request) throws IOException {
-        Exchange exchange = Exchange.of(request);
+        ServletExchange exchange = ServletExchange.of(request);
         return exchange == null || exchange.admitStream();
     }
 }

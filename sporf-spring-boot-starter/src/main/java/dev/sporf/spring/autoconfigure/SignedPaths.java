@@ -1,6 +1,6 @@
 package dev.sporf.spring.autoconfigure;
 
-import dev.sporf.internal.http.SignedFields;
+import dev.sporf.internal.protocol.http.SignedFields;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,9 +1,9 @@
 package dev.sporf.spring.autoconfigure;
 
-import dev.sporf.internal.link.RefusedException;
-import dev.sporf.internal.measurement.ExposedPasswordException;
-import dev.sporf.internal.measurement.ImaUnreadableException;
-import dev.sporf.internal.root.TpmUnavailableException;
+import dev.sporf.internal.daemon.link.RefusedException;
+import dev.sporf.internal.machine.measurement.ExposedPasswordException;
+import dev.sporf.internal.machine.measurement.ImaUnreadableException;
+import dev.sporf.internal.machine.root.TpmUnavailableException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;

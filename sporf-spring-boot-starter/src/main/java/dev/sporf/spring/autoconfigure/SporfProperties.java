@@ -30,7 +30,8 @@ import org.springframework.util.unit.DataSize;
  * @param publicUrl What clients see of this server: its host, and any prefix that a proxy strips. By default, the
  *     request's host.
  * @param store Where proofs are kept. With redis, every node behind a load balancer answers for every other.
- * @param drainTimeout How long a stopping server waits for the signed requests under way.
+ * @param drainTimeout How long a stopping server waits for the signed requests under way. Unless it is set, a
+ *     shutdown waits for spring.lifecycle.timeout-per-shutdown-phase.
  */
 @ConfigurationProperties(SporfProperties.PREFIX)
 record SporfProperties(
@@ -163,7 +164,7 @@ record SporfProperties(
      * @param maxMemory Memory for retained responses, past which old ones are forgotten early.
      * @param maxWaiting Number of requests that may wait for a proof, past which they get status 503. By default, two
      *     for each MB of heap, up to 4096.
-     * @param linger How long a stopping server that has signed lately serves proofs after its last quote.
+     * @param linger How long a stopping server that has signed lately waits for one more request for a proof.
      */
     record Proofs(
             @DefaultValue("public") Access access,

@@ -1,6 +1,6 @@
 package dev.sporf.spring.autoconfigure;
 
-import static dev.sporf.internal.http.Protocol.RESOURCES;
+import static dev.sporf.internal.protocol.http.Protocol.RESOURCES;
 
 import dev.sporf.Sporf;
 import dev.sporf.StaticFiles;

@@ -3,8 +3,8 @@ package dev.sporf.spring.compat;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

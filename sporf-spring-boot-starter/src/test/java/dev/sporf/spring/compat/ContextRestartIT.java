@@ -3,8 +3,8 @@ package dev.sporf.spring.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.wire.Json;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.testing.Programs;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.VerifiedResponse;

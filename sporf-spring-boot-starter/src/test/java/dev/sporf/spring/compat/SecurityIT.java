@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.RejectedException;
 import dev.sporf.verifier.SporfClient;

@@ -4,8 +4,8 @@ import static dev.sporf.spring.compat.Twins.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.VerifiedResponse;
 import java.net.http.HttpRequest;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.sporf.verifier.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.quote.Quoter;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.root.Root;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.machine.root.RootOfTrust;
+import dev.sporf.internal.protocol.quote.Quoter;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import dev.sporf.testing.TestServer;
@@ -54,7 +54,8 @@ final class ChildJvm implements AutoCloseable {
                     directory, TestServer.settings(directory).tpmDevice(args[1]).keyLifetime(KEY_LIFETIME));
             announce(server.url(""));
         } else {
-            Quoter quoter = Root.open(args[1], directory.resolve("state")).quoter(Role.WEB);
+            Quoter quoter =
+                    RootOfTrust.open(args[1], directory.resolve("state")).quoter(Role.WEB);
             announce(Sha256.of(quoter.attestationKey().toArray()));
             quoter.quote(Hash.ZERO);
         }

@@ -6,15 +6,15 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summarizingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TpmRelay;
 import dev.sporf.verifier.faults.Call.Fate;
 import dev.sporf.verifier.faults.Call.Signature;
 import dev.sporf.verifier.faults.ChildJvm.Job;
-import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.Deadline;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -108,7 +108,7 @@ class ProcessFaultsTest {
     }
 
     private Hash machine() throws IOException {
-        return Resources.of(URI.create(server.report()), Credentials.NONE)
+        return ProofClient.of(URI.create(server.report()), ProofCredentials.NONE)
                 .identity(Deadline.after(Duration.ofMinutes(1)))
                 .epoch()
                 .attestation()

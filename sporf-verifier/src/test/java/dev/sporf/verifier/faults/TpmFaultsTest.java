@@ -4,7 +4,7 @@ import static dev.sporf.verifier.faults.Trial.soon;
 import static dev.sporf.verifier.faults.Trial.withFate;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TestServer;
 import dev.sporf.testing.TpmRelay;

@@ -3,8 +3,8 @@ package dev.sporf.samples.im;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import java.nio.file.Files;

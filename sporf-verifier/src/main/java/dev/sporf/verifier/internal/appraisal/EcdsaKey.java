@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.appraisal;
 
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.math.BigInteger;
 import java.util.Optional;
 import org.bouncycastle.crypto.ec.CustomNamedCurves;

@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.appraisal;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.appraisal;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogReader;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogReader;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.appraisal;
 
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.scheme.SchemeName;
-import dev.sporf.internal.scheme.SchemeVerifier;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.paper.scheme.SchemeName;
+import dev.sporf.internal.paper.scheme.SchemeVerifier;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.util.Optional;
 
 /** A key of a run's tree, decoded once. */

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.verifier.internal.listing.Listing;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.PolicyDocument;

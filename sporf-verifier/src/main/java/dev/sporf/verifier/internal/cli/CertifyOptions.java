@@ -1,17 +1,17 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Authorities;
 import dev.sporf.verifier.internal.enrolment.Certificates;
 import dev.sporf.verifier.internal.enrolment.CertificationException;
 import dev.sporf.verifier.internal.enrolment.Certifier;
-import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.NamedTpm;
-import dev.sporf.verifier.internal.fetch.Credentials;
+import dev.sporf.verifier.internal.enrolment.Surveys;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.fetch.PuzzleSolver;
-import dev.sporf.verifier.internal.fetch.Resources;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
@@ -70,17 +70,17 @@ final class CertifyOptions {
             Certifier certifier,
             List<NamedTpm> webs,
             List<NamedTpm> times,
-            List<Resources> timeServers,
+            List<ProofClient> timeServers,
             List<X509Certificate> keys) {
-        Fleet certify(Fleet uncertified) throws FetchException, CertificationException {
-            Fleet fleet = uncertified;
+        Surveys certify(Surveys uncertified) throws FetchException, CertificationException {
+            Surveys fleet = uncertified;
             for (int i = 0; i < webs.size(); i++) {
                 fleet = certifier.webServer(fleet, uncertified.surveys().get(i), webs.get(i));
             }
             for (NamedTpm time : times) {
                 fleet = certifier.timeServer(fleet, time);
             }
-            for (Resources server : timeServers) {
+            for (ProofClient server : timeServers) {
                 fleet = certifier.timeServerAt(fleet, server);
             }
             for (X509Certificate certificate : keys) {
@@ -91,7 +91,7 @@ final class CertifyOptions {
     }
 
     /** Checks the options before any server is asked. */
-    Plan plan(List<Resources> servers, boolean balanced, PuzzleSolver puzzles) {
+    Plan plan(List<ProofClient> servers, boolean balanced, PuzzleSolver puzzles) {
         checkUsage();
         if (!fingerprints.isEmpty() && (balanced || fingerprints.size() != servers.size())) {
             throw Failure.usage("--ek needs each machine's own URL: give one for each URL, and no --machines");
@@ -123,19 +123,19 @@ final class CertifyOptions {
     }
 
     // The web server's credentials are not the time server's to see.
-    private List<Resources> timeServers(PuzzleSolver puzzles) {
+    private List<ProofClient> timeServers(PuzzleSolver puzzles) {
         return timeUrls.stream()
-                .map(url -> Resources.of(Inputs.url(url), Credentials.NONE, puzzles))
+                .map(url -> ProofClient.of(Inputs.url(url), ProofCredentials.NONE, puzzles))
                 .toList();
     }
 
-    private static List<NamedTpm> tpms(List<Resources> servers, List<String> fingerprints, String flag) {
+    private static List<NamedTpm> tpms(List<ProofClient> servers, List<String> fingerprints, String flag) {
         return IntStream.range(0, fingerprints.size())
                 .mapToObj(i -> tpm(servers.get(i), fingerprints.get(i), flag))
                 .toList();
     }
 
-    private static NamedTpm tpm(Resources server, String fingerprint, String flag) {
+    private static NamedTpm tpm(ProofClient server, String fingerprint, String flag) {
         String hex = fingerprint
                 .strip()
                 .toLowerCase(Locale.ROOT)

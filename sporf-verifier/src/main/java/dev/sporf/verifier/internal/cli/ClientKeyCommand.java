@@ -2,9 +2,9 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.puzzle.ClientKeyFiles;
-import dev.sporf.internal.puzzle.FvdsPrivateKey;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
+import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.file.SecretFile;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;

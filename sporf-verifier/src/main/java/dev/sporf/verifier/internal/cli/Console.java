@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.verifier.Reason;
 import java.io.InputStream;
 import java.io.PrintStream;

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.AttestedFile;
 import dev.sporf.verifier.FileDownloader;
 import dev.sporf.verifier.MirrorFault;

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.verifier.AttestedFile;
 import dev.sporf.verifier.MirrorFault;
 import dev.sporf.verifier.Verdict;

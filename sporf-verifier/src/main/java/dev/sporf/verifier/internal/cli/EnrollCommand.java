@@ -1,19 +1,19 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Census;
 import dev.sporf.verifier.internal.enrolment.CertificationException;
 import dev.sporf.verifier.internal.enrolment.Enrolment;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException;
-import dev.sporf.verifier.internal.enrolment.Fleet;
 import dev.sporf.verifier.internal.enrolment.Report;
+import dev.sporf.verifier.internal.enrolment.Surveys;
 import dev.sporf.verifier.internal.enrolment.Terms;
 import dev.sporf.verifier.internal.enrolment.Terms.OtherKey;
 import dev.sporf.verifier.internal.enrolment.UndecidedException;
-import dev.sporf.verifier.internal.fetch.Credentials;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.Origins;
@@ -174,15 +174,15 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private Resources resources(URI application) {
+    private ProofClient resources(URI application) {
         Map<String, String> fields = proofOptions.fields(application);
-        return Resources.of(
-                application, Credentials.NONE.with(application, () -> fields), puzzleOptions.solver(application));
+        return ProofClient.of(
+                application, ProofCredentials.NONE.with(application, () -> fields), puzzleOptions.solver(application));
     }
 
-    private Fleet survey(List<URI> applications) {
+    private Surveys survey(List<URI> applications) {
         Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
-        List<Resources> servers = applications.stream().map(this::resources).toList();
+        List<ProofClient> servers = applications.stream().map(this::resources).toList();
         CertifyOptions.Plan plan = certifyOptions.plan(servers, machines != null, puzzleOptions.anonymous());
         Census census = new Census(servers, logs);
         try {
@@ -199,7 +199,7 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private static Fleet certify(CertifyOptions.Plan plan, Fleet fleet) {
+    private static Surveys certify(CertifyOptions.Plan plan, Surveys fleet) {
         try {
             return plan.certify(fleet);
         } catch (FetchException e) {
@@ -209,7 +209,7 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private void requireFlags(Set<RootKind> uncertified, Fleet fleet) {
+    private void requireFlags(Set<RootKind> uncertified, Surveys fleet) {
         List<String> needs = new ArrayList<>();
         if (uncertified.contains(RootKind.SOFTWARE) && !allowSoftware) {
             needs.add("The server or its time authority uses the software root, which proves nothing about hardware."

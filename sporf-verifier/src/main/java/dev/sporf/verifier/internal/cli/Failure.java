@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.file.UserFiles;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.TrustRoot;

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.Verdict;

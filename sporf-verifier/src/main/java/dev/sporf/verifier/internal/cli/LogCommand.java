@@ -1,11 +1,11 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.MeasurementList;
-import dev.sporf.internal.measurement.ServedLog;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.MeasurementList;
+import dev.sporf.internal.protocol.log.ServedLog;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Reason;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

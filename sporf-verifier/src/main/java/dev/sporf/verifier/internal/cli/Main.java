@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Text;
 import java.io.File;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;

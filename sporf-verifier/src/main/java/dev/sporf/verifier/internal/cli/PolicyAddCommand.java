@@ -2,17 +2,17 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.listing.Build;
 import dev.sporf.verifier.internal.listing.Digests;
 import dev.sporf.verifier.internal.listing.Listing;
-import dev.sporf.verifier.internal.listing.PercentEncoding;
+import dev.sporf.verifier.internal.listing.NameEncoding;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
+import dev.sporf.verifier.internal.policy.FileSigner;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
-import dev.sporf.verifier.internal.policy.Signer;
 import dev.sporf.verifier.internal.upkeep.EditException;
 import dev.sporf.verifier.internal.upkeep.LogDraft;
 import dev.sporf.verifier.internal.upkeep.Words;
@@ -181,7 +181,7 @@ final class PolicyAddCommand implements Callable<Integer> {
             throw Failure.usage("an entry needs --digest, and either --name or --encoded-name");
         }
         try {
-            String decoded = encodedName == null ? requireNonNull(name) : PercentEncoding.decode(encodedName);
+            String decoded = encodedName == null ? requireNonNull(name) : NameEncoding.decode(encodedName);
             listing.add(decoded, Digests.parse(digest));
             return listing;
         } catch (MalformedException e) {
@@ -189,11 +189,11 @@ final class PolicyAddCommand implements Callable<Integer> {
         }
     }
 
-    private List<Signer> readSigners() {
-        List<Signer> read = new ArrayList<>();
+    private List<FileSigner> readSigners() {
+        List<FileSigner> read = new ArrayList<>();
         signers.forEach((signer, file) -> {
             try {
-                read.add(Signer.parse(signer, Inputs.file("the signer's key", file, MAX_KEY_BYTES)));
+                read.add(FileSigner.parse(signer, Inputs.file("the signer's key", file, MAX_KEY_BYTES)));
             } catch (MalformedException e) {
                 throw Failure.cannot("read the signer's key", file, e);
             }

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.verifier.internal.fetch.Credentials;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.upkeep.Comparison;
 import dev.sporf.verifier.internal.upkeep.Difference;
@@ -61,8 +61,10 @@ final class PolicyDiffCommand implements Callable<Integer> {
     private List<Difference> compare(PolicyDocument document, URI application) {
         Map<String, String> fields = proofOptions.fields(application);
         try {
-            Resources resources = Resources.of(
-                    application, Credentials.NONE.with(application, () -> fields), puzzleOptions.solver(application));
+            ProofClient resources = ProofClient.of(
+                    application,
+                    ProofCredentials.NONE.with(application, () -> fields),
+                    puzzleOptions.solver(application));
             return Comparison.of(document, resources, Clock.systemUTC());
         } catch (FetchException e) {
             String hint = e.status() == 404 ? ". Give the application's URL, with its context path and no more" : "";

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.measurement.ClassPathElement;
+import dev.sporf.internal.protocol.log.ClassPathElement;
 import dev.sporf.verifier.internal.listing.Build;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.PolicyDocument;

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.measurement.ServedLog;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.log.ServedLog;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.file.UserFiles;
 import dev.sporf.verifier.internal.listing.Importer;
 import dev.sporf.verifier.internal.listing.Listing;

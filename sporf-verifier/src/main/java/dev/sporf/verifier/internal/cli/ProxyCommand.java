@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;

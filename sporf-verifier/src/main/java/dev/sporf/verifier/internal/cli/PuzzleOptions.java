@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.ClientKeyFiles;
-import dev.sporf.internal.puzzle.FvdsPrivateKey;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
+import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.ClientKey;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.internal.fetch.PuzzleSolver;

@@ -1,13 +1,13 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.BadQuoteException;
-import dev.sporf.internal.quote.QuoteInfo;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.SavedText;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.BadQuoteException;
+import dev.sporf.internal.protocol.quote.QuoteInfo;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.SavedText;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.internal.policy.KeyText;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.listing.Digests;
-import dev.sporf.verifier.internal.listing.PercentEncoding;
+import dev.sporf.verifier.internal.listing.NameEncoding;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.upkeep.Difference;
@@ -78,7 +78,7 @@ record Remedies(Path policy, URI server) {
     }
 
     private static String shown(String name) {
-        return ShellWords.quote(QUOTABLE.matcher(name).matches() ? name : PercentEncoding.encode(name));
+        return ShellWords.quote(QUOTABLE.matcher(name).matches() ? name : NameEncoding.encode(name));
     }
 
     /** For the user's own words, which have no encoded form. */

@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.file.UserFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

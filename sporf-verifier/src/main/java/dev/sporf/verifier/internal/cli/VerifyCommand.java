@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.AttestedFile;
 import dev.sporf.verifier.Receipt;
 import dev.sporf.verifier.RejectedException;

@@ -1,4 +1,4 @@
 package dev.sporf.verifier.internal.download;
 
 /** A mirror's copies of the content and of its tree. Either may serve when the other does not. */
-record Mirror(Source content, Source tree) {}
+record Mirror(MirrorFile content, MirrorFile tree) {}

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.download;
 
-import dev.sporf.internal.blocks.FileMetadata;
-import dev.sporf.internal.http.PercentEncoding;
-import dev.sporf.internal.merkle.Leaves;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.blocks.FileMetadata;
+import dev.sporf.internal.protocol.http.PercentEncoding;
+import dev.sporf.internal.protocol.merkle.Leaves;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.fetch.Ranges;
 import java.net.URI;
 import java.util.ArrayList;
@@ -25,8 +25,8 @@ public final class Mirrors {
         String content = file.root().hex() + "/" + PercentEncoding.encode(file.name());
         for (URI url : urls) {
             all.add(new Mirror(
-                    new Source(url, content, ranges, this::note),
-                    new Source(url, file.treeName(), ranges, this::note)));
+                    new MirrorFile(url, content, ranges, this::note),
+                    new MirrorFile(url, file.treeName(), ranges, this::note)));
         }
     }
 
@@ -68,7 +68,7 @@ public final class Mirrors {
 
     /** A block's verified leaf hash, from this mirror if it can give it, else from any. */
     Optional<Hash> leaf(int index, Mirror first) throws InterruptedException {
-        List<Source> sources = new ArrayList<>(List.of(first.tree()));
+        List<MirrorFile> sources = new ArrayList<>(List.of(first.tree()));
         all.stream().filter(mirror -> !mirror.equals(first)).map(Mirror::tree).forEach(sources::add);
         return tree.leaf(index, sources);
     }

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.download;
 
-import dev.sporf.internal.blocks.FileMetadata;
-import dev.sporf.internal.merkle.Tiles;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.blocks.FileMetadata;
+import dev.sporf.internal.protocol.merkle.Tiles;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -31,11 +31,11 @@ public final class RemoteTree {
     }
 
     /** Empty if none of the sources gives the tiles that lead to it. */
-    Optional<Hash> leaf(int index, List<Source> sources) throws InterruptedException {
+    Optional<Hash> leaf(int index, List<MirrorFile> sources) throws InterruptedException {
         return Optional.ofNullable(hash(0, index, sources));
     }
 
-    private @Nullable Hash hash(int tier, int index, List<Source> sources) throws InterruptedException {
+    private @Nullable Hash hash(int tier, int index, List<MirrorFile> sources) throws InterruptedException {
         if (tiles.count(tier) == 1) {
             return root;
         }
@@ -48,12 +48,12 @@ public final class RemoteTree {
         return tile == null ? null : Hash.at(tile, index % Tiles.WIDTH * Sha256.LENGTH);
     }
 
-    private byte @Nullable [] fetch(Place place, Hash above, List<Source> sources) throws InterruptedException {
+    private byte @Nullable [] fetch(Place place, Hash above, List<MirrorFile> sources) throws InterruptedException {
         long offset = tiles.offset(place.tier(), place.tile());
         byte[] tile = new byte[tiles.length(place.tier(), place.tile())];
-        Deque<Source> turns = new ArrayDeque<>(sources);
+        Deque<MirrorFile> turns = new ArrayDeque<>(sources);
         while (!turns.isEmpty()) {
-            Source source = turns.remove();
+            MirrorFile source = turns.remove();
             if (source.isDropped()) {
                 continue;
             }

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.download;
 
-import dev.sporf.internal.blocks.Blocks;
+import dev.sporf.internal.protocol.blocks.Blocks;
 import dev.sporf.verifier.internal.file.PartFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;

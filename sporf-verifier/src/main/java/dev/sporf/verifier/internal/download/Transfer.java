@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.download;
 
-import dev.sporf.internal.blocks.Blocks;
+import dev.sporf.internal.Threads;
+import dev.sporf.internal.protocol.blocks.Blocks;
 import dev.sporf.verifier.internal.file.PartFile;
 import java.io.IOException;
 import java.util.concurrent.CompletionService;
@@ -27,7 +28,7 @@ public final class Transfer {
         this.mirrors = mirrors;
         this.blocks = blocks;
         this.part = part;
-        this.schedule = new Schedule(blocks, Connection.MAX_REQUEST_BYTES / blocks.blockSize());
+        this.schedule = new Schedule(blocks, MirrorReader.MAX_REQUEST_BYTES / blocks.blockSize());
     }
 
     /**
@@ -37,7 +38,7 @@ public final class Transfer {
      * @return false if the mirrors could not supply every block
      */
     public boolean run(LongConsumer progress) throws IOException, InterruptedException {
-        ExecutorService threads = Executors.newFixedThreadPool(MAX_CONNECTIONS, Transfer::daemon);
+        ExecutorService threads = Executors.newFixedThreadPool(MAX_CONNECTIONS, Threads.named("sporf-download"));
         try {
             CompletionService<Mirror> connections = new ExecutorCompletionService<>(threads);
             for (int open = connect(connections); open > 0 && !schedule.isComplete(); ) {
@@ -64,7 +65,7 @@ public final class Transfer {
         for (int round = 0; round < CONNECTIONS_PER_MIRROR; round++) {
             for (Mirror mirror : mirrors.all()) {
                 Future<Mirror> unused = connections.submit(() -> {
-                    new Connection(mirrors, blocks, schedule, part).drain(mirror);
+                    new MirrorReader(mirrors, blocks, schedule, part).drain(mirror);
                     return mirror;
                 });
             }
@@ -83,11 +84,5 @@ public final class Transfer {
             }
             throw new IllegalStateException(e);
         }
-    }
-
-    private static Thread daemon(Runnable task) {
-        Thread thread = new Thread(task, "sporf-download");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import java.util.List;

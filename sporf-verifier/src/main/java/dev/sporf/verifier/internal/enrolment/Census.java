@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.message.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,30 +17,30 @@ import java.util.Set;
  *
  * @param logs those to read of each machine
  */
-public record Census(List<Resources> addresses, Set<LogName> logs) {
+public record Census(List<ProofClient> addresses, Set<LogName> logs) {
     /** A balancer that picks evenly at random then misses a given machine less than once in 10^8 times. */
     private static final int ASKS_PER_MACHINE = 20;
 
-    private record Answer(Resources address, Identity identity) {}
+    private record Answer(ProofClient address, Identity identity) {}
 
     /** One machine at each address, in order. */
-    public Fleet askEach() throws FetchException, EnrolmentException {
+    public Surveys askEach() throws FetchException, EnrolmentException {
         List<Survey> surveys = new ArrayList<>();
-        for (Resources address : addresses) {
+        for (ProofClient address : addresses) {
             surveys.add(new Surveyor(address).survey(originOf(address), logs));
         }
-        return new Fleet(surveys);
+        return new Surveys(surveys);
     }
 
     /** Asks the addresses in turn, until this many machines have answered. */
-    public Fleet gather(int machines) throws FetchException, EnrolmentException {
+    public Surveys gather(int machines) throws FetchException, EnrolmentException {
         List<Survey> surveys = new ArrayList<>();
         // Logs come last, since a request between two others could make a round-robin skip a machine for ever.
         for (Answer answer : identities(machines)) {
-            Resources address = answer.address().balanced(machines * ASKS_PER_MACHINE);
+            ProofClient address = answer.address().balanced(machines * ASKS_PER_MACHINE);
             surveys.add(new Surveyor(address).survey(originOf(address), true, answer.identity(), logs));
         }
-        return new Fleet(surveys);
+        return new Surveys(surveys);
     }
 
     private List<Answer> identities(int machines) throws FetchException, EnrolmentException {
@@ -48,7 +48,7 @@ public record Census(List<Resources> addresses, Set<LogName> logs) {
         int asks = machines * ASKS_PER_MACHINE * addresses.size();
         int failuresInARow = 0;
         for (int ask = 0; ask < asks && answers.size() < machines; ask++) {
-            Resources address = addresses.get(ask % addresses.size()).reconnected();
+            ProofClient address = addresses.get(ask % addresses.size()).reconnected();
             try {
                 Identity identity = new Surveyor(address).identify();
                 answers.putIfAbsent(identity.attestationKey(), new Answer(address, identity));
@@ -67,7 +67,7 @@ public record Census(List<Resources> addresses, Set<LogName> logs) {
         return List.copyOf(answers.values());
     }
 
-    private static String originOf(Resources address) {
+    private static String originOf(ProofClient address) {
         return Target.of(address.base()).origin();
     }
 }

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.SavedText;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.SavedText;
+import dev.sporf.internal.protocol.wire.Text;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;

@@ -1,15 +1,15 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.enrolment.EndorsementKey;
-import dev.sporf.internal.enrolment.Offer;
-import dev.sporf.internal.quote.PublicArea;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.enrolment.EndorsementKey;
+import dev.sporf.internal.protocol.enrolment.Offer;
+import dev.sporf.internal.protocol.quote.PublicArea;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.security.cert.X509Certificate;
@@ -27,12 +27,12 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Certifies a time server's key by credential activation. */
-    public Fleet timeServer(Fleet fleet, NamedTpm tpm) throws FetchException, CertificationException {
+    public Surveys timeServer(Surveys fleet, NamedTpm tpm) throws FetchException, CertificationException {
         return fleet.certified(activate(fleet.candidates(), Role.TIME, tpm, offer(tpm)));
     }
 
     /** Takes the key of the time server at an address that the user gave, which shows nothing about its root. */
-    public Fleet timeServerAt(Fleet fleet, Resources server) throws FetchException, CertificationException {
+    public Surveys timeServerAt(Surveys fleet, ProofClient server) throws FetchException, CertificationException {
         Bytes key = server.attestationKey(Deadline.after(TIMEOUT));
         return fleet.named(withKey(fleet.candidates(), key)
                 .filter(machine -> machine.role() == Role.TIME)
@@ -43,16 +43,16 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
     }
 
     /** Certifies this web server's key, and also its time authority's if that is under the same TPM. */
-    public Fleet webServer(Fleet fleet, Survey survey, NamedTpm tpm) throws FetchException, CertificationException {
+    public Surveys webServer(Surveys fleet, Survey survey, NamedTpm tpm) throws FetchException, CertificationException {
         Offer offer = offer(tpm);
-        Fleet certified = fleet.certified(activate(List.of(survey.web()), Role.WEB, tpm, offer));
+        Surveys certified = fleet.certified(activate(List.of(survey.web()), Role.WEB, tpm, offer));
         return offer.attestationKeys().containsKey(Role.TIME)
                 ? certified.certified(activate(survey.times(), Role.TIME, tpm, offer))
                 : certified;
     }
 
     /** Certifies a key on the word of an authority that has seen it in a TPM. */
-    public Fleet byCertificate(Fleet fleet, X509Certificate certificate) throws CertificationException {
+    public Surveys byCertificate(Surveys fleet, X509Certificate certificate) throws CertificationException {
         Bytes key = Certificates.keyOf(certificate);
         Observation machine = withKey(fleet.candidates(), key)
                 .orElseThrow(() -> new CertificationException("an --ak-cert is for the key " + Sha256.of(key.toArray())

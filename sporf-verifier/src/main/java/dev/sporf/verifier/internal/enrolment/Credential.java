@@ -2,12 +2,12 @@ package dev.sporf.verifier.internal.enrolment;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.sporf.internal.enrolment.Challenge;
-import dev.sporf.internal.enrolment.EndorsementKey;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
+import dev.sporf.internal.protocol.enrolment.EndorsementKey;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.MessageDigest;
@@ -50,7 +50,7 @@ final class Credential {
     private static final byte[] SEED_LABEL = label("IDENTITY");
 
     private final byte[] secret = random(SECRET_BYTES);
-    private final Challenge challenge;
+    private final ActivationChallenge challenge;
 
     /** The hash and cipher of the standard template for a kind of key. They are never the server's to choose. */
     private record Suite(Supplier<Digest> hash, int aesBytes) {
@@ -74,11 +74,11 @@ final class Credential {
         byte[] macKey = deriveKey(seed, "INTEGRITY", new byte[0], seed.suite().hashBytes());
         byte[] integrity =
                 hmac(seed.suite(), macKey, new Encoder().raw(identity).raw(name.toArray()));
-        challenge = new Challenge(
+        challenge = new ActivationChallenge(
                 role, endorsementKey.fingerprint(), Bytes.of(integrity), Bytes.of(identity), seed.encrypted());
     }
 
-    Challenge challenge() {
+    ActivationChallenge challenge() {
         return challenge;
     }
 

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
@@ -16,7 +16,7 @@ import java.util.Set;
  * Adds surveyed servers to a policy. The policy keeps all that it had, but for keys that the user says are replaced,
  * and a second enrolment of the same state changes nothing.
  */
-public record Enrolment(Fleet fleet, Terms terms) {
+public record Enrolment(Surveys fleet, Terms terms) {
     /** The roots short of a certified TPM that the user must accept, having not shown better before. */
     public Set<RootKind> uncertifiedRoots(PolicyDocument policy) {
         Set<RootKind> roots = EnumSet.noneOf(RootKind.class);

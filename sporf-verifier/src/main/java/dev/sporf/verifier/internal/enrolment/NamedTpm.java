@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.verifier.internal.fetch.ProofClient;
 
 /**
  * A TPM as the user names it.
@@ -10,4 +10,4 @@ import dev.sporf.verifier.internal.fetch.Resources;
  * @param fingerprint that of an endorsement key, which the user got from the host itself
  * @param flag the option that gave the fingerprint, for messages
  */
-public record NamedTpm(Resources server, Hash fingerprint, String flag) {}
+public record NamedTpm(ProofClient server, Hash fingerprint, String flag) {}

@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.util.LinkedHashMap;

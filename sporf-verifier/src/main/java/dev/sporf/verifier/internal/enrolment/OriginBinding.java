@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param successions those that the user has settled
  */
 record OriginBinding(Terms terms, PolicyDocument before, List<Succession> successions, Report report) {
-    PolicyDocument bind(Fleet fleet, PolicyDocument enrolled) {
+    PolicyDocument bind(Surveys fleet, PolicyDocument enrolled) {
         PolicyDocument policy = enrolled;
         for (Survey survey : fleet.surveys()) {
             Machine machine = find(policy, survey).orElseThrow();

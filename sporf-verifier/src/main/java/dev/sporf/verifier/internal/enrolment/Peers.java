@@ -11,7 +11,7 @@ record Peers(List<Member> members) {
     /** A machine and the survey that found it. A time authority in the server's own process adds nothing to allow. */
     record Member(Survey survey, Observation observed, boolean inServersProcess) {}
 
-    static List<Peers> among(Fleet fleet, PolicyDocument policy) {
+    static List<Peers> among(Surveys fleet, PolicyDocument policy) {
         List<Peers> all = new ArrayList<>();
         for (Survey survey : fleet.surveys()) {
             Peers ofWeb = join(all, new Member(survey, survey.web(), false), policy);

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.upkeep.Edits;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * @param arrived those of the same role that answered instead
  */
 record Succession(String origin, List<Machine> absent, List<Observation> arrived) {
-    static List<Succession> in(Fleet fleet, PolicyDocument policy) {
+    static List<Succession> in(Surveys fleet, PolicyDocument policy) {
         List<Succession> all = new ArrayList<>();
         for (String origin :
                 fleet.surveys().stream().map(Survey::origin).distinct().toList()) {
@@ -28,7 +28,7 @@ record Succession(String origin, List<Machine> absent, List<Observation> arrived
         return all;
     }
 
-    private static Succession at(List<Survey> there, Role role, Fleet fleet, PolicyDocument policy) {
+    private static Succession at(List<Survey> there, Role role, Surveys fleet, PolicyDocument policy) {
         Survey address = there.get(0);
         List<Machine> incumbents = policy.machines().stream()
                 .filter(machine -> machine.role() == role && isAt(address, machine, policy))
@@ -38,7 +38,7 @@ record Succession(String origin, List<Machine> absent, List<Observation> arrived
         // A time server serves several addresses, and is named after one of them.
         List<Machine> expected = role == Role.WEB ? incumbents : policy.machines();
         List<Observation> arrived = new ArrayList<>();
-        for (Observation observed : new Fleet(there).machines()) {
+        for (Observation observed : new Surveys(there).machines()) {
             if (observed.role() == role
                     && expected.stream().noneMatch(observed::isOf)
                     && arrived.stream().noneMatch(observed::isOfSameMachineAs)) {

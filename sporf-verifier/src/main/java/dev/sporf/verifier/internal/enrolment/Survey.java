@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.time.Instant;

@@ -1,22 +1,22 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.BadQuoteException;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.time.AttestedTime;
-import dev.sporf.internal.time.Standbys;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.AttestedTime;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.proof.Standbys;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.BadQuoteException;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException.Kind;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,9 +33,9 @@ public final class Surveyor {
     private static final Duration LOG_TIMEOUT = Duration.ofMinutes(2);
     private static final Pattern SCHEME = Pattern.compile("[A-Za-z0-9._+-]{1,64}");
 
-    private final Resources resources;
+    private final ProofClient resources;
 
-    public Surveyor(Resources resources) {
+    public Surveyor(ProofClient resources) {
         this.resources = resources;
     }
 

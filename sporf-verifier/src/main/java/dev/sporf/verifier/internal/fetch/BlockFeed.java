@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.fetch;
 
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.fetch;
 
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

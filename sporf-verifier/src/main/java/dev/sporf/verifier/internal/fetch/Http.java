@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.fetch;
 
-import dev.sporf.internal.puzzle.PuzzleFields;
-import dev.sporf.internal.stream.StreamField;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Target;
@@ -104,7 +104,7 @@ public final class Http {
      *
      * @throws MalformedException if the body's content coding is broken
      */
-    public Answer send(HttpRequest.Builder builder, int limit, Deadline deadline) throws FetchException {
+    public Fetched send(HttpRequest.Builder builder, int limit, Deadline deadline) throws FetchException {
         return sendSolving(
                 builder.setHeader("Accept-Encoding", ContentCoding.ACCEPTED),
                 head -> Optional.empty(),
@@ -113,14 +113,14 @@ public final class Http {
     }
 
     /** Sends a request for a stream. A 200 is returned as soon as its headers have come, and its body goes to the feed. */
-    public Answer open(HttpRequest.Builder builder, BlockFeed feed, int limit, Deadline deadline)
+    public Fetched open(HttpRequest.Builder builder, BlockFeed feed, int limit, Deadline deadline)
             throws FetchException {
         Feeding feeding = head -> Optional.of(feed).filter(any -> head.statusCode() == 200);
         return sendSolving(builder.setHeader("Accept-Encoding", "identity"), feeding, limit, deadline);
     }
 
     /** As {@link #open} if the answer {@linkplain #isStream is a stream}, and otherwise as {@link #send}. */
-    public Answer sendOrOpen(HttpRequest.Builder builder, BlockFeed feed, int limit, Deadline deadline)
+    public Fetched sendOrOpen(HttpRequest.Builder builder, BlockFeed feed, int limit, Deadline deadline)
             throws FetchException {
         boolean wantsStream =
                 builder.build().headers().firstValue("Accept").orElse("").contains(StreamField.MEDIA_TYPE);
@@ -135,10 +135,10 @@ public final class Http {
         return status == 200 && type.toLowerCase(Locale.ROOT).startsWith(StreamField.MEDIA_TYPE);
     }
 
-    private Answer sendSolving(HttpRequest.Builder builder, Feeding feed, int limit, Deadline deadline)
+    private Fetched sendSolving(HttpRequest.Builder builder, Feeding feed, int limit, Deadline deadline)
             throws FetchException {
         HttpRequest first = builder.build();
-        Answer answer = sendOnce(first, feed, limit, deadline);
+        Fetched answer = sendOnce(first, feed, limit, deadline);
         if (answer.status() != Rounds.TOO_MANY_REQUESTS) {
             return answer;
         }
@@ -159,7 +159,7 @@ public final class Http {
         }
     }
 
-    private Answer sendOnce(HttpRequest request, Feeding feed, int limit, Deadline deadline) throws FetchException {
+    private Fetched sendOnce(HttpRequest request, Feeding feed, int limit, Deadline deadline) throws FetchException {
         BoundedBody body = new BoundedBody(limit);
         CompletableFuture<Instant> arrival = new CompletableFuture<>();
         CompletableFuture<HttpResponse<byte[]>> pending = client.sendAsync(request, headers -> {
@@ -169,7 +169,7 @@ public final class Http {
         });
         HttpResponse<byte[]> response = finish(pending, body, deadline, request.method() + " " + show(request.uri()));
         byte[] decoded = ContentCoding.decode(response.headers().allValues("Content-Encoding"), response.body(), limit);
-        return new Answer(response.statusCode(), response.headers(), Bytes.of(decoded), arrival.join());
+        return new Fetched(response.statusCode(), response.headers(), Bytes.of(decoded), arrival.join());
     }
 
     /** A URL for a message, without the parts that may be secret. */

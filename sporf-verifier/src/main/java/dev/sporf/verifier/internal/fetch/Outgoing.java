@@ -2,8 +2,8 @@ package dev.sporf.verifier.internal.fetch;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;

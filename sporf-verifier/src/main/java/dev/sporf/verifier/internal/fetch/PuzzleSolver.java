@@ -1,11 +1,12 @@
 package dev.sporf.verifier.internal.fetch;
 
-import dev.sporf.internal.puzzle.AuraSolution;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.FvdsPrivateKey;
-import dev.sporf.internal.puzzle.FvdsSolution;
-import dev.sporf.internal.puzzle.Solution;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.Threads;
+import dev.sporf.internal.protocol.puzzle.AuraSolution;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
+import dev.sporf.internal.protocol.puzzle.FvdsSolution;
+import dev.sporf.internal.protocol.puzzle.Solution;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ public record PuzzleSolver(int maxBits, Map<String, FvdsPrivateKey> keys) {
     public static final PuzzleSolver DEFAULT = new PuzzleSolver(DEFAULT_MAX_BITS, Map.of());
 
     // A search can only be interrupted, so it has a thread that its caller can stop at the deadline.
-    private static final ExecutorService SEARCHERS = Executors.newCachedThreadPool(Daemons.named("sporf-puzzles"));
+    private static final ExecutorService SEARCHERS = Executors.newCachedThreadPool(Threads.named("sporf-puzzles"));
 
     public PuzzleSolver {
         if (maxBits < 0 || maxBits > Challenge.MAX_BITS) {
@@ -79,7 +80,8 @@ public record PuzzleSolver(int maxBits, Map<String, FvdsPrivateKey> keys) {
             return AuraSolution.solve(challenge);
         }
         String query = target.query().isEmpty() ? "?" : target.query();
-        var message = new dev.sporf.internal.puzzle.Target(method, target.authority(), target.path(), query);
+        var message =
+                new dev.sporf.internal.protocol.puzzle.PuzzleTarget(method, target.authority(), target.path(), query);
         return FvdsSolution.solve(challenge, message, key);
     }
 }

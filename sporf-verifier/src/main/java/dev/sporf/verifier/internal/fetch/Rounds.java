@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.fetch;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.puzzle.Challenge;
-import dev.sporf.internal.puzzle.PuzzleFields;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.message.Fields;
 import dev.sporf.verifier.internal.message.Request;
 import java.util.Optional;

@@ -2,11 +2,12 @@ package dev.sporf.verifier.internal.fetch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sporf.internal.proof.Seal;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.RunId;
+import dev.sporf.internal.Threads;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.RunId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,12 +36,12 @@ public final class SealBatcher {
         Arrived<Seal> await() throws FetchException;
     }
 
-    private record Run(Resources resources, RunId id) {}
+    private record Run(ProofClient resources, RunId id) {}
 
     private record Waiter(long leaf, Deadline deadline, CompletableFuture<Arrived<Seal>> seal) {}
 
     // A caller that gives up must not take the others' request with it, so requests have threads of their own.
-    private static final Executor SENDERS = Executors.newCachedThreadPool(Daemons.named("sporf-seals"));
+    private static final Executor SENDERS = Executors.newCachedThreadPool(Threads.named("sporf-seals"));
 
     /** A run is here for as long as it has a sender. Guarded by this. */
     private final Map<Run, Queue<Waiter>> waiting = new HashMap<>();
@@ -50,14 +51,14 @@ public final class SealBatcher {
      *
      * @throws MalformedException if the answer does not parse
      */
-    public Arrived<Seal> fetch(Resources resources, RunId run, long leaf, Deadline deadline) throws FetchException {
+    public Arrived<Seal> fetch(ProofClient resources, RunId run, long leaf, Deadline deadline) throws FetchException {
         Waiter waiter = new Waiter(leaf, deadline, new CompletableFuture<>());
         enqueue(new Run(resources, run), waiter);
         return await(resources, waiter);
     }
 
     /** Asks for these leaves so that they share a request, and does not wait. */
-    public synchronized Map<Long, Pending> ask(Resources resources, RunId run, Set<Long> leaves, Deadline deadline) {
+    public synchronized Map<Long, Pending> ask(ProofClient resources, RunId run, Set<Long> leaves, Deadline deadline) {
         Map<Long, Pending> pending = new HashMap<>();
         for (long leaf : leaves) {
             Waiter waiter = new Waiter(leaf, deadline, new CompletableFuture<>());
@@ -67,7 +68,7 @@ public final class SealBatcher {
         return pending;
     }
 
-    private static Arrived<Seal> await(Resources resources, Waiter waiter) throws FetchException {
+    private static Arrived<Seal> await(ProofClient resources, Waiter waiter) throws FetchException {
         try {
             return waiter.seal().get(waiter.deadline().nanosLeft(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
@@ -113,9 +114,9 @@ public final class SealBatcher {
     private static void request(Run run, List<Waiter> batch) {
         try {
             SortedSet<Long> leaves = batch.stream().map(Waiter::leaf).collect(Collectors.toCollection(TreeSet::new));
-            Answer answer = run.resources().askForSeal(run.id(), leaves, lastDeadline(batch));
+            Fetched answer = run.resources().askForSeal(run.id(), leaves, lastDeadline(batch));
             if (answer.status() == 200) {
-                Arrived<Seal> seal = Resources.read(answer, Seal::read);
+                Arrived<Seal> seal = ProofClient.read(answer, Seal::read);
                 batch.forEach(waiter -> waiter.seal().complete(seal));
             } else {
                 refused(run, batch, answer);
@@ -126,7 +127,7 @@ public final class SealBatcher {
     }
 
     /** A leaf that is forgotten or unknown must not cost the others their seal. */
-    private static void refused(Run run, List<Waiter> batch, Answer answer) {
+    private static void refused(Run run, List<Waiter> batch, Fetched answer) {
         FetchException refusal = run.resources().refusal("seals/" + run.id(), answer);
         Set<Long> forgotten = answer.status() == 410 ? forgotten(answer) : Set.of();
         Map<Boolean, List<Waiter>> byLoss =
@@ -143,7 +144,7 @@ public final class SealBatcher {
         }
     }
 
-    private static Set<Long> forgotten(Answer answer) {
+    private static Set<Long> forgotten(Fetched answer) {
         try {
             return new HashSet<>(
                     Json.parse(answer.body().toArray()).get("forgotten").list(JsonValue::number));

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.listing;
 
-import dev.sporf.internal.measurement.ClassPathElement;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Sha256;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.log.ClassPathElement;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -88,7 +88,7 @@ public final class Build {
     }
 
     private void follow(Path jar, String reference, Optional<String> installed) throws IOException {
-        String relative = PercentEncoding.decode(reference);
+        String relative = NameEncoding.decode(reference);
         boolean beside = !relative.startsWith("/") && !relative.contains(":") && !relative.contains("\0");
         if (!beside || !Files.exists(jar.resolveSibling(relative))) {
             application.remark(
@@ -109,9 +109,8 @@ public final class Build {
 
     // A JVM resolves these as URLs, whatever links there are.
     private static String sibling(String path, String relative) {
-        URI base = URI.create(PercentEncoding.encode(KernelNames.of(path)));
-        return PercentEncoding.decode(
-                base.resolve(PercentEncoding.encode(relative)).getRawPath());
+        URI base = URI.create(NameEncoding.encode(KernelNames.of(path)));
+        return NameEncoding.decode(base.resolve(NameEncoding.encode(relative)).getRawPath());
     }
 
     private static List<Path> walk(Path root) throws IOException {
@@ -128,7 +127,7 @@ public final class Build {
 
     // A path's URI keeps its bytes, where its string would lose those that the locale cannot decode.
     private static String spelling(Path path) {
-        return PercentEncoding.decode(path.toUri().getRawPath());
+        return NameEncoding.decode(path.toUri().getRawPath());
     }
 
     private static Hash hash(Path file) throws IOException {

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.listing;
 
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;

@@ -2,11 +2,11 @@ package dev.sporf.verifier.internal.listing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.MeasurementList;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.SavedText;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.MeasurementList;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.SavedText;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.listing;
 
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.listing;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.SavedText;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.SavedText;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.policy.Exclude;
 import java.util.Base64;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.listing;
 
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.policy.Exclude;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.message;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.RunId;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.message;
 
-import dev.sporf.internal.http.BareItem;
-import dev.sporf.internal.http.Member;
-import dev.sporf.internal.http.Protocol;
+import dev.sporf.internal.protocol.http.BareItem;
+import dev.sporf.internal.protocol.http.Member;
+import dev.sporf.internal.protocol.http.Protocol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Bytes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

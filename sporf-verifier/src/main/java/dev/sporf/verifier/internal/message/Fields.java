@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.message;
 
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

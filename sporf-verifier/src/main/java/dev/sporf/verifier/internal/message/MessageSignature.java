@@ -2,13 +2,13 @@ package dev.sporf.verifier.internal.message;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sporf.internal.http.BareItem;
-import dev.sporf.internal.http.Member;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.http.StructuredFields;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.BareItem;
+import dev.sporf.internal.protocol.http.Member;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.http.StructuredFields;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashSet;

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.message;
 
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.JsonValue;
 
 /** A request as it was sent. */
 public record Request(String method, Target target, Fields fields) {

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.message;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.JsonValue;
 
 /**
  * A response as it was received, not yet checked.

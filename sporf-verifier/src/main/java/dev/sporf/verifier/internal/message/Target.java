@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.message;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;

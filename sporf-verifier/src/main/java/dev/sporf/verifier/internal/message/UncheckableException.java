@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.message;
 
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Text;
 
 /** A signature whose base cannot be built. The message says why, and is fit to show to a user. */
 public final class UncheckableException extends Exception {

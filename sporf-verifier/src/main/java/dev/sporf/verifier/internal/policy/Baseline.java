@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

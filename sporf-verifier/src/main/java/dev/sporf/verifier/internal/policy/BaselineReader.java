@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -75,10 +75,10 @@ final class BaselineReader {
         return releases;
     }
 
-    private static Signer readSigner(JsonValue json) {
+    private static FileSigner readSigner(JsonValue json) {
         Spelling.refuseUnknownFields(json, "name", "publicKey");
         String name = json.get("name").text();
-        return json.get("publicKey").text(key -> new Signer(name, KeyText.decode(key)));
+        return json.get("publicKey").text(key -> new FileSigner(name, KeyText.decode(key)));
     }
 
     private static List<String> readTexts(JsonValue object, String field) {

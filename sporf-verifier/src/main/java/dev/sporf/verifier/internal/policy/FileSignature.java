@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.wire.Bytes;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.wire.Bytes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -53,7 +53,7 @@ record FileSignature(ASN1ObjectIdentifier hash, Bytes digest, Bytes value) {
     }
 
     /** The header's key id is no help: it comes from a certificate, which a policy does not hold. */
-    boolean isByAny(List<Signer> signers) {
+    boolean isByAny(List<FileSigner> signers) {
         return signers.stream()
                 .map(signer -> SignerKey.parse(signer.publicKey()))
                 .anyMatch(key -> key.verifies(hash, digest.toArray(), value.toArray()));

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.regex.Pattern;
 
 /** Reads an attestation key as people paste one: PEM, or the base64 inside it. */

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.measurement.LogEntry;
+import dev.sporf.internal.protocol.log.LogEntry;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ public record LogBaseline(
         List<String> required,
         List<Exclude> excludes,
         boolean allowViolations,
-        List<Signer> signers,
+        List<FileSigner> signers,
         Map<String, Map<String, Set<String>>> releases) {
 
     /** Allows nothing. */
@@ -80,7 +80,7 @@ public record LogBaseline(
         return new LogBaseline(digests, required, excludes, changed, signers, releases);
     }
 
-    public LogBaseline withSigners(List<Signer> changed) {
+    public LogBaseline withSigners(List<FileSigner> changed) {
         return new LogBaseline(digests, required, excludes, allowViolations, changed, releases);
     }
 

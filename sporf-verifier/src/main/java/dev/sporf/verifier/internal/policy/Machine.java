@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.util.List;
 import java.util.Optional;
 

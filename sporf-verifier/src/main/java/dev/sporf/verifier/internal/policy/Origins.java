@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.proof.KeyLeaf;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.file.EditLock;
 import dev.sporf.verifier.internal.file.UserFiles;

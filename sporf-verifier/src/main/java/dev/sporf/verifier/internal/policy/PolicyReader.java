@@ -1,12 +1,12 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.quote.AttestationKey;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.internal.wire.SavedText;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.SavedText;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

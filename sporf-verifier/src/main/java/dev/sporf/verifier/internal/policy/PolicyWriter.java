@@ -2,9 +2,9 @@ package dev.sporf.verifier.internal.policy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
 import java.util.TreeMap;
 
 /** Writes a policy for people to read and diff: fields in a fixed order, and one measured name a line, sorted. */
@@ -64,7 +64,7 @@ public final class PolicyWriter {
         return json.put("digests", new TreeMap<>(log.digests()));
     }
 
-    private static JsonObject toJson(Signer signer) {
+    private static JsonObject toJson(FileSigner signer) {
         return new JsonObject().put("name", signer.name()).put("publicKey", signer.publicKey());
     }
 }

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.policy;
 
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.message.Target;
 import java.util.Locale;
 import java.util.regex.Pattern;

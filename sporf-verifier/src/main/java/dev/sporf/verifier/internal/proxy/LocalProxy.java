@@ -2,9 +2,9 @@ package dev.sporf.verifier.internal.proxy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
@@ -115,17 +115,17 @@ public final class LocalProxy implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         try {
             route(LocalRequest.admit(exchange, authorities));
-        } catch (Refusal refusal) {
+        } catch (BlockedException refusal) {
             refuse(exchange, refusal);
         } catch (RuntimeException e) {
-            refuse(exchange, Refusal.unavailable("a fault in the verifier: " + Text.printable(e.toString())));
+            refuse(exchange, BlockedException.unavailable("a fault in the verifier: " + Text.printable(e.toString())));
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
             throw new IOException("The proxy is stopping", stopping);
         }
     }
 
-    private void route(LocalRequest request) throws IOException, Refusal, InterruptedException {
+    private void route(LocalRequest request) throws IOException, BlockedException, InterruptedException {
         if (request.path().equals(STATUS_PATH)) {
             showStatus(request.exchange());
             return;
@@ -133,7 +133,8 @@ public final class LocalProxy implements AutoCloseable {
         if (request.path().equals("/favicon.ico") && !upstream.path().equals("/")) {
             // Browsers ask by themselves. Outside the application nothing can sign the answer, and a warning would
             // mislead.
-            Pages.refuse(request.exchange(), Refusal.notSent(404, "The icon is outside " + upstream.path() + "."));
+            Pages.refuse(
+                    request.exchange(), BlockedException.notSent(404, "The icon is outside " + upstream.path() + "."));
             return;
         }
         boolean isForAProof = proofs.takes(request);
@@ -144,7 +145,7 @@ public final class LocalProxy implements AutoCloseable {
             return;
         }
         if (!places.tryAcquire()) {
-            throw Refusal.notSent(503, "The proxy already has " + MAX_REQUESTS + " requests under way.");
+            throw BlockedException.notSent(503, "The proxy already has " + MAX_REQUESTS + " requests under way.");
         }
         try {
             if (isForAProof) {
@@ -157,7 +158,7 @@ public final class LocalProxy implements AutoCloseable {
         }
     }
 
-    private void refuse(HttpExchange exchange, Refusal refusal) throws IOException {
+    private void refuse(HttpExchange exchange, BlockedException refusal) throws IOException {
         String request =
                 exchange.getRequestMethod() + " " + exchange.getRequestURI().getRawPath();
         settings.warnings().accept(Text.printable(request) + ": " + refusal.summary());

@@ -2,8 +2,8 @@ package dev.sporf.verifier.internal.proxy;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
-import dev.sporf.internal.http.FieldKinds;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.FieldKinds;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
 import java.net.URI;
@@ -50,14 +50,14 @@ record LocalRequest(HttpExchange exchange, String origin, String target) {
             "upgrade");
 
     /** Refuses whatever is not a plain request to one of the proxy's own authorities. */
-    static LocalRequest admit(HttpExchange exchange, List<String> authorities) throws Refusal {
+    static LocalRequest admit(HttpExchange exchange, List<String> authorities) throws BlockedException {
         String method = exchange.getRequestMethod();
         if (method.equals("CONNECT") || method.equals("TRACE")) {
-            throw Refusal.notSent(405, "The proxy does not take " + method + ".");
+            throw BlockedException.notSent(405, "The proxy does not take " + method + ".");
         }
         String target = exchange.getRequestURI().toString();
         if (!ORIGIN_FORM.matcher(target).matches()) {
-            throw Refusal.notSent(
+            throw BlockedException.notSent(
                     400,
                     "The request's target must be a path, in ASCII. Use the proxy's address in place of the server's,"
                             + " and not as a proxy setting.");
@@ -65,17 +65,17 @@ record LocalRequest(HttpExchange exchange, String origin, String target) {
         // A page of another site could otherwise reach it, by pointing its own name at loopback.
         String host = String.join(", ", exchange.getRequestHeaders().getOrDefault("Host", List.of()));
         if (!authorities.contains(host.toLowerCase(Locale.ROOT))) {
-            throw Refusal.notSent(
+            throw BlockedException.notSent(
                     421,
                     "The proxy does not answer for the host \"" + Text.printable(host) + "\". Use " + authorities.get(0)
                             + ".");
         }
         LocalRequest request = new LocalRequest(exchange, "http://" + host.toLowerCase(Locale.ROOT), target);
         if (request.field("Upgrade").toLowerCase(Locale.ROOT).contains("websocket")) {
-            throw Refusal.notSent(403, "A WebSocket's messages are not signed.");
+            throw BlockedException.notSent(403, "A WebSocket's messages are not signed.");
         }
         if (!request.field("Service-Worker").isEmpty()) {
-            throw Refusal.notSent(403, "A service worker could answer later requests in the proxy's place.");
+            throw BlockedException.notSent(403, "A service worker could answer later requests in the proxy's place.");
         }
         return request;
     }
@@ -110,10 +110,10 @@ record LocalRequest(HttpExchange exchange, String origin, String target) {
     }
 
     /** Reads the body, and makes the same request to the upstream. */
-    HttpRequest.Builder toUpstream(Target upstream, int maxBodySize) throws IOException, Refusal {
+    HttpRequest.Builder toUpstream(Target upstream, int maxBodySize) throws IOException, BlockedException {
         byte[] body = exchange.getRequestBody().readNBytes(maxBodySize + 1);
         if (body.length > maxBodySize) {
-            throw Refusal.notSent(413, "The request's body is larger than " + maxBodySize + " bytes.");
+            throw BlockedException.notSent(413, "The request's body is larger than " + maxBodySize + " bytes.");
         }
         try {
             HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(upstream.origin() + target));
@@ -123,7 +123,7 @@ record LocalRequest(HttpExchange exchange, String origin, String target) {
             copyFields(request, upstream);
             return request;
         } catch (IllegalArgumentException e) {
-            throw Refusal.notSent(
+            throw BlockedException.notSent(
                     400, "The request cannot be sent on: " + Text.printable(String.valueOf(e.getMessage())));
         }
     }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonObject;
-import dev.sporf.internal.wire.Problem;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.Problem;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -31,9 +31,9 @@ final class Pages {
 
     private Pages() {}
 
-    static void refuse(HttpExchange exchange, Refusal refusal) throws IOException {
+    static void refuse(HttpExchange exchange, BlockedException refusal) throws IOException {
         exchange.getResponseHeaders().clear();
-        exchange.getResponseHeaders().set(ResponseFields.VERDICT, refusal.verdict());
+        exchange.getResponseHeaders().set(PassedFields.VERDICT, refusal.verdict());
         if (wantsPage(exchange)) {
             String fate = refusal.wasSent()
                     ? "Nothing of the response was passed on. The request may still have been carried out."

@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.proxy;
 
-import dev.sporf.internal.http.Protocol;
-import dev.sporf.internal.wire.MalformedException;
-import dev.sporf.verifier.internal.fetch.Answer;
+import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.fetch.Fetched;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
@@ -42,25 +42,25 @@ final class ProofRoute {
     }
 
     /** Whether it asks for a proof. A navigation or an element that does is refused. */
-    boolean takes(LocalRequest request) throws Refusal {
+    boolean takes(LocalRequest request) throws BlockedException {
         if (!request.method().equals("GET") || !paths.matcher(request.path()).matches()) {
             return false;
         }
         if (!List.of("", "empty").contains(request.field("Sec-Fetch-Dest")) || request.isNavigation()) {
-            throw Refusal.notSent(403, "A proof is not signed, so only a script's fetch may ask for it.");
+            throw BlockedException.notSent(403, "A proof is not signed, so only a script's fetch may ask for it.");
         }
         return true;
     }
 
-    void relay(LocalRequest request) throws IOException, Refusal {
-        Answer answer;
+    void relay(LocalRequest request) throws IOException, BlockedException {
+        Fetched answer;
         try {
             answer = http.send(request.toUpstream(upstream, 0), maxBodySize, Deadline.after(TIMEOUT));
         } catch (FetchException | MalformedException e) {
-            throw Refusal.unavailable(String.valueOf(e.getMessage()));
+            throw BlockedException.unavailable(String.valueOf(e.getMessage()));
         }
         if (answer.status() != 200 && answer.status() < 400) {
-            throw Refusal.unavailable("the request for a proof was answered with status " + answer.status());
+            throw BlockedException.unavailable("the request for a proof was answered with status " + answer.status());
         }
         answer.headers()
                 .firstValue("Retry-After")

@@ -53,7 +53,7 @@ final class SealLedger implements Runnable {
     }
 
     /** Waits until all that has been passed on so far is sealed. */
-    synchronized void awaitEarlier() throws Refusal, InterruptedException {
+    synchronized void awaitEarlier() throws BlockedException, InterruptedException {
         long due = sealed + unsealed.size();
         Deadline deadline = Deadline.after(relay.maxAge());
         held++;
@@ -66,10 +66,10 @@ final class SealLedger implements Runnable {
             held--;
         }
         if (failure != null) {
-            throw Refusal.notSent(409, failure);
+            throw BlockedException.notSent(409, failure);
         }
         if (sealed < due) {
-            throw Refusal.notSent(
+            throw BlockedException.notSent(
                     503,
                     "An earlier response has not been sealed yet" + outage + ". Try again. If the server has lost its"
                             + " proofs, close its pages and restart the proxy.");

@@ -2,8 +2,8 @@ package dev.sporf.verifier.internal.proxy;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
-import dev.sporf.internal.http.SignedFields;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.http.SignedFields;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Relay;
 import dev.sporf.verifier.RelayedResponse;
 import dev.sporf.verifier.RelayedStream;
@@ -36,7 +36,7 @@ final class SiteRoute {
         this.subjects = subjects;
     }
 
-    void relay(LocalRequest request) throws IOException, Refusal, InterruptedException {
+    void relay(LocalRequest request) throws IOException, BlockedException, InterruptedException {
         HttpRequest outgoing = request.toUpstream(upstream, settings.maxBodySize())
                 .timeout(TIMEOUT)
                 .build();
@@ -46,24 +46,24 @@ final class SiteRoute {
         Subjects.Asked asked = subjects.ask(
                 request.target(),
                 request.mayChangeState(),
-                Credentials.of(outgoing.headers().map()));
+                SentCredentials.of(outgoing.headers().map()));
         try {
             passOn(request, asked, send(outgoing));
         } catch (VerificationException e) {
-            throw Refusal.of(e);
+            throw BlockedException.of(e);
         }
     }
 
-    private RelayedResponse send(HttpRequest outgoing) throws VerificationException, Refusal {
+    private RelayedResponse send(HttpRequest outgoing) throws VerificationException, BlockedException {
         try {
             return relay.send(outgoing);
         } catch (IllegalArgumentException e) {
-            throw Refusal.notSent(400, Text.printable(String.valueOf(e.getMessage())));
+            throw BlockedException.notSent(400, Text.printable(String.valueOf(e.getMessage())));
         }
     }
 
     private void passOn(LocalRequest request, Subjects.Asked asked, RelayedResponse response)
-            throws IOException, Refusal, VerificationException {
+            throws IOException, BlockedException, VerificationException {
         try (RelayedStream stream = response.stream().orElse(null)) {
             List<String> cookies = response.fields().getOrDefault(SignedFields.SET_COOKIE, List.of());
             subjects.check(asked, response.status(), cookies, response.subject());
@@ -78,9 +78,9 @@ final class SiteRoute {
 
     private void writeFields(LocalRequest request, RelayedResponse response) throws VerificationException {
         Headers fields = request.exchange().getResponseHeaders();
-        ResponseFields.write(response, upstream, request.origin(), fields);
-        fields.set(ResponseFields.VERDICT, release(response.claims()).toString());
-        ResponseFields.redirectAway(response, upstream)
+        PassedFields.write(response, upstream, request.origin(), fields);
+        fields.set(PassedFields.VERDICT, release(response.claims()).toString());
+        PassedFields.redirectAway(response, upstream)
                 .ifPresent(away -> settings.warnings()
                         .accept("A redirect leaves the proxy, and nothing is verified there: "
                                 + Text.printable(away.split("[?#]", 2)[0])));

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.proxy;
 
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Reason;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ final class Subjects {
     private static final int REMEMBERED = 4096;
 
     /** A request, and how many sign-ins there may have been before it left. */
-    record Asked(String target, boolean mayChangeState, Credentials credentials, long signIns) {
+    record Asked(String target, boolean mayChangeState, SentCredentials credentials, long signIns) {
         Hash atItsPath() {
             return credentials.digest(target.split("\\?", 2)[0]);
         }
@@ -46,12 +46,13 @@ final class Subjects {
         this.notes = notes;
     }
 
-    synchronized Asked ask(String target, boolean mayChangeState, Credentials credentials) {
+    synchronized Asked ask(String target, boolean mayChangeState, SentCredentials credentials) {
         return new Asked(target, mayChangeState, credentials, signIns);
     }
 
     /** Takes what a signed response says, and refuses it if it is for a user whom the client did not ask to be. */
-    synchronized void check(Asked asked, int status, List<String> setCookies, Optional<String> subject) throws Refusal {
+    synchronized void check(Asked asked, int status, List<String> setCookies, Optional<String> subject)
+            throws BlockedException {
         if (expected.isEmpty()) {
             follow(
                     asked,
@@ -76,8 +77,9 @@ final class Subjects {
                 .orElse("No response has named a user yet.");
     }
 
-    private void follow(Asked asked, boolean maySignIn, Credentials next, Optional<String> subject) throws Refusal {
-        Credentials sent = asked.credentials();
+    private void follow(Asked asked, boolean maySignIn, SentCredentials next, Optional<String> subject)
+            throws BlockedException {
+        SentCredentials sent = asked.credentials();
         Hash key = sent.digest();
         String known = users.get(key);
         boolean isNoOnes = sent.isEmpty() || anonymous.contains(key);
@@ -111,8 +113,9 @@ final class Subjects {
         }
     }
 
-    private static Refusal wrong(String subject, String why) {
-        return Refusal.rejected(Reason.WRONG_SUBJECT, "the response was made for " + quote(subject) + ", " + why);
+    private static BlockedException wrong(String subject, String why) {
+        return BlockedException.rejected(
+                Reason.WRONG_SUBJECT, "the response was made for " + quote(subject) + ", " + why);
     }
 
     private static String quote(String name) {

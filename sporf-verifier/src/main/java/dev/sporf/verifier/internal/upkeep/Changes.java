@@ -1,13 +1,13 @@
 package dev.sporf.verifier.internal.upkeep;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
+import dev.sporf.verifier.internal.policy.FileSigner;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
-import dev.sporf.verifier.internal.policy.Signer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -87,7 +87,7 @@ public final class Changes {
         for (Exclude exclude : without(after.excludes(), before.excludes())) {
             warnings.add(where + "any code may now run under " + Words.quoted(exclude.pattern()) + ".");
         }
-        for (Signer signer : without(after.signers(), before.signers())) {
+        for (FileSigner signer : without(after.signers(), before.signers())) {
             warnings.add(where + "any file that " + Words.quoted(signer.name()) + " ever signed may now run.");
         }
         if (after.allowViolations() && !before.allowViolations()) {

@@ -1,18 +1,18 @@
 package dev.sporf.verifier.internal.upkeep;
 
-import dev.sporf.internal.attestation.Attestation;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.proof.Epoch;
-import dev.sporf.internal.proof.Identity;
-import dev.sporf.internal.quote.BadQuoteException;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.time.AttestedTime;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.AttestedTime;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.Identity;
+import dev.sporf.internal.protocol.quote.BadQuoteException;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.appraisal.LogClaim;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Resources;
+import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
@@ -33,16 +33,16 @@ public final class Comparison {
     private static final Duration LOG_TIMEOUT = Duration.ofMinutes(2);
 
     private final PolicyDocument policy;
-    private final Resources resources;
+    private final ProofClient resources;
     private final Set<Difference> found = new LinkedHashSet<>();
 
-    private Comparison(PolicyDocument policy, Resources resources) {
+    private Comparison(PolicyDocument policy, ProofClient resources) {
         this.policy = policy;
         this.resources = resources;
     }
 
     /** Lists only PCRs and entries that a key in the policy has signed. */
-    public static List<Difference> of(PolicyDocument policy, Resources resources, Clock clock) throws FetchException {
+    public static List<Difference> of(PolicyDocument policy, ProofClient resources, Clock clock) throws FetchException {
         Identity identity = resources.identity(Deadline.after(IDENTITY_TIMEOUT));
         Epoch epoch = identity.epoch();
         AttestedTime time = epoch.time();

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.upkeep;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Machine;
 
 /** One thing about a live server that a policy does not allow. */

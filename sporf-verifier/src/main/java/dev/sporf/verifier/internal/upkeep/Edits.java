@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.upkeep;
 
-import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;

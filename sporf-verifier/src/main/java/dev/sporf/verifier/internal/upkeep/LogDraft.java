@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.upkeep;
 
 import dev.sporf.verifier.internal.policy.Exclude;
+import dev.sporf.verifier.internal.policy.FileSigner;
 import dev.sporf.verifier.internal.policy.LogBaseline;
-import dev.sporf.verifier.internal.policy.Signer;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,7 +17,7 @@ public final class LogDraft {
     final Map<String, Map<String, Set<String>>> releases = new LinkedHashMap<>();
     final Set<String> required = new LinkedHashSet<>();
     final Set<Exclude> excludes = new LinkedHashSet<>();
-    final Set<Signer> signers = new LinkedHashSet<>();
+    final Set<FileSigner> signers = new LinkedHashSet<>();
     boolean allowViolations;
 
     public LogDraft add(LogBaseline log) {
@@ -45,7 +45,7 @@ public final class LogDraft {
         return this;
     }
 
-    public LogDraft trust(List<Signer> more) {
+    public LogDraft trust(List<FileSigner> more) {
         signers.addAll(more);
         return this;
     }

@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.upkeep;
 
-import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;

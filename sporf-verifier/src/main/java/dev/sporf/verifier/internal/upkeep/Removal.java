@@ -1,12 +1,12 @@
 package dev.sporf.verifier.internal.upkeep;
 
-import dev.sporf.internal.measurement.ClassPathElement;
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.log.ClassPathElement;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
+import dev.sporf.verifier.internal.policy.FileSigner;
 import dev.sporf.verifier.internal.policy.LogBaseline;
-import dev.sporf.verifier.internal.policy.Signer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -42,7 +42,7 @@ public record Removal(
             LogDraft.addAll(pinned, baseline.pcrs());
         }
         checkKnown("release", releases, all.releases.keySet());
-        checkKnown("signer", signers, all.signers.stream().map(Signer::name).toList());
+        checkKnown("signer", signers, all.signers.stream().map(FileSigner::name).toList());
         checkKnown("required name", required, all.required);
         checkKnown(
                 "exclude", excludes, all.excludes.stream().map(Exclude::pattern).toList());

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.upkeep;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.quote.Role;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.listing.Digests;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;

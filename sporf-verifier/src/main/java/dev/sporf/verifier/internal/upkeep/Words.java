@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.upkeep;
 
-import dev.sporf.internal.wire.Text;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.Collection;
 import java.util.stream.Collectors;
 

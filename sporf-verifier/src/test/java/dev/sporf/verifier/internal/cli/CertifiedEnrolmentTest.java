@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.SporfSettings;
 import dev.sporf.TestDaemon;
-import dev.sporf.internal.enrolment.Challenge;
-import dev.sporf.internal.enrolment.EndorsementKey;
-import dev.sporf.internal.enrolment.Offer;
-import dev.sporf.internal.quote.PublicArea;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
-import dev.sporf.internal.wire.Sha256;
+import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
+import dev.sporf.internal.protocol.enrolment.EndorsementKey;
+import dev.sporf.internal.protocol.enrolment.Offer;
+import dev.sporf.internal.protocol.quote.PublicArea;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import dev.sporf.testing.Swtpm;
@@ -313,8 +313,8 @@ class CertifiedEnrolmentTest {
         Bytes junk = Bytes.of(new byte[34]);
         for (EndorsementKey key : offer.endorsementKeys()) {
             for (int seedBytes : List.of(1, 256, 512, 513)) {
-                Challenge challenge =
-                        new Challenge(Role.WEB, key.fingerprint(), junk, junk, Bytes.of(new byte[seedBytes]));
+                ActivationChallenge challenge =
+                        new ActivationChallenge(Role.WEB, key.fingerprint(), junk, junk, Bytes.of(new byte[seedBytes]));
                 URI url = server.url("/sporf/v1/enrolment/activation?" + challenge.toQuery());
                 assertThat(AlteringProxy.get(url.toString()).statusCode()).isEqualTo(400);
             }

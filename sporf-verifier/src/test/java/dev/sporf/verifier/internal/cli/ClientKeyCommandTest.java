@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.puzzle.ClientKeyFiles;
+import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
 import dev.sporf.verifier.TestPuzzles;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.sporf.verifier.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;

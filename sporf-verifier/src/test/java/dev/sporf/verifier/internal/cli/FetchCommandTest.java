@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.UnavailableException;

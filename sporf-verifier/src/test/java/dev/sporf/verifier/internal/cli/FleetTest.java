@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.SporfSettings;
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.testing.Nginx;
 import dev.sporf.testing.TestServer;
 import dev.sporf.timeserver.TimeServer;

@@ -2,10 +2,10 @@ package dev.sporf.verifier.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.measurement.LogName;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Sha256;
-import dev.sporf.verifier.internal.policy.Signer;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.verifier.internal.policy.FileSigner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,7 +100,7 @@ class PolicyAddCommandTest extends PolicyFixture {
         Path file = Files.write(directory.resolve("vendor.der"), key);
 
         assertThat(policy.change("add", "--signer", "vendor=" + file)).contains("any file that \"vendor\" ever signed");
-        assertThat(policy.log(LogName.IMA).signers()).containsExactly(new Signer("vendor", Bytes.of(key)));
+        assertThat(policy.log(LogName.IMA).signers()).containsExactly(new FileSigner("vendor", Bytes.of(key)));
         assertThat(policy.refused("add", "--signer", "x=" + policy.file)).contains("the signer's key");
         policy.change("drop", "--signer", "vendor");
         assertThat(policy.log(LogName.IMA).signers()).isEmpty();

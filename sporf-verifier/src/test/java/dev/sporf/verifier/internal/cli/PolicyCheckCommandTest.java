@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Hash;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.testing.TestQuoter;
 import java.io.IOException;
 import java.nio.file.Files;

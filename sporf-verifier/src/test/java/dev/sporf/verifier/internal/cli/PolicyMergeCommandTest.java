@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.measurement.LogEntry;
+import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.RootKind;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.sporf.verifier.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.measurement.LogName;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.PolicyDocument;

@@ -2,8 +2,8 @@ package dev.sporf.verifier.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,13 +3,13 @@ package dev.sporf.verifier.internal.enrolment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.enrolment.Challenge;
-import dev.sporf.internal.enrolment.EndorsementKey;
-import dev.sporf.internal.quote.PublicArea;
-import dev.sporf.internal.quote.Role;
-import dev.sporf.internal.wire.Bytes;
-import dev.sporf.internal.wire.Encoder;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
+import dev.sporf.internal.protocol.enrolment.EndorsementKey;
+import dev.sporf.internal.protocol.quote.PublicArea;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -54,8 +54,8 @@ class AuthoritiesTest {
     @CsvSource({"st_sha256_with_rsa.der, 256", "st_ecdsa_sha256.der, 68"})
     void aCredentialIsMadeAnewEachTime(String name, int seedBytes) throws IOException {
         EndorsementKey key = new EndorsementKey(Certificates.keyOf(hardware(name)), Optional.empty());
-        Challenge first = new Credential(key, Role.WEB, Bytes.of(new byte[34])).challenge();
-        Challenge second = new Credential(key, Role.WEB, Bytes.of(new byte[34])).challenge();
+        ActivationChallenge first = new Credential(key, Role.WEB, Bytes.of(new byte[34])).challenge();
+        ActivationChallenge second = new Credential(key, Role.WEB, Bytes.of(new byte[34])).challenge();
 
         assertThat(first.seed().length()).isEqualTo(seedBytes);
         assertThat(first.seed()).isNotEqualTo(second.seed());

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.measurement.LogEntry;
-import dev.sporf.internal.wire.Hash;
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestData;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.sporf.verifier.internal.listing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.policy.Exclude;
 import java.util.List;
 import java.util.Optional;
@@ -47,9 +47,9 @@ class ListingPropertiesTest {
 
     @Property(seed = "3", tries = 300)
     void anEncodedNameIsPlainAndComesBack(@ForAll("oddNames") String name) {
-        String encoded = PercentEncoding.encode(name);
+        String encoded = NameEncoding.encode(name);
         assertThat(encoded).matches("(?!-)[\\w%./-]*");
-        assertThat(PercentEncoding.decode(encoded)).isEqualTo(name);
+        assertThat(NameEncoding.decode(encoded)).isEqualTo(name);
     }
 
     @Property(seed = "4")

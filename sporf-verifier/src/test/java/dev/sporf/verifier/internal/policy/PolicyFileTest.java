@@ -3,7 +3,7 @@ package dev.sporf.verifier.internal.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.sporf.verifier.internal.proxy;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;

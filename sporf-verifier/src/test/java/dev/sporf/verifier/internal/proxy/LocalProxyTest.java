@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.http.Binding;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TamperingRelay;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.SporfClient;
@@ -533,7 +533,7 @@ class LocalProxyTest {
             a=b; Secure; SameSite=None; Domain=x       | a=b; Secure; SameSite=None
             """)
     void aCookieIsMadeToFitLoopback(String sent, String passedOn) {
-        assertThat(ResponseFields.localCookie(sent)).isEqualTo(passedOn);
+        assertThat(PassedFields.localCookie(sent)).isEqualTo(passedOn);
     }
 
     private static CompletableFuture<Reply> inBackground(Supplier<Reply> request) {

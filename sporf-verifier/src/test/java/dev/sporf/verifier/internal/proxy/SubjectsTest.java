@@ -2,8 +2,8 @@ package dev.sporf.verifier.internal.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.wire.Json;
-import dev.sporf.internal.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,8 +38,8 @@ class SubjectsTest {
     }
 
     @Test
-    void anAnswerThatASignInHasOvertakenSaysNothingOfLaterOnes() throws Refusal {
-        Credentials session = Credentials.of(Map.of("Cookie", List.of("id=1")));
+    void anAnswerThatASignInHasOvertakenSaysNothingOfLaterOnes() throws BlockedException {
+        SentCredentials session = SentCredentials.of(Map.of("Cookie", List.of("id=1")));
         Subjects.Asked slow = subjects.ask("/me", false, session);
         subjects.check(subjects.ask("/login", true, session), 200, List.of(), Optional.empty());
         subjects.check(slow, 200, List.of(), Optional.empty());
@@ -56,12 +56,12 @@ class SubjectsTest {
                 .ifPresent(sent -> sent.fields().forEach((name, value) -> fields.put(name, List.of(value.text()))));
         try {
             subjects.check(
-                    subjects.ask(request[1], !request[0].equals("GET"), Credentials.of(fields)),
+                    subjects.ask(request[1], !request[0].equals("GET"), SentCredentials.of(fields)),
                     step.find("status").map(status -> (int) status.number()).orElse(200),
                     step.find("sets").map(lines -> lines.list(JsonValue::text)).orElse(List.of()),
                     step.find("for").map(JsonValue::text));
             return false;
-        } catch (Refusal refusal) {
+        } catch (BlockedException refusal) {
             assertThat(refusal.reason()).isEqualTo("wrong-subject");
             return true;
         }

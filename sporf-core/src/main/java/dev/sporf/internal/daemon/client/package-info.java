@@ -1,0 +1,5 @@
+/** The application's end of the daemon's socket. */
+@NullMarked
+package dev.sporf.internal.daemon.client;
+
+import org.jspecify.annotations.NullMarked;

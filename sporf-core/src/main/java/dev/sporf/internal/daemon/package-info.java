@@ -1,5 +1,0 @@
-/** The daemon's end of the socket. It trusts nothing that an application sends. */
-@NullMarked
-package dev.sporf.internal.daemon;
-
-import org.jspecify.annotations.NullMarked;

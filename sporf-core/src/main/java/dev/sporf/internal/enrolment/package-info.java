@@ -1,5 +1,0 @@
-/** What a server and a verifier exchange to show that an attestation key lives in a certified TPM. */
-@NullMarked
-package dev.sporf.internal.enrolment;
-
-import org.jspecify.annotations.NullMarked;

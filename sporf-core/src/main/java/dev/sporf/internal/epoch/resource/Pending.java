@@ -1,0 +1,47 @@
+package dev.sporf.internal.epoch.resource;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * An answer that may have to wait, for an epoch, the shared store or the daemon. Close it however the request ends.
+ *
+ * @param ready completes when the answer is final, on a thread that has others to serve
+ * @param patience how long a thread may be held for it, where a request cannot wait without one
+ * @param answer gives the answer as it is now, which until then tells the client to ask again
+ * @param release frees what a final answer holds
+ */
+public record Pending(CompletableFuture<?> ready, Duration patience, Supplier<Answer> answer, Runnable release)
+        implements AutoCloseable {
+    /** Shorter than the time-outs of common proxies. The client then gets 503, and asks again. */
+    public static final Duration MAX_WAIT = Duration.ofSeconds(20);
+
+    private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(true);
+
+    Pending(CompletableFuture<?> ready, Duration patience, Supplier<Answer> answer) {
+        this(ready, patience, answer, () -> {});
+    }
+
+    public static Pending of(Answer answer) {
+        return new Pending(DONE, Duration.ZERO, () -> answer);
+    }
+
+    /** Holds this thread for the answer, within its patience. */
+    public Answer await() {
+        if (!ready.isDone() && !patience.isZero()) {
+            ready.handle((result, failure) -> true)
+                    .completeOnTimeout(false, patience.toNanos(), TimeUnit.NANOSECONDS)
+                    .join();
+        }
+        return answer.get();
+    }
+
+    /** Gives up the place to wait. */
+    @Override
+    public void close() {
+        ready.cancel(false);
+        release.run();
+    }
+}

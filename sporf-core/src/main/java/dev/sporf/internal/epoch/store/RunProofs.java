@@ -1,0 +1,270 @@
+package dev.sporf.internal.epoch.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sporf.internal.protocol.log.RunLogs;
+import dev.sporf.internal.protocol.merkle.Inclusion;
+import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.KeyId;
+import dev.sporf.internal.protocol.proof.KeyLeaf;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.RunId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One run's tree, its keys and its newest epoch: all that its proofs are made of. */
+public final class RunProofs {
+    private static final int MAX_TIME_RUNS = 8;
+
+    /** A key proof lists the key that was asked for, and the ones that follow it. */
+    public static final int MAX_LISTED_KEYS = 3;
+
+    /**
+     * What other nodes need of a run, beside its tree.
+     *
+     * @param keys the newest epoch, and every scheduled key that is provable under it
+     * @param logs its own, and those of the time authorities that its epochs have named
+     */
+    public record Snapshot(KeyProof keys, Map<RunId, RunLogs> logs, boolean ended) {}
+
+    private record Published(Epoch epoch, TreeHead head) {}
+
+    private record Waiter(long lastLeaf, CompletableFuture<Boolean> held) {}
+
+    private record EnteredKey(KeyLeaf leaf, long index) {}
+
+    private final RunId id;
+    private final MerkleTree tree;
+    private final RunLogs logs;
+    private final KeyBatches keyBatches;
+    private final Map<RunId, RunLogs> timeLogs = new LinkedHashMap<>();
+    private final NavigableMap<Long, EnteredKey> keys = new TreeMap<>();
+    private final NavigableSet<Long> staticTrees = new TreeSet<>();
+    private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+
+    private long nextKeyNumber;
+    private volatile @Nullable Published published;
+    private volatile boolean ended;
+
+    RunProofs(RunId id, MerkleTree tree, RunLogs logs) {
+        this.id = id;
+        this.tree = tree;
+        this.logs = logs;
+        this.keyBatches = new KeyBatches(id, tree);
+    }
+
+    public RunId id() {
+        return id;
+    }
+
+    public MerkleTree tree() {
+        return tree;
+    }
+
+    /** Where the paper's schemes enter their keys. A run has those or the default scheme's, never both. */
+    public KeyBatches keyBatches() {
+        return keyBatches;
+    }
+
+    /** The proof of one-time keys that have been quoted and disclosed. */
+    public KeyProof proofOfOneTimeKeys(List<KeyId> ids) throws NoProofException {
+        Published newest = published;
+        if (newest == null) {
+            throw NoProofException.unknown("Run " + id + " has quoted no key yet.");
+        }
+        List<KeyProof.Key> listed = new ArrayList<>();
+        for (KeyId key : ids) {
+            listed.add(keyBatches.prove(key.number(), newest.head()));
+        }
+        return new KeyProof(newest.epoch(), listed);
+    }
+
+    /** Whether the newest epoch holds every leaf. */
+    public boolean isSealed() {
+        return sealedSize() == tree.size();
+    }
+
+    /** Whether any leaf that is kept is a response. */
+    public synchronized boolean retainsResponses() {
+        long firstRetained = tree.size() - tree.retainedLeaves();
+        return tree.retainedLeaves() - staticTrees.tailSet(firstRetained).size() - keyBatches.leavesFrom(firstRetained)
+                > keys.values().stream()
+                        .filter(key -> key.index() >= firstRetained)
+                        .count();
+    }
+
+    /** Enters a key into the tree, where it stays provable until {@link #forgetKey}. */
+    public synchronized KeyId enterKey(String alg, Bytes publicKey, long notAfter) {
+        KeyId keyId = new KeyId(id, nextKeyNumber++);
+        KeyLeaf leaf = new KeyLeaf(keyId.toString(), alg, publicKey, notAfter);
+        keys.put(keyId.number(), new EnteredKey(leaf, tree.appendPinned(leaf.hash())));
+        return keyId;
+    }
+
+    /** Enters a static tree's leaf, which stays provable until the next one, and returns its index. */
+    public synchronized long enterStaticTree(Hash leaf) {
+        if (!staticTrees.isEmpty()) {
+            tree.unpin(staticTrees.last());
+        }
+        staticTrees.headSet(tree.size() - tree.retainedLeaves()).clear();
+        long index = tree.appendPinned(leaf);
+        staticTrees.add(index);
+        return index;
+    }
+
+    public synchronized void forgetKey(KeyId keyId) {
+        EnteredKey key = keys.remove(keyId.number());
+        if (key != null) {
+            tree.unpin(key.index());
+        }
+    }
+
+    /** Makes this the newest epoch, and answers those who wait for it. */
+    public void publish(Epoch epoch, TreeHead head, RunLogs logsOfTime) {
+        rememberTimeLogs(epoch.time().attestation().run(), logsOfTime);
+        published = new Published(epoch, head);
+        waiters.forEach(this::answerIfDue);
+    }
+
+    /** No epoch will follow, so a leaf that is not sealed by now never will be. */
+    public void end() {
+        ended = true;
+        waiters.forEach(this::answerIfDue);
+    }
+
+    /** Empty before the first epoch. */
+    public synchronized Optional<Snapshot> snapshot() {
+        boolean isLast = ended; // Read first, since an epoch may come just before the end.
+        Published newest = published;
+        if (newest == null) {
+            return Optional.empty();
+        }
+        Map<RunId, RunLogs> allLogs = new LinkedHashMap<>(timeLogs);
+        allLogs.put(id, logs);
+        return Optional.of(new Snapshot(proofOfKeys(newest, 0, keys.size()), allLogs, isLast));
+    }
+
+    KeyProof keyProof(long number) throws NoProofException {
+        return keyBatches.hasEntered(number)
+                ? proofOfOneTimeKeys(List.of(new KeyId(id, number)))
+                : proofOfScheduledKey(number);
+    }
+
+    private synchronized KeyProof proofOfScheduledKey(long number) throws NoProofException {
+        if (number < nextKeyNumber && !keys.containsKey(number)) {
+            throw NoProofException.keyExpired();
+        }
+        Published newest = published;
+        EnteredKey asked = keys.get(number);
+        if (newest == null || asked == null || asked.index() >= newest.head().size()) {
+            throw NoProofException.unknown("Run " + id + " has no key " + number + ".");
+        }
+        return proofOfKeys(newest, number, MAX_LISTED_KEYS);
+    }
+
+    private KeyProof proofOfKeys(Published newest, long firstNumber, int most) {
+        List<KeyProof.Key> listed = keys.tailMap(firstNumber).values().stream()
+                .filter(key -> key.index() < newest.head().size())
+                .limit(most)
+                .map(key -> prove(key, newest.head()))
+                .toList();
+        return new KeyProof(newest.epoch(), listed);
+    }
+
+    /** Refuses leaves that no epoch will ever seal, and says whether the newest one holds the rest. */
+    boolean holds(List<Long> leaves) throws NoProofException {
+        long last = Collections.max(leaves);
+        if (last >= tree.size()) {
+            throw NoProofException.unknown("Run " + id + " has no leaf " + last + ".");
+        }
+        List<Long> forgotten = leaves.stream().filter(this::isLost).toList();
+        if (!forgotten.isEmpty()) {
+            throw gone(forgotten);
+        }
+        return last < sealedSize();
+    }
+
+    /** Completes once an epoch holds this leaf (true) or the run has ended without one (false). */
+    CompletableFuture<Boolean> whenHeld(long leaf) {
+        Waiter waiter = new Waiter(leaf, new CompletableFuture<>());
+        waiters.add(waiter);
+        var unused = waiter.held().whenComplete((held, failure) -> waiters.remove(waiter));
+        answerIfDue(waiter); // An epoch may have come since the caller looked.
+        return waiter.held();
+    }
+
+    Seal seal(List<Long> leaves) throws NoProofException {
+        if (!holds(leaves)) {
+            throw NoProofException.notNow("No quote has sealed these responses yet. Ask again.");
+        }
+        Published newest = requireNonNull(published);
+        List<Inclusion> inclusions = new ArrayList<>();
+        List<Long> forgotten = new ArrayList<>();
+        for (long leaf : leaves) {
+            tree.inclusion(leaf, newest.head()).ifPresentOrElse(inclusions::add, () -> forgotten.add(leaf));
+        }
+        if (!forgotten.isEmpty()) {
+            throw gone(forgotten);
+        }
+        return new Seal(newest.epoch(), inclusions);
+    }
+
+    /** The logs of this run, or of a time authority's run that its epochs have named. */
+    synchronized Optional<RunLogs> logs(RunId run) {
+        return Optional.ofNullable(run.equals(id) ? logs : timeLogs.get(run));
+    }
+
+    /** Serves the logs of this run of a time authority. */
+    public synchronized void rememberTimeLogs(RunId run, RunLogs logsOfTime) {
+        timeLogs.remove(run);
+        timeLogs.put(run, logsOfTime);
+        if (timeLogs.size() > MAX_TIME_RUNS) {
+            timeLogs.remove(timeLogs.keySet().iterator().next());
+        }
+    }
+
+    private void answerIfDue(Waiter waiter) {
+        if (waiter.lastLeaf() < sealedSize()) {
+            waiter.held().complete(true);
+        } else if (ended) {
+            waiter.held().complete(false);
+        }
+    }
+
+    private boolean isLost(long leaf) {
+        return tree.isForgotten(leaf) || (ended && leaf >= sealedSize());
+    }
+
+    private long sealedSize() {
+        Published newest = published;
+        return newest == null ? 0 : newest.head().size();
+    }
+
+    private KeyProof.Key prove(EnteredKey key, TreeHead head) {
+        return new KeyProof.Key(key.leaf(), tree.inclusion(key.index(), head).orElseThrow());
+    }
+
+    public static NoProofException gone(List<Long> forgotten) {
+        return NoProofException.gone(
+                "Seals for the forgotten leaves are no longer kept: they are older than sporf.epoch.retention, were"
+                        + " pushed out by sporf.proofs.max-memory, or their run has ended.",
+                forgotten);
+    }
+}

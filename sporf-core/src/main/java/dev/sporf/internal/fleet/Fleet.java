@@ -1,0 +1,176 @@
+package dev.sporf.internal.fleet;
+
+import dev.sporf.internal.Threads;
+import dev.sporf.internal.epoch.store.NoProofException;
+import dev.sporf.internal.epoch.store.ProofStore;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.log.LogRange;
+import dev.sporf.internal.protocol.log.ServedLog;
+import dev.sporf.internal.protocol.proof.KeyId;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.store.SharedStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The other nodes, as this one knows them through the shared store. A future fails with a {@link NoProofException}, or
+ * with a time-out when asking again may help. Cancel it to give up its place.
+ */
+public final class Fleet {
+    private static final Logger log = LoggerFactory.getLogger(Fleet.class);
+
+    // Verifiers give a request for a key proof or a log ten seconds.
+    private static final Duration MAX_WAIT = Duration.ofSeconds(8);
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(250);
+    private static final Duration WARNING_INTERVAL = Duration.ofMinutes(1);
+    private static final int THREADS = 8;
+    private static final int MAX_LOG_ENTRIES = 4 * ServedLog.BLOCK_ENTRIES;
+
+    private interface Attempt<T> {
+        Optional<T> run(Lookup lookup) throws IOException, NoProofException;
+    }
+
+    private final SharedStore store;
+    private final WatchedStore watched;
+    private final Lifetimes lifetimes;
+    private final Heads heads;
+    private final Semaphore places;
+    private final ScheduledThreadPoolExecutor readers = newReaders();
+    private volatile long nextWarningAt = System.nanoTime();
+
+    public Fleet(SharedStore store, Lifetimes lifetimes, int maxWaiting) {
+        this.store = store;
+        this.watched = new WatchedStore(store);
+        this.lifetimes = lifetimes;
+        this.heads = new Heads(store);
+        this.places = new Semaphore(maxWaiting);
+    }
+
+    /** Shares this node's proofs until the result is closed. */
+    public Publisher share(ProofStore proofs) {
+        return Publisher.start(proofs, watched, lifetimes);
+    }
+
+    public String storeName() {
+        return store.name();
+    }
+
+    /** Why this node's proofs do not reach the store; empty while they do. */
+    public Optional<String> trouble() {
+        return watched.trouble();
+    }
+
+    public CompletableFuture<KeyProof> keyProof(KeyId key) throws NoProofException {
+        return search(key.run(), lookup -> lookup.keyProof(key.number()));
+    }
+
+    public CompletableFuture<Seal> seal(RunId run, List<Long> leaves) throws NoProofException {
+        return search(run, lookup -> lookup.seal(leaves));
+    }
+
+    public CompletableFuture<byte[]> measurements(RunId run, LogName name, LogRange range) throws NoProofException {
+        if (range.to() - range.from() > MAX_LOG_ENTRIES) {
+            throw new MalformedException("ask for at most " + MAX_LOG_ENTRIES + " entries of another node's log");
+        }
+        return search(run, lookup -> lookup.measurements(name, range));
+    }
+
+    private <T> CompletableFuture<T> search(RunId run, Attempt<T> attempt) throws NoProofException {
+        if (watched.isStuck()) {
+            throw unreachable();
+        }
+        if (!places.tryAcquire()) {
+            throw NoProofException.notNow(
+                    "Too many requests wait for other nodes' proofs (sporf.proofs.max-waiting). Ask again.");
+        }
+        return new Search<>(new Lookup(store, heads, watched::mayBeBehind, run), attempt).begin();
+    }
+
+    // The cause names hosts, and the client is a stranger.
+    private static NoProofException unreachable() {
+        return NoProofException.notNow("This node cannot read the shared store (sporf.store). Ask again.");
+    }
+
+    private void warn(String what, Exception cause) {
+        long now = System.nanoTime();
+        if (now - nextWarningAt >= 0) {
+            nextWarningAt = now + WARNING_INTERVAL.toNanos();
+            log.warn("Sporf {} {}: {}", what, store.name(), cause.getMessage());
+        }
+    }
+
+    /** Its threads end by themselves, since a node answers for others also after it has stopped signing. */
+    private static ScheduledThreadPoolExecutor newReaders() {
+        ScheduledThreadPoolExecutor readers =
+                new ScheduledThreadPoolExecutor(THREADS, Threads.named("sporf-store-reader"));
+        readers.setKeepAliveTime(5, TimeUnit.SECONDS);
+        readers.allowCoreThreadTimeOut(true);
+        readers.setRemoveOnCancelPolicy(true);
+        return readers;
+    }
+
+    /** Repeats an attempt until it has an answer, and holds no thread in between. */
+    private final class Search<T> {
+        private final Lookup lookup;
+        private final Attempt<T> attempt;
+        private final CompletableFuture<T> answer = new CompletableFuture<>();
+        private final AtomicReference<@Nullable Future<?>> next = new AtomicReference<>();
+
+        Search(Lookup lookup, Attempt<T> attempt) {
+            this.lookup = lookup;
+            this.attempt = attempt;
+        }
+
+        CompletableFuture<T> begin() {
+            next.compareAndSet(null, readers.submit(this::tryOnce));
+            var unused = answer.orTimeout(MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                    .whenComplete((proof, failure) -> end());
+            return answer;
+        }
+
+        private void tryOnce() {
+            try {
+                if (!answer.isDone()) {
+                    attempt.run(lookup).ifPresentOrElse(answer::complete, this::tryLater);
+                }
+            } catch (NoProofException e) {
+                answer.completeExceptionally(e);
+            } catch (MalformedException e) {
+                warn("found a damaged entry in", e);
+                answer.completeExceptionally(
+                        NoProofException.notNow("The shared store's copy of this proof is damaged. Ask again."));
+            } catch (IOException | RuntimeException e) {
+                warn("cannot read", e);
+                answer.completeExceptionally(unreachable());
+            }
+        }
+
+        /** Pauses for a fifth of the time so far, which adds as much at most to the wait. */
+        private void tryLater() {
+            long pause = Math.max(Heads.SHARED_FOR.toNanos(), lookup.age().toNanos() / 5);
+            next.set(readers.schedule(this::tryOnce, Math.min(pause, LONGEST_PAUSE.toNanos()), TimeUnit.NANOSECONDS));
+        }
+
+        private void end() {
+            Future<?> queued = next.get();
+            if (queued != null) {
+                queued.cancel(false); // Or attempts would pile up behind readers that the store keeps waiting.
+            }
+            places.release();
+        }
+    }
+}

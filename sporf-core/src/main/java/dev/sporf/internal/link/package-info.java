@@ -1,5 +1,0 @@
-/** What the application and the daemon say to each other over a Unix socket. */
-@NullMarked
-package dev.sporf.internal.link;
-
-import org.jspecify.annotations.NullMarked;

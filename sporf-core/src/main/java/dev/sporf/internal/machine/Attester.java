@@ -1,0 +1,86 @@
+package dev.sporf.internal.machine;
+
+import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.ImaLog;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.RunLogs;
+import dev.sporf.internal.protocol.log.ServedLog;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.quote.Quote;
+import dev.sporf.internal.protocol.quote.QuoteInfo;
+import dev.sporf.internal.protocol.quote.Quoter;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.internal.protocol.wire.Sha256;
+import java.io.IOException;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one key's attestations. Several attesters, on different threads, may share the same logs. */
+public final class Attester {
+    private final Quoter quoter;
+    private final ApplicationLog application;
+    private final @Nullable ImaLog ima;
+    private final Hash machine;
+    private final ServedLog noEntries = new ServedLog();
+
+    private @Nullable QuoteInfo lastQuote;
+    private long resets;
+
+    /** What {@link #resets} was when the IMA list was last read from its start. */
+    private long resetsOfList;
+
+    public Attester(Quoter quoter, ApplicationLog application, @Nullable ImaLog ima) {
+        this.quoter = quoter;
+        this.application = application;
+        this.ima = ima;
+        this.machine = Sha256.of(quoter.attestationKey().toArray());
+    }
+
+    /**
+     * Quotes a payload that the caller has already fixed. The application log catches up after that, so it covers all
+     * the code that helped to make the payload; the IMA list is read after the quote, so it holds all that was quoted.
+     *
+     * @throws IOException if the TPM fails, the IMA list does not match it, or a log would give away a password;
+     *     a later call may succeed
+     */
+    public Attestation attest(RunId run, String label, byte[] payload) throws IOException {
+        ApplicationLog.Snapshot code = application.catchUp();
+        Quote quote = quoter.quote(Attestation.qualifyingData(label, run, code.head(), payload));
+        noteBoot(QuoteInfo.parse(quote.attest()));
+        OptionalLong imaCount = ima == null ? OptionalLong.empty() : OptionalLong.of(countAt(ima, quote));
+        return new Attestation(machine, run, quote, imaCount, code.count(), code.head());
+    }
+
+    /** The logs as they are now. After a reset, the IMA log may be another. */
+    public RunLogs logs() {
+        return new RunLogs(ima == null ? noEntries : ima.served(), application.served());
+    }
+
+    /** How often a quote has shown that the TPM was reset or restarted since the one before. */
+    public synchronized long resets() {
+        return resets;
+    }
+
+    /** The attestation key's DER SubjectPublicKeyInfo. */
+    public Bytes attestationKey() {
+        return quoter.attestationKey();
+    }
+
+    private synchronized void noteBoot(QuoteInfo quote) {
+        if (lastQuote != null && !lastQuote.isSameBootAs(quote)) {
+            resets++;
+        }
+        lastQuote = quote;
+    }
+
+    private synchronized int countAt(ImaLog list, Quote quote) throws IOException {
+        // Until PCR 10 has moved, the new boot's list need not be there.
+        if (resetsOfList != resets && !Hash.ZERO.equals(quote.pcrs().get(LogEntry.IMA_PCR))) {
+            list.startOver();
+            resetsOfList = resets;
+        }
+        return list.countAt(quote.pcrs());
+    }
+}

@@ -1,5 +1,0 @@
-/** Measurement logs in the kernel's IMA format: the kernel's own, and the application's. */
-@NullMarked
-package dev.sporf.internal.measurement;
-
-import org.jspecify.annotations.NullMarked;

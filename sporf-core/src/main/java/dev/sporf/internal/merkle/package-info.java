@@ -1,5 +1,0 @@
-/** The append-only Merkle tree of RFC 9162, section 2.1. */
-@NullMarked
-package dev.sporf.internal.merkle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The documents that a server's proof resources answer with. */
-@NullMarked
-package dev.sporf.internal.proof;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,35 @@
+package dev.sporf.internal.protocol.enrolment;
+
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a server says of its TPM. None of it is trusted until a credential has come back.
+ *
+ * @param attestationKeys the TPMT_PUBLIC of each key that the server quotes with
+ */
+public record Offer(List<EndorsementKey> endorsementKeys, Map<Role, Bytes> attestationKeys) {
+    /** Under {@code /sporf/v1/}. */
+    public static final String RESOURCE = "enrolment";
+
+    public static Offer read(JsonValue json) {
+        Map<Role, Bytes> areas = new EnumMap<>(Role.class);
+        for (Role role : Role.values()) {
+            json.get("attestationKeys").find(role.toString()).ifPresent(area -> areas.put(role, area.base64()));
+        }
+        return new Offer(json.get("endorsementKeys").list(EndorsementKey::read), areas);
+    }
+
+    public JsonObject toJson() {
+        return new JsonObject()
+                .put(
+                        "endorsementKeys",
+                        endorsementKeys.stream().map(EndorsementKey::toJson).toList())
+                .put("attestationKeys", attestationKeys);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sporf.internal.protocol.puzzle;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+
+/** The notation: {@code enc} puts a four-byte length before each field, and {@code H_k} is MGF1-SHA-256 over that. */
+final class Enc {
+    private Enc() {}
+
+    static byte[] of(byte[]... fields) {
+        int length = 0;
+        for (byte[] field : fields) {
+            length += Integer.BYTES + field.length;
+        }
+        ByteBuffer out = ByteBuffer.allocate(length);
+        for (byte[] field : fields) {
+            out.putInt(field.length).put(field);
+        }
+        return out.array();
+    }
+
+    /** Splits what must be exactly the fields of these lengths. */
+    static byte[][] split(byte[] encoded, String what, int... lengths) {
+        ByteBuffer in = ByteBuffer.wrap(encoded);
+        byte[][] fields = new byte[lengths.length][];
+        for (int i = 0; i < lengths.length; i++) {
+            if (in.remaining() < Integer.BYTES + lengths[i] || in.getInt() != lengths[i]) {
+                throw new MalformedException(
+                        "field " + (i + 1) + " of " + what + " must have " + lengths[i] + " bytes");
+            }
+            fields[i] = new byte[lengths[i]];
+            in.get(fields[i]);
+        }
+        if (in.hasRemaining()) {
+            throw new MalformedException(what + " has bytes left over");
+        }
+        return fields;
+    }
+
+    static byte[] label(String label) {
+        return label.getBytes(US_ASCII);
+    }
+
+    static byte[] u64(long value) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(value).array();
+    }
+
+    static long u64(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).getLong();
+    }
+
+    static byte[] unsigned(BigInteger value, int length) {
+        if (value.signum() < 0 || value.bitLength() > length * Byte.SIZE) {
+            throw new IllegalArgumentException("The number does not fit " + length + " bytes");
+        }
+        byte[] signed = value.toByteArray();
+        int used = Math.min(signed.length, length);
+        byte[] out = new byte[length];
+        System.arraycopy(signed, signed.length - used, out, length - used, used);
+        return out;
+    }
+
+    /** The first {@code length} bytes of MGF1-SHA-256 over the fields. */
+    static byte[] hash(int length, byte[]... fields) {
+        byte[] seed = of(fields);
+        ByteBuffer counted = ByteBuffer.allocate(seed.length + Integer.BYTES).put(seed);
+        MessageDigest digest = Sha256.newDigest();
+        byte[] out = new byte[length];
+        for (int at = 0; at < length; at += Sha256.LENGTH) {
+            byte[] block = digest.digest(
+                    counted.putInt(seed.length, at / Sha256.LENGTH).array());
+            System.arraycopy(block, 0, out, at, Math.min(block.length, length - at));
+        }
+        return out;
+    }
+}

@@ -1,5 +1,0 @@
-/** Client puzzles and fast-verifying signatures, as both sides need them: challenges, solutions and client keys. */
-@NullMarked
-package dev.sporf.internal.puzzle;
-
-import org.jspecify.annotations.NullMarked;

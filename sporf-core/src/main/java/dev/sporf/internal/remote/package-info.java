@@ -1,5 +1,0 @@
-/** The application's end of the daemon's socket. */
-@NullMarked
-package dev.sporf.internal.remote;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Where attestation keys live: a TPM, or the software root for development. */
-@NullMarked
-package dev.sporf.internal.root;
-
-import org.jspecify.annotations.NullMarked;

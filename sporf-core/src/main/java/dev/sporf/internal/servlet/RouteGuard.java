@@ -1,0 +1,89 @@
+package dev.sporf.internal.servlet;
+
+import dev.sporf.internal.guard.Claim;
+import dev.sporf.internal.guard.Denial;
+import dev.sporf.internal.guard.Guard;
+import dev.sporf.internal.guard.KeyLevel;
+import dev.sporf.internal.guard.Refusal;
+import dev.sporf.internal.guard.Scarcity;
+import dev.sporf.internal.guard.Standing;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The guard before the application's routes. Only under the paper's schemes do they spend anything scarce. */
+public final class RouteGuard {
+    private static final String STANDING = Standing.class.getName();
+
+    private record Keys(KeyLevel level, Scarcity scarcity) {}
+
+    private final Guard guard;
+    private final PublicUrl publicUrl;
+    private final @Nullable Keys keys;
+
+    /** Without a level, signed routes are not guarded. */
+    public RouteGuard(Guard guard, PublicUrl publicUrl, @Nullable KeyLevel level) {
+        this.guard = guard;
+        this.publicUrl = publicUrl;
+        this.keys = level == null ? null : new Keys(level, guard.watch("keys", level::responseLoad));
+    }
+
+    static Claim claim(HttpServletRequest request, PublicUrl publicUrl) {
+        ClientRequest sent = ClientRequest.of(request, publicUrl);
+        PuzzleTarget target = new PuzzleTarget(sent.method(), sent.authority(), sent.path(), sent.query());
+        return new Claim(target, sent.nonce(), sent.contentDigest());
+    }
+
+    /**
+     * Checks a solution before the request is routed, so that a wrong one costs the application nothing.
+     *
+     * @return false if the request has been answered
+     */
+    boolean examine(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (request.getHeader(PuzzleFields.SOLUTION) == null) {
+            return true;
+        }
+        Claim claim = claim(request, publicUrl);
+        Standing standing = guard.examine(claim, FieldValues.of(request, PuzzleFields.SOLUTION));
+        if (standing instanceof Denial denial) {
+            refuse(new Refusal(denial, null), request, response);
+            return false;
+        }
+        if (standing == Standing.Rank.STRANGER
+                && keys != null
+                && keys.scarcity().isAsking()) {
+            refuse(guard.refuse(Denial.UNPAID, claim, keys.scarcity()), request, response);
+            return false;
+        }
+        request.setAttribute(STANDING, standing);
+        return true;
+    }
+
+    /**
+     * Decides whether a request to a signed route may have a one-time key.
+     *
+     * @param request as the filter first saw it
+     * @return null if it may
+     */
+    @Nullable
+    Refusal claimKey(HttpServletRequest request) {
+        if (keys == null) {
+            return null;
+        }
+        Standing standing = request.getAttribute(STANDING) instanceof Standing earned ? earned : Standing.Rank.STRANGER;
+        Denial denial = keys.scarcity().judge(standing, 1);
+        if (denial != null) {
+            return guard.refuse(denial, claim(request, publicUrl), keys.scarcity());
+        }
+        keys.level().take(1);
+        return null;
+    }
+
+    static void refuse(Refusal refusal, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Cors.shareRefusal(request, response);
+        Answers.refusal(response, refusal);
+    }
+}

@@ -1,5 +1,0 @@
-/** Attested time: the authority that makes it, and the client that fetches it. */
-@NullMarked
-package dev.sporf.internal.time;
-
-import org.jspecify.annotations.NullMarked;
