@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Sporf's fields cross origins. Whether an origin may call at all stays the application's decision. */
-final class Cors {
+public final class Cors {
     private static final String ALLOW_ORIGIN = "Access-Control-Allow-Origin";
     private static final String ALLOW_CREDENTIALS = "Access-Control-Allow-Credentials";
     private static final String ALLOW_HEADERS = "Access-Control-Allow-Headers";
@@ -37,7 +37,7 @@ final class Cors {
 
     private Cors() {}
 
-    static boolean isPreflight(HttpServletRequest request) {
+    public static boolean isPreflight(HttpServletRequest request) {
         return request.getMethod().equals("OPTIONS") && request.getHeader("Access-Control-Request-Method") != null;
     }
 
@@ -59,7 +59,7 @@ final class Cors {
     }
 
     /** Lets a page that may read the response read what it needs to verify it: our fields, and the proofs. */
-    static void shareWithAllowedOrigin(HttpServletResponse response, AllowedOrigins origins) {
+    public static void shareWithAllowedOrigin(HttpServletResponse response, AllowedOrigins origins) {
         String origin = response.getHeader(ALLOW_ORIGIN);
         if (origin != null) {
             response.addHeader(EXPOSE_HEADERS, EXPOSED);
@@ -77,7 +77,7 @@ final class Cors {
     }
 
     /** Opens a proof to the request's origin, unless the application's own rules have already spoken. */
-    static void shareProof(HttpServletRequest request, HttpServletResponse response, AllowedOrigins origins) {
+    public static void shareProof(HttpServletRequest request, HttpServletResponse response, AllowedOrigins origins) {
         if (!response.getHeaders("Vary").contains("Origin")) {
             response.addHeader("Vary", "Origin");
         }
@@ -94,7 +94,7 @@ final class Cors {
      * Lets any page read a refusal, which tells of nothing but the load. It can come before the application's rules
      * have spoken, and they still decide on the preflight of the request that brings the solution.
      */
-    static void shareRefusal(HttpServletRequest request, HttpServletResponse response) {
+    public static void shareRefusal(HttpServletRequest request, HttpServletResponse response) {
         String origin = request.getHeader("Origin");
         if (origin != null && !response.containsHeader(ALLOW_ORIGIN)) {
             response.setHeader(ALLOW_ORIGIN, origin);
@@ -103,14 +103,14 @@ final class Cors {
     }
 
     /** Lets a page that may read a refusal read its puzzle. */
-    static void exposePuzzle(HttpServletResponse response) {
+    public static void exposePuzzle(HttpServletResponse response) {
         if (response.containsHeader(ALLOW_ORIGIN)) {
             response.addHeader(EXPOSE_HEADERS, "Sporf-Puzzle, Retry-After");
         }
     }
 
     /** Answers the preflight of a page that sends a token for its proofs. */
-    static void answerProofPreflight(HttpServletRequest preflight, HttpServletResponse response) {
+    public static void answerProofPreflight(HttpServletRequest preflight, HttpServletResponse response) {
         response.setStatus(HttpServletResponse.SC_NO_CONTENT);
         String asked = FieldValues.of(preflight, REQUEST_HEADERS);
         if (asked != null && response.containsHeader(ALLOW_ORIGIN)) {

@@ -89,7 +89,7 @@ final class Delivery {
         } else {
             log.error("No key was live to sign the answer to {} {}", client.method(), Text.printable(client.path()));
             ExchangeResponse.clearContent(response);
-            Answers.problem(
+            Problems.send(
                     response, new Problem(503, "The request was carried out, but no key was live to sign the answer."));
         }
     }

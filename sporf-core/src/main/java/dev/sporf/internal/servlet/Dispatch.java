@@ -24,9 +24,9 @@ public final class Dispatch {
             resume(exchange, request, response, chain);
         } else if (Cors.isPreflight(request)) {
             Cors.filterPreflight(request, response, chain);
-        } else if (request.getDispatcherType() != DispatcherType.REQUEST || ProofResources.isFor(request)) {
+        } else if (request.getDispatcherType() != DispatcherType.REQUEST || Routes.isForProofs(request)) {
             chain.doFilter(request, response);
-        } else if (signing.checkpoint().examine(request, response)) {
+        } else if (signing.admission().admit(request, response)) {
             exchange = ServletExchange.open(signing, request, response);
             run(exchange, signed.test(request), exchange.request(), exchange.response(), chain);
         }

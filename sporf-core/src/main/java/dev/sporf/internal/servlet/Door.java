@@ -40,7 +40,7 @@ public final class Door {
 
     public void filter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (request.getDispatcherType() != DispatcherType.REQUEST || ProofResources.isFor(request)) {
+        if (request.getDispatcherType() != DispatcherType.REQUEST || Routes.isForProofs(request)) {
             chain.doFilter(request, response);
             return;
         }
@@ -79,8 +79,8 @@ public final class Door {
         if (request.getProtocol().startsWith("HTTP/1.")) {
             response.setHeader("Connection", "close");
         }
-        Answers.retrySoon(response);
-        Answers.problem(response, new Problem(503, "The server is stopping. The request was not carried out."));
+        Problems.retrySoon(response);
+        Problems.send(response, new Problem(503, "The server is stopping. The request was not carried out."));
     }
 
     private final class Arrival {

@@ -110,7 +110,7 @@ final class ExchangeResponse extends FreezableResponse {
             stream.hold();
         }
         clearContent(this);
-        Answers.problem(this, problem);
+        Problems.send(this, problem);
     }
 
     boolean hasFailed() {

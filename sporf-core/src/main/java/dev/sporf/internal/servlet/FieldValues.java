@@ -17,11 +17,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Field values as the other end sees them. A string here stands for bytes, one to a character. */
-final class FieldValues {
+public final class FieldValues {
     private FieldValues() {}
 
     /** All of a field's lines, trimmed and joined as RFC 9421 says; null when it has none. */
-    static @Nullable String of(HttpServletRequest request, String name) {
+    public static @Nullable String of(HttpServletRequest request, String name) {
         Enumeration<String> lines = request.getHeaders(name);
         String value = null;
         while (lines.hasMoreElements()) {

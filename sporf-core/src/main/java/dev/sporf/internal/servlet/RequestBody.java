@@ -96,7 +96,7 @@ final class RequestBody implements BodyTap.Owner {
             readAhead(tap == null ? current.getInputStream() : tap.rest(), limits.readAhead(type));
         } catch (Spool.NoRoomException e) {
             spool.close();
-            Answers.retrySoon(
+            Problems.retrySoon(
                     Objects.requireNonNull(ServletExchange.of(current)).response());
             throw new BadRequestException(503, "The request was not carried out: " + e.getMessage() + ".");
         } catch (IOException e) {

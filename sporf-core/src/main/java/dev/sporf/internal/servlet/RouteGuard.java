@@ -15,7 +15,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The guard before the application's routes. Only under the paper's schemes do they spend anything scarce. */
-public final class RouteGuard {
+public final class RouteGuard implements Admission {
     private static final String STANDING = Standing.class.getName();
 
     private record Keys(KeyLevel level, Scarcity scarcity) {}
@@ -31,18 +31,15 @@ public final class RouteGuard {
         this.keys = level == null ? null : new Keys(level, guard.watch("keys", level::responseLoad));
     }
 
-    static Claim claim(HttpServletRequest request, PublicUrl publicUrl) {
+    public static Claim claim(HttpServletRequest request, PublicUrl publicUrl) {
         ClientRequest sent = ClientRequest.of(request, publicUrl);
         PuzzleTarget target = new PuzzleTarget(sent.method(), sent.authority(), sent.path(), sent.query());
         return new Claim(target, sent.nonce(), sent.contentDigest());
     }
 
-    /**
-     * Checks a solution before the request is routed, so that a wrong one costs the application nothing.
-     *
-     * @return false if the request has been answered
-     */
-    boolean examine(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    /** Checks a solution before the request is routed, so that a wrong one costs the application nothing. */
+    @Override
+    public boolean admit(HttpServletRequest request, HttpServletResponse response) throws IOException {
         if (request.getHeader(PuzzleFields.SOLUTION) == null) {
             return true;
         }
@@ -62,28 +59,26 @@ public final class RouteGuard {
         return true;
     }
 
-    /**
-     * Decides whether a request to a signed route may have a one-time key.
-     *
-     * @param request as the filter first saw it
-     * @return null if it may
-     */
-    @Nullable
-    Refusal claimKey(HttpServletRequest request) {
+    @Override
+    public boolean admitToKey(HttpServletRequest request, HttpServletResponse response) throws IOException {
         if (keys == null) {
-            return null;
+            return true;
         }
         Standing standing = request.getAttribute(STANDING) instanceof Standing earned ? earned : Standing.Rank.STRANGER;
         Denial denial = keys.scarcity().judge(standing, 1);
         if (denial != null) {
-            return guard.refuse(denial, claim(request, publicUrl), keys.scarcity());
+            refuse(guard.refuse(denial, claim(request, publicUrl), keys.scarcity()), request, response);
+            return false;
         }
         keys.level().take(1);
-        return null;
+        return true;
     }
 
-    static void refuse(Refusal refusal, HttpServletRequest request, HttpServletResponse response) throws IOException {
+    private static void refuse(Refusal refusal, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
         Cors.shareRefusal(request, response);
-        Answers.refusal(response, refusal);
+        refusal.forEachField(response::setHeader);
+        Cors.exposePuzzle(response);
+        Problems.send(response, refusal.denial().status(), refusal.denial().document());
     }
 }

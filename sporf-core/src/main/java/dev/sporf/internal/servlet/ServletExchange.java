@@ -3,7 +3,6 @@ package dev.sporf.internal.servlet;
 import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.epoch.Reservation;
-import dev.sporf.internal.guard.Refusal;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.stream.StreamField;
 import dev.sporf.internal.protocol.wire.Problem;
@@ -82,10 +81,8 @@ public final class ServletExchange {
         if (response.hasBegun()) {
             return beginTooLate(sent);
         }
-        Refusal unpaid = signing.checkpoint().claimKey(request.asFirstSeen());
-        if (unpaid != null) {
+        if (!signing.admission().admitToKey(request.asFirstSeen(), response)) {
             leaveGate();
-            RouteGuard.refuse(unpaid, request, response);
             return false;
         }
         if (!reserveKey()) {
@@ -368,8 +365,8 @@ public final class ServletExchange {
         if (signing.sendUnsigned()) {
             return true;
         }
-        Answers.retrySoon(response);
-        Answers.problem(response, new Problem(503, refusal + " The request was not carried out."));
+        Problems.retrySoon(response);
+        Problems.send(response, new Problem(503, refusal + " The request was not carried out."));
         return false;
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Signing(
         Gate gate,
-        RouteGuard checkpoint,
+        Admission admission,
         Signatory signer,
         AllowedOrigins origins,
         OpenStreams streams,

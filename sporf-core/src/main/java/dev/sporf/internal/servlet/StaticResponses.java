@@ -56,7 +56,7 @@ public final class StaticResponses {
         prepare.run();
         response.setHeader(Protocol.ATTEST_URL, proofUrl + entry.query());
         // Every origin may load sporf.js, which must not open the proofs to all of them.
-        if (!ProofResources.isFor(request)) {
+        if (!Routes.isForProofs(request)) {
             Cors.shareWithAllowedOrigin(response, origins);
         }
         new FileAnswer(entry.file(), request, response).send();
