@@ -17,6 +17,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -324,7 +325,7 @@ class SmallHeapTest {
             client.setReceiveBufferSize(1024);
         }
         client.setSoTimeout(25_000);
-        client.connect(new InetSocketAddress("127.0.0.1", port));
+        client.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
         String head = line + " HTTP/1.1\r\nHost: localhost\r\nSporf-Nonce: " + Nonces.next() + "\r\n" + fields + "\r\n";
         client.getOutputStream().write(head.getBytes(US_ASCII));
         return client;
@@ -337,6 +338,7 @@ class SmallHeapTest {
         sockets.clear();
     }
 
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
     private void report(String format, Object... figures) {
         System.out.println(container + ": " + format.formatted(figures));
     }

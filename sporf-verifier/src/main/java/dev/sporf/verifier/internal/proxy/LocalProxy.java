@@ -8,6 +8,7 @@ import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.URI;
@@ -81,10 +82,11 @@ public final class LocalProxy implements AutoCloseable {
 
     /** A browser tries ::1 first for a name under localhost, and whoever listened there would be the site. */
     private static List<HttpServer> listen(int port) throws IOException {
-        HttpServer first = HttpServer.create(new InetSocketAddress("127.0.0.1", port), MAX_REQUESTS);
+        HttpServer first =
+                HttpServer.create(new InetSocketAddress(InetAddress.getAllByName("127.0.0.1")[0], port), MAX_REQUESTS);
         try {
-            InetSocketAddress second =
-                    new InetSocketAddress("::1", first.getAddress().getPort());
+            InetSocketAddress second = new InetSocketAddress(
+                    InetAddress.getAllByName("::1")[0], first.getAddress().getPort());
             return NetworkInterface.getByInetAddress(second.getAddress()) == null
                     ? List.of(first)
                     : List.of(first, HttpServer.create(second, MAX_REQUESTS));
