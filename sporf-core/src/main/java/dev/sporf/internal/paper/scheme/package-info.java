@@ -1,6 +1,6 @@
 /**
  * The arithmetic of the Sporf paper's ten off-line/on-line schemes: two many-times schemes, each composed with five
- * one-time schemes. Letters are those of {@code docs/schemes.md}.
+ * one-time schemes. Letters are those of section 15 of {@code docs/protocol.md}.
  */
 @NullMarked
 package dev.sporf.internal.paper.scheme;
