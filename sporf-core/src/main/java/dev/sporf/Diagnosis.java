@@ -77,7 +77,7 @@ final class Diagnosis {
     }
 
     private static List<String> warnings(Node node, @Nullable Session session) {
-        List<String> warnings = new ArrayList<>(node.epochs().upsets());
+        List<String> warnings = new ArrayList<>(node.epochs().disruptions());
         if (session != null) {
             session.time().warning().ifPresent(warnings::add);
         }

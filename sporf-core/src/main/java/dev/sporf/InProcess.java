@@ -47,7 +47,7 @@ final class InProcess implements Backend {
 
     @Override
     public StaticContent staticContent() {
-        return node.epochs().staticContent();
+        return node.staticContent();
     }
 
     @Override

@@ -1,27 +1,42 @@
 package dev.sporf;
 
 import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.KeySchedule;
+import dev.sporf.internal.epoch.RunKeys;
 import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.fleet.Fleet;
-import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.key.Schemes;
+import dev.sporf.internal.paper.stock.KeyStock;
+import dev.sporf.internal.statics.StaticContent;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** The parts of the epoch loop that outlast a stop and a start, so that an ended run's proofs are served. */
-record Node(SporfSettings settings, ProofStore store, Optional<Fleet> fleet, Signer signer, Epochs epochs) {
+record Node(
+        SporfSettings settings,
+        ProofStore store,
+        Optional<Fleet> fleet,
+        Signer signer,
+        StaticContent staticContent,
+        Epochs epochs) {
     static Node of(SporfSettings settings) {
-        KeySettings keys = settings.keys();
         EpochSettings epoch = settings.epochs();
         ProofStore store = new ProofStore(epoch.maxProofMemory(), epoch.maxWaiting());
         Signer signer = new Signer(epoch.maxStaleness(), System::nanoTime);
-        Supplier<Scheme> schemes = () -> Schemes.open(keys.scheme(), keys.pool(), keys.memoryProtection());
-        Epochs epochs = keys.stock()
-                .map(stock -> new Epochs(stock, store, signer, epoch.timing(), System::nanoTime))
-                .orElseGet(() -> new Epochs(schemes, store, signer, epoch.timing(), System::nanoTime));
+        StaticContent staticContent = new StaticContent();
+        staticContent.onChange(signer::wakeLoop);
+        Epochs epochs =
+                new Epochs(home -> keys(settings.keys(), home), List.of(staticContent), store, signer, epoch.timing());
         Optional<Fleet> fleet =
                 settings.sharedStore().map(shared -> new Fleet(shared, epoch.sharedLifetimes(), epoch.maxWaiting()));
-        return new Node(settings, store, fleet, signer, epochs);
+        return new Node(settings, store, fleet, signer, staticContent, epochs);
+    }
+
+    private static RunKeys keys(KeySettings keys, RunKeys.Home home) {
+        return keys.stock()
+                .<RunKeys>map(stock -> KeyStock.open(stock, home))
+                .orElseGet(
+                        () -> new KeySchedule(Schemes.open(keys.scheme(), keys.pool(), keys.memoryProtection()), home));
     }
 }

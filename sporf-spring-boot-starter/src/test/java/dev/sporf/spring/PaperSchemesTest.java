@@ -2,12 +2,13 @@ package dev.sporf.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.sporf.verifier.Policy;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -30,9 +31,7 @@ class PaperSchemesTest {
                 "sporf.keys.max-lease=2",
                 "sporf.epoch.refresh=100ms",
                 "server.tomcat.max-http-response-header-size=3KB")) {
-            while (app.status().poolAvailable() < 16) {
-                LockSupport.parkNanos(5_000_000);
-            }
+            await().atMost(Duration.ofMinutes(1)).until(() -> app.status().poolAvailable() >= 16);
             List<String> leases = new ArrayList<>();
             RestClient client = RestClient.builder()
                     .requestInterceptor(VerifyingInterceptor.of(Policy.trustOnFirstUse(app.url(""))))

@@ -2,6 +2,7 @@ package dev.sporf.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.sporf.SporfSettings;
 import dev.sporf.SporfTopic;
@@ -30,7 +31,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -89,9 +89,8 @@ class PaperSchemesTest {
 
     @BeforeEach
     void awaitKeys() {
-        while (server.sporf().status().poolAvailable() < 280) {
-            LockSupport.parkNanos(5_000_000);
-        }
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> server.sporf().status().poolAvailable() >= 280);
         PROOF_REQUESTS.clear();
         alteredLease = null;
     }

@@ -2,6 +2,7 @@ package dev.sporf.benchmarks.load;
 
 import dev.sporf.benchmarks.micro.EpochBenchmark;
 import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.KeySchedule;
 import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.epoch.store.ProofStore;
@@ -10,6 +11,7 @@ import dev.sporf.internal.key.Schemes;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.statics.Catalogue;
 import dev.sporf.internal.statics.Directory;
+import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.statics.StaticTree;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,12 +32,13 @@ final class StaticEpochs {
     private final Catalogue catalogue;
     private final StaticTree tree;
     private final LongStream.Builder epochNanos = LongStream.builder();
+    private final StaticContent content = new StaticContent();
     private final Epochs epochs = new Epochs(
-            () -> Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, 64, true)),
+            home -> new KeySchedule(Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, 64, true)), home),
+            List.of(content),
             new ProofStore(256L << 20, 1),
             new Signer(MINUTE, System::nanoTime),
-            new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE),
-            System::nanoTime);
+            new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE));
 
     private StaticEpochs(int files) throws IOException {
         Path directory = Path.of("benchmarks/target/files-" + files);
@@ -68,7 +71,7 @@ final class StaticEpochs {
 
     private void quote(Epochs.Sources sources) throws IOException {
         if (files > 0) {
-            epochs.staticContent().found(tree, System.nanoTime());
+            content.found(tree, System.nanoTime());
         }
         long start = System.nanoTime();
         epochs.quote(sources);

@@ -1,6 +1,7 @@
 package dev.sporf.benchmarks.micro;
 
 import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.KeySchedule;
 import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.epoch.store.ProofStore;
@@ -18,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -40,11 +42,11 @@ public class EpochBenchmark {
     private final String lines = "x".repeat(200);
     private final Signer signer = new Signer(MINUTE, System::nanoTime);
     private final Epochs epochs = new Epochs(
-            () -> Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, 2 * RESPONSES, true)),
+            home -> new KeySchedule(Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, 2 * RESPONSES, true)), home),
+            List.of(),
             new ProofStore(256L << 20, 1),
             signer,
-            new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE),
-            System::nanoTime);
+            new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE));
     private final Epochs.Sources sources = softwareSources();
 
     @Setup

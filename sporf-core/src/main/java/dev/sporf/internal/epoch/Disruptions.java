@@ -23,13 +23,13 @@ final class Disruptions {
     /** More than a slow answer from a time server can account for. */
     private static final Duration LEAST_STEP = Duration.ofSeconds(10);
 
-    private record Upset(String words, long nanoTime) {}
+    private record Disruption(String words, long nanoTime) {}
 
     private final LongSupplier nanoTime;
     private @Nullable TimeReading lastTime;
-    private volatile @Nullable Upset reset;
-    private volatile @Nullable Upset step;
-    private volatile @Nullable Upset restore;
+    private volatile @Nullable Disruption reset;
+    private volatile @Nullable Disruption step;
+    private volatile @Nullable Disruption restore;
 
     Disruptions(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
@@ -61,13 +61,13 @@ final class Disruptions {
         long now = nanoTime.getAsLong();
         return Stream.of(reset, step, restore)
                 .filter(Objects::nonNull)
-                .filter(upset -> now - upset.nanoTime() < TOLD_FOR.toNanos())
-                .map(Upset::words)
+                .filter(told -> now - told.nanoTime() < TOLD_FOR.toNanos())
+                .map(Disruption::words)
                 .toList();
     }
 
-    private Upset tell(String words) {
+    private Disruption tell(String words) {
         log.warn(words);
-        return new Upset(words, nanoTime.getAsLong());
+        return new Disruption(words, nanoTime.getAsLong());
     }
 }

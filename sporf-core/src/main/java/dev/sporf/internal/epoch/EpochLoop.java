@@ -49,7 +49,6 @@ public final class EpochLoop implements AutoCloseable {
             epochs.endRun();
             throw e;
         }
-        epochs.staticContent().onChange(() -> LockSupport.unpark(loop.thread));
         loop.thread.start();
         return loop;
     }

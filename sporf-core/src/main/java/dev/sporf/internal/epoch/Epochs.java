@@ -3,13 +3,10 @@ package dev.sporf.internal.epoch;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.epoch.store.RunProofs;
 import dev.sporf.internal.key.PoolStatus;
-import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.machine.Attester;
 import dev.sporf.internal.machine.time.TimeReading;
 import dev.sporf.internal.machine.time.TimeServerState;
 import dev.sporf.internal.machine.time.TimeSource;
-import dev.sporf.internal.paper.stock.KeyStock;
-import dev.sporf.internal.paper.stock.StockSettings;
 import dev.sporf.internal.protocol.log.RunLogs;
 import dev.sporf.internal.protocol.merkle.TreeHead;
 import dev.sporf.internal.protocol.proof.Attestation;
@@ -17,7 +14,6 @@ import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.proof.Standbys;
 import dev.sporf.internal.protocol.quote.QuoteInfo;
-import dev.sporf.internal.statics.StaticContent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +21,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes epochs, one at a time, and begins a new run when it must. It has no thread: {@link EpochLoop} drives it. */
@@ -33,68 +28,47 @@ public final class Epochs {
     /** The machine that an epoch speaks for, and where its time comes from. */
     public record Sources(Attester attester, boolean software, TimeSource time) {}
 
-    private final Function<RunProofs, RunKeys> newKeys;
+    private final Function<RunKeys.Home, RunKeys> newKeys;
+    private final List<LeafSource> leafSources;
     private final ProofStore store;
     private final Signer signer;
     private final Timing timing;
     private final LongSupplier nanoTime;
     private final Host host;
-    private final Disruptions upsets;
+    private final Disruptions disruptions;
     private final List<Run> runs = new ArrayList<>();
     private final AtomicLong made = new AtomicLong();
-    private final StaticContent staticContent = new StaticContent();
 
     private volatile @Nullable Run current;
     private volatile boolean beginningRun;
     private volatile long madeInLineByEndedRuns;
 
-    /** For the default scheme. */
-    public Epochs(Supplier<Scheme> schemes, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime) {
-        this(schemes, store, signer, timing, nanoTime, Host.real());
+    /** Each run gets its keys from {@code newKeys}, which may take long. */
+    public Epochs(
+            Function<RunKeys.Home, RunKeys> newKeys,
+            List<LeafSource> leafSources,
+            ProofStore store,
+            Signer signer,
+            Timing timing) {
+        this(newKeys, leafSources, store, signer, timing, System::nanoTime, Host.real());
     }
 
-    /** For one of the paper's schemes. */
-    public Epochs(StockSettings stock, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime) {
-        this(stock, store, signer, timing, nanoTime, Host.real());
-    }
-
-    Epochs(Supplier<Scheme> schemes, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime, Host host) {
-        this(
-                (RunProofs proofs) -> new KeySchedule(schemes.get(), proofs, timing),
-                store,
-                signer,
-                timing,
-                nanoTime,
-                host);
-    }
-
-    Epochs(StockSettings stock, ProofStore store, Signer signer, Timing timing, LongSupplier nanoTime, Host host) {
-        this(
-                (RunProofs proofs) -> new StockedKeys(KeyStock.open(
-                        stock,
-                        new KeyStock.Home(
-                                proofs, timing.keyLifetime(), timing.retention(), nanoTime, signer::wakeLoop))),
-                store,
-                signer,
-                timing,
-                nanoTime,
-                host);
-    }
-
-    private Epochs(
-            Function<RunProofs, RunKeys> newKeys,
+    Epochs(
+            Function<RunKeys.Home, RunKeys> newKeys,
+            List<LeafSource> leafSources,
             ProofStore store,
             Signer signer,
             Timing timing,
             LongSupplier nanoTime,
             Host host) {
         this.newKeys = newKeys;
+        this.leafSources = List.copyOf(leafSources);
         this.store = store;
         this.signer = signer;
         this.timing = timing;
         this.nanoTime = nanoTime;
         this.host = host;
-        this.upsets = new Disruptions(nanoTime);
+        this.disruptions = new Disruptions(nanoTime);
     }
 
     /** Quotes the tree as it is now, and lets the keys that it holds sign. */
@@ -107,7 +81,7 @@ public final class Epochs {
         } finally {
             // Also when the attestation fails, as it does if the reset has left the IMA list behind.
             if (!run.isSameBoot(sources.attester())) {
-                upsets.noteReset();
+                disruptions.noteReset();
                 endRun();
             }
         }
@@ -139,18 +113,14 @@ public final class Epochs {
         return run != null && run.proofs().retainsResponses();
     }
 
-    public StaticContent staticContent() {
-        return staticContent;
-    }
-
-    /** Whether it is making a new run's keys, which under the paper's schemes takes long. */
+    /** Whether it is making a new run's keys, which under some schemes takes long. */
     public boolean isBeginningRun() {
         return beginningRun;
     }
 
     /** The last TPM reset, step of the attested time and sign of a restore, in words, for a few minutes after each. */
-    public List<String> upsets() {
-        return upsets.recent();
+    public List<String> disruptions() {
+        return disruptions.recent();
     }
 
     public long made() {
@@ -173,11 +143,14 @@ public final class Epochs {
         return run == null ? "none" : run.keys().engine();
     }
 
-    /** Whether responses, static files or one-time keys wait for the next epoch, or the run for its end. */
+    /** Whether responses, keys or other leaves wait for the next epoch, or the run for its end. */
     boolean awaitsQuote() {
         Run run = current;
         boolean restored = run != null && run.watch().hasSeenSign();
-        return restored || !isSealed() || staticContent.awaitsQuote() || keysAwaitQuote();
+        return restored
+                || !isSealed()
+                || keysAwaitQuote()
+                || leafSources.stream().anyMatch(LeafSource::awaitsQuote);
     }
 
     boolean keysAwaitQuote() {
@@ -208,15 +181,15 @@ public final class Epochs {
             return false;
         }
         store.publish(identity(sources, epoch, time, standbys(run, sources, time), run.keys()));
-        signer.allow(run.keys().quoted(time), run.watch());
+        signer.allow(run, run.keys().quoted(time), time);
         made.incrementAndGet();
         return true;
     }
 
     // A run also ends when its time steps back: a later quote would make fresh what it dated ahead.
     private void lookForRestore(Run run, TimeReading time) throws IOException {
-        Optional<String> step = upsets.step(time);
-        step.ifPresent(upsets::noteStep);
+        Optional<String> step = disruptions.step(time);
+        step.ifPresent(disruptions::noteStep);
         if (run.hasEpoch()) {
             step.ifPresent(run.watch()::note);
         }
@@ -230,13 +203,13 @@ public final class Epochs {
         if (!run.proofs().isSealed() && publishEpoch(run, sources, run.timeOfFinalEpoch(time)) == null) {
             return;
         }
-        upsets.noteRestore(run.watch().sign().orElseThrow());
+        disruptions.noteRestore(run.watch().sign().orElseThrow());
         endRun();
     }
 
     /** Returns null if the TPM has been reset. */
     private @Nullable Epoch publishEpoch(Run run, Sources sources, TimeReading time) throws IOException {
-        Optional<StaticContent.Entered> staticTree = staticContent.enter(run.proofs(), time);
+        leafSources.forEach(source -> source.enter(run.proofs(), time));
 
         // The size is fixed before the logs are read, so the logs cover whatever made these leaves.
         TreeHead head = run.proofs().tree().head();
@@ -250,7 +223,7 @@ public final class Epochs {
 
         Epoch epoch = new Epoch(head.size(), head.root(), time.time(), attestation);
         run.proofs().publish(epoch, head, time.logs());
-        staticTree.ifPresent(entered -> entered.publish(epoch, head));
+        leafSources.forEach(source -> source.quoted(epoch, head));
         run.sealed(head.size(), time, nanoTime.getAsLong());
         return epoch;
     }
@@ -271,7 +244,7 @@ public final class Epochs {
     private RunKeys keysFor(RunProofs proofs) {
         beginningRun = true;
         try {
-            return newKeys.apply(proofs);
+            return newKeys.apply(new RunKeys.Home(proofs, timing, nanoTime, signer::wakeLoop));
         } catch (RuntimeException e) {
             store.forgetRun(proofs);
             throw e;

@@ -7,18 +7,46 @@ import dev.sporf.internal.key.SigningKey;
 import dev.sporf.internal.machine.time.TimeReading;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
+import dev.sporf.internal.protocol.wire.Hash;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the current key and the next one in a run's tree, and erases a key once it has retired. */
-final class KeySchedule implements RunKeys {
+public final class KeySchedule implements RunKeys {
     /** Attested time that steps back by less than this is jitter between readings. */
     private static final long JITTER_MILLIS = 5_000;
 
     private record Provable(KeyId id, long untilNanos) {}
+
+    private record ScheduledKey(KeyId id, String parameters, SigningKey secret, long retiresAtMillis)
+            implements QuotedKey {
+        @Override
+        public boolean signsAt(long nowMillis) {
+            return nowMillis < retiresAtMillis;
+        }
+
+        @Override
+        public byte @Nullable [] sign(Hash baseHash) {
+            return secret.sign(baseHash);
+        }
+    }
+
+    /** Oldest first. One can be erased just before its use, and then the next takes over. */
+    private record Scheduled(List<ScheduledKey> keys) implements QuotedKeys {
+        @Override
+        public boolean signAt(long nowMillis) {
+            return keys.get(keys.size() - 1).signsAt(nowMillis);
+        }
+
+        @Override
+        public List<ScheduledKey> take(Reservation reserved, Duration patience) {
+            return keys;
+        }
+    }
 
     private final Scheme scheme;
     private final RunProofs proofs;
@@ -26,10 +54,10 @@ final class KeySchedule implements RunKeys {
     private final Deque<ScheduledKey> keys = new ArrayDeque<>();
     private final List<Provable> provable = new ArrayList<>();
 
-    KeySchedule(Scheme scheme, RunProofs proofs, Timing timing) {
+    public KeySchedule(Scheme scheme, Home home) {
         this.scheme = scheme;
-        this.proofs = proofs;
-        this.timing = timing;
+        this.proofs = home.proofs();
+        this.timing = home.timing();
     }
 
     @Override
@@ -66,7 +94,7 @@ final class KeySchedule implements RunKeys {
 
     @Override
     public QuotedKeys quoted(TimeReading time) {
-        return new QuotedKeys(proofs, List.copyOf(keys), null, time);
+        return new Scheduled(List.copyOf(keys));
     }
 
     @Override
@@ -92,7 +120,8 @@ final class KeySchedule implements RunKeys {
         SigningKey secret = scheme.newKey();
         long notAfter = retiresAtMillis / 1000 + KeyLeaf.GRACE_SECONDS;
         KeyId id = proofs.enterKey(scheme.algorithm(), secret.publicKey(), notAfter);
-        keys.addLast(ScheduledKey.of(id, scheme.algorithm(), secret, retiresAtMillis));
+        String parameters = ";keyid=\"" + id + "\";alg=\"" + scheme.algorithm() + "\"";
+        keys.addLast(new ScheduledKey(id, parameters, secret, retiresAtMillis));
         Duration provableFor = timing.retention().plusSeconds(notAfter + 1).minusMillis(nowMillis);
         provable.add(new Provable(id, nowNanos + provableFor.toNanos()));
     }

@@ -1,10 +1,19 @@
 package dev.sporf.internal.epoch;
 
+import dev.sporf.internal.epoch.store.RunProofs;
 import dev.sporf.internal.key.PoolStatus;
 import dev.sporf.internal.machine.time.TimeReading;
+import java.util.function.LongSupplier;
 
-/** A run's keys, as the epoch loop sees them: a few that sign for a while each, or a stock that sign once each. */
-interface RunKeys extends AutoCloseable {
+/** A run's keys, as the epoch loop sees them. Each kind of scheme has its own. */
+public interface RunKeys extends AutoCloseable {
+    /**
+     * What keys need of their run.
+     *
+     * @param askForQuote wakes the epoch loop
+     */
+    record Home(RunProofs proofs, Timing timing, LongSupplier nanoTime, Runnable askForQuote) {}
+
     /** The {@code alg} of their leaves. */
     String algorithm();
 

@@ -1,27 +1,31 @@
 package dev.sporf.internal.statics;
 
+import dev.sporf.internal.epoch.LeafSource;
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.RunProofs;
 import dev.sporf.internal.machine.time.TimeReading;
 import dev.sporf.internal.protocol.merkle.Inclusion;
-import dev.sporf.internal.protocol.merkle.Leaves;
 import dev.sporf.internal.protocol.merkle.TreeHead;
 import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.proof.StaticProof;
 import dev.sporf.internal.protocol.wire.RunId;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where the scans and the epochs meet: the newest static tree, and the newest one that a quote holds. */
-public final class StaticContent {
+public final class StaticContent implements LeafSource {
     /** The files were this tree at that time on the monotonic clock, or later. */
     public record Scan(StaticTree tree, long nanoTime) {}
 
     private record Quoted(Scan scan, RunId run, StaticProofs proofs) {}
 
+    private record Entered(Scan scan, StaticLeaf leaf) {}
+
     private volatile @Nullable Scan newest;
     private volatile @Nullable Quoted quoted;
     private volatile Runnable onChange = () -> {};
+
+    /** What the epoch that is under way will hold. */
+    private @Nullable Entered entered;
 
     /** Takes a scan's result. */
     public void found(StaticTree tree, long nanoTime) {
@@ -49,6 +53,7 @@ public final class StaticContent {
     }
 
     /** Whether the files have changed since the newest quote. A scan that found no change can wait for the next. */
+    @Override
     public boolean awaitsQuote() {
         Scan scan = newest;
         Quoted last = quoted;
@@ -75,40 +80,37 @@ public final class StaticContent {
                 : NoProofException.notNow("No quote holds the static files yet. Ask again.");
     }
 
-    /** Enters the newest scan into the run's tree, unless a quote of this run has it. That is one leaf, for any tree. */
-    public Optional<Entered> enter(RunProofs run, TimeReading time) {
+    /** Enters the newest scan, unless a quote of this run has it. */
+    @Override
+    public void enter(RunProofs run, TimeReading time) {
+        release();
         Scan scan = newest;
         Quoted last = quoted;
-        if (scan == null
-                || (last != null && last.scan().equals(scan) && last.run().equals(run.id()))) {
-            return Optional.empty();
+        if (scan != null
+                && (last == null || !last.scan().equals(scan) || !last.run().equals(run.id()))) {
+            TreeHead files = scan.tree().head();
+            long scannedAt = time.unixMillisAt(scan.nanoTime());
+            entered = new Entered(scan, StaticLeaf.enter(run, time, files.size(), files.root(), scannedAt));
         }
-        // Verifiers take no leaf that is later than its epoch. An earlier time only makes it go stale sooner.
-        long currentAt =
-                Math.min(time.unixMillisAt(scan.nanoTime()), time.time().unixMillis());
-        TreeHead files = scan.tree().head();
-        long index = run.enterStaticTree(Leaves.staticTree(files.size(), files.root(), currentAt));
-        return Optional.of(new Entered(scan, run, currentAt, index));
     }
 
-    /** A static tree's leaf that waits for its quote. */
-    public final class Entered {
-        private final Scan scan;
-        private final RunProofs run;
-        private final long currentAt;
-        private final long index;
-
-        private Entered(Scan scan, RunProofs run, long currentAt, long index) {
-            this.scan = scan;
-            this.run = run;
-            this.currentAt = currentAt;
-            this.index = index;
+    @Override
+    public void quoted(Epoch epoch, TreeHead head) {
+        if (entered != null) {
+            StaticLeaf leaf = entered.leaf();
+            publish(
+                    entered.scan(),
+                    leaf.currentAt(),
+                    epoch,
+                    leaf.run().tree().inclusion(leaf.index(), head).orElseThrow());
+            release(); // The proofs have their own copy of its path.
         }
+    }
 
-        /** From now on these files are served, and proved by this epoch. */
-        public void publish(Epoch epoch, TreeHead head) {
-            Inclusion inclusion = run.tree().inclusion(index, head).orElseThrow();
-            StaticContent.this.publish(scan, currentAt, epoch, inclusion);
+    private void release() {
+        if (entered != null) {
+            entered.leaf().release();
+            entered = null;
         }
     }
 }

@@ -13,15 +13,15 @@ class DisruptionsTest {
             rig.passAndQuote(600);
             rig.wallClockSkewMillis.set(-9_000);
             rig.passAndQuote(1);
-            assertThat(rig.epochs.upsets()).isEmpty();
+            assertThat(rig.epochs.disruptions()).isEmpty();
 
             rig.wallClockSkewMillis.set(-19_000);
             rig.passAndQuote(1);
             rig.passAndQuote(299);
-            assertThat(rig.epochs.upsets()).isNotEmpty().allMatch(upset -> upset.contains("stepped back by 10 s"));
+            assertThat(rig.epochs.disruptions()).isNotEmpty().allMatch(upset -> upset.contains("stepped back by 10 s"));
 
             rig.pass(1);
-            assertThat(rig.epochs.upsets()).isEmpty();
+            assertThat(rig.epochs.disruptions()).isEmpty();
         }
     }
 }

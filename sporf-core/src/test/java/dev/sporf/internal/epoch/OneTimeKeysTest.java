@@ -2,6 +2,7 @@ package dev.sporf.internal.epoch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.paper.scheme.SchemeName;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -223,17 +223,15 @@ class OneTimeKeysTest {
         assertRefused(503, () -> rig.signer.lease(1));
     }
 
-    private void fillTo(int available) throws IOException {
-        do {
-            LockSupport.parkNanos(2_000_000);
+    private void fillTo(int available) {
+        await().pollInterval(Duration.ofMillis(2)).pollInSameThread().until(() -> {
             rig.quote();
-        } while (rig.epochs.pool().available() < available);
+            return rig.epochs.pool().available() >= available;
+        });
     }
 
     private void awaitNewKey() {
-        while (!rig.epochs.keysAwaitQuote()) {
-            LockSupport.parkNanos(1_000_000);
-        }
+        await().pollInterval(Duration.ofMillis(1)).until(rig.epochs::keysAwaitQuote);
     }
 
     private Reservation reserve(String lease) {

@@ -136,7 +136,7 @@ class RestoreTest {
     private void assertNewRunAfter(Signed before, String words) throws Exception {
         assertThat(rig.sign().run()).isNotEqualTo(before.run());
         assertThat(rig.seal(before).leaves()).hasSize(1);
-        assertThat(rig.epochs.upsets()).anyMatch(upset -> upset.contains(words) && upset.contains("new run"));
+        assertThat(rig.epochs.disruptions()).anyMatch(upset -> upset.contains(words) && upset.contains("new run"));
     }
 
     private static Arguments sign(String words, Sign sign) {

@@ -5,16 +5,17 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.key.PoolSettings;
-import dev.sporf.internal.key.Scheme;
 import dev.sporf.internal.key.Schemes;
 import dev.sporf.internal.machine.Attester;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.time.TimeAuthority;
 import dev.sporf.internal.machine.time.TimeSource;
+import dev.sporf.internal.paper.stock.KeyStock;
 import dev.sporf.internal.paper.stock.StockSettings;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.testing.TestQuoter;
 import java.io.IOException;
 import java.time.Clock;
@@ -25,7 +26,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** The signing side on a clock that the test moves, with no thread of its own. */
 final class Rig implements AutoCloseable {
@@ -39,6 +40,7 @@ final class Rig implements AutoCloseable {
     final TestQuoter timeTpm = new TestQuoter();
     final Signer signer = new Signer(Duration.ofSeconds(20), nanos::get);
     final Gate gate = new Gate(signer);
+    final StaticContent staticContent = new StaticContent();
     final ProofStore store;
     final Epochs epochs;
     final Epochs.Sources sources;
@@ -55,10 +57,10 @@ final class Rig implements AutoCloseable {
         store = new ProofStore(maxMemory, 2);
         Timing timing =
                 new Timing(Duration.ZERO, Duration.ofSeconds(5), Duration.ofSeconds(60), Duration.ofSeconds(60));
-        Supplier<Scheme> schemes = () -> Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, poolSize, true));
-        epochs = stock != null
-                ? new Epochs(stock, store, signer, timing, nanos::get, host.host)
-                : new Epochs(schemes, store, signer, timing, nanos::get, host.host);
+        Function<RunKeys.Home, RunKeys> keys = home -> stock != null
+                ? KeyStock.open(stock, home)
+                : new KeySchedule(Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, poolSize, true)), home);
+        epochs = new Epochs(keys, List.of(staticContent), store, signer, timing, nanos::get, host.host);
         ApplicationLog log = new ApplicationLog();
         TimeSource time = new TimeAuthority(new Attester(timeTpm, log, null), true, new WallClock(), nanos::get);
         sources = new Epochs.Sources(new Attester(tpm, log, null), true, time);

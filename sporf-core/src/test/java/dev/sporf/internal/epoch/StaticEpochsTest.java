@@ -23,7 +23,7 @@ class StaticEpochsTest {
     @BeforeEach
     void start() throws IOException {
         rig = new Rig(1 << 20, 16);
-        content = rig.epochs.staticContent();
+        content = rig.staticContent;
         rig.quote();
     }
 
@@ -45,6 +45,22 @@ class StaticEpochsTest {
         assertThat(rig.epochs.retainsResponses()).isFalse();
         rig.sign();
         assertThat(rig.epochs.retainsResponses()).isTrue();
+    }
+
+    @Test
+    void aResponseAmongOtherLeavesCountsUntilItsRetentionEnds() throws Exception {
+        rig.sign();
+        for (int i = 0; i < 6; i++) {
+            content.found(treeOf(1), rig.nanos.get());
+            rig.passAndQuote(10);
+            assertThat(rig.epochs.retainsResponses()).isTrue();
+        }
+
+        content.found(treeOf(1), rig.nanos.get());
+        rig.passAndQuote(11);
+
+        assertThat(rig.store.retainedLeaves()).isPositive();
+        assertThat(rig.epochs.retainsResponses()).isFalse();
     }
 
     @Test

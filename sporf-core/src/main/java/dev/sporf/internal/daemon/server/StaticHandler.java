@@ -3,11 +3,11 @@ package dev.sporf.internal.daemon.server;
 import dev.sporf.internal.daemon.link.Frame;
 import dev.sporf.internal.daemon.link.StaticRequest;
 import dev.sporf.internal.epoch.Signer;
-import dev.sporf.internal.epoch.StaticLeaf;
 import dev.sporf.internal.epoch.resource.Pending;
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.statics.StaticLeaf;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -29,10 +29,13 @@ final class StaticHandler {
             return frame.refusal("another static tree waits for its epoch");
         }
         try {
-            StaticLeaf leaf = signer.enterStaticTree(tree.size(), tree.root(), tree.age());
-            if (leaf == null) {
+            Signer.FreshEpoch epoch = signer.freshEpoch().orElse(null);
+            if (epoch == null) {
                 return frame.refusal("no quote is fresh");
             }
+            long scannedAt =
+                    epoch.time().unixMillisAt(System.nanoTime()) - tree.age().toMillis();
+            StaticLeaf leaf = StaticLeaf.enter(epoch.proofs(), epoch.time(), tree.size(), tree.root(), scannedAt);
             Seal seal = seal(leaf);
             // Verifiers take no leaf that is later than its epoch.
             return leaf.currentAt() > seal.epoch().time().unixMillis()
@@ -47,9 +50,14 @@ final class StaticHandler {
 
     private Seal seal(StaticLeaf leaf) throws NoProofException {
         List<Long> leaves = List.of(leaf.index());
-        store.awaitSeal(leaf.run(), leaves)
-                .completeOnTimeout(false, Pending.MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-        return store.seal(leaf.run(), leaves);
+        try {
+            signer.wakeLoop();
+            store.awaitSeal(leaf.run().id(), leaves)
+                    .completeOnTimeout(false, Pending.MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+            return store.seal(leaf.run().id(), leaves);
+        } finally {
+            leaf.release();
+        }
     }
 }

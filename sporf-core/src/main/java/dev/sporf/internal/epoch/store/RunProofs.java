@@ -20,11 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +42,13 @@ public final class RunProofs {
      */
     public record Snapshot(KeyProof keys, Map<RunId, RunLogs> logs, boolean ended) {}
 
-    private record Published(Epoch epoch, TreeHead head) {}
+    /** An epoch, and the tree as it quotes it. */
+    public record Published(Epoch epoch, TreeHead head) {}
+
+    /** Proves the key that has this number. */
+    public interface KeyProver {
+        KeyProof prove(long number) throws NoProofException;
+    }
 
     private record Waiter(long lastLeaf, CompletableFuture<Boolean> held) {}
 
@@ -53,13 +57,17 @@ public final class RunProofs {
     private final RunId id;
     private final MerkleTree tree;
     private final RunLogs logs;
-    private final KeyBatches keyBatches;
     private final Map<RunId, RunLogs> timeLogs = new LinkedHashMap<>();
     private final NavigableMap<Long, EnteredKey> keys = new TreeMap<>();
-    private final NavigableSet<Long> staticTrees = new TreeSet<>();
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
 
     private long nextKeyNumber;
+
+    // The newest pinned leaves that have no response between them.
+    private long pinnedFrom;
+    private long pinnedTo;
+
+    private volatile KeyProver keyProver = this::proofOfEnteredKey;
     private volatile @Nullable Published published;
     private volatile boolean ended;
 
@@ -67,7 +75,6 @@ public final class RunProofs {
         this.id = id;
         this.tree = tree;
         this.logs = logs;
-        this.keyBatches = new KeyBatches(id, tree);
     }
 
     public RunId id() {
@@ -78,22 +85,14 @@ public final class RunProofs {
         return tree;
     }
 
-    /** Where the paper's schemes enter their keys. A run has those or the default scheme's, never both. */
-    public KeyBatches keyBatches() {
-        return keyBatches;
+    /** Null before the first epoch. */
+    public @Nullable Published newest() {
+        return published;
     }
 
-    /** The proof of one-time keys that have been quoted and disclosed. */
-    public KeyProof proofOfOneTimeKeys(List<KeyId> ids) throws NoProofException {
-        Published newest = published;
-        if (newest == null) {
-            throw NoProofException.unknown("Run " + id + " has quoted no key yet.");
-        }
-        List<KeyProof.Key> listed = new ArrayList<>();
-        for (KeyId key : ids) {
-            listed.add(keyBatches.prove(key.number(), newest.head()));
-        }
-        return new KeyProof(newest.epoch(), listed);
+    /** For a run whose keys {@link #pin} their own leaves, and never use {@link #enterKey}. */
+    public void proveKeysWith(KeyProver prover) {
+        keyProver = prover;
     }
 
     /** Whether the newest epoch holds every leaf. */
@@ -103,30 +102,29 @@ public final class RunProofs {
 
     /** Whether any leaf that is kept is a response. */
     public synchronized boolean retainsResponses() {
-        long firstRetained = tree.size() - tree.retainedLeaves();
-        return tree.retainedLeaves() - staticTrees.tailSet(firstRetained).size() - keyBatches.leavesFrom(firstRetained)
-                > keys.values().stream()
-                        .filter(key -> key.index() >= firstRetained)
-                        .count();
+        long size = tree.size();
+        return (size > pinnedTo ? size : pinnedFrom) > tree.firstRetained();
+    }
+
+    /**
+     * Enters leaves that are not responses, side by side, and returns the first one's index. They stay provable until
+     * {@link MerkleTree#unpin}.
+     */
+    public synchronized long pin(List<Hash> leaves) {
+        long first = tree.appendPinned(leaves);
+        if (first > pinnedTo) {
+            pinnedFrom = first;
+        }
+        pinnedTo = first + leaves.size();
+        return first;
     }
 
     /** Enters a key into the tree, where it stays provable until {@link #forgetKey}. */
     public synchronized KeyId enterKey(String alg, Bytes publicKey, long notAfter) {
         KeyId keyId = new KeyId(id, nextKeyNumber++);
         KeyLeaf leaf = new KeyLeaf(keyId.toString(), alg, publicKey, notAfter);
-        keys.put(keyId.number(), new EnteredKey(leaf, tree.appendPinned(leaf.hash())));
+        keys.put(keyId.number(), new EnteredKey(leaf, pin(List.of(leaf.hash()))));
         return keyId;
-    }
-
-    /** Enters a static tree's leaf, which stays provable until the next one, and returns its index. */
-    public synchronized long enterStaticTree(Hash leaf) {
-        if (!staticTrees.isEmpty()) {
-            tree.unpin(staticTrees.last());
-        }
-        staticTrees.headSet(tree.size() - tree.retainedLeaves()).clear();
-        long index = tree.appendPinned(leaf);
-        staticTrees.add(index);
-        return index;
     }
 
     public synchronized void forgetKey(KeyId keyId) {
@@ -162,12 +160,10 @@ public final class RunProofs {
     }
 
     KeyProof keyProof(long number) throws NoProofException {
-        return keyBatches.hasEntered(number)
-                ? proofOfOneTimeKeys(List.of(new KeyId(id, number)))
-                : proofOfScheduledKey(number);
+        return keyProver.prove(number);
     }
 
-    private synchronized KeyProof proofOfScheduledKey(long number) throws NoProofException {
+    private synchronized KeyProof proofOfEnteredKey(long number) throws NoProofException {
         if (number < nextKeyNumber && !keys.containsKey(number)) {
             throw NoProofException.keyExpired();
         }

@@ -94,7 +94,7 @@ final class StockQueue {
         }
     }
 
-    /** A key of the lease, or else any. Completes with null if the shelf closes first. */
+    /** A key of the lease, or else any. Completes with null if the queue closes first. */
     synchronized CompletableFuture<@Nullable StockKey> claim(@Nullable String lease, Moment now) {
         StockKey key = lease == null ? null : leases.take(lease, now);
         if (key != null) {
