@@ -39,6 +39,9 @@
     <test.jvm.options>-Xcheck:jni -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm.options>
 
     <skipTests>false</skipTests>
+    <!-- JUnit tags. "test" leaves the slow suites to "verify", and only -Pqemu runs those that need an emulator. -->
+    <test.later>slow</test.later>
+    <test.never>qemu</test.never>
 
     <junit.version>5.14.5</junit.version>
     <netty.version>4.2.20.Final</netty.version>
@@ -192,12 +195,32 @@
               <sporf.test.root>${maven.multiModuleProjectDirectory}</sporf.test.root>
             </systemPropertyVariables>
           </configuration>
+          <executions>
+            <execution>
+              <id>default-test</id>
+              <configuration>
+                <excludedGroups>${test.later},${test.never}</excludedGroups>
+              </configuration>
+            </execution>
+            <execution>
+              <id>slow-test</id>
+              <phase>integration-test</phase>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <groups>${test.later}</groups>
+                <excludedGroups>${test.never}</excludedGroups>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <excludedGroups>${test.never}</excludedGroups>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             <properties>
@@ -228,6 +251,38 @@
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-maven-plugin</artifactId>
           <version>${spring-boot.version}</version>
+        </plugin>
+        <plugin>
+          <!-- Fails on a change that breaks a user of the release. .ci/baseline makes the jar that it compares with. -->
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.25.4</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${project.basedir}/src/released/api.jar</path>
+              </file>
+            </oldVersion>
+            <skipHtmlReport>true</skipHtmlReport>
+            <skipMarkdownReport>true</skipMarkdownReport>
+            <skipXmlReport>true</skipXmlReport>
+            <parameter>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+              <onlyModified>true</onlyModified>
+              <excludes>
+                <exclude>*.internal</exclude>
+              </excludes>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -268,6 +323,38 @@
       </modules>
     </profile>
     <profile>
+      <!-- A test that is named runs at once, slow or not. -->
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <test.later>none-such</test.later>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>slow-test</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the tests of protection keys and of Debian's kernel, which run under emulation and take minutes. -->
+      <id>qemu</id>
+      <properties>
+        <test.never>none-such</test.never>
+      </properties>
+    </profile>
+    <profile>
       <!-- The modules beside this POM are the libraries. Bound to verify, so that "package" stays quick. -->
       <id>library</id>
       <activation>
@@ -277,6 +364,21 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-jar</id>
+                <configuration>
+                  <archive>
+                    <manifestEntries>
+                      <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                    </manifestEntries>
+                  </archive>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.4.0</version>

@@ -15,7 +15,7 @@
 
   <properties>
     <native.strict>false</native.strict>
-    <excludedGroups>qemu</excludedGroups>
+    <module.name>dev.sporf</module.name>
   </properties>
 
   <dependencies>
@@ -129,6 +129,18 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <configuration>
+          <parameter>
+            <!-- Broken on purpose. CHANGELOG.md has the upgrade step. -->
+            <excludes combine.children="append">
+              <exclude>dev.sporf.SporfFilter$Builder#absoluteRedirects(boolean)</exclude>
+            </excludes>
+          </parameter>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 
@@ -180,13 +192,6 @@
       </activation>
       <properties>
         <native.strict>true</native.strict>
-      </properties>
-    </profile>
-    <profile>
-      <!-- Adds the test of protection keys on an emulated CPU. -->
-      <id>qemu</id>
-      <properties>
-        <excludedGroups/>
       </properties>
     </profile>
   </profiles>

@@ -13,6 +13,10 @@
   <name>Sporf Spring Boot starter</name>
   <description>@SporfSigned and its auto-configuration.</description>
 
+  <properties>
+    <module.name>dev.sporf.spring</module.name>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <!-- For the time server in the tests. -->
@@ -225,6 +229,10 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

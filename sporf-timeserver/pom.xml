@@ -13,6 +13,10 @@
   <name>Sporf time server</name>
   <description>Attested time over HTTP.</description>
 
+  <properties>
+    <module.name>dev.sporf.timeserver</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sporf</groupId>

@@ -13,6 +13,10 @@
   <name>Sporf verifier</name>
   <description>Verifies signed responses: a library, an HTTP client and a command line.</description>
 
+  <properties>
+    <module.name>dev.sporf.verifier</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sporf</groupId>
@@ -154,6 +158,18 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <configuration>
+          <parameter>
+            <!-- Broken on purpose. CHANGELOG.md has the upgrade step. -->
+            <excludes combine.children="append">
+              <exclude>dev.sporf.verifier.Verifier#verify(dev.sporf.verifier.Receipt)</exclude>
+            </excludes>
+          </parameter>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -18,7 +18,6 @@
     <spring-boot.run.skip>false</spring-boot.run.skip>
     <spring-boot.run.profiles>demo</spring-boot.run.profiles>
     <maven.install.skip>true</maven.install.skip>
-    <excludedGroups>qemu</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -110,13 +109,6 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <!-- WebDriver races with an extension that replaces the tab's page. A second try is reported as a flake. -->
-          <rerunFailingTestsCount>1</rerunFailingTestsCount>
-        </configuration>
-      </plugin>
-      <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
         <executions>
@@ -129,14 +121,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <!-- Adds KernelIT, which boots Debian's kernel under emulation and takes minutes. -->
-      <id>qemu</id>
-      <properties>
-        <excludedGroups/>
-      </properties>
-    </profile>
-  </profiles>
 </project>
