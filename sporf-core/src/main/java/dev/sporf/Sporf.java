@@ -3,6 +3,7 @@ package dev.sporf;
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.ExposedPasswordException;
 import dev.sporf.internal.statics.Scans;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,25 +43,34 @@ public final class Sporf implements AutoCloseable {
      *
      * @param settings how to sign
      * @return an instance that has not started
+     * @throws StartException if the class path has settings with a password in them
      * @throws IOException if the class path or the known clients' keys cannot be read
      */
     public static Sporf create(SporfSettings settings) throws IOException {
-        Backend backend = settings.keys().areInDaemon()
-                ? new InDaemon(settings)
-                : new InProcess(settings, ApplicationLog.ofThisProcess());
-        return new Sporf(settings, backend);
+        try {
+            Backend backend = settings.keys().areInDaemon()
+                    ? new InDaemon(settings)
+                    : new InProcess(settings, ApplicationLog.ofThisProcess());
+            return new Sporf(settings, backend);
+        } catch (ExposedPasswordException e) {
+            throw StartException.of(e);
+        }
     }
 
     /**
      * Opens the root and makes the first epoch, so that requests can be signed when this returns. Does nothing if it is
      * running.
      *
-     * @throws IOException if the TPM, the time server, the IMA list or the state directory cannot be used, or if the
-     *     daemon and this process refuse each other
+     * @throws IOException always a {@link StartException}: if the TPM, the time server, the IMA list or the state
+     *     directory cannot be used, or if the daemon and this process refuse each other
      */
     public synchronized void start() throws IOException {
         if (!running) {
-            open();
+            try {
+                open();
+            } catch (IOException e) {
+                throw StartException.of(e);
+            }
             running = true;
             frontend.gate().open();
         }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sporf.internal.machine.root.TpmUnavailableException;
 import dev.sporf.internal.protocol.log.LogReader;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.Identity;
@@ -18,6 +17,7 @@ import dev.sporf.testing.TpmRelay;
 import jakarta.servlet.AsyncContext;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -108,7 +108,33 @@ class SporfTest {
         Sporf sporf = Sporf.create(
                 settings().tpmDevice(directory.resolve("no-tpm").toString()).build());
 
-        assertThatThrownBy(sporf::start).isInstanceOf(TpmUnavailableException.class);
+        assertCannotStart(sporf, StartException.Kind.TPM_UNAVAILABLE, "sporf.tpm.device");
+    }
+
+    @Test
+    void anImaListThatIsMissingStopsStartUp() throws IOException {
+        try (Swtpm tpm = Swtpm.start(directory.resolve("tpm"))) {
+            String list = directory.resolve("no-list").toString();
+            Sporf sporf =
+                    Sporf.create(settings().tpmDevice(tpm.device()).imaLog(list).build());
+
+            assertCannotStart(sporf, StartException.Kind.IMA_UNREADABLE, "sporf.ima.log");
+        }
+    }
+
+    @Test
+    void aStateDirectoryThatIsAFileStopsStartUp() throws IOException {
+        Path file = Files.createFile(directory.resolve("file"));
+
+        assertCannotStart(
+                Sporf.create(settings().stateDir(file).build()), StartException.Kind.OTHER, "sporf.state-dir");
+    }
+
+    private static void assertCannotStart(Sporf sporf, StartException.Kind kind, String setting) {
+        assertThatThrownBy(sporf::start).isInstanceOfSatisfying(StartException.class, e -> {
+            assertThat(e.kind()).isEqualTo(kind);
+            assertThat(e.remedy()).contains(setting);
+        });
         assertThat(sporf.isRunning()).isFalse();
     }
 

@@ -21,7 +21,7 @@ final class SporfLifecycle implements SmartLifecycle {
         try {
             sporf.start();
         } catch (IOException e) {
-            throw new StartFailure(e);
+            throw new UncheckedIOException(e.getMessage(), e);
         }
     }
 
@@ -38,14 +38,5 @@ final class SporfLifecycle implements SmartLifecycle {
     @Override
     public int getPhase() {
         return BELOW_WEB_SERVER;
-    }
-
-    /** Lets the failure analyzer tell Sporf's I/O failures from anyone else's. */
-    static final class StartFailure extends UncheckedIOException {
-        private static final long serialVersionUID = 1L;
-
-        StartFailure(IOException cause) {
-            super(cause.getMessage(), cause);
-        }
     }
 }
