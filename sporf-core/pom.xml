@@ -87,6 +87,7 @@
               <includes>
                 <include>dev/sporf/testing/**</include>
                 <include>dev/sporf/TestDaemon.class</include>
+                <include>dev/sporf/internal/machine/root/PatientRoot.class</include>
                 <include>dev/sporf/internal/paper/scheme/TestKeys.class</include>
               </includes>
             </configuration>

@@ -2,7 +2,8 @@ package dev.sporf.verifier.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.machine.root.RootOfTrust;
+import dev.sporf.SporfSettings;
+import dev.sporf.internal.machine.root.PatientRoot;
 import dev.sporf.internal.protocol.quote.Quoter;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
@@ -22,6 +23,8 @@ final class ChildJvm implements AutoCloseable {
     enum Job {
         /** Reports its URL. */
         SERVE,
+        /** The same, with keys that last for {@link #KEY_LIFETIME}. It soon stops signing when a quote is held. */
+        SERVE_WITH_BRIEF_KEYS,
         /** Reports the hash of its attestation key. */
         QUOTE
     }
@@ -49,13 +52,16 @@ final class ChildJvm implements AutoCloseable {
 
     public static void main(String[] args) throws IOException {
         Path directory = Path.of("").toAbsolutePath();
-        if (Job.valueOf(args[0]) == Job.SERVE) {
-            TestServer server = Trial.serve(
-                    directory, TestServer.settings(directory).tpmDevice(args[1]).keyLifetime(KEY_LIFETIME));
-            announce(server.url(""));
+        Job job = Job.valueOf(args[0]);
+        if (job != Job.QUOTE) {
+            SporfSettings.Builder settings = TestServer.settings(directory).tpmDevice(args[1]);
+            if (job == Job.SERVE_WITH_BRIEF_KEYS) {
+                settings.keyLifetime(KEY_LIFETIME);
+            }
+            announce(Trial.serve(directory, settings).url(""));
         } else {
             Quoter quoter =
-                    RootOfTrust.open(args[1], directory.resolve("state")).quoter(Role.WEB);
+                    PatientRoot.open(args[1], directory.resolve("state")).quoter(Role.WEB);
             announce(Sha256.of(quoter.attestationKey().toArray()));
             quoter.quote(Hash.ZERO);
         }

@@ -43,7 +43,6 @@ class ProcessFaultsTest {
     void begin() throws Exception {
         tpm = Swtpm.start(directory.resolve("tpm"));
         relay = tpm.relay();
-        trial = Trial.begin(directory, startServer());
     }
 
     @AfterEach
@@ -54,6 +53,7 @@ class ProcessFaultsTest {
     /** The first to die is the server. The others only open the TPM and quote, as it does, since that is quicker. */
     @Test
     void itIsKilledInMidQuoteTenTimesRunning() throws Exception {
+        trial = Trial.begin(directory, startServer(Job.SERVE));
         Hash machine = machine();
         relay.hold();
         soon().until(relay::isHolding);
@@ -68,7 +68,7 @@ class ProcessFaultsTest {
             }
         }
 
-        trial.load().moveTo(startServer());
+        trial.load().moveTo(startServer(Job.SERVE));
         List<Call> calls = trial.recover(Fate.UNAVAILABLE, Fate.UNANSWERED);
         assertThat(withFate(Fate.UNAVAILABLE, calls)).isNotEmpty();
         assertThat(TpmTools.loadedHandles(tpm)).isEmpty();
@@ -77,6 +77,7 @@ class ProcessFaultsTest {
 
     @Test
     void itIsPausedPastItsKeysLifetimes() throws Exception {
+        trial = Trial.begin(directory, startServer(Job.SERVE_WITH_BRIEF_KEYS));
         server.signal("STOP");
         // The next key is quoted too, so it must retire as well.
         Instant resume = Instant.now().plus(ChildJvm.KEY_LIFETIME.multipliedBy(3));
@@ -102,8 +103,8 @@ class ProcessFaultsTest {
                 .hasSize(1);
     }
 
-    private URI startServer() throws IOException {
-        server = new ChildJvm(Job.SERVE, directory, relay.device());
+    private URI startServer(Job job) throws IOException {
+        server = new ChildJvm(job, directory, relay.device());
         return URI.create(server.report());
     }
 

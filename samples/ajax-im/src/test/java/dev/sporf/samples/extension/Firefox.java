@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
+import org.openqa.selenium.JavascriptException;
+import org.openqa.selenium.NoSuchWindowException;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.PageLoadStrategy;
 import org.openqa.selenium.WebDriverException;
@@ -61,7 +63,7 @@ final class Firefox implements AutoCloseable {
 
     /** Does something that takes the tab to another document, and waits for that to load. */
     void leave(Runnable action) {
-        run("document.documentElement.dataset.left = ''");
+        until("document.documentElement.dataset.left = ''; return true");
         action.run();
         // On its way to another process, a tab shows a blank document.
         until("return document.readyState === 'complete' && location.href !== 'about:blank'"
@@ -71,6 +73,15 @@ final class Firefox implements AutoCloseable {
     /** Runs the body of an async function in the page. It finds its arguments in {@code args}. */
     Object run(String body, Object... arguments) {
         return driver.executeScript("return (async (...args) => {" + body + "})(...arguments);", arguments);
+    }
+
+    /** Runs a script for which the extension replaces the page, perhaps before the driver has had its answer. */
+    void provoke(String body) {
+        try {
+            run(body);
+        } catch (JavascriptException | NoSuchWindowException unloaded) {
+            // The page that follows shows whether the script ran.
+        }
     }
 
     void until(String script) {

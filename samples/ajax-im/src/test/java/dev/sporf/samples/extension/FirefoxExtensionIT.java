@@ -269,7 +269,7 @@ class FirefoxExtensionIT {
             String report = "fetch('" + open.url().resolve("lab/ran-" + name) + "', { mode: 'no-cors' })";
             serve(guarded, "lab/" + name, name.equals("page") ? "<script>" + report + "</script>" : report);
             firefox.open(at("lab/plain"));
-            firefox.run(loader);
+            firefox.provoke(loader);
             extension.hasBlocked("digest-mismatch");
         });
         firefox.open(at("lab/page"));
@@ -325,7 +325,7 @@ class FirefoxExtensionIT {
         assertThat(fetch("text")).isEqualTo("failed");
 
         serve(guarded, "im.css", "h1 { order: 2 }");
-        firefox.run("fetch('../im.css')");
+        firefox.provoke("fetch('../im.css')");
         extension.hasBlocked("not-included");
         firefox.open(guarded.url());
         extension.hasBlocked("not-covered");
@@ -427,18 +427,19 @@ class FirefoxExtensionIT {
     void aDownloadIsSavedOnlyIfItVerifies() {
         Path honest = extension.downloads().resolve("honest.bin");
         firefox.open(at("lab/plain"));
-        firefox.run("location = 'file?honest.bin'");
+        firefox.provoke("location = 'file?honest.bin'");
         firefox.sees("body", "honest.bin has verified");
         eventually("the download").untilAsserted(() -> assertThat(honest).hasContent("honest"));
 
         serve(guarded, "lab/file", "forged");
         firefox.open(at("lab/plain"));
-        firefox.run("location = 'file?forged.bin'");
+        firefox.provoke("location = 'file?forged.bin'");
         extension.hasBlocked("digest-mismatch");
         assertThat(extension.downloads()).isDirectoryNotContaining(FirefoxExtensionIT::isForged);
 
         firefox.open(at("lab/plain"));
-        firefox.run("Object.assign(document.createElement('a'), { href: 'file?forged.bin', download: '' }).click()");
+        firefox.provoke(
+                "Object.assign(document.createElement('a'), { href: 'file?forged.bin', download: '' }).click()");
         extension.hasBlocked("unavailable");
         eventually("the deletion")
                 .untilAsserted(
