@@ -2,42 +2,57 @@ package dev.sporf.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Set;
+import dev.sporf.internal.protocol.wire.Json;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class VectorsTest {
     private static final Verifier VERIFIER = Verifier.of(Vectors.policy());
 
-    static Set<String> names() {
-        return Vectors.expected().keySet();
+    /** Beside the protocol's own, what {@link SchemeVectorWriter} and {@link StaticVectorWriter} have written. */
+    static List<String> sets() {
+        return List.of(".", "schemes", "static");
+    }
+
+    static Stream<Arguments> receipts() {
+        return sets().stream()
+                .flatMap(set -> expected(set).entrySet().stream()
+                        .map(vector -> arguments(
+                                set, vector.getKey(), vector.getValue().text())));
     }
 
     @ParameterizedTest
-    @MethodSource("names")
-    void eachReceiptGetsItsVerdictOrReason(String name) throws IOException {
-        assertThat(Vectors.judge(VERIFIER, Files.readString(Vectors.receipt(name))))
-                .isEqualTo(Vectors.expected().get(name));
+    @MethodSource("receipts")
+    void eachReceiptGetsItsVerdictOrReason(String set, String name, String expected) throws Exception {
+        String policy = Vectors.text(set + "/policy.json");
+        String receipt = Vectors.text(set + "/receipts/" + name + ".json");
+
+        assertThat(Vectors.judge(Verifier.of(Policy.parse(policy)), receipt)).isEqualTo(expected);
+        if (!set.equals(".")) { // The Node tests run those themselves.
+            SporfJs.assertAgrees(receipt, policy);
+        }
     }
 
-    @Test
-    void everyReceiptHasAnExpectation() throws IOException {
-        try (Stream<Path> files = Files.list(Vectors.DIRECTORY.resolve("receipts"))) {
-            assertThat(files)
-                    .containsExactlyInAnyOrderElementsOf(
-                            names().stream().map(Vectors::receipt).toList());
-        }
+    @ParameterizedTest
+    @MethodSource("sets")
+    void everyReceiptHasAnExpectation(String set) {
+        assertThat(Vectors.DIRECTORY.resolve(set + "/receipts").toFile().list())
+                .containsExactlyInAnyOrderElementsOf(expected(set).keySet().stream()
+                        .map(name -> name + ".json")
+                        .toList());
     }
 
     @Test
     void aReceiptThatIsWrittenAgainKeepsItsVerdict() throws Exception {
-        for (String name : names()) {
+        for (String name : Vectors.expected().keySet()) {
             String verdict = Vectors.expected().get(name);
             if (verdict.equals("sealed") || verdict.equals("provisional")) {
                 Receipt written = VERIFIER.verify(Receipt.read(Vectors.receipt(name)), State.PROVISIONAL)
@@ -61,5 +76,9 @@ class VectorsTest {
     void aReceiptWithoutASealIsNoEvidenceUnlessTheCallerAsks() {
         assertThatThrownBy(() -> VERIFIER.verify(Receipt.read(Vectors.receipt("no-seal-yet"))))
                 .isInstanceOf(UnavailableException.class);
+    }
+
+    private static Map<String, JsonValue> expected(String set) {
+        return Json.parse(Vectors.text(set + "/expected.json")).fields();
     }
 }
