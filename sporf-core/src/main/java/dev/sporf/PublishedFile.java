@@ -1,8 +1,8 @@
 package dev.sporf;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
+import dev.sporf.internal.AtomicFile;
 import dev.sporf.internal.protocol.blocks.Blocks;
 import dev.sporf.internal.protocol.blocks.FileMetadata;
 import dev.sporf.internal.protocol.merkle.MerkleTree;
@@ -22,7 +22,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,11 +68,11 @@ public final class PublishedFile {
         Path content =
                 Files.createDirectories(mirror.resolve(metadata.root().hex())).resolve(metadata.name());
         if (!Files.exists(content) || !metadata.describes(content)) {
-            replace(content, this::copyContent);
+            AtomicFile.replace(content, this::copyContent);
         }
         Path treeFile = mirror.resolve(metadata.treeName());
         if (!Files.exists(treeFile) || !Arrays.equals(Files.readAllBytes(treeFile), tiles)) {
-            replace(treeFile, temporary -> Files.write(temporary, tiles, CREATE_NEW));
+            AtomicFile.replace(treeFile, temporary -> Files.write(temporary, tiles, CREATE_NEW));
         }
     }
 
@@ -97,20 +96,6 @@ public final class PublishedFile {
         if (!metadata.describes(copy)) {
             throw new IOException(source + " has changed since it was hashed; publish it as a new revision");
         }
-    }
-
-    private static void replace(Path target, Maker maker) throws IOException {
-        Path temporary = target.resolveSibling(".sporf-" + UUID.randomUUID() + ".tmp");
-        try {
-            maker.make(temporary);
-            Files.move(temporary, target, ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(temporary);
-        }
-    }
-
-    private interface Maker {
-        void make(Path file) throws IOException;
     }
 
     /** A file's settings. */

@@ -13,6 +13,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,6 +59,7 @@ class PuzzlePropertiesTest {
     @Test
     void aMissingListOfClientsStopsTheStart() {
         assertThatThrownBy(() -> RunningApp.start(directory, "sporf.puzzles.known-clients=" + directory.resolve("no")))
-                .hasStackTraceContaining("(sporf.puzzles.known-clients): there is no such file");
+                .hasStackTraceContaining("sporf.puzzles.known-clients")
+                .hasRootCauseInstanceOf(NoSuchFileException.class);
     }
 }

@@ -2,10 +2,10 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
 import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.verifier.internal.file.UserFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -2,8 +2,8 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.verifier.internal.file.UserFiles;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;

@@ -2,6 +2,8 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.AtomicFile;
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.internal.protocol.proof.Seal;
@@ -14,12 +16,9 @@ import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.ReplayedLog;
-import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Response;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -59,14 +58,11 @@ public final class Receipt {
      * @throws RejectedException as {@link Reason#MALFORMED}, if it is not a receipt
      */
     public static Receipt read(Path file) throws IOException, RejectedException {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] saved = in.readNBytes(MAX_BYTES + 1);
-            if (saved.length > MAX_BYTES) {
-                throw new MalformedException("a receipt may have at most " + (MAX_BYTES >> 20) + " MiB");
-            }
-            return new Receipt(SavedText.decode(saved));
-        } catch (MalformedException e) {
-            throw RejectedException.malformed(e);
+        try {
+            return parse(UserFiles.read(file, MAX_BYTES));
+        } catch (UserFiles.TooLargeException e) {
+            throw RejectedException.malformed(
+                    new MalformedException("a receipt may have at most " + (MAX_BYTES >> 20) + " MiB", e));
         }
     }
 
@@ -76,8 +72,12 @@ public final class Receipt {
      * @throws RejectedException as {@link Reason#MALFORMED}, if it is not a receipt
      */
     public static Receipt parse(String json) throws RejectedException {
+        return parse(json.getBytes(UTF_8));
+    }
+
+    private static Receipt parse(byte[] saved) throws RejectedException {
         try {
-            return new Receipt(json.startsWith("\uFEFF") ? json.substring(1) : json);
+            return new Receipt(SavedText.decode(saved));
         } catch (MalformedException e) {
             throw RejectedException.malformed(e);
         }

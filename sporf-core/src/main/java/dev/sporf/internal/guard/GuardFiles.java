@@ -1,14 +1,11 @@
 package dev.sporf.internal.guard;
 
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
 import dev.sporf.internal.protocol.puzzle.FvdsPublicKey;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.SavedText;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -34,20 +31,15 @@ public final class GuardFiles {
 
     private static <T> T read(String setting, Path file, Function<byte[], T> reader) throws IOException {
         String failure = "Cannot use " + file + " (" + setting + "): ";
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] saved = in.readNBytes(ClientKeyFiles.MAX_SIZE + 1);
+        try {
+            byte[] saved = UserFiles.read(file, ClientKeyFiles.MAX_SIZE);
             if (saved.length == 0) {
                 throw new MalformedException("it is empty");
             }
-            if (saved.length > ClientKeyFiles.MAX_SIZE) {
-                throw new MalformedException("it is larger than 16 MB");
-            }
             return reader.apply(saved);
-        } catch (NoSuchFileException e) {
-            throw new IOException(failure + "there is no such file", e);
-        } catch (AccessDeniedException e) {
-            throw new IOException(failure + "permission denied", e);
-        } catch (IOException | MalformedException e) {
+        } catch (IOException e) {
+            throw new IOException(failure + UserFiles.explain(e), e);
+        } catch (MalformedException e) {
             throw new IOException(failure + e.getMessage(), e);
         }
     }

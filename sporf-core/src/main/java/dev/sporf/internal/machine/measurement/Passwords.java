@@ -1,7 +1,6 @@
 package dev.sporf.internal.machine.measurement;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.internal.protocol.wire.Text;
 import java.io.IOException;
 import java.io.StringReader;
@@ -36,7 +35,6 @@ final class Passwords {
             "(?i)true|false|\\{(?:cipher|bcrypt|scrypt|argon2|pbkdf2)[^}]*+}.*|ENC\\(.*\\)|\\$2[aby]\\$\\d\\d\\$.{53}"
                     + "|(?:classpath|file):.*|@[\\w.-]++@|\\{\\{.*}}");
 
-    private static final Pattern MARKS_OF_ENCODINGS = Pattern.compile("[\\x00\\uFEFF]|^\\uFFFD{2}");
     private static final Pattern BROKEN_ESCAPE = Pattern.compile("\\\\(?=u(?!\\p{XDigit}{4}))");
     private static final int MAX_NESTING = 8;
     private static final int MAX_VALUE_LENGTH = 4096;
@@ -49,8 +47,7 @@ final class Passwords {
 
     /** The key of the first one, fit to print. The name tells YAML from properties. */
     static Optional<String> find(String fileName, byte[] content) {
-        // The keys that matter are ASCII, so they read the same in any encoding once its marks are gone.
-        String text = MARKS_OF_ENCODINGS.matcher(new String(content, UTF_8)).replaceAll("");
+        String text = SavedText.salvage(content);
         List<Setting> settings =
                 fileName.toLowerCase(Locale.ROOT).endsWith(".properties") ? properties(text) : YamlSettings.of(text);
         return settings.stream()

@@ -2,9 +2,10 @@ package dev.sporf.internal.machine.root;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.sporf.internal.AtomicFile;
+import dev.sporf.internal.SecretFile;
 import dev.sporf.internal.protocol.quote.Role;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,9 +16,6 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Set;
@@ -101,26 +99,17 @@ final class KeyFiles {
 
     private void createOnce(Path file, Content content) throws IOException {
         if (!Files.isDirectory(directory)) {
-            Files.createDirectories(directory, permissions("rwx------"));
+            Files.createDirectories(directory, SecretFile.mode(directory, "rwx------"));
         }
         Path lockFile = directory.resolve("keys.lock");
         synchronized (THIS_PROCESS) {
-            try (FileChannel channel = FileChannel.open(lockFile, Set.of(CREATE, WRITE), permissions("rw-------"));
+            try (FileChannel channel =
+                            FileChannel.open(lockFile, Set.of(CREATE, WRITE), SecretFile.mode(directory, "rw-------"));
                     FileLock lock = channel.lock()) {
                 if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
-                    writeAtomically(file, content.make());
+                    AtomicFile.writePrivate(file, content.make().getBytes(US_ASCII));
                 }
             }
-        }
-    }
-
-    private void writeAtomically(Path file, String text) throws IOException {
-        Path draft = Files.createTempFile(directory, "key", ".tmp", permissions("rw-------"));
-        try {
-            Files.writeString(draft, text, US_ASCII, WRITE, SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
         }
     }
 
@@ -140,12 +129,5 @@ final class KeyFiles {
             writer.writeObject(new PemObject(PEM_TYPE, key.toPkcs8()));
         }
         return text.toString();
-    }
-
-    private FileAttribute<?>[] permissions(String mode) {
-        if (!directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            return new FileAttribute<?>[0];
-        }
-        return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))};
     }
 }

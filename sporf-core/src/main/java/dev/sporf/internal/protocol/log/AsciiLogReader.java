@@ -1,7 +1,6 @@
 package dev.sporf.internal.protocol.log;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.SavedText;
@@ -11,7 +10,6 @@ import java.util.Optional;
 
 /** Reads the kernel's ascii list. A name is printed as it is, so it may hold any bytes and span lines. */
 final class AsciiLogReader implements Iterator<LogEntry> {
-    private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
     private static final int MAX_LINES_PER_ENTRY = 64;
 
     /** One character for each byte. */
@@ -21,9 +19,7 @@ final class AsciiLogReader implements Iterator<LogEntry> {
     private int lineNumber = 1;
 
     AsciiLogReader(byte[] saved) {
-        boolean utf16 = !SavedText.charsetOf(saved).equals(UTF_8);
-        this.text = new String(utf16 ? SavedText.decode(saved).getBytes(UTF_8) : saved, ISO_8859_1);
-        this.position = text.startsWith(UTF_8_MARK) ? UTF_8_MARK.length() : 0;
+        this.text = new String(SavedText.toUtf8(saved), ISO_8859_1);
     }
 
     @Override

@@ -46,11 +46,9 @@ public final class ClientKeyFiles {
 
     private static <T> List<T> lines(byte[] saved, Function<String[], T> reader) {
         List<T> keys = new ArrayList<>();
-        List<String> lines = SavedText.decode(saved).lines().toList();
+        List<String> lines = SavedText.lines(SavedText.decode(saved));
         for (int i = 0; i < lines.size(); i++) {
-            // Files that were joined can have a byte-order mark on any line.
-            String line =
-                    lines.get(i).replace("\uFEFF", "").replace('\u00A0', ' ').strip();
+            String line = lines.get(i).replace('\u00A0', ' ').strip();
             try {
                 if (!line.isEmpty() && !line.startsWith("#")) {
                     keys.add(reader.apply(line.split("\\s+", -1)));

@@ -2,10 +2,10 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.SecretFile;
 import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
 import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.internal.file.SecretFile;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;

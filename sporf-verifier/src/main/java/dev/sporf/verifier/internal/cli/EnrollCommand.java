@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.AtomicFile;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Census;
@@ -14,7 +15,6 @@ import dev.sporf.verifier.internal.enrolment.UndecidedException;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.ProofCredentials;
-import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.Origins;
 import dev.sporf.verifier.internal.policy.PolicyDocument;

@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.internal.file.UserFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

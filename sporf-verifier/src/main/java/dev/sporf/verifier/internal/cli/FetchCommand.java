@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.AtomicFile;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.SporfClient;
@@ -8,7 +9,6 @@ import dev.sporf.verifier.TrustRoot;
 import dev.sporf.verifier.Verdict;
 import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.VerifiedResponse;
-import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
 import java.net.http.HttpRequest;

@@ -1,8 +1,8 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.internal.file.UserFiles;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
 import java.net.URI;

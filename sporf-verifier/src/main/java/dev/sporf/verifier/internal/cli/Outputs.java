@@ -1,6 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.verifier.internal.file.AtomicFile;
+import dev.sporf.internal.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

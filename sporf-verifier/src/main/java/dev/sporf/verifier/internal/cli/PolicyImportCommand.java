@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.verifier.internal.file.UserFiles;
 import dev.sporf.verifier.internal.listing.Importer;
 import dev.sporf.verifier.internal.listing.Listing;
 import dev.sporf.verifier.internal.policy.Baseline;

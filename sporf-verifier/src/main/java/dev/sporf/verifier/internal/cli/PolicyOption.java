@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.AtomicFile;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyFile;
 import dev.sporf.verifier.internal.policy.PolicyReader;

@@ -2,8 +2,8 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.internal.file.UserFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

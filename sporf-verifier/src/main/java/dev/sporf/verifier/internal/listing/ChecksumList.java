@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.listing;
 
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.internal.protocol.wire.Text;
 import java.util.List;
 import java.util.Locale;
@@ -15,7 +16,7 @@ final class ChecksumList {
     private static final Pattern TAGGED =
             Pattern.compile("([A-Za-z][\\w/-]{0,31}) ?\\((.+)\\) ?= (\\p{XDigit}+)\\h*", Pattern.DOTALL);
     private static final Pattern ESCAPE = Pattern.compile("\\\\(.?)", Pattern.DOTALL);
-    private static final Pattern INDENT = Pattern.compile("^[\\h\\uFEFF]+");
+    private static final Pattern INDENT = Pattern.compile("^\\h+");
     private static final String KEYRING = "%keyring:";
 
     private final Listing listing;
@@ -30,9 +31,7 @@ final class ChecksumList {
 
     void read(String text) {
         // sha256sum --zero ends each line with a NUL, and its names may hold line ends.
-        List<String> lines = text.endsWith("\0")
-                ? List.of(text.split("\0", -1))
-                : text.lines().toList();
+        List<String> lines = text.endsWith("\0") ? List.of(text.split("\0", -1)) : SavedText.lines(text);
         for (int i = 0; i < lines.size(); i++) {
             try {
                 readLine(INDENT.matcher(lines.get(i)).replaceFirst(""));

@@ -31,7 +31,8 @@ public record Importer(Optional<String> directory, boolean allowSha1) {
             readIma(saved, into);
             return;
         }
-        String text = decode(saved);
+        // A file's name need not be UTF-8, and a log reads such a name in the same way.
+        String text = new String(SavedText.toUtf8(saved), UTF_8);
         if (text.isBlank()) {
             throw new MalformedException("it is empty");
         } else if (holds(text, IMA_LINE)) {
@@ -66,14 +67,5 @@ public record Importer(Optional<String> directory, boolean allowSha1) {
     /** Text in UTF-8 or UTF-16 never has the three zero bytes of a PCR's number. */
     private static boolean isBinary(byte[] saved) {
         return saved.length >= Integer.BYTES && Arrays.equals(saved, 1, 4, new byte[3], 0, 3);
-    }
-
-    // A file's name need not be UTF-8, and a log reads such a name in the same way.
-    private static String decode(byte[] saved) {
-        if (!SavedText.charsetOf(saved).equals(UTF_8)) {
-            return SavedText.decode(saved);
-        }
-        String text = new String(saved, UTF_8);
-        return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
 }

@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.policy;
 
+import dev.sporf.internal.AtomicFile;
+import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.verifier.internal.file.AtomicFile;
 import dev.sporf.verifier.internal.file.EditLock;
-import dev.sporf.verifier.internal.file.UserFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -1,5 +1,7 @@
 package dev.sporf.verifier.internal.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.protocol.quote.AttestationKey;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Json;
@@ -21,15 +23,15 @@ public final class PolicyReader {
 
     private PolicyReader() {}
 
+    public static PolicyDocument read(String text) {
+        return read(text.getBytes(UTF_8));
+    }
+
     public static PolicyDocument read(byte[] saved) {
         if (saved.length > MAX_BYTES) {
             throw new MalformedException("the policy is larger than " + (MAX_BYTES >> 20) + " MB");
         }
-        return read(SavedText.decode(saved));
-    }
-
-    public static PolicyDocument read(String text) {
-        JsonValue json = Json.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        JsonValue json = Json.parse(SavedText.decode(saved));
         // The version comes first, since a newer one explains its unknown fields.
         json.find("version").ifPresent(PolicyReader::checkVersion);
         Spelling.refuseUnknownFields(json, "version", "maxAgeSeconds", "schemes", "machines", "baselines");

@@ -1,4 +1,4 @@
-package dev.sporf.verifier.internal.file;
+package dev.sporf.internal;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +12,15 @@ import java.nio.file.Path;
 public final class UserFiles {
     private UserFiles() {}
 
+    /** The file is past its limit. */
+    public static final class TooLargeException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        private TooLargeException(int maxBytes) {
+            super("it is larger than " + (maxBytes >> 20) + " MB");
+        }
+    }
+
     /** Reads to the end, since pipes and the kernel's files state no size. */
     public static byte[] read(Path file, int maxBytes) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
@@ -22,7 +31,7 @@ public final class UserFiles {
     public static byte[] read(InputStream in, int maxBytes) throws IOException {
         byte[] content = in.readNBytes(maxBytes);
         if (content.length == maxBytes && in.read() >= 0) {
-            throw new IOException("it is larger than " + (maxBytes >> 20) + " MB");
+            throw new TooLargeException(maxBytes);
         }
         return content;
     }

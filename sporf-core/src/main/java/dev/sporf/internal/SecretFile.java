@@ -1,13 +1,14 @@
-package dev.sporf.verifier.internal.file;
+package dev.sporf.internal;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
@@ -17,12 +18,9 @@ public final class SecretFile {
 
     /** Fails with {@code FileAlreadyExistsException} if anything has that name, even a link that leads nowhere. */
     public static void create(Path file, byte[] content) throws IOException {
-        FileChannel channel = open(file);
+        FileChannel channel = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), mode(file, "rw-------"));
         try (channel) {
-            ByteBuffer buffer = ByteBuffer.wrap(content);
-            while (buffer.hasRemaining()) {
-                channel.write(buffer);
-            }
+            Channels.newOutputStream(channel).write(content);
             channel.force(true);
         } catch (IOException e) {
             Files.deleteIfExists(file);
@@ -30,11 +28,12 @@ public final class SecretFile {
         }
     }
 
-    static FileChannel open(Path file) throws IOException {
-        if (!file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            return FileChannel.open(file, CREATE_NEW, WRITE);
-        }
-        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-        return FileChannel.open(file, Set.of(CREATE_NEW, WRITE), ownerOnly);
+    /** What gives a new file or directory these permissions. */
+    public static FileAttribute<?>[] mode(Path path, String permissions) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+                }
+                : new FileAttribute<?>[0];
     }
 }

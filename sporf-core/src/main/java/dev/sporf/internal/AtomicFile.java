@@ -1,12 +1,10 @@
-package dev.sporf.verifier.internal.file;
+package dev.sporf.internal;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -23,45 +21,50 @@ public final class AtomicFile {
 
     private AtomicFile() {}
 
-    /** Keeps the file's permissions and group, and writes through a symbolic link. */
+    /** Makes a new file. */
+    public interface Maker {
+        void make(Path draft) throws IOException;
+    }
+
+    /** Writes a file that a user names. It keeps its permissions and group, and a symbolic link is written through. */
     public static void write(Path file, byte[] content) throws IOException {
-        write(file, content, false);
+        write(file, content, draft -> {
+            copyAccess(file, Files.createFile(draft));
+            Files.write(draft, content, WRITE);
+        });
     }
 
     /** The same, but only its owner can read the new file, whoever could read the old. */
     public static void writePrivate(Path file, byte[] content) throws IOException {
-        write(file, content, true);
+        write(file, content, draft -> SecretFile.create(draft, content));
     }
 
-    private static void write(Path file, byte[] content, boolean isPrivate) throws IOException {
+    private static void write(Path file, byte[] content, Maker maker) throws IOException {
         checkWritable(file);
         if (isDevice(file)) {
             Files.write(file, content, WRITE);
-            return;
-        }
-        Path target = resolve(file);
-        Path temporary = target.resolveSibling(".sporf-" + UUID.randomUUID() + ".tmp");
-        try {
-            try (FileChannel channel =
-                    isPrivate ? SecretFile.open(temporary) : FileChannel.open(temporary, CREATE_NEW, WRITE)) {
-                if (!isPrivate) {
-                    copyAccess(target, temporary);
-                }
-                ByteBuffer buffer = ByteBuffer.wrap(content);
-                while (buffer.hasRemaining()) {
-                    channel.write(buffer);
-                }
-                channel.force(true);
-            }
-            rename(temporary, target);
-        } finally {
-            Files.deleteIfExists(temporary);
+        } else {
+            replace(resolve(file), maker);
         }
     }
 
-    static void rename(Path whole, Path target) throws IOException {
+    /** Puts a new file in the place of whatever has the name, unless the maker fails. */
+    public static void replace(Path target, Maker maker) throws IOException {
+        Path draft = target.resolveSibling(".sporf-" + UUID.randomUUID() + ".tmp");
+        try {
+            maker.make(draft);
+            try (FileChannel channel = FileChannel.open(draft, WRITE)) {
+                channel.force(true);
+            }
+            rename(draft, target);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    public static void rename(Path whole, Path target) throws IOException {
         Files.move(whole, target, ATOMIC_MOVE);
-        syncDirectory(directoryOf(target));
+        syncDirectory(directoryOf(target.toAbsolutePath()));
     }
 
     /** Finds the usual reasons for a write to fail, before work is done that cannot be repeated. */
@@ -84,7 +87,7 @@ public final class AtomicFile {
     }
 
     /** Where symbolic links lead, even to a file that is yet to be made. */
-    static Path resolve(Path file) throws IOException {
+    public static Path resolve(Path file) throws IOException {
         Path path = file.toAbsolutePath();
         for (int links = 0; Files.isSymbolicLink(path); links++) {
             if (links == MAX_LINKS) {
@@ -96,7 +99,7 @@ public final class AtomicFile {
     }
 
     // Such as /dev/null or a pipe, which a move would destroy.
-    static boolean isDevice(Path file) {
+    public static boolean isDevice(Path file) {
         return Files.exists(file) && !Files.isRegularFile(file);
     }
 
@@ -104,7 +107,7 @@ public final class AtomicFile {
         return Objects.requireNonNullElse(absolute.getParent(), absolute);
     }
 
-    static void copyAccess(Path from, Path to) throws IOException {
+    public static void copyAccess(Path from, Path to) throws IOException {
         PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
         if (view == null || !Files.exists(from)) {
             return;
