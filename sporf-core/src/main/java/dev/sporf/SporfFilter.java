@@ -1,13 +1,14 @@
 package dev.sporf;
 
-import dev.sporf.internal.servlet.BodyLimits;
 import dev.sporf.internal.servlet.BodyListener;
 import dev.sporf.internal.servlet.Dispatch;
 import dev.sporf.internal.servlet.Door;
-import dev.sporf.internal.servlet.MockRequests;
 import dev.sporf.internal.servlet.PublicUrl;
 import dev.sporf.internal.servlet.ServletExchange;
 import dev.sporf.internal.servlet.Signing;
+import dev.sporf.internal.servlet.body.BodyLimits;
+import dev.sporf.internal.servlet.container.Containers;
+import dev.sporf.internal.signing.FailurePolicy;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -57,7 +58,7 @@ public final class SporfFilter implements Filter {
                 PublicUrl.of(settings.publicUrl()),
                 builder.subjects::subject,
                 new BodyLimits(settings.maxBodySize(), builder.maxFormSize, builder.maxUploadSize),
-                settings.onFailure() == OnFailure.UNSIGNED);
+                settings.onFailure() == OnFailure.UNSIGNED ? FailurePolicy.SEND_UNSIGNED : FailurePolicy.REFUSE);
     }
 
     /** {@return a builder for a filter that signs every request it is mapped to} */
@@ -91,7 +92,7 @@ public final class SporfFilter implements Filter {
         if (exchange != null) {
             return exchange.begin(request);
         }
-        if (MockRequests.isMock(request)) {
+        if (Containers.isMock(request)) {
             return true;
         }
         throw new IllegalStateException(ABSENT);

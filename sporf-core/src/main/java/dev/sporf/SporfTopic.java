@@ -2,7 +2,7 @@ package dev.sporf;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sporf.internal.servlet.Topic;
+import dev.sporf.internal.servlet.topic.Topic;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Sporf's fields cross origins. Whether an origin may call at all stays the application's decision. */
@@ -65,15 +64,6 @@ public final class Cors {
             response.addHeader(EXPOSE_HEADERS, EXPOSED);
             origins.allow(origin, "true".equals(response.getHeader(ALLOW_CREDENTIALS)));
         }
-    }
-
-    /** Which of the application's fields a page of another origin can read, by their lower-case names. */
-    static Predicate<String> readableElsewhere(HttpServletResponse response) {
-        String exposed = String.join(",", response.getHeaders(EXPOSE_HEADERS));
-        List<String> names = List.of(exposed.toLowerCase(Locale.ROOT).strip().split("\\s*,\\s*"));
-        // With credentials, a browser takes the star for a name.
-        boolean all = names.contains("*") && !"true".equals(response.getHeader(ALLOW_CREDENTIALS));
-        return name -> all || name.equals("last-modified") || names.contains(name);
     }
 
     /** Opens a proof to the request's origin, unless the application's own rules have already spoken. */

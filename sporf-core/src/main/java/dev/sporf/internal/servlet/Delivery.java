@@ -1,17 +1,21 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.epoch.Reservation;
-import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.protocol.http.Protocol;
-import dev.sporf.internal.protocol.http.Tag;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.Problem;
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.internal.servlet.body.HeldBody;
+import dev.sporf.internal.signing.Caching;
+import dev.sporf.internal.signing.FailurePolicy;
+import dev.sporf.internal.signing.HeadSigner;
+import dev.sporf.internal.signing.RequestFacts;
+import dev.sporf.internal.signing.ResponseFields;
+import dev.sporf.internal.signing.ResponseHead;
+import dev.sporf.internal.signing.UnencodedDigest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,69 +27,62 @@ final class Delivery {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Signing signing;
-    private final ClientRequest client;
-    private final @Nullable String subject;
-    private final Reservation reservation;
+    private final HeadSigner signer;
+    private final RequestFacts client;
+    private final HttpServletResponse response;
+    private final ResponseHead head;
 
-    Delivery(Signing signing, ClientRequest client, @Nullable String subject, Reservation reservation) {
+    Delivery(Signing signing, HeadSigner signer, HttpServletResponse response) {
         this.signing = signing;
-        this.client = client;
-        this.subject = subject;
-        this.reservation = reservation;
+        this.signer = signer;
+        this.client = signer.request();
+        this.response = response;
+        this.head = new ServletHead(response, signing.origins());
     }
 
-    void deliver(ExchangeResponse held) throws IOException {
-        HeldBody body = held.take();
-        if (body == null) {
-            return;
-        }
-        HttpServletResponse response = (HttpServletResponse) held.getResponse();
-        boolean isBodiless = Protocol.isBodiless(client.method(), response.getStatus());
-        boolean isCoded = ResponseFields.hasTransferCoding(response);
-        ResponseFields.dropFraming(response);
+    void deliver(HeldBody body) throws IOException {
+        boolean isCoded = ResponseFields.dropTransferEncoding(head);
         String failure = body.failure();
         if (failure != null) {
-            fail(response, failure);
+            fail(failure);
         } else if (response.getStatus() == HttpServletResponse.SC_NOT_MODIFIED) {
-            notModified(response);
-        } else if (isCoded && !isBodiless) {
-            fail(response, "it has a Transfer-Encoding other than chunked");
-        } else if (body.missing() > 0 && !isBodiless) {
-            sendUnsignable(response, body, "its body is " + body.missing() + " bytes short of its Content-Length");
+            notModified();
+        } else if (isCoded && hasBody()) {
+            fail("it has a Transfer-Encoding other than chunked");
+        } else if (body.missing() > 0 && hasBody()) {
+            sendUnsignable(body, "its body is " + body.missing() + " bytes short of its Content-Length");
         } else {
-            signAndSend(response, body);
+            signAndSend(body);
         }
     }
 
     /** Caches merge a 304's fields into what they hold, so it carries no digest and no signature. */
-    private void notModified(HttpServletResponse response) throws IOException {
-        if (client.nonce() == null) {
-            Caching.varyOnNonce(response);
-            return;
-        }
+    private void notModified() throws IOException {
         String cause = "it is a 304, and a request with Sporf-Nonce must be answered in full";
-        if (signing.sendUnsigned()) {
-            logUnsigned(client, cause);
-        } else {
-            fail(response, cause);
+        if (client.nonce() == null) {
+            Caching.varyOnNonce(head);
+        } else if (!signing.onFailure().excuses(client, cause)) {
+            fail(cause);
         }
     }
 
-    private void signAndSend(HttpServletResponse response, HeldBody body) throws IOException {
+    private void signAndSend(HeldBody body) throws IOException {
         Hash digest = null;
-        if (!Protocol.isBodiless(client.method(), response.getStatus())) {
+        if (hasBody()) {
             try {
                 digest = UnencodedDigest.of(
                         body,
                         response.getHeader("Content-Encoding"),
                         signing.limits().maxBodySize());
             } catch (IOException e) {
-                sendUnsignable(response, body, String.valueOf(e.getMessage()));
+                sendUnsignable(body, String.valueOf(e.getMessage()));
                 return;
             }
         }
-        if (sign(response, digest) || signing.sendUnsigned()) {
-            send(response, body);
+        boolean insists = signing.onFailure().insistsOnKey();
+        Duration patience = insists && signing.gate().isOpen() ? PATIENCE : Duration.ZERO;
+        if (signer.signWhole(head, digest, patience) || !insists) {
+            send(body);
         } else {
             log.error("No key was live to sign the answer to {} {}", client.method(), Text.printable(client.path()));
             ExchangeResponse.clearContent(response);
@@ -94,21 +91,11 @@ final class Delivery {
         }
     }
 
-    private boolean sign(HttpServletResponse response, @Nullable Hash digest) {
-        ResponseFields.prepare(response, client, subject);
-        SignatureBase base = SignatureBase.of(client, response, digest);
-        Duration patience = signing.sendUnsigned() || !signing.gate().isOpen() ? Duration.ZERO : PATIENCE;
-        Signed signed = signing.signer().sign(base.lines(), base.components(), Tag.RESPONSE, reservation, patience);
-        if (signed == null) {
-            return false;
-        }
-        ResponseFields.addSignature(response, client, base.digestField(), signed);
-        Cors.shareWithAllowedOrigin(response, signing.origins());
-        FieldsSigner.addIfAsked(signing.signer(), client, response, signed);
-        return true;
+    private boolean hasBody() {
+        return !Protocol.isBodiless(client.method(), response.getStatus());
     }
 
-    private void send(HttpServletResponse response, HeldBody body) throws IOException {
+    private void send(HeldBody body) throws IOException {
         if (!ResponseFields.mayHaveContent(response.getStatus())) {
             response.setContentLength(-1); // Jetty would miss the body whose length the handler stated.
             return;
@@ -123,32 +110,23 @@ final class Delivery {
         body.writeTo(response.getOutputStream());
     }
 
-    private void sendUnsignable(HttpServletResponse response, HeldBody body, String cause) throws IOException {
-        if (signing.sendUnsigned()) {
-            logUnsigned(client, cause);
-            send(response, body);
+    private void sendUnsignable(HeldBody body, String cause) throws IOException {
+        if (signing.onFailure().excuses(client, cause)) {
+            send(body);
         } else {
-            fail(response, cause);
+            fail(cause);
         }
     }
 
     /** Answers with a problem in place of what the handler made, and signs that. */
-    private void fail(HttpServletResponse response, String cause) throws IOException {
-        logUnsignable(client, cause);
+    private void fail(String cause) throws IOException {
+        FailurePolicy.logUnsignable(client, cause);
         ExchangeResponse.clearContent(response);
         response.setStatus(500);
         response.setContentType(Problem.MEDIA_TYPE);
         response.setHeader("Cache-Control", "no-store");
         Problem problem =
                 new Problem(500, "The request was carried out, but its answer cannot be signed: " + cause + ".");
-        signAndSend(response, HeldBody.of(Json.write(problem.toJson())));
-    }
-
-    static void logUnsignable(ClientRequest client, String cause) {
-        log.error("Cannot sign the answer to {} {}: {}", client.method(), Text.printable(client.path()), cause);
-    }
-
-    static void logUnsigned(ClientRequest client, String cause) {
-        log.warn("Sending the answer to {} {} unsigned: {}", client.method(), Text.printable(client.path()), cause);
+        signAndSend(HeldBody.of(Json.write(problem.toJson())));
     }
 }

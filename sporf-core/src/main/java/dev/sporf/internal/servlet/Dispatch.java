@@ -35,7 +35,7 @@ public final class Dispatch {
     private static void resume(
             ServletExchange exchange, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (exchange.isDispatching()) {
+        if (exchange.turn().isDispatching()) {
             forward(exchange, request, response, chain);
             return;
         }
@@ -52,17 +52,18 @@ public final class Dispatch {
             chain.doFilter(request, response);
             return;
         }
+        Turn turn = exchange.turn();
         exchange.response().beginForward();
         chain.doFilter(request, response);
-        if (!exchange.isAsync() && exchange.events() != null) {
+        if (!turn.isSuspending() && exchange.events() != null) {
             exchange.finish();
         }
-        if (exchange.isAsync() || !exchange.response().isHolding()) {
+        if (turn.isSuspending() || !exchange.response().isHolding()) {
             return;
         }
         // A container may now close its own response behind our back. A wrapper that keeps the close has more to write.
         close(response);
-        if (exchange.response().isWhole()) {
+        if (exchange.response().state().phase() == ExchangeState.Phase.WHOLE) {
             exchange.finish();
         }
     }
@@ -82,16 +83,17 @@ public final class Dispatch {
             HttpServletResponse response,
             FilterChain chain)
             throws IOException, ServletException {
-        exchange.enterDispatch(request.getDispatcherType());
+        Turn turn = exchange.turn();
+        turn.enterDispatch(request.getDispatcherType() == DispatcherType.ERROR);
         try {
             if (!begin || exchange.begin(request)) {
                 chain.doFilter(request, response);
             }
-            if (exchange.client() != null && !exchange.isAsync() && request.isAsyncStarted()) {
+            if (exchange.client() != null && !turn.isSuspending() && request.isAsyncStarted()) {
                 // Started on the container's own request. What is held so far is not the answer.
                 var unused = SigningAsyncContext.start(request.getAsyncContext(), exchange);
             }
-            if (!exchange.isAsync()) {
+            if (!turn.isSuspending()) {
                 exchange.finish();
             }
         } catch (IOException | ServletException | RuntimeException e) {
@@ -99,7 +101,7 @@ public final class Dispatch {
                 throw e;
             }
         } finally {
-            if (!exchange.isAsync()) {
+            if (!turn.isSuspending()) {
                 exchange.response().leaveToContainer(); // Frees the body, which after an Error is still held.
             }
             exchange.leaveDispatch();

@@ -2,6 +2,11 @@ package dev.sporf.internal.servlet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sporf.internal.servlet.body.RequestBody;
+import dev.sporf.internal.servlet.body.RequestStream;
+import dev.sporf.internal.servlet.container.Containers;
+import dev.sporf.internal.servlet.stream.Login;
+import dev.sporf.internal.signing.RequestFacts;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
@@ -50,7 +55,7 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
     /** Calls a listener as a container would: on a thread of its own, once the dispatch that set it has ended. */
     void callListener(Runnable call) {
         AsyncContext context = getAsyncContext();
-        exchange.afterDispatch(() -> context.start(call));
+        exchange.turn().afterDispatch(() -> context.start(call));
     }
 
     void closeBody() {
@@ -61,7 +66,9 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
 
     @Override
     public ServletInputStream getInputStream() throws IOException {
-        return body == null ? super.getInputStream() : new RequestStream(super.getInputStream(), body, this);
+        return body == null
+                ? super.getInputStream()
+                : new RequestStream(super.getInputStream(), body, this::callListener);
     }
 
     @Override
@@ -96,7 +103,7 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
 
     @Override
     public String getContextPath() {
-        ClientRequest client = exchange.client();
+        RequestFacts client = exchange.client();
         return client != null && hasForwardedPrefix() ? client.contextPath() : super.getContextPath();
     }
 
@@ -112,7 +119,7 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
     @Override
     @SuppressWarnings("JdkObsolete") // The servlet API's own return type.
     public StringBuffer getRequestURL() {
-        ClientRequest client = exchange.client();
+        RequestFacts client = exchange.client();
         if (client == null || !hasForwardedPrefix()) {
             return super.getRequestURL();
         }
@@ -122,7 +129,7 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
     @Override
     public @Nullable Object getAttribute(String name) {
         Object value = super.getAttribute(name);
-        ClientRequest client = exchange.client();
+        RequestFacts client = exchange.client();
         // Spring puts the header's prefix into the path that an error page shows.
         boolean isErrorPath = value != null && RequestDispatcher.ERROR_REQUEST_URI.equals(name);
         return client != null && isErrorPath && hasForwardedPrefix() ? client.path() : value;
@@ -180,7 +187,7 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
     }
 
     private boolean isHidden(String name) {
-        ClientRequest client = exchange.client();
+        RequestFacts client = exchange.client();
         if (client == null) {
             return false;
         }
@@ -191,7 +198,7 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
 
     /** A header's prefix would reach signed redirects and links, so the configured one takes its place. */
     private boolean hasForwardedPrefix() {
-        return !super.getContextPath().equals(ClientRequest.unwrap(this).getContextPath());
+        return !super.getContextPath().equals(Containers.own(this).getContextPath());
     }
 
     private static boolean isAmong(String name, List<String> names) {

@@ -1,7 +1,12 @@
 package dev.sporf.internal.servlet;
 
-import dev.sporf.internal.protocol.stream.StreamField;
 import dev.sporf.internal.protocol.wire.Problem;
+import dev.sporf.internal.servlet.ExchangeState.Event;
+import dev.sporf.internal.servlet.ExchangeState.Phase;
+import dev.sporf.internal.servlet.body.HeldBody;
+import dev.sporf.internal.servlet.container.Redirect;
+import dev.sporf.internal.signing.FieldText;
+import dev.sporf.internal.signing.RequestFacts;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletResponse;
@@ -28,12 +33,8 @@ final class ExchangeResponse extends FreezableResponse {
 
     private static final Pattern CHARSET = Pattern.compile(";\\s*charset\\s*=", Pattern.CASE_INSENSITIVE);
 
-    /** One of the wrapped response's {@code send} methods, with its arguments. */
-    interface Call {
-        void send() throws IOException;
-    }
-
     private final ServletExchange exchange;
+    private final ExchangeState state = new ExchangeState();
     private final ResponseStream stream;
 
     private boolean usingStream;
@@ -43,7 +44,7 @@ final class ExchangeResponse extends FreezableResponse {
     ExchangeResponse(HttpServletResponse response, ServletExchange exchange) {
         super(response);
         this.exchange = exchange;
-        this.stream = new ResponseStream(this, exchange);
+        this.stream = new ResponseStream(this, exchange, state);
     }
 
     /** Empties a response for another body. Cookies, CORS and security fields stay. */
@@ -56,25 +57,24 @@ final class ExchangeResponse extends FreezableResponse {
         return usingContainerWriter || getResponse().isCommitted();
     }
 
-    boolean isHolding() {
-        return stream.isHolding();
+    ExchangeState state() {
+        return state;
     }
 
-    void sendUnsigned(String cause) throws IOException {
-        stream.sendUnsigned(cause);
+    ResponseStream stream() {
+        return stream;
+    }
+
+    boolean isHolding() {
+        return state.phase().isHeld();
     }
 
     /** Not every container tells a wrapper that a forward drops what was written. */
     void beginForward() {
-        if (stream.isHolding() && !isFrozen()) {
+        if (isHolding() && !isFrozen()) {
             resetBuffer();
             forgetOutput();
         }
-    }
-
-    /** Whether the handler has ended a held body. */
-    boolean isWhole() {
-        return stream.isHolding() && stream.isWhole();
     }
 
     void hold() {
@@ -93,12 +93,6 @@ final class ExchangeResponse extends FreezableResponse {
         return body;
     }
 
-    /** Signs a topic's head, and stops holding. Returns null if the response has failed, or goes unsigned. */
-    @Nullable
-    StreamHead beginStream(StreamField field) throws IOException {
-        return stream.beginStream(field);
-    }
-
     /** Sends held events as the stream that they are, though their handler never flushed. */
     void releaseEvents() throws IOException {
         finishText();
@@ -106,7 +100,7 @@ final class ExchangeResponse extends FreezableResponse {
     }
 
     void replaceWith(Problem problem) throws IOException {
-        if (!stream.isPassing()) {
+        if (!state.phase().isPassing()) {
             stream.hold();
         }
         clearContent(this);
@@ -118,24 +112,27 @@ final class ExchangeResponse extends FreezableResponse {
         return events == null ? stream.hasFailed() : events.isCut();
     }
 
-    void timedOut() {
-        stream.timedOut();
-    }
-
     /** Drops what is held: the container is going to dispatch an error page. */
     void leaveToContainer() {
         stream.leave();
     }
 
-    /** Gives way to another wrapper, and says whether a signed answer is still owed. */
-    boolean abandon() {
+    /** Gives way to a wrapper of another response, which holds in its turn if a signed answer is still owed. */
+    ExchangeResponse giveWayTo(HttpServletResponse dispatched) {
         stream.leave();
-        return stream.isLeft();
+        ExchangeResponse next = new ExchangeResponse(dispatched, exchange);
+        if (state.phase() != Phase.UNDECIDED) {
+            next.state.on(Event.DECIDE);
+        }
+        if (state.phase() == Phase.LEFT && !dispatched.isCommitted()) {
+            next.hold();
+        }
+        return next;
     }
 
     /** Takes up a later dispatch, which is an error page if the answer was left to the container. */
     void resume() {
-        if (stream.isLeft()) {
+        if (state.phase() == Phase.LEFT) {
             stream.hold();
             forgetOutput();
         }
@@ -143,10 +140,9 @@ final class ExchangeResponse extends FreezableResponse {
 
     @Override
     boolean isFrozen() {
-        if (stream.isPassing()) {
-            return false;
-        }
-        return exchange.fence().excludesCaller() || (stream.isHolding() ? stream.isCommitted() : !stream.isLeft());
+        Phase phase = state.phase();
+        return !phase.isPassing()
+                && (exchange.turn().excludesCaller() || (phase != Phase.HOLDING && phase != Phase.LEFT));
     }
 
     @Override
@@ -164,7 +160,7 @@ final class ExchangeResponse extends FreezableResponse {
         if (writer != null) {
             throw new IllegalStateException("getWriter() has already been called for this response");
         }
-        if (stream.isPassing()) {
+        if (state.phase().isPassing()) {
             var unused = super.getOutputStream(); // The container keeps its own account of stream and writer.
         }
         exchange.noteSubject();
@@ -177,7 +173,7 @@ final class ExchangeResponse extends FreezableResponse {
         if (writer != null) {
             return writer;
         }
-        if (stream.isPassing()) {
+        if (state.phase().isPassing()) {
             PrintWriter containers = super.getWriter();
             usingContainerWriter = true;
             return containers;
@@ -221,7 +217,7 @@ final class ExchangeResponse extends FreezableResponse {
 
     @Override
     public void flushBuffer() throws IOException {
-        if (stream.isPassing()) {
+        if (state.phase().isPassing()) {
             super.flushBuffer();
         } else {
             exchange.noteSubject();
@@ -239,7 +235,7 @@ final class ExchangeResponse extends FreezableResponse {
 
     @Override
     public void reset() {
-        if (stream.isHolding() && isIncluded()) {
+        if (isHolding() && isIncluded()) {
             return;
         }
         takeBackFlush();
@@ -279,13 +275,13 @@ final class ExchangeResponse extends FreezableResponse {
         redirect(location, clearBuffer, () -> super.sendRedirect(location, status, clearBuffer));
     }
 
-    private void redirect(String location, boolean clearBuffer, Call call) throws IOException {
-        if (stream.isHolding() && isIncluded()) {
+    private void redirect(String location, boolean clearBuffer, Redirect.Call call) throws IOException {
+        if (isHolding() && isIncluded()) {
             return;
         }
         requireUncommitted();
-        ClientRequest client = exchange.client();
-        if (client == null || !stream.isHolding()) {
+        RequestFacts client = exchange.client();
+        if (client == null || !isHolding()) {
             call.send();
             return;
         }
@@ -297,8 +293,8 @@ final class ExchangeResponse extends FreezableResponse {
         stream.close();
     }
 
-    private void error(int status, Call call) throws IOException {
-        if (stream.isHolding() && isIncluded()) {
+    private void error(int status, Redirect.Call call) throws IOException {
+        if (isHolding() && isIncluded()) {
             return;
         }
         if (status / 100 == 1) {
@@ -309,7 +305,7 @@ final class ExchangeResponse extends FreezableResponse {
     }
 
     /** Which of these statuses are interim is up to the container. Any other it takes for an error, and commits. */
-    private void sendInterim(Call call) throws IOException {
+    private void sendInterim(Redirect.Call call) throws IOException {
         if (!isFrozen()) {
             exchange.noteSubject();
             call.send();
@@ -326,7 +322,7 @@ final class ExchangeResponse extends FreezableResponse {
         }
         requireUncommitted();
         exchange.noteSubject();
-        if (exchange.isOnErrorPage() && stream.isHolding()) {
+        if (exchange.turn().isOnErrorPage() && isHolding()) {
             clearContent(this);
             setStatus(status);
             stream.close();
@@ -341,10 +337,7 @@ final class ExchangeResponse extends FreezableResponse {
      * the part before the failure would be signed as if it were the answer.
      */
     private void takeBackFlush() {
-        if (stream.isHolding()
-                && stream.isCommitted()
-                && !stream.isWhole()
-                && !exchange.fence().excludesCaller()) {
+        if (state.phase() == Phase.FLUSHED && !exchange.turn().excludesCaller()) {
             int status = getStatus();
             stream.clear();
             clearContent(this);
@@ -362,7 +355,7 @@ final class ExchangeResponse extends FreezableResponse {
     private static boolean implies(@Nullable String type, String encoding) {
         return type != null
                 && (CHARSET.matcher(type).find()
-                        || (FieldValues.mediaType(type).endsWith("json") && encoding.equalsIgnoreCase("UTF-8")));
+                        || (FieldText.mediaType(type).endsWith("json") && encoding.equalsIgnoreCase("UTF-8")));
     }
 
     private void keepWritersCharset() {

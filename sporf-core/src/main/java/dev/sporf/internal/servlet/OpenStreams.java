@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class OpenStreams {
     public static final Duration DEFAULT_HEARTBEAT = Duration.ofSeconds(10);
 
-    interface Stream {
+    public interface Stream {
         /** Ends the request without an end marker. Never blocks. */
         void cut();
     }
@@ -31,18 +31,18 @@ public final class OpenStreams {
         stopping = false;
     }
 
-    Duration heartbeat() {
+    public Duration heartbeat() {
         return heartbeat;
     }
 
-    void add(Stream stream) {
+    public void add(Stream stream) {
         open.add(stream);
         if (stopping) {
             stream.cut();
         }
     }
 
-    void remove(Stream stream) {
+    public void remove(Stream stream) {
         open.remove(stream);
     }
 }

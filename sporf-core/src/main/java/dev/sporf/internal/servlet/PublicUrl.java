@@ -1,8 +1,13 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.servlet.container.Containers;
+import dev.sporf.internal.signing.FieldText;
+import dev.sporf.internal.signing.RequestFacts;
+import dev.sporf.internal.signing.RequestHead;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
+import java.util.Enumeration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +34,26 @@ public record PublicUrl(@Nullable String scheme, @Nullable String authority, Str
         return new PublicUrl(url.getScheme(), Protocol.authority(url.getScheme(), url.getHost(), url.getPort()), path);
     }
 
-    String scheme(HttpServletRequest request) {
-        return scheme == null ? request.getScheme() : scheme;
+    /**
+     * The request as the client sent it. The host is the one that forwarded-header handling has left. All else is the
+     * container's own view, so that no header, such as {@code X-Forwarded-Prefix}, can change it.
+     */
+    public RequestFacts factsOf(HttpServletRequest request) {
+        HttpServletRequest raw = Containers.own(request);
+        String contextPath =
+                FieldText.escapeNonAscii(request.getServletContext().getContextPath());
+        String prefix = prefix(contextPath);
+        String query = raw.getQueryString();
+        return RequestFacts.of(
+                new ServletRequestHead(raw),
+                scheme == null ? request.getScheme() : scheme,
+                authority(request),
+                prefix + contextPath,
+                prefix + FieldText.asWireBytes(raw.getRequestURI()),
+                query == null ? "?" : "?" + FieldText.asWireBytes(query));
     }
 
-    String authority(HttpServletRequest request) {
+    private String authority(HttpServletRequest request) {
         if (authority != null) {
             return authority;
         }
@@ -43,7 +63,7 @@ public record PublicUrl(@Nullable String scheme, @Nullable String authority, Str
     }
 
     /** What a proxy strips. The URL may be written with the context path at its end, or without. */
-    String prefix(String contextPath) {
+    public String prefix(String contextPath) {
         return path.endsWith(contextPath) ? path.substring(0, path.length() - contextPath.length()) : path;
     }
 
@@ -53,7 +73,7 @@ public record PublicUrl(@Nullable String scheme, @Nullable String authority, Str
      */
     private static int port(HttpServletRequest request) {
         int port = request.getServerPort();
-        HttpServletRequest raw = ClientRequest.unwrap(request);
+        HttpServletRequest raw = Containers.own(request);
         String forwarded = FieldValues.of(raw, "Forwarded");
         if (raw.getHeader("X-Forwarded-Port") != null
                 || (forwarded != null && NAMES_HOST.matcher(forwarded).find())) {
@@ -74,5 +94,22 @@ public record PublicUrl(@Nullable String scheme, @Nullable String authority, Str
     private static @Nullable Matcher naming(String host, @Nullable String field) {
         Matcher parts = HOST_AND_PORT.matcher(field == null ? "" : field);
         return parts.matches() && parts.group(1).equalsIgnoreCase(host) ? parts : null;
+    }
+
+    private record ServletRequestHead(HttpServletRequest request) implements RequestHead {
+        @Override
+        public String method() {
+            return request.getMethod();
+        }
+
+        @Override
+        public Enumeration<String> names() {
+            return request.getHeaderNames();
+        }
+
+        @Override
+        public Enumeration<String> lines(String name) {
+            return request.getHeaders(name);
+        }
     }
 }

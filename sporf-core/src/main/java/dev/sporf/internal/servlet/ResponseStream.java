@@ -1,6 +1,16 @@
 package dev.sporf.internal.servlet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.protocol.stream.StreamField;
+import dev.sporf.internal.servlet.ExchangeState.Event;
+import dev.sporf.internal.servlet.ExchangeState.Phase;
+import dev.sporf.internal.servlet.body.HeldBody;
+import dev.sporf.internal.servlet.body.Spool;
+import dev.sporf.internal.signing.FieldText;
+import dev.sporf.internal.signing.RequestFacts;
+import dev.sporf.internal.signing.StreamHead;
+import dev.sporf.internal.signing.UnencodedDigest;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import jakarta.servlet.http.HttpServletResponse;
@@ -25,57 +35,22 @@ final class ResponseStream extends ServletOutputStream {
 
     private static final String NO_KEY = "no key was live to sign the head of its stream";
 
-    private enum State {
-        PASSING,
-        HOLDING,
-        /** The container is to answer with an error page, which will get a body of its own. */
-        LEFT,
-        /** The head has been signed, and events follow it. */
-        STREAMING,
-        TAKEN
-    }
-
     private final ExchangeResponse response;
     private final ServletExchange exchange;
+    private final ExchangeState state;
     private final ReentrantLock lock = new ReentrantLock();
 
-    private volatile State state = State.PASSING;
     private volatile HeldBody body = new HeldBody();
-    private volatile boolean flushed;
-    private volatile boolean closed;
-    private boolean cutShort;
-    private boolean replaced;
     private long firstFlushNanos;
 
-    ResponseStream(ExchangeResponse response, ServletExchange exchange) {
+    ResponseStream(ExchangeResponse response, ServletExchange exchange, ExchangeState state) {
         this.response = response;
         this.exchange = exchange;
-    }
-
-    boolean isPassing() {
-        return state == State.PASSING;
-    }
-
-    boolean isHolding() {
-        return state == State.HOLDING;
-    }
-
-    boolean isLeft() {
-        return state == State.LEFT;
-    }
-
-    /** Whether the container would have committed the response by now, had nothing been held. */
-    boolean isCommitted() {
-        return flushed;
-    }
-
-    /** Whether the handler has ended the body: by closing it, or by writing the length that it stated. */
-    boolean isWhole() {
-        return closed;
+        this.state = state;
     }
 
     boolean hasFailed() {
-        return isHolding() && body.failure() != null;
+        return state.phase().isHeld() && body.failure() != null;
     }
 
     /** Starts over with an empty body. */
@@ -84,10 +59,7 @@ final class ResponseStream extends ServletOutputStream {
         try {
             body.close();
             body = new HeldBody();
-            flushed = false;
-            closed = false;
-            cutShort = false;
-            state = State.HOLDING;
+            state.on(Event.HOLD);
         } finally {
             lock.unlock();
         }
@@ -98,9 +70,7 @@ final class ResponseStream extends ServletOutputStream {
         lock.lock();
         try {
             body.truncate(0);
-            flushed = false;
-            cutShort = false;
-            replaced = true;
+            state.on(Event.RESET);
         } finally {
             lock.unlock();
         }
@@ -108,7 +78,7 @@ final class ResponseStream extends ServletOutputStream {
 
     /** Stops holding, and frees the body, whether it has been sent or not. */
     void leave() {
-        var unused = release(State.LEFT);
+        var unused = release(Event.LEAVE);
         body.close();
     }
 
@@ -117,24 +87,27 @@ final class ResponseStream extends ServletOutputStream {
     HeldBody take() {
         lock.lock();
         try {
-            if (isHolding() && cutShort && !hasFailed()) {
+            if (state.phase().isHeld() && state.isCutShort() && !hasFailed()) {
                 body.fail("its handler timed out part of the way through the body");
             }
-            return release(State.TAKEN);
+            return release(Event.TAKE);
         } finally {
             lock.unlock();
         }
     }
 
-    /** Stops holding, and gives the container what has been written so far. */
-    void sendUnsigned(String cause) throws IOException {
-        HeldBody written = release(State.PASSING);
-        if (written != null) {
-            try (written) {
-                exchange.goesUnsigned(cause);
+    /** If the policy allows, stops holding, and gives the container what has been written so far. */
+    boolean passUnsigned(String cause) throws IOException {
+        if (!exchange.signing().onFailure().excuses(requireNonNull(exchange.client()), cause)) {
+            return false;
+        }
+        try (HeldBody written = release(Event.PASS)) {
+            if (written != null) {
+                exchange.leaveGate(); // A stop need not wait for what will not be signed, and may never end.
                 written.writeTo(container());
             }
         }
+        return true;
     }
 
     /** Signs the head of a stream, and stops holding. Returns null if the response has failed, or goes unsigned. */
@@ -144,12 +117,12 @@ final class ResponseStream extends ServletOutputStream {
         if (response.statedLength() >= 0) {
             container.setContentLengthLong(-1); // Signatures make the body longer.
         }
-        StreamHead head = exchange.signHead(container, field);
+        exchange.noteSubject();
+        StreamHead head = exchange.headSigner()
+                .signStream(new ServletHead(container, exchange.signing().origins()), field);
         if (head != null) {
-            var unused = release(State.STREAMING);
-        } else if (exchange.signing().sendUnsigned()) {
-            sendUnsigned(NO_KEY);
-        } else {
+            var unused = release(Event.STREAM);
+        } else if (!passUnsigned(NO_KEY)) {
             body.fail(NO_KEY);
         }
         return head;
@@ -159,7 +132,7 @@ final class ResponseStream extends ServletOutputStream {
     void releaseEvents() throws IOException {
         lock.lock();
         try {
-            if (isHolding() && !hasFailed() && !cutShort && holdsEvents()) {
+            if (state.phase().isHeld() && !hasFailed() && !state.isCutShort() && holdsEvents()) {
                 StreamHead head = beginStream(new StreamField(StreamField.newId(), 0, false));
                 if (head != null) {
                     SignedStream events = exchange.openEvents(head, container());
@@ -179,8 +152,7 @@ final class ResponseStream extends ServletOutputStream {
     void timedOut() {
         lock.lock();
         try {
-            cutShort = flushed && !closed;
-            replaced = false;
+            state.timedOut();
         } finally {
             lock.unlock();
         }
@@ -188,7 +160,7 @@ final class ResponseStream extends ServletOutputStream {
 
     @Override
     public void write(int b) throws IOException {
-        if (isPassing()) {
+        if (state.phase().isPassing()) {
             container().write(b);
         } else {
             write(new byte[] {(byte) b}, 0, 1);
@@ -200,7 +172,7 @@ final class ResponseStream extends ServletOutputStream {
         SignedStream events = exchange.events();
         if (events != null) {
             events.write(bytes, offset, length);
-        } else if (isPassing() || !keep(bytes, offset, length)) {
+        } else if (state.phase().isPassing() || !keep(bytes, offset, length)) {
             container().write(bytes, offset, length);
         }
     }
@@ -210,30 +182,30 @@ final class ResponseStream extends ServletOutputStream {
         SignedStream events = exchange.events();
         if (events != null) {
             events.flush();
-        } else if (isPassing() || !noteFlush()) {
+        } else if (state.phase().isPassing() || !noteFlush()) {
             container().flush();
         }
     }
 
     @Override
     public void close() throws IOException {
-        if (isPassing()) {
+        if (state.phase().isPassing()) {
             container().close();
         } else if (exchange.events() != null) {
             flush(); // The end marker waits for the handler to return, since a failing one closes its stream too.
-        } else if (!exchange.fence().excludesCaller()) {
-            end();
+        } else if (!exchange.turn().excludesCaller()) {
+            state.on(Event.END);
         }
     }
 
     @Override
     public boolean isReady() {
-        return !isPassing() || containerUnchecked().isReady();
+        return !state.phase().isPassing() || containerUnchecked().isReady();
     }
 
     @Override
     public void setWriteListener(WriteListener listener) {
-        if (isPassing()) {
+        if (state.phase().isPassing()) {
             containerUnchecked().setWriteListener(listener);
             return;
         }
@@ -253,12 +225,12 @@ final class ResponseStream extends ServletOutputStream {
         try {
             long maxSize = exchange.signing().limits().maxBodySize();
             if (isOpen() && (long) body.length() + length > maxSize) {
-                giveUp(HeldBody.tooLarge(maxSize));
+                giveUp(UnencodedDigest.tooLarge(maxSize));
             }
             if (isOpen()) {
                 append(bytes, offset, length);
             }
-            return !isPassing();
+            return !state.phase().isPassing();
         } finally {
             lock.unlock();
             exchange.abortIfFailed();
@@ -272,16 +244,10 @@ final class ResponseStream extends ServletOutputStream {
             giveUp(String.valueOf(e.getMessage()));
             return;
         }
-        replaced = true;
-        cutShort &= flushed; // An answer to a time-out replaces only what a client would not yet have had.
+        state.wrote();
         if (response.statedLength() > 0 && body.length() >= response.statedLength()) {
-            end();
+            state.on(Event.END);
         }
-    }
-
-    private void end() {
-        closed = true;
-        flushed = true;
     }
 
     private boolean noteFlush() throws IOException {
@@ -293,8 +259,10 @@ final class ResponseStream extends ServletOutputStream {
             if (isOpen() && isStreaming()) {
                 giveUp(HeldBody.STREAM);
             }
-            flushed |= !exchange.fence().excludesCaller();
-            return !isPassing();
+            if (!exchange.turn().excludesCaller()) {
+                state.on(Event.FLUSH);
+            }
+            return !state.phase().isPassing();
         } finally {
             lock.unlock();
             exchange.abortIfFailed();
@@ -303,17 +271,17 @@ final class ResponseStream extends ServletOutputStream {
 
     private boolean isStreaming() {
         long now = System.nanoTime();
-        if (flushed) {
+        if (state.phase() != Phase.HOLDING) {
             return now - firstFlushNanos > LONGEST_FLUSHING.toNanos();
         }
         firstFlushNanos = now;
         // An error under a stream's type is an ordinary answer.
-        return response.getStatus() < 300 && STREAM_TYPES.contains(FieldValues.mediaType(response.getContentType()));
+        return response.getStatus() < 300 && STREAM_TYPES.contains(FieldText.mediaType(response.getContentType()));
     }
 
     private boolean holdsEvents() {
-        ClientRequest client = exchange.client();
-        return FieldValues.mediaType(response.getContentType()).equals(StreamField.MEDIA_TYPE)
+        RequestFacts client = exchange.client();
+        return FieldText.mediaType(response.getContentType()).equals(StreamField.MEDIA_TYPE)
                 && response.getStatus() == HttpServletResponse.SC_OK
                 && client != null
                 && !client.method().equals("HEAD")
@@ -322,38 +290,33 @@ final class ResponseStream extends ServletOutputStream {
 
     /** Whether bytes are wanted. Where they never will be again it throws, which is what stops an endless writer. */
     private boolean isOpen() throws IOException {
-        if (exchange.fence().excludesCaller() && !isPassing()) {
-            cutShort |= !replaced && !closed;
-            if (exchange.fence().hasEnded()) {
+        if (exchange.turn().excludesCaller() && !state.phase().isPassing()) {
+            state.wroteTooLate();
+            if (exchange.turn().hasEnded()) {
                 throw new IOException("The request has ended");
             }
             return false; // Spring takes any failed write to mean that the time-out cannot be answered either.
         }
-        if (state == State.TAKEN && !closed) {
+        if (state.phase() == Phase.TAKEN) {
             throw new IOException("The signed response has been sent");
         }
         if (hasFailed()) {
             throw new IOException("The response cannot be signed: " + body.failure());
         }
-        return isHolding() && !closed;
+        return state.phase().isOpen();
     }
 
     private void giveUp(String cause) throws IOException {
-        if (!exchange.signing().sendUnsigned()) {
+        if (!passUnsigned(cause)) {
             body.fail(cause);
             throw new IOException("The response cannot be signed: " + cause);
         }
-        sendUnsigned(cause);
     }
 
-    private @Nullable HeldBody release(State next) {
+    private @Nullable HeldBody release(Event event) {
         lock.lock();
         try {
-            if (!isHolding()) {
-                return null;
-            }
-            state = next;
-            return body;
+            return state.on(event).isHeld() ? body : null;
         } finally {
             lock.unlock();
         }

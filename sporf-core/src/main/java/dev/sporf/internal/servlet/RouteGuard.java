@@ -9,6 +9,7 @@ import dev.sporf.internal.guard.Scarcity;
 import dev.sporf.internal.guard.Standing;
 import dev.sporf.internal.protocol.puzzle.PuzzleFields;
 import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import dev.sporf.internal.signing.RequestFacts;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -32,7 +33,7 @@ public final class RouteGuard implements Admission {
     }
 
     public static Claim claim(HttpServletRequest request, PublicUrl publicUrl) {
-        ClientRequest sent = ClientRequest.of(request, publicUrl);
+        RequestFacts sent = publicUrl.factsOf(request);
         PuzzleTarget target = new PuzzleTarget(sent.method(), sent.authority(), sent.path(), sent.query());
         return new Claim(target, sent.nonce(), sent.contentDigest());
     }

@@ -6,6 +6,15 @@ import dev.sporf.internal.epoch.Reservation;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.stream.StreamField;
 import dev.sporf.internal.protocol.wire.Problem;
+import dev.sporf.internal.servlet.ExchangeState.Event;
+import dev.sporf.internal.servlet.ExchangeState.Phase;
+import dev.sporf.internal.servlet.body.HeldBody;
+import dev.sporf.internal.servlet.stream.SessionWatch;
+import dev.sporf.internal.signing.BadRequestException;
+import dev.sporf.internal.signing.FailurePolicy;
+import dev.sporf.internal.signing.HeadSigner;
+import dev.sporf.internal.signing.RequestFacts;
+import dev.sporf.internal.signing.StreamHead;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletRequestWrapper;
@@ -27,18 +36,14 @@ public final class ServletExchange {
     private final Signing signing;
     private final ExchangeRequest request;
     private final AtomicBoolean admitted = new AtomicBoolean();
-    private final AfterDispatch afterDispatch = new AfterDispatch();
-    private final Fence fence = new Fence();
+    private final Turn turn = new Turn();
 
     private volatile ExchangeResponse response;
     private volatile Reservation reservation = Reservation.NONE;
-    private @Nullable ClientRequest client;
+    private @Nullable RequestFacts client;
     private volatile @Nullable String subject;
-    private boolean decided;
     private volatile @Nullable AsyncCycle cycle;
     private volatile @Nullable SignedStream events;
-    private boolean onErrorPage;
-    private boolean async;
 
     private ServletExchange(Signing signing, HttpServletRequest request, HttpServletResponse response) {
         this.signing = signing;
@@ -63,11 +68,11 @@ public final class ServletExchange {
      * @return false if the request has been answered, and its handler must not run
      */
     public boolean begin(HttpServletRequest current) throws IOException {
-        if (decided || current.getDispatcherType() == DispatcherType.INCLUDE) {
+        if (current.getDispatcherType() == DispatcherType.INCLUDE
+                || response.state().on(Event.DECIDE) != Phase.UNDECIDED) {
             noteSubject(current);
             return true;
         }
-        decided = true;
         if (Door.cameLate(request)) {
             return true;
         }
@@ -77,7 +82,7 @@ public final class ServletExchange {
             return refuseEarly(refusal);
         }
         admitted.set(true);
-        ClientRequest sent = ClientRequest.of(request.asFirstSeen(), signing.publicUrl());
+        RequestFacts sent = signing.publicUrl().factsOf(request.asFirstSeen());
         if (response.hasBegun()) {
             return beginTooLate(sent);
         }
@@ -97,6 +102,9 @@ public final class ServletExchange {
             request.checkBody();
             return true;
         } catch (BadRequestException e) {
+            if (e.problem().status() == 503) {
+                Problems.retrySoon(response);
+            }
             response.replaceWith(e.problem());
             return false;
         }
@@ -108,15 +116,11 @@ public final class ServletExchange {
      * @return false if the request has been answered, and its handler must not run
      */
     public boolean admitStream() throws IOException {
-        ClientRequest sent = client;
-        if (sent == null || !response.isHolding()) {
+        RequestFacts sent = client;
+        if (sent == null || !response.isHolding() || response.stream().passUnsigned(HeldBody.STREAM)) {
             return true;
         }
-        if (signing.sendUnsigned()) {
-            response.sendUnsigned(HeldBody.STREAM);
-            return true;
-        }
-        Delivery.logUnsignable(sent, HeldBody.STREAM);
+        FailurePolicy.logUnsignable(sent, HeldBody.STREAM);
         response.replaceWith(new Problem(
                 500, "The request was not carried out, since its answer cannot be signed: " + HeldBody.STREAM + "."));
         return false;
@@ -127,9 +131,27 @@ public final class ServletExchange {
         return response.isHolding();
     }
 
+    /** Signs the head of a topic's stream, and stops holding. Returns null if the response has failed, or goes unsigned. */
+    public @Nullable StreamHead beginStream(StreamField field) throws IOException {
+        return response.stream().beginStream(field);
+    }
+
+    public boolean hasFailed() {
+        return response.hasFailed();
+    }
+
+    /** Whether the application has been given a session, in any dispatch. */
+    public boolean hasShownSession() {
+        return request.hasShownSession();
+    }
+
+    public OpenStreams streams() {
+        return signing.streams();
+    }
+
     /** The request as the client sent it; null unless the response is being signed. */
     @Nullable
-    ClientRequest client() {
+    RequestFacts client() {
         return client;
     }
 
@@ -139,16 +161,16 @@ public final class ServletExchange {
         return events;
     }
 
-    /** Returns null if no key is live. */
-    @Nullable
-    StreamHead signHead(HttpServletResponse container, StreamField field) {
-        noteSubject();
-        return StreamHead.sign(signing, requireNonNull(client), subject, reservation, container, field);
+    HeadSigner headSigner() {
+        return new HeadSigner(signing.signer(), requireNonNull(client), subject, reservation);
     }
 
     /** A stop does not wait for a stream: it cuts it. */
     SignedStream openEvents(StreamHead head, OutputStream container) {
-        SignedStream opened = new SignedStream(this, requireNonNull(client), head, container);
+        String path = requireNonNull(client).path();
+        SessionWatch session = SessionWatch.of(request, hasShownSession());
+        long maxSize = signing.limits().maxBodySize();
+        SignedStream opened = new SignedStream(path, head, session, container, maxSize, streams(), this::abortIfFailed);
         events = opened;
         opened.start();
         leaveGate();
@@ -167,8 +189,8 @@ public final class ServletExchange {
         return signing;
     }
 
-    Fence fence() {
-        return fence;
+    Turn turn() {
+        return turn;
     }
 
     ExchangeRequest request() {
@@ -198,55 +220,24 @@ public final class ServletExchange {
             response.resume();
             return dispatched;
         }
-        boolean unanswered = response.abandon();
-        response = new ExchangeResponse(dispatched, this);
-        if (unanswered && !dispatched.isCommitted()) {
-            response.hold();
-        }
+        response = response.giveWayTo(dispatched);
         return response;
     }
 
-    boolean isDispatching() {
-        return afterDispatch.isDispatching();
-    }
-
-    void afterDispatch(Runnable task) {
-        afterDispatch.run(task);
-    }
-
-    /** Whether a failure now is final, since a container shows no error page for an error page. */
-    boolean isOnErrorPage() {
-        return onErrorPage;
-    }
-
-    void enterDispatch(DispatcherType type) {
-        onErrorPage = type == DispatcherType.ERROR;
-        afterDispatch.enter();
-        async = false;
-        fence.follow();
-    }
-
     void leaveDispatch() {
-        afterDispatch.leave();
+        boolean isSuspended = turn.isSuspending();
+        turn.leaveDispatch();
         if (cycle == null) {
             close();
-        } else if (async) {
-            abortIfFailed();
-        } else {
+        } else if (!isSuspended) {
             leaveGate();
-            abortIfFailed();
         }
-    }
-
-    /** Whether this dispatch has left the answer to a later one, or to another thread. */
-    boolean isAsync() {
-        return async;
+        abortIfFailed();
     }
 
     void startedAsync(AsyncContext container) {
-        async = true;
         cycle = new AsyncCycle(container);
-        fence.lower();
+        turn.suspend();
     }
 
     /** The newest async cycle. */
@@ -257,7 +248,8 @@ public final class ServletExchange {
     /** After a failed write, an emitter waits for the container to end the request. The container knows of none. */
     void abortIfFailed() {
         AsyncCycle current = cycle;
-        AsyncContext container = current == null || isDispatching() || !response.hasFailed() ? null : current.abort();
+        AsyncContext container =
+                current == null || turn.isDispatching() || !response.hasFailed() ? null : current.abort();
         if (container == null) {
             return;
         }
@@ -280,25 +272,22 @@ public final class ServletExchange {
         }
     }
 
-    /** A stop need not wait for what will not be signed, and may never end. */
-    void goesUnsigned(String cause) {
-        Delivery.logUnsigned(requireNonNull(client), cause);
-        leaveGate();
-    }
-
     /** Signs and sends what is held, if anything. */
     void finish() throws IOException {
-        ClientRequest sent = client;
-        if (sent == null) {
+        if (client == null) {
             return;
         }
         noteSubject();
         response.releaseEvents();
         SignedStream open = events;
-        if (open == null) {
-            new Delivery(signing, sent, subject, reservation).deliver(response);
-        } else {
+        if (open != null) {
             open.end();
+            return;
+        }
+        ExchangeResponse held = response;
+        HeldBody body = held.take();
+        if (body != null) {
+            new Delivery(signing, headSigner(), (HttpServletResponse) held.getResponse()).deliver(body);
         }
     }
 
@@ -309,7 +298,7 @@ public final class ServletExchange {
             open.failAndClose();
             return false;
         }
-        if (onErrorPage && response.isHolding() && !response.hasFailed()) {
+        if (turn.isOnErrorPage() && response.isHolding() && !response.hasFailed()) {
             log.error("The error page of a signed route failed", failure);
             response.replaceWith(new Problem(500, "The request failed, and so did its error page."));
         } else if (!response.hasFailed()) {
@@ -331,7 +320,8 @@ public final class ServletExchange {
         }
     }
 
-    void leaveGate() {
+    /** From now on a stop does not wait for this exchange. */
+    public void leaveGate() {
         if (admitted.getAndSet(false)) {
             reservation.cancel();
             signing.gate().leave();
@@ -339,8 +329,10 @@ public final class ServletExchange {
     }
 
     private boolean reserveKey() {
-        Reservation reserved =
-                signing.signer().reserve(() -> request.getHeader(Protocol.LEASE), !signing.sendUnsigned());
+        Reservation reserved = signing.signer()
+                .reserve(
+                        () -> request.getHeader(Protocol.LEASE),
+                        signing.onFailure().insistsOnKey());
         if (reserved == null) {
             signing.gate().countRefusal();
             leaveGate();
@@ -350,19 +342,18 @@ public final class ServletExchange {
         return true;
     }
 
-    private boolean beginTooLate(ClientRequest sent) {
+    private boolean beginTooLate(RequestFacts sent) {
         String cause = "a filter or another handler had already begun the response."
                 + " List the route in sporf.paths, so that signing begins first";
-        if (!signing.sendUnsigned()) {
+        if (!signing.onFailure().excuses(sent, cause)) {
             throw new IllegalStateException("This route must be signed, but " + cause);
         }
-        Delivery.logUnsigned(sent, cause);
         leaveGate();
         return true;
     }
 
     private boolean refuseEarly(String refusal) throws IOException {
-        if (signing.sendUnsigned()) {
+        if (!signing.onFailure().insistsOnKey()) {
             return true;
         }
         Problems.retrySoon(response);
@@ -371,7 +362,7 @@ public final class ServletExchange {
     }
 
     private void noteSubject(HttpServletRequest current) {
-        if (client != null && subject == null && !fence.excludesCaller()) {
+        if (client != null && subject == null && !turn.excludesCaller()) {
             subject = signing.subjects().apply(current);
         }
     }

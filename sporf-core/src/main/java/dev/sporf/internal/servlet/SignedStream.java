@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.sporf.internal.protocol.stream.Framer;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.internal.servlet.stream.SessionWatch;
+import dev.sporf.internal.servlet.stream.StreamThreads;
+import dev.sporf.internal.signing.StreamHead;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -17,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The events that one handler writes, each signed as soon as it is whole. Writes block, as the container's do. */
-final class SignedStream extends OutputStream implements OpenStreams.Stream {
+public final class SignedStream extends OutputStream implements OpenStreams.Stream {
     private static final Logger log = LoggerFactory.getLogger(SignedStream.class);
     private static final Bytes HEARTBEAT = Bytes.of(":\n".getBytes(US_ASCII));
 
@@ -34,7 +37,8 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
         void run() throws IOException;
     }
 
-    private final ServletExchange exchange;
+    private final OpenStreams streams;
+    private final Runnable endRequest;
     private final String path;
     private final SessionWatch session;
     private final StreamHead head;
@@ -45,17 +49,25 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
     private volatile @Nullable Future<?> heartbeats;
     private long next;
 
-    SignedStream(ServletExchange exchange, ClientRequest client, StreamHead head, OutputStream container) {
-        this.exchange = exchange;
-        this.path = client.path();
-        this.session = SessionWatch.of(exchange.request());
+    /** {@code endRequest} is called, on a thread of its own, once the stream has been cut. */
+    public SignedStream(
+            String path,
+            StreamHead head,
+            SessionWatch session,
+            OutputStream container,
+            long maxEventSize,
+            OpenStreams streams,
+            Runnable endRequest) {
+        this.path = path;
         this.head = head;
+        this.session = session;
         this.container = container;
-        this.framer = new Framer(exchange.signing().limits().maxBodySize());
+        this.framer = new Framer(maxEventSize);
+        this.streams = streams;
+        this.endRequest = endRequest;
     }
 
-    void start() {
-        OpenStreams streams = exchange.signing().streams();
+    public void start() {
         streams.add(this);
         heartbeats = StreamThreads.every(streams.heartbeat(), this::beat);
     }
@@ -83,7 +95,7 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
     }
 
     /** Vouches that the handler has said all that it had to say, unless it has failed. */
-    void end() throws IOException {
+    public void end() throws IOException {
         cutIfSessionEnded();
         if (state.get() != State.OPEN) {
             return;
@@ -98,12 +110,12 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
         });
     }
 
-    void fail() {
+    public void fail() {
         state.compareAndSet(State.OPEN, State.FAILED);
     }
 
     /** As {@link #fail}, and keeps the container from appending an error page. */
-    void failAndClose() {
+    public void failAndClose() {
         fail();
         StreamThreads.awaitWriter(writing);
         try {
@@ -117,23 +129,23 @@ final class SignedStream extends OutputStream implements OpenStreams.Stream {
     public void cut() {
         if (state.compareAndSet(State.OPEN, State.CUT)) {
             forget(); // After a failed write, Jetty does not say that the request is over.
-            StreamThreads.run(exchange::abortIfFailed);
+            StreamThreads.run(endRequest);
         }
     }
 
-    boolean isCut() {
+    public boolean isCut() {
         return state.get() == State.CUT;
     }
 
     /** The request is over. */
-    void release() {
+    public void release() {
         state.set(State.OVER);
         forget();
         StreamThreads.awaitWriter(writing);
     }
 
     private void forget() {
-        exchange.signing().streams().remove(this);
+        streams.remove(this);
         Future<?> scheduled = heartbeats;
         if (scheduled != null) {
             scheduled.cancel(false);

@@ -2,15 +2,13 @@ package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.Signatory;
+import dev.sporf.internal.servlet.body.BodyLimits;
+import dev.sporf.internal.signing.FailurePolicy;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What every exchange of one filter shares.
- *
- * @param sendUnsigned whether a response that cannot be signed goes out as it is
- */
+/** What every exchange of one filter shares. */
 public record Signing(
         Gate gate,
         Admission admission,
@@ -20,4 +18,4 @@ public record Signing(
         PublicUrl publicUrl,
         Function<HttpServletRequest, @Nullable String> subjects,
         BodyLimits limits,
-        boolean sendUnsigned) {}
+        FailurePolicy onFailure) {}

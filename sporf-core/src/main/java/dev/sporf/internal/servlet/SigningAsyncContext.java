@@ -30,11 +30,11 @@ final class SigningAsyncContext implements AsyncContext {
 
     @Override
     public void complete() {
-        if (exchange.response().isHolding() && exchange.fence().excludesCaller()) {
+        if (exchange.response().isHolding() && exchange.turn().excludesCaller()) {
             return; // Too late: the container is ending the request, with an answer that is still to be signed.
         }
         if (exchange.cycle().end()) {
-            exchange.afterDispatch(() -> {
+            exchange.turn().afterDispatch(() -> {
                 try {
                     exchange.complete(container);
                 } finally {
@@ -167,7 +167,7 @@ final class SigningAsyncContext implements AsyncContext {
     private record Ending(ServletExchange exchange) implements AsyncListener {
         @Override
         public void onComplete(AsyncEvent event) {
-            exchange.fence().end();
+            exchange.turn().end();
             exchange.response().leaveToContainer();
             exchange.close();
         }
@@ -188,8 +188,8 @@ final class SigningAsyncContext implements AsyncContext {
         public void onStartAsync(AsyncEvent event) {}
 
         private void interrupt() {
-            exchange.fence().raise();
-            exchange.response().timedOut();
+            exchange.turn().seize();
+            exchange.response().stream().timedOut();
         }
     }
 }

@@ -6,6 +6,8 @@ import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.http.StaticSpelling;
 import dev.sporf.internal.protocol.proof.StaticProof;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.servlet.container.Containers;
+import dev.sporf.internal.signing.FieldText;
 import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.internal.statics.StaticFile;
 import dev.sporf.internal.statics.StaticTree;
@@ -35,7 +37,7 @@ public final class StaticResponses {
         this.content = content;
         this.signer = signer;
         this.origins = origins;
-        String contextPath = FieldValues.escapeNonAscii(context.getContextPath());
+        String contextPath = FieldText.escapeNonAscii(context.getContextPath());
         this.strippedPrefix = publicUrl.prefix(contextPath);
         this.base = PercentEncoding.decode(strippedPrefix + contextPath);
         this.proofUrl = strippedPrefix + contextPath + Protocol.RESOURCES + StaticProof.RESOURCE + "?";
@@ -80,7 +82,7 @@ public final class StaticResponses {
         if (target == null) {
             return null;
         }
-        String onTheWire = strippedPrefix + ClientRequest.unwrap(request).getRequestURI();
+        String onTheWire = strippedPrefix + Containers.own(request).getRequestURI();
         StaticTree.Entry asked = onTheWire.equals(routed) ? target : findEncoded(tree, onTheWire);
         StaticFile file = target.file();
         return asked != null && asked.file().equals(file) ? asked : null;

@@ -1,4 +1,4 @@
-/** The servlet side of signing, and the proof resources. */
+/** One exchange through the filter: it holds a response back, has it signed, and sends it. */
 @NullMarked
 package dev.sporf.internal.servlet;
 

@@ -2,6 +2,7 @@ package dev.sporf.internal.protocol.http;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** Which fields are bound, and whose absence is (protocol, section 9). Names are in lower case. */
 public final class FieldKinds {
@@ -30,7 +31,7 @@ public final class FieldKinds {
 
     /** Whether its name shows it to be a credential. Others {@linkplain #mayBeCredential may be}. */
     public static boolean isCredential(String name) {
-        return CREDENTIALS.contains(name) || CREDENTIAL_ENDINGS.stream().anyMatch(name::endsWith);
+        return CREDENTIALS.contains(name) || hasAny(name, String::endsWith, CREDENTIAL_ENDINGS);
     }
 
     public static boolean mayBeCredential(String name) {
@@ -49,16 +50,26 @@ public final class FieldKinds {
 
     /** Whether it is never bound in any message, since honest hops change it, or the protocol covers it otherwise. */
     public static boolean isExempt(String name) {
-        return EXEMPT.contains(name) || EXEMPT_BEGINNINGS.stream().anyMatch(name::startsWith);
+        return EXEMPT.contains(name) || hasAny(name, String::startsWith, EXEMPT_BEGINNINGS);
     }
 
     /** Whether clients send it of their own accord, and it names no user. */
     public static boolean isCustomary(String name) {
-        return CUSTOMARY.contains(name) || CUSTOMARY_BEGINNINGS.stream().anyMatch(name::startsWith);
+        return CUSTOMARY.contains(name) || hasAny(name, String::startsWith, CUSTOMARY_BEGINNINGS);
     }
 
     private static boolean isCondition(String name) {
         return name.startsWith("if-");
+    }
+
+    // No stream, since this is asked of every field of every signed request.
+    private static boolean hasAny(String name, BiPredicate<String, String> has, List<String> parts) {
+        for (int i = 0; i < parts.size(); i++) {
+            if (has.test(name, parts.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Set<String> words(String... lines) {

@@ -1,0 +1,75 @@
+package dev.sporf.internal.servlet.container;
+
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletResponse;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+import org.apache.catalina.connector.ResponseFacade;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What Tomcat's response can do that the servlet API does not offer. */
+public final class TomcatResponse {
+    private static final Logger log = LoggerFactory.getLogger(TomcatResponse.class);
+
+    private TomcatResponse() {}
+
+    /** The one method here that may be called without Tomcat's classes. */
+    public static boolean isBehind(ServletResponse response) {
+        return Containers.own(response).getClass().getName().equals("org.apache.catalina.connector.ResponseFacade");
+    }
+
+    /** Sets the status and location that {@code sendRedirect} would. */
+    static void redirect(HttpServletResponse response, String location, int status) {
+        Response own = own(response);
+        Request request = own.getRequest();
+        boolean isRelative = request.getCoyoteRequest().getSupportsRelativeRedirects()
+                && request.getContext().getUseRelativeRedirects();
+        try {
+            response.setHeader("Location", isRelative ? location : (String) Api.TO_ABSOLUTE.invoke(own, location));
+            response.setStatus(status);
+        } catch (InvocationTargetException aboveTheRoot) {
+            log.warn("Tomcat cannot resolve the location of a redirect", aboveTheRoot.getCause());
+            response.setStatus(HttpServletResponse.SC_NOT_FOUND);
+        } catch (IllegalAccessException e) {
+            throw unsupported(e);
+        }
+    }
+
+    /** Tomcat 10 ignores a null value, and a reset would lose the locale, the length and the trailers too. */
+    public static void removeField(ServletResponse response, String name) {
+        own(response).getCoyoteResponse().getMimeHeaders().removeHeader(name);
+    }
+
+    private static Response own(ServletResponse response) {
+        try {
+            return (Response) Api.RESPONSE.get(Containers.own(response));
+        } catch (IllegalAccessException e) {
+            throw unsupported(e);
+        }
+    }
+
+    private static IllegalStateException unsupported(ReflectiveOperationException cause) {
+        return new IllegalStateException("Sporf cannot reach the response in this version of Tomcat", cause);
+    }
+
+    /** The protected members that it uses. */
+    private static final class Api {
+        static final Field RESPONSE;
+        static final Method TO_ABSOLUTE;
+
+        static {
+            try {
+                RESPONSE = ResponseFacade.class.getDeclaredField("response");
+                TO_ABSOLUTE = Response.class.getDeclaredMethod("toAbsolute", String.class);
+            } catch (ReflectiveOperationException e) {
+                throw unsupported(e);
+            }
+            RESPONSE.setAccessible(true);
+            TO_ABSOLUTE.setAccessible(true);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sporf.internal.signing;
+
+import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.protocol.http.Binding;
+import dev.sporf.internal.protocol.http.Protocol;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The covered components of one response, as RFC 9421 lays them out. The signer adds the parameters. */
+final class SignatureBase {
+    private final StringBuilder lines = new StringBuilder(384);
+    private final StringJoiner components = new StringJoiner(" ", "(", ")");
+
+    private SignatureBase() {}
+
+    /** A whole response has a digest, if it has a body. A stream's head has none, and says where its blocks begin. */
+    static SignatureBase of(RequestFacts request, ResponseHead head, @Nullable String digest, @Nullable String stream) {
+        SignatureBase base = new SignatureBase();
+        base.cover("\"@status\"", Integer.toString(head.status()));
+        base.cover("\"unencoded-digest\"", digest);
+        base.cover("\"content-type\"", head.contentType());
+        base.cover("\"content-disposition\"", FieldText.settle(head, "Content-Disposition"));
+        base.cover("\"location\"", FieldText.settle(head, "Location"));
+        base.cover("\"sporf-subject\"", FieldText.settle(head, Protocol.SUBJECT));
+        base.cover("\"sporf-unbound\"", head.firstLine(Binding.UNBOUND));
+        base.cover("\"sporf-bind\"", head.firstLine(Binding.FIELD));
+        base.cover("\"@method\";req", request.method());
+        base.cover("\"@authority\";req", request.authority());
+        base.cover("\"@path\";req", request.path());
+        base.cover("\"@query\";req", request.query());
+        base.cover("\"sporf-nonce\";req", request.nonce());
+        base.cover("\"sporf-bind\";req", valueOf(request.binding()));
+        base.cover("\"content-digest\";req", request.contentDigest());
+        base.cover("\"content-type\";req", request.contentType());
+        if (stream != null) {
+            base.cover("\"sporf-stream\"", stream);
+            base.cover("\"last-event-id\";req", request.lastEventId());
+        }
+        return base;
+    }
+
+    /** The start of the second signature's base, which ties it to the first and to the verifier that asked. */
+    static SignatureBase boundTo(Signed first, RequestFacts request) {
+        SignatureBase base = new SignatureBase();
+        base.cover("\"signature-input\";key=\"sporf\"", first.parameters());
+        base.cover("\"signature\";key=\"sporf\"", ":" + first.signatureBase64() + ":");
+        base.cover("\"sporf-fields-nonce\";req", request.fieldsNonce());
+        base.cover("\"sporf-fields-bind\";req", valueOf(request.fieldsBinding()));
+        return base;
+    }
+
+    String lines() {
+        return lines.toString();
+    }
+
+    String components() {
+        return components.toString();
+    }
+
+    void cover(String component, @Nullable String value) {
+        if (value == null) {
+            return;
+        }
+        if (value.indexOf('\n') >= 0) {
+            throw new IllegalStateException(
+                    "A line feed in " + component + " would forge a line of the signature base");
+        }
+        lines.append(component).append(": ").append(value).append('\n');
+        components.add(component);
+    }
+
+    private static @Nullable String valueOf(@Nullable RequestBinding binding) {
+        return binding == null ? null : binding.value();
+    }
+}
