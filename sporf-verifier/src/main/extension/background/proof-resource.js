@@ -2,7 +2,10 @@ import { fieldsOf, only, withFields } from './fields.js';
 
 /** @import { Departure, Lines } from './gate.js' */
 
-const RESOURCE = /\/sporf\/v1\/(keys\/[\w.]+|seals\/\w+|measurements\/\w+\/\w+|static|leases|identity|time)$/;
+// The vector resources.json holds this to the server's table.
+const RUN = '[0-9a-f]{32}';
+const OF_A_RUN = `keys/${RUN}\\.\\d{1,16}|seals/${RUN}|measurements/${RUN}/(ima|application)`;
+const RESOURCE = new RegExp(`/sporf/v1/(${OF_A_RUN}|static|leases|identity|time)$`);
 const DATA = /^application\/(json|problem\+json|octet-stream)(; ?charset=[\w-]+)?$/i;
 
 /** What `sporf.js` reads of a proof's head, from its own origin or another. */

@@ -1,9 +1,12 @@
 package dev.sporf;
 
 import dev.sporf.internal.epoch.Gate;
+import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.servlet.AllowedOrigins;
 import dev.sporf.internal.servlet.Door;
 import dev.sporf.internal.servlet.OpenStreams;
+import dev.sporf.internal.servlet.proofs.ProofEndpoint;
+import dev.sporf.internal.statics.StaticProofs;
 import java.io.IOException;
 
 /** What stays in the application's process wherever the keys are. It outlasts a stop, so that filters keep working. */
@@ -15,16 +18,25 @@ record Frontend(
         Linger linger,
         AllowedOrigins origins,
         OpenStreams streams,
-        Puzzles puzzles) {
+        Puzzles puzzles,
+        ProofEndpoint proofs) {
     static Frontend of(SporfSettings settings, Backend backend) throws IOException {
+        Linger linger = new Linger(settings.web().linger());
+        AllowedOrigins origins = new AllowedOrigins();
+        Puzzles puzzles = Puzzles.of(settings, backend);
+        Proofs proofs = StaticProofs.before(linger.watching(backend.proofs()), backend.staticContent());
         return new Frontend(
                 settings,
                 backend,
                 new Door(settings.web().onFailure() == OnFailure.UNSIGNED),
                 new Gate(backend.signatory()),
-                new Linger(settings.web().linger()),
-                new AllowedOrigins(),
+                linger,
+                origins,
                 new OpenStreams(settings.web().heartbeat()),
-                Puzzles.of(settings, backend));
+                puzzles,
+                new ProofEndpoint(
+                        request -> puzzles.before(proofs, request),
+                        origins,
+                        settings.epochs().maxWaiting()));
     }
 }

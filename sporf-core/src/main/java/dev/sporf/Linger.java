@@ -1,8 +1,8 @@
 package dev.sporf;
 
 import dev.sporf.internal.epoch.resource.Proofs;
+import dev.sporf.internal.protocol.resource.Resource;
 import java.time.Duration;
-import java.util.stream.Stream;
 
 /** Keeps a stopping server up while clients come for what seals a response. A new client's logs take many requests. */
 final class Linger {
@@ -18,10 +18,13 @@ final class Linger {
 
     Proofs watching(Proofs proofs) {
         return question -> {
-            if (Stream.of("keys/", "seals/", "measurements/").anyMatch(question.resource()::startsWith)) {
+            Resource asked = question.resource();
+            if (asked instanceof Resource.OfKey
+                    || asked instanceof Resource.OfSeal
+                    || asked instanceof Resource.OfLog) {
                 lastAsked = System.nanoTime();
             }
-            return proofs.ask(question);
+            return proofs.find(question);
         };
     }
 

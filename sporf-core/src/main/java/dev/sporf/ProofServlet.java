@@ -1,7 +1,7 @@
 package dev.sporf;
 
 import dev.sporf.internal.protocol.http.Protocol;
-import dev.sporf.internal.servlet.ProofResources;
+import dev.sporf.internal.servlet.proofs.ProofEndpoint;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -14,21 +14,15 @@ public final class ProofServlet extends HttpServlet {
 
     private static final long serialVersionUID = 1L;
 
-    private final transient ProofResources resources;
+    private final transient ProofEndpoint endpoint;
 
     /** Serves the proofs of {@code sporf}. */
     public ProofServlet(Sporf sporf) {
-        Frontend frontend = sporf.frontend();
-        Backend backend = frontend.backend();
-        resources = new ProofResources(
-                frontend.linger().watching(backend.proofs()),
-                frontend.puzzles().proofs(),
-                backend.staticContent(),
-                frontend.origins());
+        endpoint = sporf.frontend().proofs();
     }
 
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        resources.serve(request, response);
+        endpoint.serve(request, response);
     }
 }

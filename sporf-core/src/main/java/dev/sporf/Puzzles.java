@@ -1,18 +1,22 @@
 package dev.sporf;
 
+import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.guard.Guard;
+import dev.sporf.internal.guard.GuardedProofs;
 import dev.sporf.internal.guard.KeyLevel;
 import dev.sporf.internal.key.PoolStatus;
-import dev.sporf.internal.servlet.GuardedProofs;
+import dev.sporf.internal.protocol.puzzle.PuzzleFields;
+import dev.sporf.internal.servlet.FieldValues;
 import dev.sporf.internal.servlet.PublicUrl;
 import dev.sporf.internal.servlet.RouteGuard;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One guard, and its two posts: before the application's routes, and before the proofs. */
-record Puzzles(PuzzleMode mode, Guard guard, RouteGuard routes, GuardedProofs proofs) {
+record Puzzles(PuzzleMode mode, Guard guard, PublicUrl url, RouteGuard routes, GuardedProofs proofs) {
     private static final Logger log = LoggerFactory.getLogger(Sporf.class);
 
     static Puzzles of(SporfSettings settings, Backend backend) throws IOException {
@@ -31,8 +35,15 @@ record Puzzles(PuzzleMode mode, Guard guard, RouteGuard routes, GuardedProofs pr
         return new Puzzles(
                 mode,
                 guard,
+                url,
                 new RouteGuard(guard, url, neverRefuses ? null : level),
-                new GuardedProofs(guard, url, settings.epochs().maxWaiting(), level));
+                new GuardedProofs(guard, settings.epochs().maxWaiting(), level));
+    }
+
+    /** The proofs, as far as this request has paid for them. */
+    Proofs before(Proofs rest, HttpServletRequest request) {
+        return proofs.before(
+                rest, () -> RouteGuard.claim(request, url), FieldValues.of(request, PuzzleFields.SOLUTION));
     }
 
     PuzzleStatus status() {

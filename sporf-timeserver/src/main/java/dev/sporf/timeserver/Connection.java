@@ -1,7 +1,7 @@
 package dev.sporf.timeserver;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
+import dev.sporf.internal.epoch.resource.Answer;
+import dev.sporf.internal.epoch.resource.Pending;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -23,8 +23,8 @@ import io.netty.handler.codec.http.TooLongHttpLineException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,20 @@ import org.slf4j.LoggerFactory;
 final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
-    private final Resources resources;
+    private static final String METHODS = "GET, HEAD, OPTIONS";
+    private static final Answer PREFLIGHT = new Answer(
+            204,
+            Answer.Form.JSON,
+            new Answer.Whole(new byte[0]),
+            Map.of(
+                    "Access-Control-Allow-Methods",
+                    METHODS,
+                    "Access-Control-Allow-Headers",
+                    "*",
+                    "Access-Control-Max-Age",
+                    "86400"));
+
+    private final TimeResources resources;
     private final Duration patience;
 
     /** No more than one read brought in. */
@@ -45,7 +58,7 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
     private boolean answering;
     private boolean lastRequest;
 
-    Connection(Resources resources, Duration patience) {
+    Connection(TimeResources resources, Duration patience) {
         this.resources = resources;
         this.patience = patience;
     }
@@ -82,22 +95,24 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
                 || hasBody(request)
                 || !request.protocolVersion().equals(HttpVersion.HTTP_1_1)
                 || !HttpUtil.isKeepAlive(request);
-        Future<?> unused = answer(request).thenAcceptAsync(answer -> send(context, answer), context.executor());
+        Pending pending = answer(request);
+        Future<?> unused = pending.ready()
+                .thenRunAsync(() -> send(context, pending.answer().get()), context.executor());
     }
 
-    private CompletableFuture<Answer> answer(HttpRequest request) {
+    private Pending answer(HttpRequest request) {
         if (request.decoderResult().isFailure()) {
-            return completedFuture(unreadable(request.decoderResult().cause()));
+            return Pending.of(unreadable(request.decoderResult().cause()));
         }
         HttpMethod method = request.method();
         if (method.equals(HttpMethod.OPTIONS)) {
-            return completedFuture(Answer.preflight());
+            return Pending.of(PREFLIGHT);
         }
         if (!method.equals(HttpMethod.GET) && !method.equals(HttpMethod.HEAD)) {
-            return completedFuture(Answer.problem(405, "the methods are " + Answer.METHODS));
+            return Pending.of(Answer.problem(405, "the methods are " + METHODS));
         }
         if (hasBody(request)) {
-            return completedFuture(Answer.problem(413, "a request here has no body"));
+            return Pending.of(Answer.problem(413, "a request here has no body"));
         }
         return resources.get(request);
     }
@@ -119,15 +134,21 @@ final class Connection extends SimpleChannelInboundHandler<HttpObject> {
 
     private void send(ChannelHandlerContext context, Answer answer) {
         HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(answer.status()));
+        Parts body = Parts.of(answer.body());
         head.headers()
-                .set("Cache-Control", "no-store")
                 .set("Access-Control-Allow-Origin", "*")
                 .set("X-Content-Type-Options", "nosniff")
-                .set("Content-Length", answer.length());
-        answer.headers().forEach(head.headers()::set);
+                .set("Content-Length", body.length());
+        answer.fields("public, ").forEach(head.headers()::set);
+        if (answer.status() == 204) {
+            head.headers().remove("Content-Type");
+        }
+        if (answer.status() == 204 || answer.status() == 405) {
+            head.headers().set("Allow", METHODS);
+        }
         HttpUtil.setKeepAlive(head, !lastRequest);
         Future<?> unused = context.write(head);
-        sendParts(context, answer.parts());
+        sendParts(context, body.each());
     }
 
     private void sendParts(ChannelHandlerContext context, Iterator<byte[]> parts) {

@@ -39,7 +39,7 @@ final class Listener implements AutoCloseable {
         this.socket = socket;
     }
 
-    static Listener open(InetSocketAddress address, Resources resources, Limits limits) throws IOException {
+    static Listener open(InetSocketAddress address, TimeResources resources, Limits limits) throws IOException {
         EventLoopGroup loop = new MultiThreadIoEventLoopGroup(
                 1, new DefaultThreadFactory("sporf-time-http"), NioIoHandler.newFactory());
         ChannelFuture bound = new ServerBootstrap()
@@ -79,11 +79,11 @@ final class Listener implements AutoCloseable {
     }
 
     private static final class Pipeline extends ChannelInitializer<SocketChannel> {
-        private final Resources resources;
+        private final TimeResources resources;
         private final Limits limits;
         private final Semaphore places;
 
-        Pipeline(Resources resources, Limits limits) {
+        Pipeline(TimeResources resources, Limits limits) {
             this.resources = resources;
             this.limits = limits;
             this.places = new Semaphore(limits.connections());

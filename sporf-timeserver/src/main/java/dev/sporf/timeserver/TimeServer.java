@@ -47,7 +47,9 @@ public final class TimeServer implements AutoCloseable {
         try {
             Batcher batcher = new Batcher(machine.authority(), Batcher.MAX_NONCES);
             Listener listener = Listener.open(
-                    address, new Resources(batcher, machine.enrolment(), new Guard(puzzles)), Listener.Limits.DEFAULT);
+                    address,
+                    new TimeResources(batcher, machine.enrolment(), new Guard(puzzles)),
+                    Listener.Limits.DEFAULT);
             TimeServer server = new TimeServer(machine, listener);
             long period = TimeAuthority.PERIOD.toMillis();
             Future<?> unused = server.clock.scheduleAtFixedRate(batcher::quote, period, period, TimeUnit.MILLISECONDS);

@@ -62,8 +62,8 @@ class ListenerTest {
         listener = Listener.open(LOOPBACK, resources(), Listener.Limits.DEFAULT);
     }
 
-    private Resources resources() {
-        return new Resources(batcher, Optional.empty(), new Guard(GuardSettings.of(GuardSettings.Mode.AUTO)));
+    private TimeResources resources() {
+        return new TimeResources(batcher, Optional.empty(), new Guard(GuardSettings.of(GuardSettings.Mode.AUTO)));
     }
 
     @AfterEach

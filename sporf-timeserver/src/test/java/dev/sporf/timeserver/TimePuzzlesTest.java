@@ -97,7 +97,7 @@ class TimePuzzlesTest {
         guard = new Guard(settings);
         listener = Listener.open(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                new Resources(batcher, Optional.empty(), guard),
+                new TimeResources(batcher, Optional.empty(), guard),
                 Listener.Limits.DEFAULT);
     }
 

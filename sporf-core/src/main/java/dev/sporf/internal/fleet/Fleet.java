@@ -1,14 +1,16 @@
 package dev.sporf.internal.fleet;
 
 import dev.sporf.internal.Threads;
+import dev.sporf.internal.epoch.resource.Answer;
+import dev.sporf.internal.epoch.resource.Pending;
+import dev.sporf.internal.epoch.resource.Proofs;
+import dev.sporf.internal.epoch.resource.Question;
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.ProofStore;
-import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogRange;
 import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.internal.protocol.proof.KeyId;
-import dev.sporf.internal.protocol.proof.KeyProof;
-import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.resource.Resource;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.store.SharedStore;
@@ -17,24 +19,25 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The other nodes, as this one knows them through the shared store. A future fails with a {@link NoProofException}, or
- * with a time-out when asking again may help. Cancel it to give up its place.
- */
-public final class Fleet {
+/** The other nodes, as this one knows them through the shared store. */
+public final class Fleet implements Proofs {
     private static final Logger log = LoggerFactory.getLogger(Fleet.class);
 
     // Verifiers give a request for a key proof or a log ten seconds.
     private static final Duration MAX_WAIT = Duration.ofSeconds(8);
+    // Behind a filter that is not async, a thread waits for a few reads of the store, and then the client polls.
+    private static final Duration PATIENCE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(250);
     private static final Duration WARNING_INTERVAL = Duration.ofMinutes(1);
     private static final int THREADS = 8;
@@ -74,22 +77,35 @@ public final class Fleet {
         return watched.trouble();
     }
 
-    public CompletableFuture<KeyProof> keyProof(KeyId key) throws NoProofException {
-        return search(key.run(), lookup -> lookup.keyProof(key.number()));
-    }
-
-    public CompletableFuture<Seal> seal(RunId run, List<Long> leaves) throws NoProofException {
-        return search(run, lookup -> lookup.seal(leaves));
-    }
-
-    public CompletableFuture<byte[]> measurements(RunId run, LogName name, LogRange range) throws NoProofException {
-        if (range.to() - range.from() > MAX_LOG_ENTRIES) {
-            throw new MalformedException("ask for at most " + MAX_LOG_ENTRIES + " entries of another node's log");
+    /** Answers for a key, a seal or a log of another node's run. */
+    @Override
+    public Pending find(Question question) throws NoProofException {
+        if (question.resource() instanceof Resource.OfLog entries) {
+            LogRange range = entries.range();
+            if (range.to() - range.from() > MAX_LOG_ENTRIES) {
+                throw new MalformedException("ask for at most " + MAX_LOG_ENTRIES + " entries of another node's log");
+            }
+            return search(
+                    entries.run(),
+                    lookup -> lookup.measurements(entries.name(), range),
+                    bytes -> new Answer(200, Answer.Form.SHARED_ENTRIES, new Answer.Whole(bytes)));
+        } else if (question.resource() instanceof Resource.OfSeal seal) {
+            List<Long> leaves = seal.leaves();
+            requirePlace(question);
+            return search(seal.run(), lookup -> lookup.seal(leaves), found -> Answer.json(found.toJson()));
         }
-        return search(run, lookup -> lookup.measurements(name, range));
+        KeyId key = ((Resource.OfKey) question.resource()).id();
+        requirePlace(question);
+        return search(key.run(), lookup -> lookup.keyProof(key.number()), found -> Answer.json(found.toJson()));
     }
 
-    private <T> CompletableFuture<T> search(RunId run, Attempt<T> attempt) throws NoProofException {
+    private static void requirePlace(Question question) throws NoProofException {
+        if (!question.query().mayWait()) {
+            throw NoProofException.notNow("Another node has this proof, and the request may not wait for it.");
+        }
+    }
+
+    private <T> Pending search(RunId run, Attempt<T> attempt, Function<T, Answer> answer) throws NoProofException {
         if (watched.isStuck()) {
             throw unreachable();
         }
@@ -97,7 +113,19 @@ public final class Fleet {
             throw NoProofException.notNow(
                     "Too many requests wait for other nodes' proofs (sporf.proofs.max-waiting). Ask again.");
         }
-        return new Search<>(new Lookup(store, heads, watched::mayBeBehind, run), attempt).begin();
+        CompletableFuture<T> proof = new Search<>(new Lookup(store, heads, watched::mayBeBehind, run), attempt).begin();
+        return new Pending(proof, PATIENCE, () -> {
+            try {
+                if (proof.isDone() && !proof.isCancelled()) {
+                    return answer.apply(proof.join());
+                }
+            } catch (CompletionException e) {
+                if (e.getCause() instanceof NoProofException refusal) {
+                    return Answer.refusal(refusal);
+                }
+            }
+            return Answer.notNow("The node that signed has not shared this yet. Ask again.");
+        });
     }
 
     // The cause names hosts, and the client is a stranger.

@@ -1,7 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.ProofServlet;
-import dev.sporf.internal.servlet.ProofResources;
+import dev.sporf.internal.servlet.proofs.ProofEndpoint;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -33,7 +33,7 @@ final class PublicProofs implements Filter {
         if (origin != null && corsRules.obtain().stream().anyMatch(rule -> rule.checkOrigin(origin) != null)) {
             ((HttpServletResponse) response).setHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, origin);
         }
-        ProofResources.markUnguarded(request);
+        ProofEndpoint.markUnguarded(request);
         servlet.service(request, response);
     }
 }

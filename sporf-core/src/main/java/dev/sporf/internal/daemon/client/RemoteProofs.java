@@ -7,7 +7,7 @@ import dev.sporf.internal.epoch.resource.Answer;
 import dev.sporf.internal.epoch.resource.Pending;
 import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.epoch.resource.Question;
-import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
+import dev.sporf.internal.protocol.resource.Resource;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -38,10 +38,10 @@ public final class RemoteProofs implements Proofs {
     }
 
     @Override
-    public Pending ask(Question question) {
+    public Pending find(Question question) {
         byte[] request = Questions.of(question);
         if (request.length > MAX_QUESTION_BYTES) {
-            return Pending.of(Answer.malformed(new MalformedException("the URL is too long")));
+            throw new MalformedException("the URL is too long");
         }
         Attachment attached = daemon.attached();
         if (attached == null) {
@@ -53,10 +53,10 @@ public final class RemoteProofs implements Proofs {
     }
 
     private Duration patience(Question question) {
-        if (question.resource().equals(ActivationChallenge.RESOURCE)) {
+        if (question.resource() instanceof Resource.OfActivation) {
             return Pending.MAX_WAIT;
         }
-        return question.resource().startsWith("seals/")
+        return question.resource() instanceof Resource.OfSeal
                 ? SEAL_PATIENCE
                 : daemon.address().timeout();
     }

@@ -26,8 +26,8 @@ public final class Questions {
 
     public static byte[] of(Question question) {
         return new Payload()
-                .text(question.resource())
-                .text(question.query())
+                .text(question.path())
+                .text(question.query().text())
                 .flag(question.acceptsGzip())
                 .toArray();
     }

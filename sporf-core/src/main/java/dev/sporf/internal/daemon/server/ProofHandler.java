@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -100,9 +99,7 @@ final class ProofHandler implements CallHandler {
         }
         waiting.add(pending);
         Frame request = new Frame(frame.op(), frame.id(), Frame.EMPTY);
-        var unused = pending.ready()
-                .handle((result, failure) -> true)
-                .completeOnTimeout(false, Pending.MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+        var unused = pending.readyWithin(Pending.MAX_WAIT)
                 .thenRunAsync(() -> connection.send(() -> answer(request, pending)), writer);
         return null;
     }

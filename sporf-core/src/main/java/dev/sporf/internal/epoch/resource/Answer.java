@@ -1,7 +1,8 @@
 package dev.sporf.internal.epoch.resource;
 
 import dev.sporf.internal.epoch.store.NoProofException;
-import dev.sporf.internal.guard.Refusal;
+import dev.sporf.internal.protocol.log.LogRange;
+import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.MalformedException;
@@ -10,11 +11,20 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
-/** A proof or a refusal, ready for HTTP. */
-public record Answer(int status, Form form, Body body) {
+/**
+ * A proof or a refusal, ready for HTTP.
+ *
+ * @param ownFields those beyond what its status and form imply
+ */
+public record Answer(int status, Form form, Body body, Map<String, String> ownFields) {
+    public static final Answer CROWDED =
+            notNow("Too many requests wait for a proof (sporf.proofs.max-waiting). Ask again.");
+
     /** Decides the response's fields. */
     public enum Form {
         JSON,
@@ -28,8 +38,7 @@ public record Answer(int status, Form form, Body body) {
         SHARED_ENTRIES
     }
 
-    /** A log's entries are written as they go, since they may be many. */
-    public interface Body {
+    public sealed interface Body {
         void writeTo(OutputStream out) throws IOException;
     }
 
@@ -42,56 +51,111 @@ public record Answer(int status, Form form, Body body) {
         }
     }
 
-    /** The guard's answer, which has fields of its own. */
-    public record Refused(Refusal refusal) implements Body {
+    /** A log's entries are written as they go, since they may be many. */
+    public record Entries(ServedLog log, int from, int to) implements Body {
         @Override
         public void writeTo(OutputStream out) throws IOException {
-            out.write(refusal.denial().document());
+            log.writeTo(out, from, to);
         }
     }
 
+    /** Hashes repeat or are random, so a longer search finds little more. */
     private static final class QuickGzip extends GZIPOutputStream {
         QuickGzip(OutputStream out) throws IOException {
-            super(out);
+            super(out, 4096);
             def.setLevel(Deflater.BEST_SPEED);
         }
     }
 
-    public static Answer refusal(NoProofException refusal) {
-        return problem(refusal.status(), refusal.toJson());
+    public Answer(int status, Form form, Body body) {
+        this(status, form, body, Map.of());
     }
 
-    public static Answer refusal(Refusal refusal) {
-        return new Answer(refusal.denial().status(), Form.PROBLEM, new Refused(refusal));
+    public static Answer json(JsonObject document) {
+        return of(200, document);
+    }
+
+    public static Answer entries(ServedLog log, LogRange range) throws NoProofException {
+        if (!range.isWithin(log)) {
+            throw NoProofException.unknown("This log has " + log.count() + " entries.");
+        }
+        return new Answer(200, Form.ENTRIES, new Entries(log, range.from(), range.to()));
+    }
+
+    public static Answer problem(int status, String detail) {
+        return of(status, new Problem(status, detail).toJson());
+    }
+
+    public static Answer refusal(NoProofException refusal) {
+        return of(refusal.status(), refusal.toJson());
     }
 
     public static Answer malformed(MalformedException cause) {
-        return problem(400, new Problem(400, "Malformed request: " + cause.getMessage() + ".").toJson());
+        return problem(400, "Malformed request: " + cause.getMessage() + ".");
     }
 
     public static Answer notNow(String detail) {
-        return refusal(NoProofException.notNow(detail));
+        return problem(503, detail);
     }
 
-    static Answer problem(int status, JsonObject document) {
-        return new Answer(status, Form.PROBLEM, new Whole(Json.write(document)));
-    }
-
-    static Answer json(JsonObject document) {
-        return new Answer(200, Form.JSON, new Whole(Json.write(document)));
+    static Answer of(int status, JsonObject document) {
+        return new Answer(status, status == 200 ? Form.JSON : Form.PROBLEM, new Whole(Json.write(document)));
     }
 
     /** For the proofs of one-time keys, which repeat most of a key and of a path for each one. */
     static Answer repetitiveJson(JsonObject document, Question question) {
-        if (!question.acceptsGzip()) {
-            return new Answer(200, Form.PLAIN_JSON, new Whole(Json.write(document)));
-        }
+        byte[] json = Json.write(document);
+        return question.acceptsGzip()
+                ? new Answer(200, Form.GZIPPED_JSON, new Whole(gzip(json)))
+                : new Answer(200, Form.PLAIN_JSON, new Whole(json));
+    }
+
+    public static byte[] gzip(byte[] json) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream gzip = new QuickGzip(packed)) {
-            gzip.write(Json.write(document));
+            gzip.write(json);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new Answer(200, Form.GZIPPED_JSON, new Whole(packed.toByteArray()));
+        return packed.toByteArray();
+    }
+
+    /**
+     * The response's fields, but for its length.
+     *
+     * @param scope who may cache a log's entries: {@code "public, "}, {@code "private, "} or nothing
+     */
+    public Map<String, String> fields(String scope) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        fields.put("Content-Type", mediaType());
+        fields.put("Cache-Control", caching(scope));
+        if (status == 503) {
+            fields.put("Retry-After", "1");
+        }
+        if (form == Form.PLAIN_JSON || form == Form.GZIPPED_JSON) {
+            fields.put("Vary", "Accept-Encoding");
+        }
+        if (form == Form.GZIPPED_JSON) {
+            fields.put("Content-Encoding", "gzip");
+        }
+        fields.putAll(ownFields);
+        return fields;
+    }
+
+    private String mediaType() {
+        return switch (form) {
+            case JSON, PLAIN_JSON, GZIPPED_JSON -> "application/json";
+            case PROBLEM -> Problem.MEDIA_TYPE;
+            case ENTRIES, SHARED_ENTRIES -> "application/octet-stream";
+        };
+    }
+
+    private String caching(String scope) {
+        return switch (form) {
+            case ENTRIES -> scope + "max-age=31536000, immutable";
+            // A cache must not keep a damaged copy for long.
+            case SHARED_ENTRIES -> scope + "max-age=10";
+            default -> "no-store";
+        };
     }
 }

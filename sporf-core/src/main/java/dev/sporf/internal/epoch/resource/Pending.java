@@ -3,7 +3,9 @@ package dev.sporf.internal.epoch.resource;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * An answer that may have to wait, for an epoch, the shared store or the daemon. Close it however the request ends.
@@ -20,7 +22,7 @@ public record Pending(CompletableFuture<?> ready, Duration patience, Supplier<An
 
     private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(true);
 
-    Pending(CompletableFuture<?> ready, Duration patience, Supplier<Answer> answer) {
+    public Pending(CompletableFuture<?> ready, Duration patience, Supplier<Answer> answer) {
         this(ready, patience, answer, () -> {});
     }
 
@@ -28,12 +30,29 @@ public record Pending(CompletableFuture<?> ready, Duration patience, Supplier<An
         return new Pending(DONE, Duration.ZERO, () -> answer);
     }
 
+    public Pending map(UnaryOperator<Answer> change) {
+        return new Pending(ready, patience, () -> change.apply(answer.get()), release);
+    }
+
+    /** Counts it until it is ready or given up, and says how many that makes. One that is ready makes none. */
+    public int countIn(AtomicInteger counter) {
+        if (ready.isDone()) {
+            return 0;
+        }
+        int count = counter.incrementAndGet();
+        var unused = ready.whenComplete((result, failure) -> counter.decrementAndGet());
+        return count;
+    }
+
+    /** Completes when the answer is final or the time is up, and never fails. */
+    public CompletableFuture<?> readyWithin(Duration limit) {
+        return ready.handle((result, failure) -> true).completeOnTimeout(false, limit.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
     /** Holds this thread for the answer, within its patience. */
     public Answer await() {
         if (!ready.isDone() && !patience.isZero()) {
-            ready.handle((result, failure) -> true)
-                    .completeOnTimeout(false, patience.toNanos(), TimeUnit.NANOSECONDS)
-                    .join();
+            readyWithin(patience).join();
         }
         return answer.get();
     }

@@ -1,6 +1,5 @@
 package dev.sporf.internal.machine.time;
 
-import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.puzzle.AuraSolution;
 import dev.sporf.internal.protocol.puzzle.Challenge;
@@ -59,7 +58,7 @@ final class TimeRequests {
 
     private static String solve(String puzzle) throws IOException {
         Challenge challenge = Challenge.parse(puzzle);
-        if (challenge.bits() > GuardSettings.MOST_BITS) {
+        if (challenge.bits() > Challenge.MOST_SET_BITS) {
             throw new IOException("it set a puzzle of " + challenge.bits() + " bits, which is too hard");
         }
         try {

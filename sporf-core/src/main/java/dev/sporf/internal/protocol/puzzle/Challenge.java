@@ -15,6 +15,9 @@ public record Challenge(Bytes nonce, long expiry, int bits, long slack, Bytes ta
     public static final int TAG_LENGTH = 32;
     public static final int MAX_BITS = 32;
 
+    /** The hardest puzzle that a server may set, and that a web server solves for its time server. */
+    public static final int MOST_SET_BITS = 24;
+
     public Challenge {
         if (nonce.length() != NONCE_LENGTH || tag.length() != TAG_LENGTH) {
             throw new MalformedException("a challenge has a nonce of 16 bytes and a tag of 32");

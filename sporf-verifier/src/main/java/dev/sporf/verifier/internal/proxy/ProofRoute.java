@@ -1,6 +1,8 @@
 package dev.sporf.verifier.internal.proxy;
 
 import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.resource.Query;
+import dev.sporf.internal.protocol.resource.Resource;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
@@ -10,7 +12,7 @@ import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Set;
 
 /**
  * Passes proofs on to a client that verifies too. They have no signature, and whoever uses one checks it. So they go as
@@ -18,38 +20,41 @@ import java.util.regex.Pattern;
  */
 final class ProofRoute {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
-    private static final String RUN = "[0-9a-f]{32}";
-    private static final String RESOURCES = String.join(
-            "|",
-            "keys/" + RUN + "\\.[0-9]++",
-            "seals/" + RUN,
-            "measurements/" + RUN + "/(ima|application)",
-            "leases",
-            "static",
-            "time");
+    private static final Set<Class<?>> FOR_CLIENTS = Set.of(
+            Resource.OfKey.class,
+            Resource.OfSeal.class,
+            Resource.OfLog.class,
+            Resource.OfLease.class,
+            Resource.OfStaticFiles.class,
+            Resource.OfTime.class);
 
     private final Http http;
     private final Target upstream;
     private final int maxBodySize;
-    private final Pattern paths;
+    private final String base;
 
     ProofRoute(Http http, Target upstream, int maxBodySize) {
         this.http = http;
         this.upstream = upstream;
         this.maxBodySize = maxBodySize;
-        String base = upstream.path().replaceFirst("/$", "") + Protocol.RESOURCES;
-        this.paths = Pattern.compile(Pattern.quote(base) + "(" + RESOURCES + ")");
+        this.base = upstream.path().replaceFirst("/$", "") + Protocol.RESOURCES;
     }
 
     /** Whether it asks for a proof. A navigation or an element that does is refused. */
     boolean takes(LocalRequest request) throws BlockedException {
-        if (!request.method().equals("GET") || !paths.matcher(request.path()).matches()) {
+        if (!request.method().equals("GET") || !isProof(request.path())) {
             return false;
         }
         if (!List.of("", "empty").contains(request.field("Sec-Fetch-Dest")) || request.isNavigation()) {
             throw BlockedException.notSent(403, "A proof is not signed, so only a script's fetch may ask for it.");
         }
         return true;
+    }
+
+    private boolean isProof(String path) {
+        return path.startsWith(base)
+                && FOR_CLIENTS.contains(Resource.parse(path.substring(base.length()), new Query(""))
+                        .getClass());
     }
 
     void relay(LocalRequest request) throws IOException, BlockedException {

@@ -1,4 +1,4 @@
-package dev.sporf.internal.servlet;
+package dev.sporf.internal.servlet.proofs;
 
 import dev.sporf.internal.epoch.resource.Answer;
 import dev.sporf.internal.epoch.resource.Pending;
@@ -9,7 +9,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,17 +19,18 @@ final class LateAnswer implements AsyncListener {
 
     private final Pending pending;
     private final HttpServletResponse response;
-    private final boolean forAnyone;
+    private final String cacheScope;
     private final boolean ownsConnection;
     private final AtomicBoolean finished = new AtomicBoolean();
 
     private LateAnswer(Pending pending, HttpServletRequest request, HttpServletResponse response, boolean forAnyone) {
         this.pending = pending;
         this.response = response;
-        this.forAnyone = forAnyone;
+        this.cacheScope = forAnyone ? "" : "private, ";
         this.ownsConnection = request.getProtocol().startsWith("HTTP/1.");
     }
 
+    /** Only where the answer is known to be for anyone may a shared cache keep it. */
     static void send(Pending pending, HttpServletRequest request, HttpServletResponse response, boolean forAnyone)
             throws IOException {
         LateAnswer answer = new LateAnswer(pending, request, response, forAnyone);
@@ -47,13 +47,11 @@ final class LateAnswer implements AsyncListener {
         async.setTimeout(2 * Pending.MAX_WAIT.toMillis());
         async.addListener(answer);
         // The thread that completes the future has others to serve, and must not write to a slow client.
-        var unused = ready.handle((result, failure) -> true)
-                .completeOnTimeout(false, Pending.MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
-                .thenRun(() -> {
-                    if (!ready.isCancelled()) {
-                        async.start(() -> answer.finish(async));
-                    }
-                });
+        var unused = pending.readyWithin(Pending.MAX_WAIT).thenRun(() -> {
+            if (!ready.isCancelled()) {
+                async.start(() -> answer.finish(async));
+            }
+        });
     }
 
     @Override
@@ -82,7 +80,27 @@ final class LateAnswer implements AsyncListener {
         if (ownsConnection && (answer.status() == 429 || answer.status() == 503)) {
             response.setHeader("Connection", "close");
         }
-        Answers.send(response, answer, forAnyone);
+        if (answer.status() != 200) {
+            response.setStatus(answer.status());
+        }
+        answer.fields(cacheScope).forEach(this::addField);
+        if (answer.body() instanceof Answer.Whole whole) {
+            response.setContentLength(whole.bytes().length);
+        }
+        answer.body().writeTo(response.getOutputStream());
+    }
+
+    private void addField(String name, String value) {
+        switch (name) {
+            case "Content-Type" -> response.setContentType(value);
+            case "Vary" -> response.addHeader(name, value);
+            case "Access-Control-Expose-Headers" -> {
+                if (response.containsHeader("Access-Control-Allow-Origin")) {
+                    response.addHeader(name, value);
+                }
+            }
+            default -> response.setHeader(name, value);
+        }
     }
 
     private void finish(AsyncContext async) {

@@ -1,0 +1,124 @@
+package dev.sporf.internal.protocol.resource;
+
+import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
+import dev.sporf.internal.protocol.enrolment.Offer;
+import dev.sporf.internal.protocol.http.PercentEncoding;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.log.LogRange;
+import dev.sporf.internal.protocol.proof.KeyId;
+import dev.sporf.internal.protocol.proof.Lease;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.internal.protocol.wire.Text;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The one table of what lies under {@code /sporf/v1/}. The path alone decides the type. A method that reads the query
+ * throws {@link MalformedException}, so a server that does not offer a resource says so whatever the parameters are.
+ */
+public sealed interface Resource {
+    record OfIdentity() implements Resource {}
+
+    record OfKey(KeyId id) implements Resource {}
+
+    record OfSeal(RunId run, Query query) implements Resource {
+        public List<Long> leaves() {
+            List<String> values = query.values("leaf");
+            if (values.isEmpty() || values.size() > Seal.MAX_LEAVES) {
+                throw new MalformedException("name 1 to " + Seal.MAX_LEAVES + " leaves, as in ?leaf=3&leaf=17");
+            }
+            return values.stream().map(Text::parseNumber).distinct().toList();
+        }
+    }
+
+    record OfLog(RunId run, LogName name, Query query) implements Resource {
+        public LogRange range() {
+            return LogRange.parse(query.only("from"), query.only("to"));
+        }
+    }
+
+    record OfLease(Query query) implements Resource {
+        public int keys() {
+            String given = query.only("keys");
+            long keys = given == null ? 0 : Text.parseNumber(given);
+            if (keys < 1 || keys > Lease.MAX_KEYS) {
+                throw new MalformedException("ask for 1 to " + Lease.MAX_KEYS + " keys, as in ?keys=25");
+            }
+            return (int) keys;
+        }
+    }
+
+    record OfStaticFiles(Query query) implements Resource {
+        public List<String> paths() {
+            List<String> values = query.values("path");
+            if (values.isEmpty() || values.size() > StaticProof.MAX_PATHS) {
+                throw new MalformedException(
+                        "name 1 to " + StaticProof.MAX_PATHS + " paths, as in ?path=/&path=/app.js");
+            }
+            return values.stream().map(PercentEncoding::decode).distinct().toList();
+        }
+    }
+
+    record OfTime(Query query) implements Resource {
+        public Optional<Hash> nonce() {
+            Optional<String> given = Optional.ofNullable(query.only("nonce"));
+            try {
+                return given.map(Hash::parse);
+            } catch (MalformedException e) {
+                throw new MalformedException("the parameter \"nonce\" must be 64 lower-case hex digits", e);
+            }
+        }
+    }
+
+    record OfOffer() implements Resource {}
+
+    record OfActivation(Query query) implements Resource {
+        public ActivationChallenge challenge() {
+            return ActivationChallenge.read(query::only);
+        }
+    }
+
+    /** A path of the right shape, whose run or key id does not parse. */
+    record Misspelt(String reason) implements Resource {}
+
+    record Unknown() implements Resource {}
+
+    /**
+     * Never throws.
+     *
+     * @param path what follows {@code /sporf/v1/}
+     */
+    static Resource parse(String path, Query query) {
+        return switch (path) {
+            case "identity" -> new OfIdentity();
+            case "time" -> new OfTime(query);
+            case Lease.RESOURCE -> new OfLease(query);
+            case StaticProof.RESOURCE -> new OfStaticFiles(query);
+            case Offer.RESOURCE -> new OfOffer();
+            case ActivationChallenge.RESOURCE -> new OfActivation(query);
+            default -> ofRun(path.split("/", -1), query);
+        };
+    }
+
+    private static Resource ofRun(String[] path, Query query) {
+        try {
+            if (path.length == 2 && path[0].equals("keys")) {
+                return new OfKey(KeyId.parse(path[1]));
+            } else if (path.length == 2 && path[0].equals("seals")) {
+                return new OfSeal(new RunId(path[1]), query);
+            } else if (path.length == 3 && path[0].equals("measurements")) {
+                RunId run = new RunId(path[1]);
+                return LogName.find(path[2])
+                        .<Resource>map(name -> new OfLog(run, name, query))
+                        .orElseGet(Unknown::new);
+            }
+            return new Unknown();
+        } catch (MalformedException e) {
+            return new Misspelt(String.valueOf(e.getMessage()));
+        }
+    }
+}
