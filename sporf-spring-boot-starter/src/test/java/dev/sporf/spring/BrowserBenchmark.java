@@ -5,7 +5,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Prints the figures of docs/browser.md. Its name keeps it out of the suite. */
+/** Prints the figures for sporf.js in docs/performance.md. Its name keeps it out of the suite. */
 class BrowserBenchmark {
     /** Back to back, while seals are being checked. Each response is in memory before the clock starts. */
     private static final String WARM = """

@@ -86,7 +86,7 @@ class PlainContainerIT {
     void theDocsShowThisListener() throws IOException {
         String source = Files.readString(PROJECT.resolve("src/main/java/com/example/plain/SporfListener.java"));
 
-        assertThat(TestData.root().resolve("docs/configuration.md"))
+        assertThat(TestData.root().resolve("docs/spring.md"))
                 .content(UTF_8)
                 .contains(source.substring(source.indexOf("@WebListener")));
     }
