@@ -4,7 +4,7 @@ import dev.sporf.internal.daemon.link.PeerUsers;
 import dev.sporf.internal.daemon.server.Acceptor;
 import dev.sporf.internal.daemon.server.Services;
 import dev.sporf.internal.daemon.server.SocketFile;
-import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.measurement.ImaUnreadableException;
 import dev.sporf.internal.machine.root.TpmUnavailableException;
@@ -125,7 +125,7 @@ final class Daemon implements AutoCloseable {
     }
 
     /** Other applications may keep the tree growing, but the second epoch from now holds all that it has now. */
-    private static boolean sealAll(Epochs epochs) {
+    private static boolean sealAll(EpochMaker epochs) {
         long enough = epochs.made() + 2;
         return Waiting.until(() -> epochs.isSealed() || epochs.made() >= enough, LAST_QUOTE_TIMEOUT);
     }

@@ -1,6 +1,6 @@
 package dev.sporf;
 
-import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.fleet.Fleet;
 import dev.sporf.internal.machine.time.TimeServerState;
@@ -20,8 +20,8 @@ final class Diagnosis {
 
     private Diagnosis() {}
 
-    static LoopStatus of(Node node, @Nullable Session session) {
-        Epochs epochs = node.epochs();
+    static LoopStatus of(Node node, @Nullable RunningLoop session) {
+        EpochMaker epochs = node.epochs();
         return new LoopStatus(
                 Optional.empty(),
                 quoting(node, session),
@@ -40,7 +40,7 @@ final class Diagnosis {
                 warnings(node, session));
     }
 
-    private static LoopStatus.Quoting quoting(Node node, @Nullable Session session) {
+    private static LoopStatus.Quoting quoting(Node node, @Nullable RunningLoop session) {
         return new LoopStatus.Quoting(
                 session == null ? "none" : session.root().description(),
                 session != null && session.root().isSoftware(),
@@ -51,7 +51,7 @@ final class Diagnosis {
                         : session.loop().trouble());
     }
 
-    private static LoopStatus.Time time(Node node, @Nullable Session session) {
+    private static LoopStatus.Time time(Node node, @Nullable RunningLoop session) {
         List<TimeServerState> servers =
                 session == null ? List.of() : session.time().servers();
         String source = servers.stream()
@@ -66,7 +66,7 @@ final class Diagnosis {
     }
 
     /** What the next fresh epoch is waiting for, while nothing has failed yet. */
-    private static String delay(Node node, Session session) {
+    private static String delay(Node node, RunningLoop session) {
         Duration busyFor = session.loop().busyFor();
         if (busyFor.compareTo(LONG_QUOTE) > 0) {
             return "The TPM has not answered for " + busyFor.toMillis() + " ms";
@@ -76,7 +76,7 @@ final class Diagnosis {
                 : "The time server (sporf.time.url) has given no newer time";
     }
 
-    private static List<String> warnings(Node node, @Nullable Session session) {
+    private static List<String> warnings(Node node, @Nullable RunningLoop session) {
         List<String> warnings = new ArrayList<>(node.epochs().disruptions());
         if (session != null) {
             session.time().warning().ifPresent(warnings::add);

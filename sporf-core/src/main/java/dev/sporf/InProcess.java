@@ -23,7 +23,7 @@ final class InProcess implements Backend {
 
     private final Node node;
     private final ApplicationLog application;
-    private volatile @Nullable Session session;
+    private volatile @Nullable RunningLoop session;
     private volatile Duration quoteDelay = Duration.ZERO;
 
     InProcess(SporfSettings settings, ApplicationLog application) {
@@ -56,7 +56,7 @@ final class InProcess implements Backend {
     }
 
     void start() throws IOException {
-        session = Session.open(node, application, () -> quoteDelay);
+        session = RunningLoop.open(node, application, () -> quoteDelay);
         announce();
     }
 
@@ -99,7 +99,7 @@ final class InProcess implements Backend {
     }
 
     Optional<EnrolmentService> enrolment() {
-        return Optional.ofNullable(session).flatMap(Session::enrolment);
+        return Optional.ofNullable(session).flatMap(RunningLoop::enrolment);
     }
 
     private void announce() {

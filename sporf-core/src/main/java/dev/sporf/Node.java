@@ -1,12 +1,12 @@
 package dev.sporf;
 
-import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.epoch.KeySchedule;
 import dev.sporf.internal.epoch.RunKeys;
 import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.fleet.Fleet;
-import dev.sporf.internal.key.Schemes;
+import dev.sporf.internal.key.P256Scheme;
 import dev.sporf.internal.paper.stock.KeyStock;
 import dev.sporf.internal.statics.StaticContent;
 import java.util.List;
@@ -19,15 +19,15 @@ record Node(
         Optional<Fleet> fleet,
         Signer signer,
         StaticContent staticContent,
-        Epochs epochs) {
+        EpochMaker epochs) {
     static Node of(SporfSettings settings) {
         EpochSettings epoch = settings.epochs();
         ProofStore store = new ProofStore(epoch.maxProofMemory(), epoch.maxWaiting());
         Signer signer = new Signer(epoch.maxStaleness(), System::nanoTime);
         StaticContent staticContent = new StaticContent();
         staticContent.onChange(signer::wakeLoop);
-        Epochs epochs =
-                new Epochs(home -> keys(settings.keys(), home), List.of(staticContent), store, signer, epoch.timing());
+        EpochMaker epochs = new EpochMaker(
+                home -> keys(settings.keys(), home), List.of(staticContent), store, signer, epoch.timing());
         Optional<Fleet> fleet =
                 settings.sharedStore().map(shared -> new Fleet(shared, epoch.sharedLifetimes(), epoch.maxWaiting()));
         return new Node(settings, store, fleet, signer, staticContent, epochs);
@@ -36,7 +36,6 @@ record Node(
     private static RunKeys keys(KeySettings keys, RunKeys.Home home) {
         return keys.stock()
                 .<RunKeys>map(stock -> KeyStock.open(stock, home))
-                .orElseGet(
-                        () -> new KeySchedule(Schemes.open(keys.scheme(), keys.pool(), keys.memoryProtection()), home));
+                .orElseGet(() -> new KeySchedule(P256Scheme.open(keys.pool(), keys.memoryProtection()), home));
     }
 }

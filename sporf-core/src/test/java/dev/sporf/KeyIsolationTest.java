@@ -3,7 +3,7 @@ package dev.sporf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sporf.internal.key.Schemes;
+import dev.sporf.internal.key.MemoryProtection;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestServer;
@@ -30,7 +30,7 @@ class KeyIsolationTest {
     @ParameterizedTest
     @ValueSource(strings = {"ecdsa-p256-sha256", "ghr-dl-1024"})
     void nativeKeysAreProtectedUnlessThatIsTurnedOff(String scheme) throws IOException {
-        Programs.assume(Schemes.nativeObstacle().isEmpty(), "The native library needs gcc and libssl-dev");
+        Programs.assume(MemoryProtection.nativeObstacle().isEmpty(), "The native library needs gcc and libssl-dev");
 
         assertThat(protection(scheme, null)).startsWith("memory (off the heap, guard pages");
         assertThat(protection(scheme, KeyIsolation.MEMORY)).startsWith("memory (");

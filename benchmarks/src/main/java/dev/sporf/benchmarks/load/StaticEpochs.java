@@ -1,14 +1,14 @@
 package dev.sporf.benchmarks.load;
 
 import dev.sporf.benchmarks.micro.EpochBenchmark;
-import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.epoch.KeySchedule;
 import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.epoch.store.ProofStore;
+import dev.sporf.internal.key.MemoryProtection;
+import dev.sporf.internal.key.P256Scheme;
 import dev.sporf.internal.key.PoolSettings;
-import dev.sporf.internal.key.Schemes;
-import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.statics.Catalogue;
 import dev.sporf.internal.statics.Directory;
 import dev.sporf.internal.statics.StaticContent;
@@ -33,8 +33,8 @@ final class StaticEpochs {
     private final StaticTree tree;
     private final LongStream.Builder epochNanos = LongStream.builder();
     private final StaticContent content = new StaticContent();
-    private final Epochs epochs = new Epochs(
-            home -> new KeySchedule(Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, 64, true)), home),
+    private final EpochMaker epochs = new EpochMaker(
+            home -> new KeySchedule(P256Scheme.open(new PoolSettings(1, 64, true), MemoryProtection.IF_NATIVE), home),
             List.of(content),
             new ProofStore(256L << 20, 1),
             new Signer(MINUTE, System::nanoTime),
@@ -52,7 +52,7 @@ final class StaticEpochs {
 
     static void measure() throws IOException {
         List<StaticEpochs> sites = List.of(new StaticEpochs(0), new StaticEpochs(1), new StaticEpochs(10_000));
-        Epochs.Sources sources = EpochBenchmark.softwareSources();
+        EpochMaker.Sources sources = EpochBenchmark.softwareSources();
         List<StaticEpochs> shuffled = new ArrayList<>(sites);
         Random order = new Random(1);
         for (int i = 0; i < EPOCHS; i++) {
@@ -69,7 +69,7 @@ final class StaticEpochs {
         }
     }
 
-    private void quote(Epochs.Sources sources) throws IOException {
+    private void quote(EpochMaker.Sources sources) throws IOException {
         if (files > 0) {
             content.found(tree, System.nanoTime());
         }

@@ -1,18 +1,18 @@
 package dev.sporf.benchmarks.micro;
 
-import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.epoch.KeySchedule;
 import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.epoch.store.ProofStore;
+import dev.sporf.internal.key.MemoryProtection;
+import dev.sporf.internal.key.P256Scheme;
 import dev.sporf.internal.key.PoolSettings;
-import dev.sporf.internal.key.Schemes;
 import dev.sporf.internal.machine.Attester;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.root.RootOfTrust;
 import dev.sporf.internal.machine.time.TimeAuthority;
 import dev.sporf.internal.machine.time.TimeSource;
-import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.quote.Role;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,13 +41,14 @@ public class EpochBenchmark {
 
     private final String lines = "x".repeat(200);
     private final Signer signer = new Signer(MINUTE, System::nanoTime);
-    private final Epochs epochs = new Epochs(
-            home -> new KeySchedule(Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, 2 * RESPONSES, true)), home),
+    private final EpochMaker epochs = new EpochMaker(
+            home -> new KeySchedule(
+                    P256Scheme.open(new PoolSettings(1, 2 * RESPONSES, true), MemoryProtection.IF_NATIVE), home),
             List.of(),
             new ProofStore(256L << 20, 1),
             signer,
             new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE));
-    private final Epochs.Sources sources = softwareSources();
+    private final EpochMaker.Sources sources = softwareSources();
 
     @Setup
     public void start() throws IOException {
@@ -78,13 +79,13 @@ public class EpochBenchmark {
         }
     }
 
-    public static Epochs.Sources softwareSources() {
+    public static EpochMaker.Sources softwareSources() {
         try {
             RootOfTrust root = RootOfTrust.open(null, Path.of("benchmarks/target/state"));
             ApplicationLog log = new ApplicationLog();
             Attester clock = new Attester(root.quoter(Role.TIME), log, null);
             TimeSource time = new TimeAuthority(clock, true, Clock.systemUTC(), System::nanoTime);
-            return new Epochs.Sources(new Attester(root.quoter(Role.WEB), log, null), true, time);
+            return new EpochMaker.Sources(new Attester(root.quoter(Role.WEB), log, null), true, time);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

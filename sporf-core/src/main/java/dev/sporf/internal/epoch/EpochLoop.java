@@ -19,8 +19,8 @@ public final class EpochLoop implements AutoCloseable {
     /** How soon to try again after a failure, or after an epoch whose time was already old. */
     private static final Duration RETRY = Duration.ofMillis(500);
 
-    private final Epochs epochs;
-    private final Epochs.Sources sources;
+    private final EpochMaker epochs;
+    private final EpochMaker.Sources sources;
     private final Thread thread = Threads.create("sporf-epoch", this::run);
 
     private volatile boolean hurried;
@@ -28,7 +28,7 @@ public final class EpochLoop implements AutoCloseable {
     private volatile @Nullable String trouble;
     private volatile @Nullable Long quotingSince;
 
-    private EpochLoop(Epochs epochs, Epochs.Sources sources) {
+    private EpochLoop(EpochMaker epochs, EpochMaker.Sources sources) {
         this.epochs = epochs;
         this.sources = sources;
     }
@@ -38,7 +38,7 @@ public final class EpochLoop implements AutoCloseable {
      * cannot reach its PCR does not: no restart of the process mends that, so it starts, signs nothing and reports
      * the cause.
      */
-    public static EpochLoop start(Epochs epochs, Epochs.Sources sources) throws IOException {
+    public static EpochLoop start(EpochMaker epochs, EpochMaker.Sources sources) throws IOException {
         EpochLoop loop = new EpochLoop(epochs, sources);
         epochs.signer().resume();
         try {

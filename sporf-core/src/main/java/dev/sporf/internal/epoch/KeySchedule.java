@@ -1,9 +1,9 @@
 package dev.sporf.internal.epoch;
 
 import dev.sporf.internal.epoch.store.RunProofs;
+import dev.sporf.internal.key.P256Key;
+import dev.sporf.internal.key.P256Scheme;
 import dev.sporf.internal.key.PoolStatus;
-import dev.sporf.internal.key.Scheme;
-import dev.sporf.internal.key.SigningKey;
 import dev.sporf.internal.machine.time.TimeReading;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
@@ -22,7 +22,7 @@ public final class KeySchedule implements RunKeys {
 
     private record Provable(KeyId id, long untilNanos) {}
 
-    private record ScheduledKey(KeyId id, String parameters, SigningKey secret, long retiresAtMillis)
+    private record ScheduledKey(KeyId id, String parameters, P256Key secret, long retiresAtMillis)
             implements QuotedKey {
         @Override
         public boolean signsAt(long nowMillis) {
@@ -48,13 +48,13 @@ public final class KeySchedule implements RunKeys {
         }
     }
 
-    private final Scheme scheme;
+    private final P256Scheme scheme;
     private final RunProofs proofs;
     private final Timing timing;
     private final Deque<ScheduledKey> keys = new ArrayDeque<>();
     private final List<Provable> provable = new ArrayList<>();
 
-    public KeySchedule(Scheme scheme, Home home) {
+    public KeySchedule(P256Scheme scheme, Home home) {
         this.scheme = scheme;
         this.proofs = home.proofs();
         this.timing = home.timing();
@@ -62,7 +62,7 @@ public final class KeySchedule implements RunKeys {
 
     @Override
     public String algorithm() {
-        return scheme.algorithm();
+        return KeyLeaf.ECDSA_P256;
     }
 
     @Override
@@ -117,10 +117,10 @@ public final class KeySchedule implements RunKeys {
     }
 
     private void enterKey(long retiresAtMillis, long nowMillis, long nowNanos) {
-        SigningKey secret = scheme.newKey();
+        P256Key secret = scheme.newKey();
         long notAfter = retiresAtMillis / 1000 + KeyLeaf.GRACE_SECONDS;
-        KeyId id = proofs.enterKey(scheme.algorithm(), secret.publicKey(), notAfter);
-        String parameters = ";keyid=\"" + id + "\";alg=\"" + scheme.algorithm() + "\"";
+        KeyId id = proofs.enterKey(KeyLeaf.ECDSA_P256, secret.publicKey(), notAfter);
+        String parameters = ";keyid=\"" + id + "\";alg=\"" + KeyLeaf.ECDSA_P256 + "\"";
         keys.addLast(new ScheduledKey(id, parameters, secret, retiresAtMillis));
         Duration provableFor = timing.retention().plusSeconds(notAfter + 1).minusMillis(nowMillis);
         provable.add(new Provable(id, nowNanos + provableFor.toNanos()));

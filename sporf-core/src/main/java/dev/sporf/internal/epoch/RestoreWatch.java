@@ -27,7 +27,7 @@ final class RestoreWatch {
         }
     }
 
-    private final Host host;
+    private final RestoreSigns host;
     private final long generation;
     private final String boot;
     private volatile Lead lead;
@@ -35,7 +35,7 @@ final class RestoreWatch {
     private @Nullable Quoted lastQuote;
 
     /** Must be made before the keys that it watches over. */
-    RestoreWatch(Host host) throws IOException {
+    RestoreWatch(RestoreSigns host) throws IOException {
         this.host = host;
         this.generation = host.generation();
         this.boot = host.boot();

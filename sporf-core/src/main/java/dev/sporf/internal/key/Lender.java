@@ -12,7 +12,7 @@ final class Lender {
     /** The number of threads inside, with {@link #SHUT} in the sign bit. */
     private final AtomicLong state = new AtomicLong();
 
-    /** Returns false if the gate is shut. Otherwise the caller must {@link #leave}. */
+    /** Returns false if it is shut. Otherwise the caller must {@link #leave}. */
     boolean enter() {
         // Looking first keeps a stream of latecomers from holding the count above zero.
         if (state.get() < 0) {
@@ -29,7 +29,7 @@ final class Lender {
         state.getAndDecrement();
     }
 
-    /** Takes a step inside, unless the gate is shut. */
+    /** Takes a step inside, unless it is shut. */
     void run(Runnable step) {
         if (enter()) {
             try {
@@ -40,7 +40,7 @@ final class Lender {
         }
     }
 
-    /** Puts a question inside, unless the gate is shut. */
+    /** Puts a question inside, unless it is shut. */
     <T> T ask(Supplier<T> question, T ifShut) {
         if (!enter()) {
             return ifShut;

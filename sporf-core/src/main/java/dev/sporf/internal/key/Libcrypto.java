@@ -1,7 +1,7 @@
 package dev.sporf.internal.key;
 
 /**
- * The functions of {@code jni_bignum.c}, for the paper's schemes. They are usable once {@link Schemes#nativeObstacle} has
+ * The functions of {@code jni_bignum.c}, for the paper's schemes. They are usable once {@link MemoryProtection#nativeObstacle} has
  * returned empty. Numbers are unsigned and big-endian, and fill {@code out}. A {@code long} is a pointer to a safe, which
  * holds either factors or a seed, and must not be used once freed. False means failure.
  *

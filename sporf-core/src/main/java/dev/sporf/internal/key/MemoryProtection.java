@@ -9,6 +9,16 @@ public enum MemoryProtection {
     IF_NATIVE,
     REQUIRED;
 
+    /** The system property that forces the Java engine when it is {@code false}. */
+    static final String NATIVE_ENABLED = "sporf.native.enabled";
+
+    /** Why the native library is not to be used, or empty if it is loaded. */
+    public static Optional<String> nativeObstacle() {
+        return "false".equalsIgnoreCase(System.getProperty(NATIVE_ENABLED))
+                ? Optional.of("-D" + NATIVE_ENABLED + "=false turns it off")
+                : NativeLibrary.failure();
+    }
+
     public boolean isWanted() {
         return this != OFF;
     }
@@ -19,7 +29,7 @@ public enum MemoryProtection {
      * @throws IllegalStateException if Java must, and protection is required
      */
     public Optional<String> reasonForJava() {
-        Optional<String> obstacle = Schemes.nativeObstacle();
+        Optional<String> obstacle = nativeObstacle();
         if (this == REQUIRED && obstacle.isPresent()) {
             throw new IllegalStateException("sporf.keys.isolation=memory needs the native library, but "
                     + obstacle.get() + ". To sign with keys on the Java heap, set sporf.keys.isolation=none.");

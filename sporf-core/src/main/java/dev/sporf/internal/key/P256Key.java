@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A signing key with the one-time keys that were made for it. They are erased together, when no thread is using them.
  * So a {@code k} that two clones of a VM both spend can give away only a key that was in the snapshot.
+ * Safe for any number of threads, also while it is being closed.
  */
-final class P256Key implements SigningKey {
-    private final Lender gate = new Lender();
+public final class P256Key implements AutoCloseable {
+    private final Lender lender = new Lender();
     private final Object replacing = new Object();
     private final P256Scheme scheme;
     private final Engine.Secret secret;
@@ -28,14 +29,18 @@ final class P256Key implements SigningKey {
         this.pool = new SharedPool(secret, capacity);
     }
 
-    @Override
+    /** The {@code publicKey} of its leaf. */
     public Bytes publicKey() {
         return publicKey;
     }
 
-    @Override
+    /**
+     * Spends a one-time key on the hash of a signature base. When the pool is empty, one is made in line.
+     *
+     * @return the signature, or null if this key has been erased
+     */
     public byte @Nullable [] sign(Hash baseHash) {
-        if (!gate.enter()) {
+        if (!lender.enter()) {
             return null;
         }
         try {
@@ -46,7 +51,7 @@ final class P256Key implements SigningKey {
             }
             return signature;
         } finally {
-            gate.leave();
+            lender.leave();
         }
     }
 
@@ -57,19 +62,19 @@ final class P256Key implements SigningKey {
     /** Whether {@link #refill} has anything to do. */
     boolean wantsRefill(int capacity) {
         SharedPool now = pool;
-        return gate.ask(() -> now.capacity() < capacity || now.isVoid() || now.isLow(now.available()), false);
+        return lender.ask(() -> now.capacity() < capacity || now.isVoid() || now.isLow(now.available()), false);
     }
 
     /** Adds a batch, to a new pool if the present one is void or smaller than this. */
     void refill(Engine.Filler filler, int capacity) {
-        gate.run(() -> poolOf(capacity).addBatch(filler));
+        lender.run(() -> poolOf(capacity).addBatch(filler));
     }
 
     @Override
     public synchronized void close() {
         if (!erased) {
             erased = true;
-            gate.shut();
+            lender.shut();
             erasePools();
             secret.close();
             scheme.forget(this);

@@ -4,14 +4,14 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
+import org.slf4j.LoggerFactory;
 
 /**
  * ECDSA P-256, split in two. Off-line, workers make one-time keys {@code (r, 1/k)}, each for one signing key. On-line,
  * {@code s = (z + r·d)/k}. The oldest signing key has the whole pool, and each later one a head start for its turn.
+ * One instance serves one run, and any number of threads.
  */
-final class P256Scheme implements Scheme {
-    static final String ALGORITHM = "ecdsa-p256-sha256";
-
+public final class P256Scheme implements AutoCloseable {
     /** Two batches, so that one is spent while the next is made. */
     static final int HEAD_START = 4096;
 
@@ -31,18 +31,30 @@ final class P256Scheme implements Scheme {
         }
     }
 
-    @Override
-    public String algorithm() {
-        return ALGORITHM;
+    /**
+     * Starts the workers. It can sign at once.
+     *
+     * @throws IllegalStateException if protection is required, and the native library does not run
+     */
+    public static P256Scheme open(PoolSettings settings, MemoryProtection protection) {
+        Optional<String> obstacle = protection.reasonForJava();
+        if (obstacle.isEmpty()) {
+            return new P256Scheme(new NativeEngine(settings.precompute(), protection.isWanted()), settings);
+        }
+        LoggerFactory.getLogger(P256Scheme.class)
+                .warn(
+                        "Signing with Bouncy Castle, which is slower, and not with the native library: {}",
+                        obstacle.get());
+        return new P256Scheme(new JavaEngine(), settings);
     }
 
-    @Override
+    /** Names the code that does the arithmetic, for the start-up line. */
     public String engine() {
         return engine.name();
     }
 
-    @Override
-    public synchronized SigningKey newKey() {
+    /** Keys should be closed in the order in which they were made. */
+    public synchronized P256Key newKey() {
         if (closed) {
             throw new IllegalStateException("The scheme is closed");
         }
@@ -59,14 +71,13 @@ final class P256Scheme implements Scheme {
         return key;
     }
 
-    @Override
+    /** Has any pool replaced that a cloned VM may share, so that no signature has to find that out. */
     public void renewPools() {
         if (neediest().isPresent()) {
             workers.wake();
         }
     }
 
-    @Override
     public synchronized PoolStatus pool() {
         if (closed) {
             return new PoolStatus(0, capacity, madeInLine.sum());
@@ -92,6 +103,7 @@ final class P256Scheme implements Scheme {
         workers.wake();
     }
 
+    /** Stops the workers, waits for them, and erases the pools and every key. */
     @Override
     public synchronized void close() {
         if (closed) {

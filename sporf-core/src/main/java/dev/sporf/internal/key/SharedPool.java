@@ -7,7 +7,7 @@ final class SharedPool implements AutoCloseable {
     // Small batches cost more a key, and many in a row would keep a core from the requests for long.
     private static final int LARGEST_BATCH = 2048;
 
-    private final Lender gate = new Lender();
+    private final Lender lender = new Lender();
     private final Engine.Pool pool;
     private final int capacity;
     private final int lowWater;
@@ -30,7 +30,7 @@ final class SharedPool implements AutoCloseable {
 
     /** Returns how many one-time keys are left, or {@link Engine#POOL_EMPTY} if the signature must not be used. */
     int sign(Hash digest, byte[] signature) {
-        if (!gate.enter()) {
+        if (!lender.enter()) {
             return Engine.POOL_EMPTY;
         }
         try {
@@ -38,28 +38,28 @@ final class SharedPool implements AutoCloseable {
             // Asked afterwards, since a snapshot could come between an earlier answer and the taking of the key.
             return left == Engine.POOL_EMPTY || pool.predatesReseed() ? Engine.POOL_EMPTY : left;
         } finally {
-            gate.leave();
+            lender.leave();
         }
     }
 
     /** Whether it is erased, or another VM may have a copy. */
     boolean isVoid() {
-        return gate.ask(pool::predatesReseed, true);
+        return lender.ask(pool::predatesReseed, true);
     }
 
     int available() {
-        return gate.ask(pool::available, 0);
+        return lender.ask(pool::available, 0);
     }
 
     void addBatch(Engine.Filler filler) {
-        gate.run(() -> pool.addBatch(filler));
+        lender.run(() -> pool.addBatch(filler));
     }
 
     @Override
     public synchronized void close() {
         if (!erased) {
             erased = true;
-            gate.shut();
+            lender.shut();
             pool.close();
         }
     }

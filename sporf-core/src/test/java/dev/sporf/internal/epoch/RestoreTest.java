@@ -23,7 +23,7 @@ class RestoreTest {
     private static final SchemeName PAPERS = SchemeName.parse("ghr-dl-1024").orElseThrow();
 
     interface Sign {
-        void show(TestHost host) throws IOException;
+        void show(TestSigns host) throws IOException;
     }
 
     private Rig rig;

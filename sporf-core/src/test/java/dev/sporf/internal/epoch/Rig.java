@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.ProofStore;
+import dev.sporf.internal.key.MemoryProtection;
+import dev.sporf.internal.key.P256Scheme;
 import dev.sporf.internal.key.PoolSettings;
-import dev.sporf.internal.key.Schemes;
 import dev.sporf.internal.machine.Attester;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.time.TimeAuthority;
@@ -13,7 +14,6 @@ import dev.sporf.internal.machine.time.TimeSource;
 import dev.sporf.internal.paper.stock.KeyStock;
 import dev.sporf.internal.paper.stock.StockSettings;
 import dev.sporf.internal.protocol.proof.KeyId;
-import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.testing.TestQuoter;
@@ -35,15 +35,15 @@ final class Rig implements AutoCloseable {
 
     final AtomicLong nanos = new AtomicLong();
     final AtomicLong wallClockSkewMillis = new AtomicLong();
-    final TestHost host = new TestHost();
+    final TestSigns host = new TestSigns();
     final TestQuoter tpm = new TestQuoter();
     final TestQuoter timeTpm = new TestQuoter();
     final Signer signer = new Signer(Duration.ofSeconds(20), nanos::get);
     final Gate gate = new Gate(signer);
     final StaticContent staticContent = new StaticContent();
     final ProofStore store;
-    final Epochs epochs;
-    final Epochs.Sources sources;
+    final EpochMaker epochs;
+    final EpochMaker.Sources sources;
 
     Rig(long maxMemory, int poolSize) throws IOException {
         this(maxMemory, poolSize, null);
@@ -59,11 +59,12 @@ final class Rig implements AutoCloseable {
                 new Timing(Duration.ZERO, Duration.ofSeconds(5), Duration.ofSeconds(60), Duration.ofSeconds(60));
         Function<RunKeys.Home, RunKeys> keys = home -> stock != null
                 ? KeyStock.open(stock, home)
-                : new KeySchedule(Schemes.open(KeyLeaf.ECDSA_P256, new PoolSettings(1, poolSize, true)), home);
-        epochs = new Epochs(keys, List.of(staticContent), store, signer, timing, nanos::get, host.host);
+                : new KeySchedule(
+                        P256Scheme.open(new PoolSettings(1, poolSize, true), MemoryProtection.IF_NATIVE), home);
+        epochs = new EpochMaker(keys, List.of(staticContent), store, signer, timing, nanos::get, host.host);
         ApplicationLog log = new ApplicationLog();
         TimeSource time = new TimeAuthority(new Attester(timeTpm, log, null), true, new WallClock(), nanos::get);
-        sources = new Epochs.Sources(new Attester(tpm, log, null), true, time);
+        sources = new EpochMaker.Sources(new Attester(tpm, log, null), true, time);
         gate.open();
     }
 

@@ -24,7 +24,7 @@ enum Engines {
         return new WatchedEngine(new NativeEngine(true, true));
     }
 
-    Scheme open(PoolSettings settings) {
+    P256Scheme open(PoolSettings settings) {
         return new P256Scheme(create(), settings);
     }
 

@@ -28,7 +28,7 @@ final class KeyHolder {
     private static final List<Object> HELD = new ArrayList<>();
 
     private final MemoryProtection protection;
-    private final boolean isNative = Schemes.nativeObstacle().isEmpty();
+    private final boolean isNative = MemoryProtection.nativeObstacle().isEmpty();
 
     private KeyHolder(MemoryProtection protection) {
         this.protection = protection;
@@ -48,9 +48,9 @@ final class KeyHolder {
     }
 
     private void useEcdsa(PoolSettings settings) throws Exception {
-        Scheme scheme = Schemes.open(P256Scheme.ALGORITHM, settings, protection);
+        P256Scheme scheme = P256Scheme.open(settings, protection);
         HELD.add(scheme);
-        SigningKey key = scheme.newKey();
+        P256Key key = scheme.newKey();
         System.out.println("public-key " + HEX.formatHex(key.publicKey().toArray()));
         System.out.println(
                 isNative ? "key-at " + Innards.of(key, "secret", "key") : "key " + Innards.of(key, "secret", "d"));
@@ -66,7 +66,7 @@ final class KeyHolder {
     }
 
     /** Until the worker rests. */
-    private static void awaitPool(Scheme scheme) throws Exception {
+    private static void awaitPool(P256Scheme scheme) throws Exception {
         for (Object worker : (List<?>) Innards.of(scheme, "workers", "threads")) {
             while (4 * scheme.pool().available() <= 3 * POOL_SIZE
                     || ((Thread) worker).getState() != Thread.State.WAITING) {

@@ -20,12 +20,12 @@ class KeyPoolsTest {
     @ParameterizedTest
     @EnumSource
     void noOneTimeKeyOutlivesItsSigningKey(Engines engine) throws Exception {
-        try (Scheme scheme = engine.open(new PoolSettings(1, SIZE, true))) {
-            SigningKey first = scheme.newKey();
+        try (P256Scheme scheme = engine.open(new PoolSettings(1, SIZE, true))) {
+            P256Key first = scheme.newKey();
             await().until(() -> scheme.pool().available() == SIZE);
             ((Workers) Innards.of(scheme, "workers")).stop();
 
-            SigningKey later = scheme.newKey();
+            P256Key later = scheme.newKey();
             later.sign(Hash.ZERO);
             assertThat(scheme.pool().available()).isEqualTo(SIZE);
 
@@ -41,9 +41,9 @@ class KeyPoolsTest {
         WatchedEngine engine = Engines.NATIVE.create();
         int size = 2 * P256Scheme.HEAD_START;
         CompletableFuture<Boolean> mayFill = new CompletableFuture<>();
-        try (Scheme scheme = new P256Scheme(engine, new PoolSettings(1, size, true))) {
-            SigningKey first = scheme.newKey();
-            SigningKey next = scheme.newKey();
+        try (P256Scheme scheme = new P256Scheme(engine, new PoolSettings(1, size, true))) {
+            P256Key first = scheme.newKey();
+            P256Key next = scheme.newKey();
             await().until(() -> levels(engine).equals(List.of(size, P256Scheme.HEAD_START)));
 
             engine.beforeBatch = mayFill::join;
@@ -68,8 +68,8 @@ class KeyPoolsTest {
     @EnumSource
     void aReseedAtTheLastMomentKeepsThePooledKeyFromBeingSeen(Engines engines) throws Exception {
         WatchedEngine engine = engines.create();
-        try (Scheme scheme = new P256Scheme(engine, new PoolSettings(1, SIZE, true))) {
-            SigningKey key = scheme.newKey();
+        try (P256Scheme scheme = new P256Scheme(engine, new PoolSettings(1, SIZE, true))) {
+            P256Key key = scheme.newKey();
             await().until(() -> scheme.pool().available() == SIZE);
             Engine.Pool cloned = engine.pools.get(0);
 
@@ -86,7 +86,7 @@ class KeyPoolsTest {
     @EnumSource
     void idlePoolsAreReplacedAfterAReseed(Engines engines) {
         WatchedEngine engine = engines.create();
-        try (Scheme scheme = new P256Scheme(engine, new PoolSettings(1, SIZE, true))) {
+        try (P256Scheme scheme = new P256Scheme(engine, new PoolSettings(1, SIZE, true))) {
             scheme.newKey();
             scheme.newKey();
             await().until(() -> levels(engine).equals(List.of(SIZE, SIZE)));

@@ -38,8 +38,8 @@ class P256SchemeTest {
     @EnumSource
     void theJdkAcceptsEverySignatureFromThePool(Engines engine) throws Exception {
         // More than one batch, and no power of two.
-        try (Scheme scheme = engine.open(new PoolSettings(1, 300, true))) {
-            SigningKey key = scheme.newKey();
+        try (P256Scheme scheme = engine.open(new PoolSettings(1, 300, true))) {
+            P256Key key = scheme.newKey();
             await().until(() -> scheme.pool().available() > 225);
 
             for (int i = 0; i < 300; i++) {
@@ -55,8 +55,8 @@ class P256SchemeTest {
     @ParameterizedTest
     @EnumSource
     void aFullPoolIsSpentBeforeAnyKeyIsMadeInLine(Engines engines) throws Exception {
-        try (Scheme scheme = engines.open(new PoolSettings(1, 2, true))) {
-            SigningKey key = scheme.newKey();
+        try (P256Scheme scheme = engines.open(new PoolSettings(1, 2, true))) {
+            P256Key key = scheme.newKey();
             await().until(() -> scheme.pool().available() == 2);
             ((Workers) Innards.of(scheme, "workers")).stop();
             for (int signed = 1; signed <= 4; signed++) {
@@ -72,8 +72,8 @@ class P256SchemeTest {
     @EnumSource
     void withoutPrecomputingThereIsNoPoolAndNoWorker(Engines engine) throws Exception {
         Set<Thread> others = WorkersTest.workers();
-        try (Scheme scheme = engine.open(new PoolSettings(2, 64, false))) {
-            SigningKey key = scheme.newKey();
+        try (P256Scheme scheme = engine.open(new PoolSettings(2, 64, false))) {
+            P256Key key = scheme.newKey();
 
             for (Hash digest : List.of(Hash.ZERO, Hash.parse("f".repeat(64)))) {
                 assertThat(jdkAccepts(key.publicKey(), digest, key.sign(digest)))
@@ -95,10 +95,10 @@ class P256SchemeTest {
         int keysEach = 10;
         int signaturesEach = engine == Engines.NATIVE ? 400 : 20;
         Set<BigInteger> seen = ConcurrentHashMap.newKeySet();
-        try (Scheme scheme = engine.open(new PoolSettings(2, 64, true))) {
+        try (P256Scheme scheme = engine.open(new PoolSettings(2, 64, true))) {
             Callable<Boolean> signer = () -> {
                 for (int i = 0; i < keysEach; i++) {
-                    try (SigningKey key = scheme.newKey()) {
+                    try (P256Key key = scheme.newKey()) {
                         for (int j = 0; j < signaturesEach; j++) {
                             seen.add(new BigInteger(1, key.sign(DIGEST), 0, 32));
                         }
@@ -119,8 +119,8 @@ class P256SchemeTest {
     @EnumSource
     void closingUnderLoadLeavesOnlyGoodSignatures(Engines engine) throws Exception {
         for (int round = 0; round < 10; round++) {
-            try (Scheme scheme = engine.open(new PoolSettings(2, 256, true))) {
-                SigningKey key = scheme.newKey();
+            try (P256Scheme scheme = engine.open(new PoolSettings(2, 256, true))) {
+                P256Key key = scheme.newKey();
                 CountDownLatch signing = new CountDownLatch(THREADS);
                 List<Future<byte[]>> lastSignatures = Stream.generate(
                                 () -> threads.submit(() -> signUntilErased(key, signing)))
@@ -141,8 +141,8 @@ class P256SchemeTest {
     @ParameterizedTest
     @EnumSource
     void aClosedSchemeHasNoKeysAndMakesNone(Engines engine) {
-        Scheme scheme = engine.open(new PoolSettings(1, 8, true));
-        SigningKey key = scheme.newKey();
+        P256Scheme scheme = engine.open(new PoolSettings(1, 8, true));
+        P256Key key = scheme.newKey();
 
         scheme.close();
         scheme.close();
@@ -154,7 +154,7 @@ class P256SchemeTest {
         assertThatThrownBy(scheme::newKey).isInstanceOf(IllegalStateException.class);
     }
 
-    private static byte[] signUntilErased(SigningKey key, CountDownLatch signing) {
+    private static byte[] signUntilErased(P256Key key, CountDownLatch signing) {
         byte[] last = key.sign(DIGEST);
         signing.countDown();
         for (byte[] next = last; next != null; next = key.sign(DIGEST)) {

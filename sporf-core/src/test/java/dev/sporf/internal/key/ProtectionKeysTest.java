@@ -26,7 +26,7 @@ class ProtectionKeysTest {
             "handler",
             "handler, brief");
     private static final List<String> CLASS_PATH = Stream.of(
-                    Schemes.class, StrayReader.class, ECPoint.class, Logger.class)
+                    P256Scheme.class, StrayReader.class, ECPoint.class, Logger.class)
             .map(type ->
                     type.getProtectionDomain().getCodeSource().getLocation().getPath())
             .toList();

@@ -21,10 +21,10 @@ final class StrayReader {
 
     public static void main(String[] arguments) throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(2);
-        try (Scheme open = Schemes.open(P256Scheme.ALGORITHM, new PoolSettings(1, 1, false), MemoryProtection.OFF);
-                Scheme guarded = Schemes.open(P256Scheme.ALGORITHM, new PoolSettings(1, 128, true))) {
+        try (P256Scheme open = P256Scheme.open(new PoolSettings(1, 1, false), MemoryProtection.OFF);
+                P256Scheme guarded = P256Scheme.open(new PoolSettings(1, 128, true), MemoryProtection.IF_NATIVE)) {
             System.out.println("protection: " + guarded.pool().protection());
-            SigningKey key = guarded.newKey();
+            P256Key key = guarded.newKey();
             System.out.println("signs: " + threads.submit(() -> signs(key)).get());
             System.out.println("signs by the paper's schemes: " + (signs("ghr-dl2-1024") && signs("cs-rsa-1024")));
             System.out.println(
@@ -36,7 +36,7 @@ final class StrayReader {
     }
 
     /** More than the pool holds, so that the worker refills it meanwhile. */
-    private static boolean signs(SigningKey key) throws Exception {
+    private static boolean signs(P256Key key) throws Exception {
         for (int i = 0; i < SIGNATURES; i++) {
             requireNonNull(key.sign(Hash.ZERO));
         }
@@ -52,7 +52,7 @@ final class StrayReader {
         }
     }
 
-    private static Callable<String> reader(SigningKey key) {
+    private static Callable<String> reader(P256Key key) {
         return () -> {
             Class<?> unsafe = Class.forName("sun.misc.Unsafe");
             Field instance = unsafe.getDeclaredField("theUnsafe");

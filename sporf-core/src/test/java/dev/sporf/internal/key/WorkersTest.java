@@ -26,11 +26,11 @@ class WorkersTest {
     void sleepOnAFullPoolWakeAtLowWaterAndEndOnClose(Engines engine) {
         Set<Thread> others = workers();
         Set<Thread> ours;
-        try (Scheme scheme = engine.open(new PoolSettings(2, 16, true))) {
+        try (P256Scheme scheme = engine.open(new PoolSettings(2, 16, true))) {
             ours = workers();
             ours.removeAll(others);
             assertThat(ours).hasSize(2).allMatch(Thread::isDaemon);
-            SigningKey key = scheme.newKey();
+            P256Key key = scheme.newKey();
 
             for (int round = 0; round < 2; round++) {
                 await().until(() ->
@@ -61,7 +61,7 @@ class WorkersTest {
         Set<Thread> others = workers();
 
         String log = Logs.during(() -> {
-            try (Scheme scheme = new P256Scheme(failsOnce, new PoolSettings(1, 4, true))) {
+            try (P256Scheme scheme = new P256Scheme(failsOnce, new PoolSettings(1, 4, true))) {
                 scheme.newKey();
                 await().until(() -> scheme.pool().available() == 4);
             }

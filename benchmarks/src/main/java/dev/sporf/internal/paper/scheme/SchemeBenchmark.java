@@ -1,9 +1,9 @@
 package dev.sporf.internal.paper.scheme;
 
+import dev.sporf.internal.key.MemoryProtection;
+import dev.sporf.internal.key.P256Key;
+import dev.sporf.internal.key.P256Scheme;
 import dev.sporf.internal.key.PoolSettings;
-import dev.sporf.internal.key.Scheme;
-import dev.sporf.internal.key.Schemes;
-import dev.sporf.internal.key.SigningKey;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Sha256;
@@ -72,7 +72,7 @@ public class SchemeBenchmark {
     /** The default scheme, whose other steps have benchmarks of their own. */
     @State(Scope.Benchmark)
     public static class Ecdsa {
-        private final Scheme scheme = Schemes.open("ecdsa-p256-sha256", new PoolSettings(1, 1, false));
+        private final P256Scheme scheme = P256Scheme.open(new PoolSettings(1, 1, false), MemoryProtection.IF_NATIVE);
 
         @TearDown
         public void close() {
@@ -82,12 +82,12 @@ public class SchemeBenchmark {
 
     @Benchmark
     public void keyGeneration(Keys keys) {
-        LongTermKey.generate(keys.key.name()).close();
+        LongTermKey.generate(keys.key.name(), MemoryProtection.IF_NATIVE).close();
     }
 
     @Benchmark
     public Bytes ecdsaKeyGeneration(Ecdsa ecdsa) {
-        try (SigningKey key = ecdsa.scheme.newKey()) {
+        try (P256Key key = ecdsa.scheme.newKey()) {
             return key.publicKey();
         }
     }

@@ -2,6 +2,8 @@ package dev.sporf.internal.paper.scheme;
 
 import static dev.sporf.internal.paper.scheme.FixedFields.require;
 
+import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import org.bouncycastle.util.BigIntegers;
 
@@ -64,8 +66,7 @@ record CramerShoup(Profile profile) implements ManyTimesScheme {
         }
 
         byte[] encoded() {
-            return FixedFields.enc(
-                    Numbers.bytes(n), Numbers.residue(h, n), Numbers.residue(x, n), Numbers.bytes(keyExponent));
+            return Mgf.enc(Numbers.bytes(n), Numbers.residue(h, n), Numbers.residue(x, n), Numbers.bytes(keyExponent));
         }
 
         /** {@code T}. */

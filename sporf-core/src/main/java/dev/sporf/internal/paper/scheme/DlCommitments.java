@@ -2,6 +2,8 @@ package dev.sporf.internal.paper.scheme;
 
 import static dev.sporf.internal.paper.scheme.FixedFields.require;
 
+import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +57,7 @@ record DlCommitments<E>(Group<E> group, int trapdoors) implements OneTimeScheme 
                 secrets.add(second.secret);
                 fields.add(second.value);
             }
-            this.publicKey = FixedFields.enc(fields.toArray(byte[][]::new));
+            this.publicKey = Mgf.enc(fields.toArray(byte[][]::new));
         }
 
         @Override

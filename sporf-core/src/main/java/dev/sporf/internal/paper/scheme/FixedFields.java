@@ -4,6 +4,7 @@ import static java.math.BigInteger.ONE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -19,7 +20,7 @@ final class FixedFields {
         this.prefixed = prefixed;
     }
 
-    /** The fields of a verification key, as {@link #enc} wrote them. */
+    /** The fields of a verification key, as {@link Mgf#enc} wrote them. */
     static FixedFields prefixed(byte[] bytes) {
         return new FixedFields(bytes, true);
     }
@@ -29,17 +30,12 @@ final class FixedFields {
         return new FixedFields(bytes, false);
     }
 
-    /** Puts each field's length, in four bytes, before it. */
-    static byte[] enc(byte[]... fields) {
-        ByteBuffer out = ByteBuffer.allocate(totalLength(fields) + fields.length * Integer.BYTES);
-        for (byte[] field : fields) {
-            out.putInt(field.length).put(field);
-        }
-        return out.array();
-    }
-
     static byte[] join(byte[]... fields) {
-        ByteBuffer out = ByteBuffer.allocate(totalLength(fields));
+        int length = 0;
+        for (byte[] field : fields) {
+            length += field.length;
+        }
+        ByteBuffer out = ByteBuffer.allocate(length);
         for (byte[] field : fields) {
             out.put(field);
         }
@@ -113,13 +109,5 @@ final class FixedFields {
         byte[] bytes = new byte[length];
         rest.get(bytes);
         return bytes;
-    }
-
-    private static int totalLength(byte[][] fields) {
-        int length = 0;
-        for (byte[] field : fields) {
-            length += field.length;
-        }
-        return length;
     }
 }

@@ -2,6 +2,8 @@ package dev.sporf.internal.paper.scheme;
 
 import static dev.sporf.internal.paper.scheme.FixedFields.require;
 
+import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.util.Arrays;
 
@@ -21,7 +23,7 @@ record Ghr(Profile profile) implements ManyTimesScheme {
         return new Signer() {
             @Override
             public byte[] publicKey() {
-                return FixedFields.enc(Numbers.bytes(n), Numbers.residue(y, n));
+                return Mgf.enc(Numbers.bytes(n), Numbers.residue(y, n));
             }
 
             @Override

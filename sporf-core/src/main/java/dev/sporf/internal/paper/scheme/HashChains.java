@@ -2,6 +2,9 @@ package dev.sporf.internal.paper.scheme;
 
 import static dev.sporf.internal.paper.scheme.FixedFields.require;
 
+import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.protocol.wire.KernelRandom;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 
@@ -87,7 +90,7 @@ record HashChains(Profile profile) implements OneTimeScheme {
 
         @Override
         public Commitment commit() {
-            byte[] id = Secrets.random(ID_LENGTH);
+            byte[] id = KernelRandom.bytes(ID_LENGTH);
             byte[] starts = keeper.drawStarts(chains(), profile.digestLength());
             byte[] value = commitment(id, i -> keeper.chainLink(starts, id, i, END, profile.digestLength()));
             byte[] secret = FixedFields.join(id, starts);

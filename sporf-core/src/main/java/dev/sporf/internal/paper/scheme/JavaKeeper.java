@@ -3,6 +3,7 @@ package dev.sporf.internal.paper.scheme;
 import static java.math.BigInteger.ONE;
 
 import dev.sporf.internal.key.Protection;
+import dev.sporf.internal.protocol.wire.KernelRandom;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -79,7 +80,7 @@ final class JavaKeeper implements Keeper {
 
     @Override
     public byte[] drawStarts(int chains, int linkLength) {
-        return Secrets.random(chains * linkLength);
+        return KernelRandom.bytes(chains * linkLength);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.sporf.internal.key.MemoryProtection;
 import dev.sporf.internal.key.Protection;
 import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +35,10 @@ public final class LongTermKey implements AutoCloseable {
         this.keeper = arithmetic.newKeeper();
         this.oneTime = name.oneTimeScheme().generate(keeper);
         this.protection = factors.protection().and(keeper.protection());
-        this.sharedFields = FixedFields.enc(
+        this.sharedFields = Mgf.enc(
                 name.scheme().getBytes(US_ASCII),
                 name.profile().label().getBytes(US_ASCII),
                 FixedFields.join(manyTimes.publicKey(), oneTime.publicKey()));
-    }
-
-    /** Makes one whose secrets are protected if the native library runs. */
-    public static LongTermKey generate(SchemeName name) {
-        return generate(name, MemoryProtection.IF_NATIVE);
     }
 
     /** Searches for two safe primes, which in the default profile takes many seconds. */
@@ -102,7 +98,7 @@ public final class LongTermKey implements AutoCloseable {
     }
 
     byte[] verificationKey(byte[] commitment) {
-        return FixedFields.join(sharedFields, FixedFields.enc(commitment));
+        return FixedFields.join(sharedFields, Mgf.enc(commitment));
     }
 
     /** Returns {@code pi}, or null if this key is closed. */

@@ -2,6 +2,7 @@ package dev.sporf.internal.paper.scheme;
 
 import dev.sporf.internal.key.Libcrypto;
 import dev.sporf.internal.key.Protection;
+import dev.sporf.internal.protocol.wire.KernelRandom;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +114,7 @@ final class NativeKeeper implements Keeper {
     }
 
     private static byte[] newTicket() {
-        byte[] ticket = Secrets.random(TICKET_LENGTH);
+        byte[] ticket = KernelRandom.bytes(TICKET_LENGTH);
         ticket[TICKET_LENGTH - 1] = 0;
         return ticket;
     }

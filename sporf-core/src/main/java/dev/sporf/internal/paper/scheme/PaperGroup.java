@@ -6,6 +6,7 @@ import static java.math.BigInteger.TWO;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Function;

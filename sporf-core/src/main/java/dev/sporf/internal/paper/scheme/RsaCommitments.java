@@ -4,6 +4,8 @@ import static dev.sporf.internal.paper.scheme.FixedFields.require;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 
+import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +58,7 @@ record RsaCommitments(Profile profile, int trapdoors) implements OneTimeScheme {
                 inverses.add(inverse.secret);
                 fields.add(Numbers.residue(new BigInteger(1, inverse.value).modInverse(n), n));
             }
-            this.publicKey = FixedFields.enc(fields.toArray(byte[][]::new));
+            this.publicKey = Mgf.enc(fields.toArray(byte[][]::new));
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.sporf.internal.paper.scheme;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.util.Optional;
 
 /**

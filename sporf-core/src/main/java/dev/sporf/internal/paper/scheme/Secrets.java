@@ -9,14 +9,10 @@ import java.util.Arrays;
 final class Secrets {
     private Secrets() {}
 
-    static byte[] random(int length) {
-        return KernelRandom.bytes(length);
-    }
-
     /** Uniform below {@code 2^bits}. */
     static BigInteger ofBits(int bits) {
         int length = (bits + Byte.SIZE - 1) / Byte.SIZE;
-        return new BigInteger(1, random(length)).shiftRight(length * Byte.SIZE - bits);
+        return new BigInteger(1, KernelRandom.bytes(length)).shiftRight(length * Byte.SIZE - bits);
     }
 
     /** Uniform from 0 to {@code bound - 1}, by rejection. Reducing instead would bias it. */
@@ -25,7 +21,7 @@ final class Secrets {
         int topMask = 0xff >>> (Byte.SIZE * limit.length - bound.bitLength());
         byte[] candidate;
         do {
-            candidate = random(limit.length);
+            candidate = KernelRandom.bytes(limit.length);
             candidate[0] = (byte) (candidate[0] & topMask);
         } while (!isLess(candidate, limit));
         return candidate;

@@ -3,25 +3,16 @@ package dev.sporf.internal.protocol.puzzle;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 
-/** The notation: {@code enc} puts a four-byte length before each field, and {@code H_k} is MGF1-SHA-256 over that. */
+/** Writes and reads the fields of a puzzle's messages, each with its length before it. */
 final class Enc {
     private Enc() {}
 
     static byte[] of(byte[]... fields) {
-        int length = 0;
-        for (byte[] field : fields) {
-            length += Integer.BYTES + field.length;
-        }
-        ByteBuffer out = ByteBuffer.allocate(length);
-        for (byte[] field : fields) {
-            out.putInt(field.length).put(field);
-        }
-        return out.array();
+        return Mgf.enc(fields);
     }
 
     /** Splits what must be exactly the fields of these lengths. */
@@ -62,20 +53,6 @@ final class Enc {
         int used = Math.min(signed.length, length);
         byte[] out = new byte[length];
         System.arraycopy(signed, signed.length - used, out, length - used, used);
-        return out;
-    }
-
-    /** The first {@code length} bytes of MGF1-SHA-256 over the fields. */
-    static byte[] hash(int length, byte[]... fields) {
-        byte[] seed = of(fields);
-        ByteBuffer counted = ByteBuffer.allocate(seed.length + Integer.BYTES).put(seed);
-        MessageDigest digest = Sha256.newDigest();
-        byte[] out = new byte[length];
-        for (int at = 0; at < length; at += Sha256.LENGTH) {
-            byte[] block = digest.digest(
-                    counted.putInt(seed.length, at / Sha256.LENGTH).array());
-            System.arraycopy(block, 0, out, at, Math.min(block.length, length - at));
-        }
         return out;
     }
 }

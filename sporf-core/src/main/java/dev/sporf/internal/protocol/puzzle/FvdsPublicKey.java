@@ -2,6 +2,7 @@ package dev.sporf.internal.protocol.puzzle;
 
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 
 /** A client's modulus {@code N}. */
@@ -58,7 +59,7 @@ public record FvdsPublicKey(BigInteger modulus) {
 
     /** {@code h}, which is a byte shorter than the modulus. */
     BigInteger expand(Bytes digest) {
-        return new BigInteger(1, Enc.hash(length() - 1, Enc.label("fvds"), digest.toArray()));
+        return Mgf.integer(length() - 1, "fvds", digest.toArray());
     }
 
     private int length() {

@@ -3,6 +3,7 @@ package dev.sporf.internal.paper.scheme;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sporf.internal.key.MemoryProtection;
 import dev.sporf.internal.protocol.wire.Encoder;
 import dev.sporf.internal.protocol.wire.Hash;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ class LongTermKeyTest {
     @Test
     void findsItsOwnPrimesNatively() {
         String engine = Engines.NATIVE.arithmetic().name();
-        try (LongTermKey key = LongTermKey.generate(GHR_DL)) {
+        try (LongTermKey key = LongTermKey.generate(GHR_DL, MemoryProtection.IF_NATIVE)) {
             assertThat(key.engine()).isEqualTo(engine);
             assertThat(Sample.signedBy(key).verifies()).isTrue();
         }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.internal.protocol.wire.Encoder;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -74,7 +75,7 @@ class SchemePropertiesTest {
 
     @Property(seed = "2008", tries = 200)
     void fieldsReadWhatEncWrote(@ForAll @Size(max = 5) List<byte[]> written) {
-        FixedFields outer = FixedFields.prefixed(FixedFields.enc(FixedFields.enc(written.toArray(byte[][]::new))));
+        FixedFields outer = FixedFields.prefixed(Mgf.enc(Mgf.enc(written.toArray(byte[][]::new))));
         FixedFields inner = outer.nested("all");
 
         written.forEach(field -> assertThat(inner.bytes("field", field.length)).isEqualTo(field));

@@ -24,7 +24,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes epochs, one at a time, and begins a new run when it must. It has no thread: {@link EpochLoop} drives it. */
-public final class Epochs {
+public final class EpochMaker {
     /** The machine that an epoch speaks for, and where its time comes from. */
     public record Sources(Attester attester, boolean software, TimeSource time) {}
 
@@ -34,7 +34,7 @@ public final class Epochs {
     private final Signer signer;
     private final Timing timing;
     private final LongSupplier nanoTime;
-    private final Host host;
+    private final RestoreSigns host;
     private final Disruptions disruptions;
     private final List<Run> runs = new ArrayList<>();
     private final AtomicLong made = new AtomicLong();
@@ -44,23 +44,23 @@ public final class Epochs {
     private volatile long madeInLineByEndedRuns;
 
     /** Each run gets its keys from {@code newKeys}, which may take long. */
-    public Epochs(
+    public EpochMaker(
             Function<RunKeys.Home, RunKeys> newKeys,
             List<LeafSource> leafSources,
             ProofStore store,
             Signer signer,
             Timing timing) {
-        this(newKeys, leafSources, store, signer, timing, System::nanoTime, Host.real());
+        this(newKeys, leafSources, store, signer, timing, System::nanoTime, RestoreSigns.real());
     }
 
-    Epochs(
+    EpochMaker(
             Function<RunKeys.Home, RunKeys> newKeys,
             List<LeafSource> leafSources,
             ProofStore store,
             Signer signer,
             Timing timing,
             LongSupplier nanoTime,
-            Host host) {
+            RestoreSigns host) {
         this.newKeys = newKeys;
         this.leafSources = List.copyOf(leafSources);
         this.store = store;

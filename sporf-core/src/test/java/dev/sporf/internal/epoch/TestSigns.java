@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A host that shows the signs of a restore when a test says so. Its clocks run, as the test TPM's does. */
-final class TestHost implements AutoCloseable {
+final class TestSigns implements AutoCloseable {
     final AtomicLong wallStepMillis = new AtomicLong();
 
     /** What both of its clocks have missed. */
@@ -18,13 +18,13 @@ final class TestHost implements AutoCloseable {
 
     final Path vmclock = Files.createTempFile("vmclock", "");
     final Path bootId = Files.createTempFile("boot_id", "");
-    final Host host = new Host(
+    final RestoreSigns host = new RestoreSigns(
             () -> TimeUnit.NANOSECONDS.toMillis(nanoTime()) + wallStepMillis.get(), this::nanoTime, vmclock, bootId);
 
     /** Runs when its clocks are read, as between a signature and its leaf. */
     volatile Runnable onLook = () -> {};
 
-    TestHost() throws IOException {}
+    TestSigns() throws IOException {}
 
     /** A counter of zero stands for a hypervisor that has none. */
     void setVmclock(long disruptionMarker, long generationCounter) throws IOException {

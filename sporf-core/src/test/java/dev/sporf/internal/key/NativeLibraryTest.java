@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SchemesTest {
+class NativeLibraryTest {
     private static final String JAVA_ENGINE = "Java (Bouncy Castle)";
 
     @TempDir
@@ -32,15 +32,8 @@ class SchemesTest {
 
     @AfterEach
     void clearProperties() {
-        System.clearProperty(Schemes.NATIVE_ENABLED);
+        System.clearProperty(MemoryProtection.NATIVE_ENABLED);
         System.clearProperty(NativeLibrary.DIRECTORY);
-    }
-
-    @Test
-    void anUnknownAlgorithmNamesTheKnownOnes() {
-        assertThatThrownBy(() -> Schemes.open("rot13", new PoolSettings(1, 1, true)))
-                .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContainingAll("rot13", "ecdsa-p256-sha256");
     }
 
     @ParameterizedTest
@@ -63,7 +56,7 @@ class SchemesTest {
 
     @Test
     void aPropertyForcesTheJavaEngineWhichRegistersNoProvider() throws Exception {
-        System.setProperty(Schemes.NATIVE_ENABLED, "false");
+        System.setProperty(MemoryProtection.NATIVE_ENABLED, "false");
         int providers = Security.getProviders().length;
 
         assertFallsBack(getClass().getClassLoader(), "-Dsporf.native.enabled=false");
@@ -133,7 +126,7 @@ class SchemesTest {
     void aLibraryThatCannotLoadSaysSo() throws Exception {
         Engines.requireNative();
         String name = "native/linux-" + System.getProperty("os.arch") + "/libsporf.so";
-        try (InputStream real = Schemes.class.getResourceAsStream(name)) {
+        try (InputStream real = P256Scheme.class.getResourceAsStream(name)) {
             String needsAnAbsentLibrary =
                     new String(real.readAllBytes(), ISO_8859_1).replace("libcrypto.so", "libabsent.so");
             Files.writeString(directory.resolve("libsporf.so"), needsAnAbsentLibrary, ISO_8859_1);
@@ -197,19 +190,24 @@ class SchemesTest {
 
     private static String engineIn(ClassLoader loader) throws Exception {
         Class<?> settings = loader.loadClass(PoolSettings.class.getName());
+        Class<?> protection = loader.loadClass(MemoryProtection.class.getName());
         Constructor<?> constructor = settings.getConstructor(int.class, int.class, boolean.class);
-        try (AutoCloseable scheme = (AutoCloseable) loader.loadClass(Schemes.class.getName())
-                .getMethod("open", String.class, settings)
-                .invoke(null, P256Scheme.ALGORITHM, constructor.newInstance(1, 4, true))) {
-            return (String)
-                    loader.loadClass(Scheme.class.getName()).getMethod("engine").invoke(scheme);
+        try (AutoCloseable scheme = (AutoCloseable) loader.loadClass(P256Scheme.class.getName())
+                .getMethod("open", settings, protection)
+                .invoke(
+                        null,
+                        constructor.newInstance(1, 4, true),
+                        protection.getField("IF_NATIVE").get(null))) {
+            return (String) loader.loadClass(P256Scheme.class.getName())
+                    .getMethod("engine")
+                    .invoke(scheme);
         }
     }
 
     /** Loads Sporf afresh, as a second web application would. A folder, if given, stands in for the native one. */
     private static URLClassLoader isolated(@Nullable Path nativeFolder) {
-        URL[] classes = {Schemes.class.getProtectionDomain().getCodeSource().getLocation()};
-        ClassLoader libraries = new ClassLoader(Schemes.class.getClassLoader()) {
+        URL[] classes = {P256Scheme.class.getProtectionDomain().getCodeSource().getLocation()};
+        ClassLoader libraries = new ClassLoader(P256Scheme.class.getClassLoader()) {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 if (name.startsWith("dev.sporf.")) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param vmclock the hypervisor's page, or null if this process cannot read one
  * @param bootId null likewise
  */
-record Host(
+record RestoreSigns(
         LongSupplier wallMillis,
         LongSupplier nanoTime,
         @Nullable Path vmclock,
@@ -27,8 +27,8 @@ record Host(
     private static final int GENERATION_COUNTER = 104;
     private static final long HAS_GENERATION_COUNTER = 1 << 8;
 
-    static Host real() {
-        return new Host(
+    static RestoreSigns real() {
+        return new RestoreSigns(
                 System::currentTimeMillis,
                 System::nanoTime,
                 ifReadable("/dev/vmclock0"),

@@ -1,7 +1,7 @@
 package dev.sporf;
 
 import dev.sporf.internal.epoch.EpochLoop;
-import dev.sporf.internal.epoch.Epochs;
+import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.fleet.Publisher;
 import dev.sporf.internal.machine.Attester;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What is open between a start and a stop. */
-record Session(
+record RunningLoop(
         RootOfTrust root,
         ApplicationLog application,
         @Nullable ImaLog ima,
@@ -31,9 +31,9 @@ record Session(
         EpochLoop loop,
         @Nullable Publisher publisher,
         Optional<EnrolmentService> enrolment) {
-    private static final Logger log = LoggerFactory.getLogger(Session.class);
+    private static final Logger log = LoggerFactory.getLogger(RunningLoop.class);
 
-    static Session open(Node node, ApplicationLog application, Supplier<Duration> quoteDelay) throws IOException {
+    static RunningLoop open(Node node, ApplicationLog application, Supplier<Duration> quoteDelay) throws IOException {
         RootSettings settings = node.settings().root();
         RootOfTrust root = RootOfTrust.open(settings.tpmDevice(), settings.stateDir(), settings.templates());
         ImaLog ima = null;
@@ -44,11 +44,11 @@ record Session(
             time = openTime(settings, root, application, ima);
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
             Attester attester = new Attester(quoter, application, ima);
-            Epochs.Sources sources = new Epochs.Sources(attester, root.isSoftware(), time);
+            EpochMaker.Sources sources = new EpochMaker.Sources(attester, root.isSoftware(), time);
             EpochLoop loop = EpochLoop.start(node.epochs(), sources);
             Publisher publisher =
                     node.fleet().map(fleet -> fleet.share(node.store())).orElse(null);
-            return new Session(root, application, ima, time, loop, publisher, enrolment);
+            return new RunningLoop(root, application, ima, time, loop, publisher, enrolment);
         } catch (IOException | RuntimeException e) {
             closeAll(time, ima, application::rest, root);
             throw e;
