@@ -233,8 +233,10 @@ class KernelListTest {
 
     private List<String> names(Attestation attestation) throws IOException {
         List<String> names = new ArrayList<>();
-        long count = attestation.imaCount().orElseThrow();
-        resources().readLog(attestation.run(), LogName.IMA, count, deadline(), entry -> names.add(entry.name()));
+        resources()
+                .log(attestation.run(), attestation.log(LogName.IMA))
+                .entriesAfter(0)
+                .forEach(entry -> names.add(entry.name()));
         return names;
     }
 

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sporf.internal.machine.time.TimeClient;
 import dev.sporf.internal.machine.time.TimeReading;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.testing.Swtpm;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ class TimeServerTest {
                 awaitRunOtherThan(afterReset, client);
             }
             TimeReading reading = client.read();
-            assertThat(reading.logs().application().count())
+            assertThat(reading.logs().get(LogName.APPLICATION).count())
                     .isPositive()
                     .isEqualTo(reading.time().attestation().applicationCount());
         }

@@ -1,143 +1,133 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.AttestedTime;
 import dev.sporf.internal.protocol.proof.Epoch;
-import dev.sporf.internal.protocol.quote.BadQuoteException;
-import dev.sporf.internal.protocol.quote.QuoteInfo;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.internal.appraisal.LogClaim;
+import dev.sporf.verifier.internal.appraisal.Appraisal;
+import dev.sporf.verifier.internal.appraisal.Finding;
+import dev.sporf.verifier.internal.appraisal.LogCheck;
 import dev.sporf.verifier.internal.appraisal.ReplayedLog;
-import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
-import dev.sporf.verifier.internal.policy.PolicyDocument;
-import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
-/** Checks an epoch's two attestations against a policy. Its age is for the caller to check, at each use. */
-final class EpochCheck {
-    private final PolicyDocument policy;
-    private final Duration maxAge;
-
-    EpochCheck(Policy policy) {
-        this.policy = policy.document();
-        this.maxAge = policy.maxAge();
+/**
+ * Appraises an epoch's two attestations, and rejects it for the first finding. Its age is for the caller to check, at
+ * each use.
+ */
+record EpochCheck(Policy policy) {
+    /** Gives a log as far as its claim counts, or as far as it goes. */
+    interface Logs<E extends Exception> {
+        ReplayedLog get(LogCheck wanted) throws E;
     }
 
-    CheckedEpoch check(Epoch epoch, LogSource logs) throws RejectedException, FetchException {
-        CheckedEpoch.Party web = check(epoch.attestation(), Role.WEB, epoch.qualifyingData(), logs);
-        CheckedEpoch.Party clock =
-                check(epoch.time().attestation(), Role.TIME, epoch.time().qualifyingData(), logs);
-        return new CheckedEpoch(epoch, web, clock, maxAge);
+    /** With the logs that a receipt holds. */
+    CheckedEpoch check(Epoch epoch, Receipt receipt) throws RejectedException {
+        Logs<RuntimeException> logs = wanted -> wanted.appraise(LogReplay.EMPTY.plus(
+                receipt.log(wanted.run(), wanted.claim().name()), wanted.claim().count()));
+        return check(epoch, logs);
     }
 
-    private CheckedEpoch.Party check(Attestation attestation, Role role, Hash qualifyingData, LogSource source)
-            throws RejectedException, FetchException {
-        Machine machine = findMachine(attestation, role);
-        QuoteInfo quote = checkQuote(machine, attestation, qualifyingData);
-        Baseline baseline = policy.baseline(machine);
-        checkPcrs(machine, baseline, attestation.quote().pcrs());
+    <E extends Exception> CheckedEpoch check(Epoch epoch, Logs<E> logs) throws RejectedException, E {
+        AttestedTime time = epoch.time();
+        CheckedEpoch.Party web = check(Role.WEB, epoch.attestation(), epoch.qualifyingData(), logs);
+        CheckedEpoch.Party clock = check(Role.TIME, time.attestation(), time.qualifyingData(), logs);
+        return new CheckedEpoch(epoch, web, clock, policy.maxAge());
+    }
+
+    private <E extends Exception> CheckedEpoch.Party check(
+            Role role, Attestation attestation, Hash qualifyingData, Logs<E> source) throws RejectedException, E {
+        Appraisal appraisal = Appraisal.of(policy.document(), role, attestation, qualifyingData);
+        requireNone(appraisal.findings().stream());
         Map<LogName, ReplayedLog> logs = new EnumMap<>(LogName.class);
-        for (LogName name : LogName.values()) {
-            Optional<LogBaseline> allowed = baseline.log(name);
-            if (allowed.isPresent()) {
-                logs.put(name, checkLog(LogClaim.of(machine, attestation, name, allowed.get()), source));
-            }
-        }
-        return new CheckedEpoch.Party(machine, attestation.run(), quote, logs);
-    }
-
-    // Attestation step 1.
-    private Machine findMachine(Attestation attestation, Role role) throws RejectedException {
-        return policy.machine(attestation.machine(), role)
-                .orElseThrow(() -> new RejectedException(
-                        Reason.UNKNOWN_MACHINE,
-                        "the policy has no " + role + " machine with the attestation key " + attestation.machine()
-                                + ". If the server is yours and is new or has new keys, enrol it"));
-    }
-
-    // Attestation step 2.
-    private static QuoteInfo checkQuote(Machine machine, Attestation attestation, Hash qualifyingData)
-            throws RejectedException {
-        try {
-            return machine.key().verify(attestation.quote(), qualifyingData);
-        } catch (BadQuoteException e) {
-            throw new RejectedException(
-                    Reason.BAD_QUOTE,
-                    on(machine) + e.getMessage() + ". The proof was changed on the way, or is not that machine's",
-                    e);
-        }
-    }
-
-    // Attestation step 3.
-    private static void checkPcrs(Machine machine, Baseline baseline, Map<Integer, Hash> quoted)
-            throws RejectedException {
-        for (Map.Entry<Integer, Set<Hash>> pinned : baseline.pcrs().entrySet()) {
-            Hash value = quoted.get(pinned.getKey());
-            if (value == null || !pinned.getValue().contains(value)) {
-                String found = value == null ? " is not quoted" : " is " + value;
+        for (LogCheck check : appraisal.logs()) {
+            LogName name = check.claim().name();
+            try {
+                ReplayedLog log = source.get(check);
+                requireNone(check.findings(log));
+                logs.put(name, log);
+            } catch (MalformedException e) {
                 throw new RejectedException(
-                        Reason.PCR_NOT_ALLOWED,
-                        on(machine) + "PCR " + pinned.getKey() + found + ", which " + baselineOf(machine)
-                                + " does not allow. If its firmware, kernel or boot settings were meant to change,"
-                                + " enrol it again");
+                        Reason.MALFORMED, on(check.machine(), name) + "does not parse: " + e.getMessage(), e);
             }
         }
+        Appraisal.Quoted quoted = appraisal.quoted().orElseThrow();
+        return new CheckedEpoch.Party(quoted.machine(), attestation.run(), quoted.quote(), logs);
     }
 
-    // Attestation step 4.
-    private static ReplayedLog checkLog(LogClaim claim, LogSource source) throws RejectedException, FetchException {
-        String subject = on(claim.machine()) + "the " + claim.name() + " log ";
-        ReplayedLog log;
-        try {
-            log = source.replay(claim);
-        } catch (MalformedException e) {
-            throw new RejectedException(Reason.MALFORMED, subject + "does not parse: " + e.getMessage(), e);
+    private static void requireNone(Stream<Finding> findings) throws RejectedException {
+        Optional<Finding> first = findings.findFirst();
+        if (first.isPresent()) {
+            throw rejection(first.get());
         }
-        Optional<String> mismatch = claim.mismatch(log);
-        if (mismatch.isPresent()) {
-            throw new RejectedException(Reason.LOG_MISMATCH, subject + "does not match: " + mismatch.get());
-        }
-        Optional<LogEntry> refused = log.firstRefused(claim.count());
-        if (refused.isPresent()) {
-            throw new RejectedException(
-                    Reason.MEASUREMENT_NOT_ALLOWED, subject + refusal(refused.get(), claim.machine()));
-        }
-        Optional<String> missing = log.firstMissing(claim.count());
-        if (missing.isPresent()) {
-            throw new RejectedException(
-                    Reason.MEASUREMENT_MISSING,
-                    subject + "has no entry for " + Text.printable(missing.get()) + ", which "
-                            + baselineOf(claim.machine()) + " requires. Check that measuring is switched on there");
-        }
-        return log;
     }
 
-    private static String refusal(LogEntry entry, Machine machine) {
+    private static RejectedException rejection(Finding finding) {
+        if (finding instanceof Finding.UnknownMachine unknown) {
+            return new RejectedException(
+                    Reason.UNKNOWN_MACHINE,
+                    "the policy has no " + unknown.role() + " machine with the attestation key " + unknown.key()
+                            + ". If the server is yours and is new or has new keys, enrol it");
+        } else if (finding instanceof Finding.BadQuote bad) {
+            return new RejectedException(
+                    Reason.BAD_QUOTE,
+                    on(bad.machine()) + bad.cause().getMessage()
+                            + ". The proof was changed on the way, or is not that machine's",
+                    bad.cause());
+        } else if (finding instanceof Finding.Pcr pcr) {
+            return new RejectedException(
+                    Reason.PCR_NOT_ALLOWED,
+                    on(pcr.machine()) + "PCR " + pcr.index() + " is "
+                            + pcr.value().map(Hash::toString).orElse("not quoted")
+                            + ", which " + baselineOf(pcr.machine())
+                            + " does not allow. If its firmware, kernel or boot settings were meant to change,"
+                            + " enrol it again");
+        } else if (finding instanceof Finding.LogMismatch log) {
+            return new RejectedException(
+                    Reason.LOG_MISMATCH, on(log.machine(), log.claim().name()) + "does not match: " + log.why());
+        } else if (finding instanceof Finding.Entry entry) {
+            return new RejectedException(
+                    Reason.MEASUREMENT_NOT_ALLOWED, on(entry.machine(), entry.log()) + refusal(entry));
+        } else if (finding instanceof Finding.Violation violation) {
+            return new RejectedException(
+                    Reason.MEASUREMENT_NOT_ALLOWED,
+                    on(violation.machine(), violation.log()) + "has a violation, said to be for "
+                            + Text.printable(violation.name()) + ": a file was open for writing while it was measured."
+                            + " Keep such files out of the IMA policy, or set allowViolations in "
+                            + baselineOf(violation.machine()));
+        }
+        Finding.Missing missing = (Finding.Missing) finding;
+        return new RejectedException(
+                Reason.MEASUREMENT_MISSING,
+                on(missing.machine(), missing.log()) + "has no entry for " + Text.printable(missing.name()) + ", which "
+                        + baselineOf(missing.machine()) + " requires. Check that measuring is switched on there");
+    }
+
+    private static String refusal(Finding.Entry entry) {
         String name = Text.printable(entry.name());
-        if (entry.isViolation()) {
-            return "has a violation, said to be for " + name + ": a file was open for writing while it was measured."
-                    + " Keep such files out of the IMA policy, or set allowViolations in " + baselineOf(machine);
-        }
-        if (entry.name().startsWith("unmeasured/")) {
+        if (LogBaseline.isUnmeasured(entry.name())) {
             return "has " + name + ", which stands for any code: it was changed while the server ran, or could not be"
                     + " measured. Restart the server on code that is known";
         }
-        return "has " + name + " with " + Text.printable(entry.digest()) + ", which " + baselineOf(machine)
+        return "has " + name + " with " + Text.printable(entry.digest()) + ", which " + baselineOf(entry.machine())
                 + " does not allow. If that is meant to run there, add the digest or enrol the machine again";
     }
 
     private static String on(Machine machine) {
         return "on " + Text.printable(machine.name()) + ", ";
+    }
+
+    private static String on(Machine machine, LogName log) {
+        return on(machine) + "the " + log + " log ";
     }
 
     private static String baselineOf(Machine machine) {

@@ -61,9 +61,9 @@ final class ServerProofs {
     private final ProofCredentials credentials;
     private @Nullable Http http;
 
-    ServerProofs(Policy policy, EpochCheck epochCheck, Supplier<Http> newHttp, ProofCredentials credentials) {
+    ServerProofs(Policy policy, Supplier<Http> newHttp, ProofCredentials credentials) {
         this.maxAge = policy.maxAge();
-        this.epochCheck = epochCheck;
+        this.epochCheck = new EpochCheck(policy);
         this.newHttp = newHttp;
         this.credentials = credentials;
     }
@@ -142,7 +142,7 @@ final class ServerProofs {
         Optional<CheckedEpoch> known = epochs.find(epoch);
         CheckedEpoch checked = known.isPresent()
                 ? known.get()
-                : epochCheck.check(epoch, claim -> logs.replay(claim, resources, deadline));
+                : epochCheck.check(epoch, wanted -> logs.replay(wanted, resources, deadline));
         checked.requireNotAheadOf(arrival);
         epochs.put(epoch, checked);
         return checked;

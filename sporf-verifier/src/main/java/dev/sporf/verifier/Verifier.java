@@ -47,7 +47,6 @@ public final class Verifier {
     private final Policy policy;
     private final Clock clock;
     private final Binder binder;
-    private final EpochCheck epochs;
     private final ServerProofs proofs;
     private final Prefetcher prefetcher;
     private final PuzzleSolver puzzles;
@@ -58,8 +57,7 @@ public final class Verifier {
         this.clock = settings.clock;
         this.binder = new Binder(exempted, settings.anySubject);
         this.puzzles = settings.puzzles;
-        this.epochs = new EpochCheck(policy);
-        this.proofs = new ServerProofs(policy, epochs, () -> sender(client.get()), settings.credentials);
+        this.proofs = new ServerProofs(policy, () -> sender(client.get()), settings.credentials);
         this.prefetcher = new Prefetcher(proofs, clock, settings.leaseSize);
     }
 
@@ -217,19 +215,18 @@ public final class Verifier {
         return () -> batch.verify(file, proofs);
     }
 
-    private VerifiedResponse verifyStaticOffLine(Receipt receipt) throws RejectedException, FetchException {
+    private VerifiedResponse verifyStaticOffLine(Receipt receipt) throws RejectedException {
         StaticExchange file = StaticExchange.check(receipt.exchange());
         StaticProof proof = receipt.staticProof();
         CheckedEpoch epoch = checkOffLine(proof.epoch(), receipt);
         return file.prove(proof, epoch, epoch.time()).toResponse();
     }
 
-    private CheckedEpoch checkOffLine(Epoch epoch, Receipt receipt) throws RejectedException, FetchException {
-        LogSource logs = claim -> claim.emptyLog().plus(receipt.log(claim.run(), claim.name()), claim.count());
-        return epochs.check(epoch, logs).requireNotAheadOf(clock.instant());
+    private CheckedEpoch checkOffLine(Epoch epoch, Receipt receipt) throws RejectedException {
+        return new EpochCheck(policy).check(epoch, receipt).requireNotAheadOf(clock.instant());
     }
 
-    private VerifiedResponse verifyOffLine(Receipt receipt) throws RejectedException, FetchException {
+    private VerifiedResponse verifyOffLine(Receipt receipt) throws RejectedException {
         SignedExchange signed = SignedExchange.check(receipt.exchange()); // Steps 1 to 3.
         Instant now = signed.created();
 

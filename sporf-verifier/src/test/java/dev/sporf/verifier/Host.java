@@ -3,7 +3,9 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.machine.root.SoftwareKey;
+import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogReader;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.quote.Quote;
@@ -13,6 +15,7 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Sha256;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -62,8 +65,12 @@ final class Host {
         Hash head = head(application);
         Quote quote =
                 key.quote(Attestation.qualifyingData(label, run, head, payload), quoted, resetCount, restartCount);
-        OptionalLong count = hasIma ? OptionalLong.of(claimedImaCount.orElse(ima.size())) : OptionalLong.empty();
-        return new Attestation(Sha256.of(key.publicKey().toArray()), run, quote, count, application.size(), head);
+        List<LogClaim> claims =
+                new ArrayList<>(List.of(LogClaim.stated(LogName.APPLICATION, application.size(), head)));
+        if (hasIma) {
+            claims.add(LogClaim.quoted(LogName.IMA, claimedImaCount.orElse(ima.size()), quoted));
+        }
+        return Attestation.of(Sha256.of(key.publicKey().toArray()), run, quote, claims);
     }
 
     JsonObject logs() {

@@ -170,7 +170,7 @@ class StreamVectorsTest {
 
     private record Recorded(Policy policy, Receipt receipt, JsonValue json, Runnable onKey) implements StreamProofs {
         @Override
-        public ProvedKey key(String keyId, Instant arrival) throws RejectedException, FetchException {
+        public ProvedKey key(String keyId, Instant arrival) throws RejectedException {
             onKey.run();
             KeyProof proof = KeyProof.read(json.get("keyProofs").get(keyId));
             return ProvedKey.find(proof, check(proof.epoch(), arrival), keyId);
@@ -182,9 +182,8 @@ class StreamVectorsTest {
             return () -> Verifier.attempt(() -> ProvedSeal.check(seal, check(seal.epoch(), arrival), key, leaf));
         }
 
-        private CheckedEpoch check(Epoch epoch, Instant now) throws RejectedException, FetchException {
-            LogSource logs = claim -> claim.emptyLog().plus(receipt.log(claim.run(), claim.name()), claim.count());
-            return new EpochCheck(policy).check(epoch, logs).requireFreshAt(now);
+        private CheckedEpoch check(Epoch epoch, Instant now) throws RejectedException {
+            return new EpochCheck(policy).check(epoch, receipt).requireFreshAt(now);
         }
     }
 }

@@ -138,12 +138,10 @@ class TomcatTest {
         Identity identity = resources.identity(deadline);
         Attestation web = identity.epoch().attestation();
         Map<String, List<String>> digests = new HashMap<>();
-        resources.readLog(
-                web.run(),
-                LogName.APPLICATION,
-                web.applicationCount(),
-                deadline,
-                entry -> digests.computeIfAbsent(entry.name(), name -> new ArrayList<>())
+        resources
+                .log(web.run(), web.log(LogName.APPLICATION))
+                .entriesAfter(0)
+                .forEach(entry -> digests.computeIfAbsent(entry.name(), name -> new ArrayList<>())
                         .add(entry.digest()));
         return Policy.parse(new JsonObject()
                 .put("version", 1)

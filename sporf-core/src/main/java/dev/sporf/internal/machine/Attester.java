@@ -2,7 +2,9 @@ package dev.sporf.internal.machine;
 
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.measurement.ImaLog;
+import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.RunLogs;
 import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.internal.protocol.proof.Attestation;
@@ -14,7 +16,9 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Sha256;
 import java.io.IOException;
-import java.util.OptionalLong;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one key's attestations. Several attesters, on different threads, may share the same logs. */
@@ -49,13 +53,18 @@ public final class Attester {
         ApplicationLog.Snapshot code = application.catchUp();
         Quote quote = quoter.quote(Attestation.qualifyingData(label, run, code.head(), payload));
         noteBoot(QuoteInfo.parse(quote.attest()));
-        OptionalLong imaCount = ima == null ? OptionalLong.empty() : OptionalLong.of(countAt(ima, quote));
-        return new Attestation(machine, run, quote, imaCount, code.count(), code.head());
+        List<LogClaim> claims =
+                new ArrayList<>(List.of(LogClaim.stated(LogName.APPLICATION, code.count(), code.head())));
+        if (ima != null) {
+            claims.add(LogClaim.quoted(LogName.IMA, countAt(ima, quote), quote.pcrs()));
+        }
+        return Attestation.of(machine, run, quote, claims);
     }
 
     /** The logs as they are now. After a reset, the IMA log may be another. */
     public RunLogs logs() {
-        return new RunLogs(ima == null ? noEntries : ima.served(), application.served());
+        return new RunLogs(
+                Map.of(LogName.IMA, ima == null ? noEntries : ima.served(), LogName.APPLICATION, application.served()));
     }
 
     /** How often a quote has shown that the TPM was reset or restarted since the one before. */

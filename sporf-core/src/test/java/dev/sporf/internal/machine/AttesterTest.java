@@ -7,6 +7,7 @@ import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.measurement.ImaLog;
 import dev.sporf.internal.machine.root.SoftwareKey;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.quote.Quote;
 import dev.sporf.internal.protocol.quote.QuoteInfo;
@@ -50,7 +51,7 @@ class AttesterTest {
             assertThat(attestation.imaCount()).hasValue(1);
             assertThat(attestation.machine())
                     .isEqualTo(Sha256.of(attester.attestationKey().toArray()));
-            assertThat(attester.logs().ima().count()).isEqualTo(2);
+            assertThat(attester.logs().get(LogName.IMA).count()).isEqualTo(2);
         }
     }
 
@@ -59,7 +60,7 @@ class AttesterTest {
         Attester attester = new Attester(new BusyHost(Files.createFile(folder.resolve("list"))), application, null);
 
         assertThat(attester.attest(run, "label", PAYLOAD).imaCount()).isEmpty();
-        assertThat(attester.logs().ima().count()).isZero();
+        assertThat(attester.logs().get(LogName.IMA).count()).isZero();
     }
 
     /** Both logs grow while this quotes. */

@@ -1,20 +1,16 @@
 package dev.sporf.internal.machine.time;
 
+import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
-import dev.sporf.internal.protocol.log.LogReader;
+import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.log.RunLogs;
 import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.internal.protocol.proof.Attestation;
-import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.RunId;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
 /** A copy of the logs of one run of a time server. Entries join it only once they replay to an attested head. */
 final class LogMirror {
@@ -22,8 +18,8 @@ final class LogMirror {
 
     private final RunId run;
     private final TimeRequests requests;
-    private final RunLogs logs = new RunLogs(new ServedLog(), new ServedLog());
-    private final Map<LogName, Hash> heads = new EnumMap<>(LogName.class);
+    private final RunLogs logs = new RunLogs(Map.of());
+    private final Map<LogName, LogReplay> replayed = new EnumMap<>(LogName.class);
 
     LogMirror(RunId run, TimeRequests requests) {
         this.run = run;
@@ -36,52 +32,28 @@ final class LogMirror {
 
     /** Fetches the entries that this attestation counts and that are not here yet. */
     RunLogs catchUp(Attestation attestation) throws IOException {
-        OptionalLong imaCount = attestation.imaCount();
-        if (imaCount.isPresent()) {
-            catchUp(
-                    LogName.IMA,
-                    imaCount.getAsLong(),
-                    attestation.quote().pcrs().get(LogEntry.IMA_PCR));
+        for (LogClaim claim : attestation.logs().values()) {
+            catchUp(claim);
         }
-        catchUp(LogName.APPLICATION, attestation.applicationCount(), attestation.applicationHead());
         return logs;
     }
 
-    private void catchUp(LogName name, long count, @Nullable Hash attestedHead) throws IOException {
-        ServedLog log = logs.get(name);
-        List<LogEntry> entries = fetch(name, log.count(), count);
-        Hash head = heads.getOrDefault(name, Hash.ZERO);
-        for (LogEntry entry : entries) {
-            head = entry.extend(head);
+    private void catchUp(LogClaim claim) throws IOException {
+        LogReplay known = replayed.getOrDefault(claim.name(), LogReplay.EMPTY);
+        LogReplay log = known.download(
+                run,
+                claim,
+                ServedLog.MAX_BYTES,
+                (resource, room) -> requests.get(resource, Math.min(room, MAX_BLOCK_BYTES)));
+        if (log.count() < claim.count()) {
+            throw new IOException("its " + claim.name() + " log has fewer entries than it counts");
         }
-        if (count < log.count() || !head.equals(attestedHead)) {
-            throw new IOException("its " + name + " log does not replay to what it quoted");
+        if (log.count() > claim.count() || !claim.isMetBy(log)) {
+            throw new IOException("its " + claim.name() + " log does not replay to what it quoted");
         }
-        for (LogEntry entry : entries) {
-            log.append(entry.bytes());
-            heads.put(name, entry.extend(heads.getOrDefault(name, Hash.ZERO)));
+        for (LogEntry entry : log.entriesAfter(known.count()).toList()) {
+            logs.get(claim.name()).append(entry.bytes());
         }
-    }
-
-    private List<LogEntry> fetch(LogName name, long first, long count) throws IOException {
-        List<LogEntry> entries = new ArrayList<>();
-        long bytes = 0;
-        long from = first;
-        while (from < count) {
-            long to = Math.min(count, from - from % ServedLog.BLOCK_ENTRIES + ServedLog.BLOCK_ENTRIES);
-            byte[] block =
-                    requests.get("measurements/" + run + "/" + name + "?from=" + from + "&to=" + to, MAX_BLOCK_BYTES);
-            bytes += block.length;
-            if (bytes > ServedLog.MAX_BYTES) {
-                throw new IOException("its " + name + " log is over " + (ServedLog.MAX_BYTES >> 20) + " MB");
-            }
-            for (LogReader reader = new LogReader(block); from < to; from++) {
-                if (!reader.hasNext()) {
-                    throw new IOException("its " + name + " log has fewer entries than it counts");
-                }
-                entries.add(reader.next());
-            }
-        }
-        return entries;
+        replayed.put(claim.name(), log.withoutEntries());
     }
 }

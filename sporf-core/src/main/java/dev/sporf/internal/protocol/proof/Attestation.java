@@ -1,5 +1,6 @@
 package dev.sporf.internal.protocol.proof;
 
+import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.quote.Quote;
 import dev.sporf.internal.protocol.wire.Encoder;
@@ -8,6 +9,12 @@ import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Sha256;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -17,12 +24,21 @@ import java.util.regex.Pattern;
  * What a machine says about itself, not yet checked.
  *
  * @param machine the hash of the attestation key
- * @param imaCount how many IMA entries replay to PCR 10; absent on a host without IMA
+ * @param logs a claim for each log that the machine has
  */
-public record Attestation(
-        Hash machine, RunId run, Quote quote, OptionalLong imaCount, long applicationCount, Hash applicationHead) {
+public record Attestation(Hash machine, RunId run, Quote quote, Map<LogName, LogClaim> logs) {
 
     private static final Pattern PCR_INDEX = Pattern.compile("0|[1-9][0-9]{0,3}");
+
+    public Attestation {
+        logs = Collections.unmodifiableMap(new EnumMap<>(logs));
+    }
+
+    public static Attestation of(Hash machine, RunId run, Quote quote, List<LogClaim> claims) {
+        Map<LogName, LogClaim> logs = new EnumMap<>(LogName.class);
+        claims.forEach(claim -> logs.put(claim.name(), claim));
+        return new Attestation(machine, run, quote, logs);
+    }
 
     /** What the quote must carry to bind a payload to this run and its application log. */
     public static Hash qualifyingData(String label, RunId run, Hash applicationHead, byte[] payload) {
@@ -34,35 +50,59 @@ public record Attestation(
         Quote quote =
                 new Quote(json.get("attest").base64(), json.get("signature").base64(), readPcrs(json.get("pcrs")));
         JsonValue logs = json.get("logs");
-        OptionalLong imaCount = logs.find("ima")
-                .map(ima -> OptionalLong.of(ima.get("count").number()))
-                .orElse(OptionalLong.empty());
-        JsonValue application = logs.get("application");
-        return new Attestation(
-                json.get("machine").hash(),
-                json.get("run").text(RunId::new),
-                quote,
-                imaCount,
-                application.get("count").number(),
-                application.get("head").hash());
+        List<LogClaim> claims = new ArrayList<>();
+        for (LogName name : LogName.values()) {
+            if (name.pcr().isPresent()) {
+                logs.find(name.toString())
+                        .ifPresent(log -> claims.add(
+                                LogClaim.quoted(name, log.get("count").number(), quote.pcrs())));
+            } else {
+                JsonValue log = logs.get(name.toString());
+                claims.add(LogClaim.stated(
+                        name, log.get("count").number(), log.get("head").hash()));
+            }
+        }
+        return of(json.get("machine").hash(), json.get("run").text(RunId::new), quote, claims);
+    }
+
+    /** What it says of a log. Of one that the machine lacks, it counts no entries. */
+    public LogClaim log(LogName name) {
+        return logs.getOrDefault(name, new LogClaim(name, 0, Optional.empty()));
     }
 
     /** How many entries of a log this attestation covers; absent when the machine has no such log. */
-    public OptionalLong count(LogName log) {
-        return log == LogName.IMA ? imaCount : OptionalLong.of(applicationCount);
+    public OptionalLong count(LogName name) {
+        return logs.containsKey(name) ? OptionalLong.of(log(name).count()) : OptionalLong.empty();
+    }
+
+    public OptionalLong imaCount() {
+        return count(LogName.IMA);
+    }
+
+    public long applicationCount() {
+        return log(LogName.APPLICATION).count();
+    }
+
+    /** The head that the quote's qualifying data binds. */
+    public Hash applicationHead() {
+        return log(LogName.APPLICATION).head().orElseThrow();
     }
 
     public JsonObject toJson() {
-        JsonObject logs = new JsonObject();
-        imaCount.ifPresent(count -> logs.put("ima", new JsonObject().put("count", count)));
-        logs.put("application", new JsonObject().put("count", applicationCount).put("head", applicationHead));
+        JsonObject claims = new JsonObject();
+        logs.forEach((name, claim) -> {
+            JsonObject log = new JsonObject().put("count", claim.count());
+            claims.put(
+                    name.toString(),
+                    name.pcr().isPresent() ? log : log.put("head", claim.head().orElseThrow()));
+        });
         return new JsonObject()
                 .put("machine", machine)
                 .put("run", run)
                 .put("attest", quote.attest())
                 .put("signature", quote.signature())
                 .put("pcrs", quote.pcrs())
-                .put("logs", logs);
+                .put("logs", claims);
     }
 
     private static SortedMap<Integer, Hash> readPcrs(JsonValue json) {

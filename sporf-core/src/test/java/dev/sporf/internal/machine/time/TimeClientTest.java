@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.internal.protocol.proof.AttestedTime;
 import dev.sporf.internal.protocol.wire.Hash;
@@ -69,7 +70,8 @@ class TimeClientTest {
         TimeReading reading = nextReading();
 
         assertThat(reading.software()).isTrue();
-        assertThat(entries(reading.logs().application(), 0, 1101)).isEqualTo(entries(test.log.served(), 0, 1101));
+        assertThat(entries(reading.logs().get(LogName.APPLICATION), 0, 1101))
+                .isEqualTo(entries(test.log.served(), 0, 1101));
         assertThat(logRequests).containsExactly("from=0&to=1", "from=1&to=1024", "from=1024&to=1101");
     }
 
@@ -137,10 +139,10 @@ class TimeClientTest {
         test.log.measure("second", new byte[0]);
         test.advance(1000);
         assertKeeps(good, "does not replay");
-        assertThat(good.logs().application().count()).isEqualTo(1);
+        assertThat(good.logs().get(LogName.APPLICATION).count()).isEqualTo(1);
 
         logFilter = UnaryOperator.identity();
-        assertThat(nextReading().logs().application().count()).isEqualTo(2);
+        assertThat(nextReading().logs().get(LogName.APPLICATION).count()).isEqualTo(2);
     }
 
     @Test

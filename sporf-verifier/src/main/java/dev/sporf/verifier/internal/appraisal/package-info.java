@@ -1,4 +1,4 @@
-/** The verifier's tools: proved keys, replayed logs, and the cache that keeps them. */
+/** The appraisal of an attestation, the keys that it proves, and a cache for both. Nothing here does I/O. */
 @NullMarked
 package dev.sporf.verifier.internal.appraisal;
 

@@ -156,7 +156,11 @@ final class PolicyAddCommand implements Callable<Integer> {
         LogName chosen = target.logs.equals(Set.of(LogName.APPLICATION)) ? LogName.APPLICATION : LogName.IMA;
         Baseline more = Baseline.EMPTY.plus(PcrValues.parse(pcrs));
         for (LogName log : LogName.values()) {
-            LogDraft draft = target.draft(log == LogName.IMA ? build.ima() : build.application());
+            LogDraft draft = target.draft(
+                    switch (log) {
+                        case IMA -> build.ima();
+                        case APPLICATION -> build.application();
+                    });
             if (log == chosen) {
                 draft.add(target.draft(entry()).build())
                         .require(required)

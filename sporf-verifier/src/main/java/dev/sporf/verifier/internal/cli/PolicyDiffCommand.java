@@ -1,12 +1,12 @@
 package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.upkeep.Comparison;
-import dev.sporf.verifier.internal.upkeep.Difference;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.net.URI;
 import java.time.Clock;
@@ -45,7 +45,7 @@ final class PolicyDiffCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         URI application = Inputs.url(url);
-        List<Difference> differences = compare(PolicyOption.read(policy.path), application);
+        List<Finding> differences = compare(PolicyOption.read(policy.path), application);
         Remedies remedies = new Remedies(policy.path, application);
         differences.forEach(difference -> remedies.lines(difference).forEach(console.out()::println));
         if (differences.isEmpty()) {
@@ -58,14 +58,14 @@ final class PolicyDiffCommand implements Callable<Integer> {
         return Exit.REJECTED;
     }
 
-    private List<Difference> compare(PolicyDocument document, URI application) {
+    private List<Finding> compare(PolicyDocument document, URI application) {
         Map<String, String> fields = proofOptions.fields(application);
         try {
             ProofClient resources = ProofClient.of(
                     application,
                     ProofCredentials.NONE.with(application, () -> fields),
                     puzzleOptions.solver(application));
-            return Comparison.of(document, resources, Clock.systemUTC());
+            return new Comparison(document, resources).findings(Clock.systemUTC());
         } catch (FetchException e) {
             String hint = e.status() == 404 ? ". Give the application's URL, with its context path and no more" : "";
             throw new Failure(Exit.UNAVAILABLE, "unavailable: " + e.getMessage() + hint, e);

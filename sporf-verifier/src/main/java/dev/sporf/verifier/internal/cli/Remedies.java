@@ -1,18 +1,19 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.listing.Digests;
 import dev.sporf.verifier.internal.listing.NameEncoding;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
-import dev.sporf.verifier.internal.upkeep.Difference;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Writes a difference as a shell comment and the command that would allow it. A server chooses its entries' names, so
+ * Writes a finding as a shell comment and the command that would allow it. A server chooses its entries' names, so
  * each is quoted or percent-encoded, in the comment too.
  */
 record Remedies(Path policy, URI server) {
@@ -21,36 +22,51 @@ record Remedies(Path policy, URI server) {
 
     private static final Pattern SCHEME = Pattern.compile("\\w[\\w.+-]{0,63}");
 
-    List<String> lines(Difference difference) {
-        if (difference instanceof Difference.Entry entry) {
+    List<String> lines(Finding finding) {
+        if (finding instanceof Finding.Entry entry) {
             return entry(entry);
-        } else if (difference instanceof Difference.Pcr pcr) {
+        } else if (finding instanceof Finding.Pcr pcr && pcr.value().isPresent()) {
+            Hash value = pcr.value().get();
             return List.of(
-                    on(pcr.machine()) + "PCR " + pcr.index() + " is " + pcr.value(),
-                    change("add", pcr.machine()) + " --pcr " + pcr.index() + "=" + pcr.value());
-        } else if (difference instanceof Difference.Violation violation) {
+                    on(pcr.machine()) + "PCR " + pcr.index() + " is " + value,
+                    change("add", pcr.machine()) + " --pcr " + pcr.index() + "=" + value);
+        } else if (finding instanceof Finding.Violation violation) {
             return List.of(
                     on(violation.machine()) + violation.log() + " has a violation, said to be for "
                             + shown(violation.name()),
                     change("add", violation.machine()) + " --log " + violation.log() + " --allow-violations");
-        } else if (difference instanceof Difference.Missing missing) {
+        } else if (finding instanceof Finding.Missing missing) {
             String comment = on(missing.machine()) + missing.log() + " lacks the required " + shown(missing.name());
             return List.of(comment, change("drop", missing.machine()) + " --required " + word(missing.name()));
-        } else if (difference instanceof Difference.UnknownMachine unknown) {
+        } else if (finding instanceof Finding.UnknownMachine unknown) {
             return List.of(
                     "# the " + unknown.role() + " machine with the key " + unknown.key() + " is not enrolled",
                     Main.LAUNCH + " enroll " + word(server.toString()) + policyOption());
-        } else if (difference instanceof Difference.Scheme scheme) {
+        } else if (finding instanceof Finding.Scheme scheme) {
             String comment = "# the scheme " + shown(scheme.name()) + " is not allowed";
             return SCHEME.matcher(scheme.name()).matches()
                     ? List.of(comment, Main.LAUNCH + " policy add" + policyOption() + " --scheme " + scheme.name())
                     : List.of(comment);
         }
-        Difference.Fault fault = (Difference.Fault) difference;
-        return List.of(on(fault.machine()) + Text.printable(fault.what()));
+        return List.of(fault(finding));
     }
 
-    private List<String> entry(Difference.Entry entry) {
+    /** Something to put right on the host, since no addition to the policy would allow it. */
+    private static String fault(Finding finding) {
+        if (finding instanceof Finding.BadQuote bad) {
+            return on(bad.machine())
+                    + Text.printable("the quote does not verify: " + bad.cause().getMessage());
+        } else if (finding instanceof Finding.Pcr pcr) {
+            return on(pcr.machine()) + "PCR " + pcr.index() + " is pinned, but not quoted";
+        } else if (finding instanceof Finding.LogMismatch log) {
+            String what = log.claim().isAttested() ? "not the one that was quoted" : "appraised, but not attested";
+            return on(log.machine()) + "the " + log.claim().name() + " log is " + what;
+        }
+        Finding.Stale stale = (Finding.Stale) finding;
+        return on(stale.machine()) + "the attested time " + stale.attested() + " is too far from now";
+    }
+
+    private List<String> entry(Finding.Entry entry) {
         String comment = on(entry.machine()) + entry.log() + " has " + shown(entry.name());
         if (!Digests.isListable(entry.digest())) {
             return List.of(comment + ", with a digest that no policy can list");

@@ -1,24 +1,25 @@
 package dev.sporf.verifier.internal.enrolment;
 
+import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.AttestedTime;
 import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.proof.Standbys;
 import dev.sporf.internal.protocol.quote.AttestationKey;
-import dev.sporf.internal.protocol.quote.BadQuoteException;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.verifier.internal.appraisal.Appraisal;
+import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException.Kind;
-import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.policy.RootKind;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -29,8 +30,6 @@ import java.util.regex.Pattern;
 
 /** Asks a server who it is and what it runs, and keeps only what the keys that it names have signed. */
 public final class Surveyor {
-    private static final Duration IDENTITY_TIMEOUT = Duration.ofSeconds(10);
-    private static final Duration LOG_TIMEOUT = Duration.ofMinutes(2);
     private static final Pattern SCHEME = Pattern.compile("[A-Za-z0-9._+-]{1,64}");
 
     private final ProofClient resources;
@@ -41,7 +40,7 @@ public final class Surveyor {
 
     /** Checks the quotes of the newest epoch and of its time. No log is read yet. */
     Identity identify() throws FetchException, EnrolmentException {
-        Identity identity = resources.identity(Deadline.after(IDENTITY_TIMEOUT));
+        Identity identity = resources.identity();
         Epoch epoch = identity.epoch();
         checkQuote(Role.WEB, identity.attestationKey(), epoch.attestation(), epoch.qualifyingData());
         AttestedTime time = epoch.time();
@@ -94,16 +93,18 @@ public final class Surveyor {
 
     private static void checkQuote(Role role, Bytes spki, Attestation attestation, Hash qualifyingData)
             throws EnrolmentException {
-        AttestationKey key = AttestationKey.parse(spki);
-        if (!key.machine().equals(attestation.machine())) {
-            throw new EnrolmentException(
-                    Kind.BAD_QUOTE, "the " + role + " attestation names another key than is offered", null);
+        List<Finding> findings = Appraisal.ofOffered(AttestationKey.parse(spki), role, attestation, qualifyingData)
+                .findings();
+        if (findings.isEmpty()) {
+            return;
         }
-        try {
-            key.verify(attestation.quote(), qualifyingData);
-        } catch (BadQuoteException e) {
-            throw new EnrolmentException(Kind.BAD_QUOTE, "in the " + role + " attestation, " + e.getMessage(), e);
-        }
+        throw findings.get(0) instanceof Finding.BadQuote bad
+                ? new EnrolmentException(
+                        Kind.BAD_QUOTE,
+                        "in the " + role + " attestation, " + bad.cause().getMessage(),
+                        bad.cause())
+                : new EnrolmentException(
+                        Kind.BAD_QUOTE, "the " + role + " attestation names another key than is offered", null);
     }
 
     private Observation observe(Role role, Bytes key, boolean software, Attestation attestation, Set<LogName> wanted)
@@ -111,7 +112,7 @@ public final class Surveyor {
         Map<LogName, Observation.Log> logs = new EnumMap<>(LogName.class);
         for (LogName name : wanted) {
             // A verifier takes an empty log for a mismatch, so no baseline may name one.
-            if (attestation.count(name).orElse(0) > 0) {
+            if (attestation.log(name).count() > 0) {
                 logs.put(name, new Observation.Log(replay(role, attestation, name)));
             }
         }
@@ -122,21 +123,14 @@ public final class Surveyor {
 
     private List<LogEntry> replay(Role role, Attestation attestation, LogName name)
             throws FetchException, EnrolmentException {
-        long count = attestation.count(name).orElseThrow();
-        List<LogEntry> entries = new ArrayList<>();
-        resources.readLog(attestation.run(), name, count, Deadline.after(LOG_TIMEOUT), entries::add);
-        Hash head = Hash.ZERO;
-        for (LogEntry entry : entries) {
-            head = entry.extend(head);
-        }
-        Hash quoted =
-                name == LogName.IMA ? attestation.quote().pcrs().get(LogEntry.IMA_PCR) : attestation.applicationHead();
-        if (entries.size() != count || !head.equals(quoted)) {
+        LogClaim claim = attestation.log(name);
+        LogReplay log = resources.log(attestation.run(), claim);
+        if (!claim.isMetBy(log)) {
             throw new EnrolmentException(
                     Kind.LOG_MISMATCH,
                     "the " + role + " machine's " + name + " log is not the one that it quoted",
                     null);
         }
-        return entries;
+        return log.entriesAfter(0).toList();
     }
 }

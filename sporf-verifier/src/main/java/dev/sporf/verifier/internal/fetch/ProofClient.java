@@ -3,10 +3,8 @@ package dev.sporf.verifier.internal.fetch;
 import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
 import dev.sporf.internal.protocol.enrolment.Offer;
 import dev.sporf.internal.protocol.http.Protocol;
-import dev.sporf.internal.protocol.log.LogEntry;
-import dev.sporf.internal.protocol.log.LogName;
-import dev.sporf.internal.protocol.log.LogReader;
-import dev.sporf.internal.protocol.log.ServedLog;
+import dev.sporf.internal.protocol.log.LogClaim;
+import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.internal.protocol.proof.Lease;
@@ -22,7 +20,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -40,7 +37,10 @@ public record ProofClient(Http http, URI base, ProofCredentials credentials, int
     public static final int MAX_PROOF_BYTES = 2 << 20;
 
     /** The most that is fetched of one log. */
-    public static final int MAX_LOG_BYTES = 64 << 20;
+    private static final int MAX_LOG_BYTES = 64 << 20;
+
+    private static final Duration IDENTITY_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration LOG_TIMEOUT = Duration.ofMinutes(2);
 
     /** Only a seal has a reason to keep a client waiting for longer. */
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(10);
@@ -75,6 +75,10 @@ public record ProofClient(Http http, URI base, ProofCredentials credentials, int
     /** The same over a new connection, for a balancer that chooses a machine for each. */
     public ProofClient reconnected() {
         return new ProofClient(http.reconnected(), base, credentials, retries);
+    }
+
+    public Identity identity() throws FetchException {
+        return identity(Deadline.after(IDENTITY_TIMEOUT));
     }
 
     public Identity identity(Deadline deadline) throws FetchException {
@@ -115,15 +119,17 @@ public record ProofClient(Http http, URI base, ProofCredentials credentials, int
         return read(get(StaticProof.RESOURCE + "?" + query, MAX_PROOF_BYTES, deadline), StaticProof::read);
     }
 
-    /** Where a request that starts at {@code from} ends, so that it stays within a block that caches can share. */
-    public static long blockEnd(long from, long count) {
-        return Math.min(count, (from / ServedLog.BLOCK_ENTRIES + 1) * ServedLog.BLOCK_ENTRIES);
+    /** The entries that a claim counts, or as many as the server has. */
+    public LogReplay log(RunId run, LogClaim claim) throws FetchException {
+        return log(run, claim, LogReplay.EMPTY, Deadline.after(LOG_TIMEOUT));
     }
 
-    /** What the server gives as entries {@code [from, to)} of a log, in up to {@code limit} bytes. */
-    public byte[] measurements(RunId run, LogName log, long from, long to, int limit, Deadline deadline)
-            throws FetchException {
-        String resource = "measurements/" + run + "/" + log + "?from=" + from + "&to=" + to;
+    /** The same, for a caller that already has some of them. */
+    public LogReplay log(RunId run, LogClaim claim, LogReplay known, Deadline deadline) throws FetchException {
+        return known.download(run, claim, MAX_LOG_BYTES, (resource, room) -> block(resource, room, deadline));
+    }
+
+    private byte[] block(String resource, int limit, Deadline deadline) throws FetchException {
         for (int retry = 0; ; retry++) {
             try {
                 ProofClient server = retry == 0 ? this : reconnected();
@@ -133,21 +139,6 @@ public record ProofClient(Http http, URI base, ProofCredentials credentials, int
                     throw e;
                 }
             }
-        }
-    }
-
-    /** Passes on the first {@code count} entries of a log, or fewer if the server has no more. */
-    public void readLog(RunId run, LogName log, long count, Deadline deadline, Consumer<LogEntry> each)
-            throws FetchException {
-        int room = MAX_LOG_BYTES;
-        long read = 0;
-        for (long end = 0; read == end && end < count; ) {
-            end = blockEnd(read, count);
-            LogReader block = new LogReader(measurements(run, log, read, end, room, deadline));
-            for (; read < end && block.hasNext(); read++) {
-                each.accept(block.next());
-            }
-            room -= block.position();
         }
     }
 

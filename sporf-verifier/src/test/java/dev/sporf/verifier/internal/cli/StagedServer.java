@@ -2,7 +2,9 @@ package dev.sporf.verifier.internal.cli;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.AttestedTime;
 import dev.sporf.internal.protocol.proof.Epoch;
@@ -20,7 +22,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
@@ -54,8 +55,9 @@ final class StagedServer implements AutoCloseable {
         private Attestation attest(String label, byte[] payload) throws IOException {
             quoter.setPcr(LogEntry.IMA_PCR, head(ima));
             Quote quote = quoter.quote(Attestation.qualifyingData(label, run, head(application), payload));
-            OptionalLong imaCount = ima.isEmpty() ? OptionalLong.empty() : OptionalLong.of(ima.size());
-            return new Attestation(id(), run, quote, imaCount, application.size(), head(application));
+            LogClaim code = LogClaim.stated(LogName.APPLICATION, application.size(), head(application));
+            LogClaim kernel = LogClaim.quoted(LogName.IMA, ima.size(), quote.pcrs());
+            return Attestation.of(id(), run, quote, ima.isEmpty() ? List.of(code) : List.of(kernel, code));
         }
 
         Hash id() {

@@ -1,0 +1,74 @@
+package dev.sporf.verifier.internal.appraisal;
+
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.BadQuoteException;
+import dev.sporf.internal.protocol.quote.QuoteInfo;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.RootKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The protocol's four steps for an attestation, without I/O. The caller takes {@link #findings}, and then gets each of
+ * the {@link #logs} in turn and takes its findings. That is the protocol's order, so a verifier stops at the first
+ * finding, and fetches nothing for a machine that has already failed.
+ *
+ * @param findings of steps 1 to 3
+ * @param quoted absent if step 1 or 2 failed, after which nothing that the attestation says counts
+ * @param logs those that step 4 needs
+ */
+public record Appraisal(List<Finding> findings, Optional<Quoted> quoted, List<LogCheck> logs) {
+    /** The machine that made the quote, and what the quote says. */
+    public record Quoted(Machine machine, QuoteInfo quote) {}
+
+    public static Appraisal of(PolicyDocument policy, Role role, Attestation attestation, Hash qualifyingData) {
+        return policy.machine(attestation.machine(), role)
+                .map(machine -> of(machine, policy.baseline(machine), attestation, qualifyingData))
+                .orElseGet(() -> endedBy(new Finding.UnknownMachine(role, attestation.machine())));
+    }
+
+    /** For a machine that is in no policy yet: any state will do, if the key that it offers has quoted it. */
+    public static Appraisal ofOffered(AttestationKey key, Role role, Attestation attestation, Hash qualifyingData) {
+        Machine offered = new Machine(role.toString(), role, key, RootKind.FIRST_USE, "", Optional.empty());
+        return offered.is(attestation.machine(), role)
+                ? of(offered, Baseline.EMPTY, attestation, qualifyingData)
+                : endedBy(new Finding.UnknownMachine(role, attestation.machine()));
+    }
+
+    private static Appraisal of(Machine machine, Baseline baseline, Attestation attestation, Hash qualifyingData) {
+        QuoteInfo quote;
+        try {
+            quote = machine.key().verify(attestation.quote(), qualifyingData);
+        } catch (BadQuoteException e) {
+            return endedBy(new Finding.BadQuote(machine, e));
+        }
+
+        List<Finding> findings = new ArrayList<>();
+        baseline.pcrs().forEach((index, allowed) -> {
+            Optional<Hash> value =
+                    Optional.ofNullable(attestation.quote().pcrs().get(index));
+            if (value.filter(allowed::contains).isEmpty()) {
+                findings.add(new Finding.Pcr(machine, index, value));
+            }
+        });
+
+        List<LogCheck> logs = new ArrayList<>();
+        for (LogName name : LogName.values()) {
+            baseline.log(name)
+                    .ifPresent(allowed ->
+                            logs.add(new LogCheck(machine, attestation.run(), attestation.log(name), allowed)));
+        }
+        return new Appraisal(findings, Optional.of(new Quoted(machine, quote)), logs);
+    }
+
+    private static Appraisal endedBy(Finding finding) {
+        return new Appraisal(List.of(finding), Optional.empty(), List.of());
+    }
+}

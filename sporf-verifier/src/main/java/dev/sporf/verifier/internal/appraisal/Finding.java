@@ -1,0 +1,38 @@
+package dev.sporf.verifier.internal.appraisal;
+
+import dev.sporf.internal.protocol.log.LogClaim;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.quote.BadQuoteException;
+import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.verifier.internal.policy.Machine;
+import java.time.Instant;
+import java.util.Optional;
+
+/** One thing that a server shows and a policy does not allow. */
+public sealed interface Finding {
+    /** Attestation step 1. */
+    record UnknownMachine(Role role, Hash key) implements Finding {}
+
+    /** Attestation step 2. */
+    record BadQuote(Machine machine, BadQuoteException cause) implements Finding {}
+
+    /** Attestation step 3. The value is absent if the PCR was not quoted. */
+    record Pcr(Machine machine, int index, Optional<Hash> value) implements Finding {}
+
+    /** Attestation step 4, as are the next three. */
+    record LogMismatch(Machine machine, LogClaim claim, String why) implements Finding {}
+
+    record Entry(Machine machine, LogName log, String name, String digest) implements Finding {}
+
+    /** The name is only what the log claims. */
+    record Violation(Machine machine, LogName log, String name) implements Finding {}
+
+    record Missing(Machine machine, LogName log, String name) implements Finding {}
+
+    /** Of a server's identity. A verifier checks each key's scheme instead. */
+    record Scheme(String name) implements Finding {}
+
+    /** Of a server's identity. A verifier checks an epoch's age at each use instead. */
+    record Stale(Machine machine, Instant attested) implements Finding {}
+}

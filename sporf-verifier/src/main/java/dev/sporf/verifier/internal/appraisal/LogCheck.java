@@ -1,0 +1,35 @@
+package dev.sporf.verifier.internal.appraisal;
+
+import dev.sporf.internal.protocol.log.LogClaim;
+import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogReplay;
+import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.verifier.internal.policy.LogBaseline;
+import dev.sporf.verifier.internal.policy.Machine;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Attestation step 4 for one log, of a machine whose quote has verified. */
+public record LogCheck(Machine machine, RunId run, LogClaim claim, LogBaseline baseline) {
+    /** Holds a log to this baseline, from its first entry. */
+    public ReplayedLog appraise(LogReplay replay) {
+        return new ReplayedLog(baseline).extendedTo(replay);
+    }
+
+    /** In the protocol's order, and lazily. The entries of a log that was not quoted are not judged. */
+    public Stream<Finding> findings(ReplayedLog log) {
+        Optional<String> mismatch = claim.mismatch(log.replay());
+        if (mismatch.isPresent()) {
+            return Stream.of(new Finding.LogMismatch(machine, claim, mismatch.get()));
+        }
+        return Stream.concat(
+                log.refused(claim.count()).map(this::refusal),
+                log.missing(claim.count()).map(name -> new Finding.Missing(machine, claim.name(), name)));
+    }
+
+    private Finding refusal(LogEntry entry) {
+        return entry.isViolation()
+                ? new Finding.Violation(machine, claim.name(), entry.name())
+                : new Finding.Entry(machine, claim.name(), entry.name(), entry.digest());
+    }
+}
