@@ -1,3 +1,4 @@
+import { DOWNLOAD_TIMEOUT, logBlocks } from '../../js/client/logs.js';
 import { Resources } from '../../js/client/resources.js';
 import { receiptFields } from '../../js/verifier/receipt-fields.js';
 import { verifyReceipt } from '../../js/verifier/receipt.js';
@@ -14,10 +15,6 @@ import { toBase64 } from '../../js/wire/text.js';
  * @typedef {{ url: string, exchange: Exchange, body: Uint8Array<ArrayBuffer>, proofs: Proofs }} Draft
  * @typedef {{ run: string, logs: Record<string, { count: number }> }} Attestation
  */
-
-const BLOCK_ENTRIES = 1024;
-const MAX_LOG_BYTES = 64 << 20;
-const TIMEOUT = 120_000;
 
 /**
  * Writes a receipt, with the logs that its epochs name. It is given out only once it has verified off-line.
@@ -53,25 +50,12 @@ async function fetchLogs(resources, attestations) {
   for (const { run, logs } of new Map(attestations.map((each) => [each.run, each])).values()) {
     measurements[run] = {};
     for (const [name, { count }] of Object.entries(logs)) {
-      measurements[run][name] = toBase64(await fetchLog(resources, `measurements/${run}/${name}`, count));
+      const blocks = [];
+      for await (const { block } of logBlocks(resources, { run, name, count }, AbortSignal.timeout(DOWNLOAD_TIMEOUT))) {
+        blocks.push(block);
+      }
+      measurements[run][name] = toBase64(concat(...blocks));
     }
   }
   return measurements;
-}
-
-/**
- * @param {Resources} resources
- * @param {string} log
- * @param {number} count
- */
-async function fetchLog(resources, log, count) {
-  const deadline = AbortSignal.timeout(TIMEOUT);
-  const blocks = [];
-  for (let from = 0, limit = MAX_LOG_BYTES; from < count; from += BLOCK_ENTRIES) {
-    const to = Math.min(count, from + BLOCK_ENTRIES);
-    const block = await resources.get(`${log}?from=${from}&to=${to}`, deadline, { limit });
-    limit -= block.length;
-    blocks.push(block);
-  }
-  return concat(...blocks);
 }

@@ -14,7 +14,25 @@ const MAX_LOG_BYTES = 64 << 20;
 const KEPT_LOGS = 32;
 
 /** Longer than any response waits, so that a slow line still gets there for a later one. */
-const DOWNLOAD_TIMEOUT = 120_000;
+export const DOWNLOAD_TIMEOUT = 120_000;
+
+/**
+ * Fetches a log's entries in aligned blocks, which caches can share. Each comes with the count that it should reach.
+ *
+ * @param {Resources} resources
+ * @param {{ run: string, name: string, count: number }} log
+ * @param {AbortSignal} deadline
+ * @param {{ from?: number, bytes?: number, cache?: 'reload' }} [known] how many entries and bytes are here already
+ */
+export async function* logBlocks(resources, { run, name, count }, deadline, { from = 0, bytes = 0, cache } = {}) {
+  for (let start = from, limit = MAX_LOG_BYTES - bytes; start < count;) {
+    const end = Math.min(count, (Math.floor(start / BLOCK_ENTRIES) + 1) * BLOCK_ENTRIES);
+    const block = await resources.get(`measurements/${run}/${name}?from=${start}&to=${end}`, deadline, { limit, cache });
+    yield { block, end };
+    limit -= block.length;
+    start = end;
+  }
+}
 
 /** Remembers logs by machine and run, and fetches only their new entries. */
 export class Logs {
@@ -72,12 +90,12 @@ class KnownLog {
     const cache = this.#suspect ? 'reload' : undefined;
     let log = this.#log;
     let bytes = this.#bytes;
-    for (let end = log.count; log.count === end && end < claim.count;) {
-      end = Math.min(claim.count, (Math.floor(log.count / BLOCK_ENTRIES) + 1) * BLOCK_ENTRIES);
-      const resource = `measurements/${claim.run}/${claim.name}?from=${log.count}&to=${end}`;
-      const block = await resources.get(resource, deadline, { limit: MAX_LOG_BYTES - bytes, cache });
+    for await (const { block, end } of logBlocks(resources, claim, deadline, { from: log.count, bytes, cache })) {
       bytes += block.length;
       log = await log.plus(block, end);
+      if (log.count < end) {
+        break;
+      }
     }
     this.#suspect = mismatch(claim, log) !== undefined;
     if (!this.#suspect) {

@@ -19,8 +19,15 @@ import { parseHex, toHex } from '../wire/text.js';
  * @property {Bytes} attest a TPMS_ATTEST
  * @property {Bytes} signature a TPMT_SIGNATURE over it
  * @property {ReadonlyMap<number, Bytes>} pcrs in ascending order
- * @property {Record<LogName, number>} counts 0 for a log that the machine does not have
- * @property {Bytes} applicationHead
+ * @property {Record<LogName, Counted>} logs
+ */
+
+/**
+ * What an attestation says of one log. The count is not quoted: only the head is.
+ *
+ * @typedef {object} Counted
+ * @property {number} count 0 if the machine has no such log
+ * @property {Bytes | undefined} head what that many entries must replay to; undefined if its PCR was not quoted
  */
 
 /**
@@ -35,11 +42,17 @@ import { parseHex, toHex } from '../wire/text.js';
  */
 
 /**
- * In the order in which they are appraised.
+ * The kinds of log, in the order in which they are appraised. A log's head is in its PCR, and a machine may lack such a
+ * log. Without a PCR, every attestation states the head, and the quote's qualifying data must bind it.
  *
- * @type {readonly LogName[]}
+ * @type {Readonly<Record<LogName, { pcr?: number, adviceIfAbsent: string }>>}
  */
-export const LOG_NAMES = ['ima', 'application'];
+export const LOG_KINDS = {
+  ima: { pcr: 10, adviceIfAbsent: 'Check sporf.ima.log on that machine' },
+  application: { adviceIfAbsent: "Check that machine's start-up log" },
+};
+
+export const LOG_NAMES = /** @type {readonly LogName[]} */ (Object.keys(LOG_KINDS));
 
 const RUN_LENGTH = 16;
 
@@ -140,8 +153,8 @@ export function timeQualifyingData({ unixMillis, size, root, attestation }) {
  * @param {Attestation} attestation
  * @param {Bytes[]} payload
  */
-function qualifyingData(label, { run, applicationHead }, payload) {
-  return sha256(str(label), parseHex(run, RUN_LENGTH), applicationHead, ...payload);
+function qualifyingData(label, { run, logs }, payload) {
+  return sha256(str(label), parseHex(run, RUN_LENGTH), /** @type {Bytes} */ (logs.application.head), ...payload);
 }
 
 /**
@@ -176,15 +189,27 @@ function readKey(json) {
  * @returns {Attestation}
  */
 function readAttestation(json) {
-  const logs = json.get('logs');
-  const application = logs.get('application');
+  const pcrs = readByPcr(json.get('pcrs'), (value) => value.hash());
+  const logs = LOG_NAMES.map((name) => [name, readCounted(json.get('logs'), name, pcrs)]);
   return {
     machine: toHex(json.get('machine').hash()),
     run: toHex(json.get('run').parse((run) => parseHex(run, RUN_LENGTH))),
     attest: json.get('attest').base64(),
     signature: json.get('signature').base64(),
-    pcrs: readByPcr(json.get('pcrs'), (value) => value.hash()),
-    counts: { ima: logs.find('ima')?.get('count').number() ?? 0, application: application.get('count').number() },
-    applicationHead: application.get('head').hash(),
+    pcrs,
+    logs: Object.fromEntries(logs),
   };
+}
+
+/**
+ * @param {JsonValue} logs
+ * @param {LogName} name
+ * @param {ReadonlyMap<number, Bytes>} pcrs
+ * @returns {Counted}
+ */
+function readCounted(logs, name, pcrs) {
+  const { pcr } = LOG_KINDS[name];
+  return pcr === undefined
+    ? { count: logs.get(name).get('count').number(), head: logs.get(name).get('head').hash() }
+    : { count: logs.find(name)?.get('count').number() ?? 0, head: pcrs.get(pcr) };
 }

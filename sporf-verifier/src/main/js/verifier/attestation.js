@@ -1,5 +1,6 @@
 // The protocol's four steps for an attestation.
 
+import { LOG_KINDS } from '../proof/proofs.js';
 import { verifyQuote } from '../quote/quote.js';
 import { equal } from '../wire/bytes.js';
 import { located, Rejection } from '../wire/rejection.js';
@@ -9,21 +10,15 @@ import { printable, toHex } from '../wire/text.js';
  * @import { RefusedEntry, ReplayedLog } from '../measurement/replayed-log.js'
  * @import { LogBaseline } from '../policy/baseline.js'
  * @import { Machine, Policy, Role } from '../policy/policy.js'
- * @import { Attestation, LogName } from '../proof/proofs.js'
+ * @import { Attestation, Counted, LogName } from '../proof/proofs.js'
  * @import { Boot } from '../quote/quote.js'
  * @import { Bytes } from '../wire/bytes.js'
  */
 
 /**
- * What an attestation, whose quote has verified, says of one log. The count is not quoted: only the head is.
+ * What an attestation, whose quote has verified, says of one log, and the baseline that the log is held to.
  *
- * @typedef {object} LogClaim
- * @property {Machine} machine
- * @property {string} run
- * @property {LogName} name
- * @property {number} count 0 if the machine has no such log
- * @property {Bytes | undefined} head what that many entries must replay to; undefined if PCR 10 was not quoted
- * @property {LogBaseline} baseline
+ * @typedef {Counted & { machine: Machine, run: string, name: LogName, baseline: LogBaseline }} LogClaim
  */
 
 /**
@@ -42,8 +37,6 @@ import { printable, toHex } from '../wire/text.js';
  * @property {Partial<Record<LogName, number>>} measurements how many entries were appraised, of each log that was
  */
 
-const IMA_PCR = 10;
-
 /**
  * @param {Policy} policy
  * @param {{ attestation: Attestation, role: Role, qualifyingData: Bytes }} expected
@@ -54,13 +47,13 @@ export async function checkAttestation(policy, { attestation, role, qualifyingDa
   const machine = findMachine(policy, attestation, role); // Step 1.
   const boot = await checkQuote(machine, attestation, qualifyingData); // Step 2.
   checkPcrs(machine, attestation); // Step 3.
-  const { run, counts, pcrs, applicationHead } = attestation;
+  const { run } = attestation;
   /** @type {Party['measurements']} */
   const measurements = {};
   for (const [name, baseline] of machine.baseline.logs) {
-    const head = name === 'ima' ? pcrs.get(IMA_PCR) : applicationHead;
-    await checkLog({ machine, run, name, count: counts[name], head, baseline }, logs); // Step 4.
-    measurements[name] = counts[name];
+    const { count, head } = attestation.logs[name];
+    await checkLog({ machine, run, name, count, head, baseline }, logs); // Step 4.
+    measurements[name] = count;
   }
   return { machine, run, boot, measurements };
 }
@@ -72,11 +65,11 @@ export async function checkAttestation(policy, { attestation, role, qualifyingDa
  * @param {ReplayedLog} log
  */
 export function mismatch({ name, count, head }, log) {
-  const advice = name === 'ima' ? 'Check sporf.ima.log on that machine' : "Check that machine's start-up log";
+  const { pcr, adviceIfAbsent } = LOG_KINDS[name];
   if (count === 0) {
-    return `the attestation counts no entries of it. ${advice}`;
+    return `the attestation counts no entries of it. ${adviceIfAbsent}`;
   } else if (!head) {
-    return `the quote leaves out PCR 10. ${advice}`;
+    return `the quote leaves out PCR ${pcr}. ${adviceIfAbsent}`;
   } else if (log.count < count) {
     return `the attestation counts ${count} entries, but ${log.count} were supplied`;
   } else if (!equal(log.headAt(count), head)) {
