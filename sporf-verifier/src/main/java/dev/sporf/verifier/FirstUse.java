@@ -9,7 +9,6 @@ import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.enrolment.Surveyor;
 import dev.sporf.verifier.internal.enrolment.Surveys;
 import dev.sporf.verifier.internal.enrolment.Terms;
-import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.message.Target;
@@ -27,19 +26,17 @@ final class FirstUse {
 
     static PolicyDocument enrol(URI server, Map<String, String> proofFields) throws VerificationException {
         String origin = origin(server);
-        try {
+        return Verifier.attempt(() -> {
             ProofClient resources = ProofClient.of(server, ProofCredentials.NONE.with(server, () -> proofFields));
-            Survey survey = new Surveyor(resources).survey(origin, EnumSet.allOf(LogName.class));
-            return new Enrolment(new Surveys(List.of(survey)), WHATEVER_RUNS)
-                    .applyTo(PolicyDocument.EMPTY, new Report());
-        } catch (FetchException e) {
-            throw new UnavailableException(e);
-        } catch (MalformedException e) {
-            throw RejectedException.malformed(e);
-        } catch (EnrolmentException e) {
-            Reason reason = e.kind() == EnrolmentException.Kind.BAD_QUOTE ? Reason.BAD_QUOTE : Reason.LOG_MISMATCH;
-            throw new RejectedException(reason, e.detail(), e);
-        }
+            try {
+                Survey survey = new Surveyor(resources).survey(origin, EnumSet.allOf(LogName.class));
+                return new Enrolment(new Surveys(List.of(survey)), WHATEVER_RUNS)
+                        .applyTo(PolicyDocument.EMPTY, new Report());
+            } catch (EnrolmentException e) {
+                Reason reason = e.kind() == EnrolmentException.Kind.BAD_QUOTE ? Reason.BAD_QUOTE : Reason.LOG_MISMATCH;
+                throw new RejectedException(reason, e.detail(), e);
+            }
+        });
     }
 
     private static String origin(URI server) {

@@ -1,14 +1,10 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.http.SignedFields;
 import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.verifier.Sender.Sent;
 import dev.sporf.verifier.internal.fetch.BlockFeed;
-import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Fetched;
-import dev.sporf.verifier.internal.fetch.Http;
-import dev.sporf.verifier.internal.fetch.Outgoing;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import java.net.http.HttpRequest;
 import java.time.Duration;
@@ -18,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -26,8 +21,6 @@ import java.util.Optional;
  * answer comes. It follows no redirect. Get one from {@link SporfClient#relay}. Safe for any number of threads.
  */
 public final class Relay {
-    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
-
     /** Stands in for the fields that a static proof does not cover. */
     private static final Map<String, List<String>> CONFINEMENT = Map.of(
             "content-security-policy",
@@ -38,16 +31,12 @@ public final class Relay {
             "x-content-type-options",
             List.of("nosniff"));
 
-    private record Came(Exchange exchange, Fetched answer, Optional<BlockFeed> feed) {}
-
     private final Verifier verifier;
-    private final Http http;
-    private final int maxBodySize;
+    private final Sender sender;
 
-    Relay(Verifier verifier, Http http, int maxBodySize) {
+    Relay(Verifier verifier, Sender sender) {
         this.verifier = verifier;
-        this.http = http;
-        this.maxBodySize = maxBodySize;
+        this.sender = sender;
     }
 
     /**
@@ -58,14 +47,14 @@ public final class Relay {
      * @throws IllegalArgumentException as {@link SporfClient#send(HttpRequest)}
      */
     public RelayedResponse send(HttpRequest request) throws VerificationException {
-        Came came = Verifier.attempt(() -> make(request, Map.of()));
-        if (StaticExchange.isClaimedBy(came.exchange()) && came.feed().isEmpty()) {
-            return staticFile(request, came);
+        Sent sent = Verifier.attempt(() -> sender.relay(request, Map.of()));
+        if (StaticExchange.isClaimedBy(sent.exchange()) && sent.feed().isEmpty()) {
+            return Verifier.attempt(() -> staticFile(request, sent));
         }
         try {
-            return Verifier.attempt(() -> signed(came));
+            return Verifier.attempt(() -> signed(sent));
         } catch (VerificationException | RuntimeException e) {
-            came.feed().ifPresent(BlockFeed::close);
+            sent.feed().ifPresent(BlockFeed::close);
             throw e;
         }
     }
@@ -87,40 +76,18 @@ public final class Relay {
         return verifier.maxAge();
     }
 
-    private Came make(HttpRequest request, Map<String, String> moreFields) throws FetchException {
-        Deadline deadline = Deadline.after(request.timeout().orElse(DEFAULT_TIMEOUT));
-        Outgoing outgoing = Outgoing.of(request, maxBodySize, deadline);
-        Map<String, String> fields =
-                new HashMap<>(Exchange.freshFields(outgoing.body().toArray()));
-        fields.put(SignedFields.NONCE, Objects.requireNonNull(fields.get(Protocol.NONCE)));
-        request.headers().firstValue(Protocol.NONCE).ifPresent(nonce -> fields.put(Protocol.NONCE, nonce));
-        fields.putAll(verifier.leaseFields(outgoing.target()));
-        fields.putAll(moreFields);
-
-        HttpRequest.Builder wire = outgoing.toBuilder(fields);
-        verifier.binder()
-                .bindRelayed(
-                        outgoing.method(), outgoing.fieldNames(), wire.build().headers())
-                .forEach(wire::setHeader);
-        BlockFeed feed = new BlockFeed(maxBodySize, verifier.clock());
-        Fetched answer = http.sendOrOpen(wire, feed, maxBodySize, deadline);
-        Exchange exchange = Exchange.of(outgoing, wire.build(), answer, Optional.empty());
-        boolean isStream = Http.isStream(answer.status(), answer.headers());
-        return new Came(exchange, answer, isStream ? Optional.of(feed) : Optional.empty());
-    }
-
-    private RelayedResponse signed(Came came) throws RejectedException, FetchException {
-        Exchange exchange = came.exchange();
-        Instant now = came.answer().arrival();
+    private RelayedResponse signed(Sent sent) throws RejectedException, FetchException {
+        Exchange exchange = sent.exchange();
+        Instant now = sent.answer().arrival();
         SignedExchange.requireNoOutage(exchange);
         SignedExchange first =
-                came.feed().isPresent() ? SignedExchange.checkHead(exchange) : SignedExchange.check(exchange);
+                sent.feed().isPresent() ? SignedExchange.checkHead(exchange) : SignedExchange.check(exchange);
         AttestUrl where = first.attestUrl();
         ProvedKey key = verifier.provedKey(first, where, now);
         Hash leaf = first.checkSignature(key, now, maxAge());
 
         FieldsSignature second =
-                FieldsSignature.check(exchange, came.answer().headers().allValues(SignedFields.SET_COOKIE));
+                FieldsSignature.check(exchange, sent.answer().headers().allValues(SignedFields.SET_COOKIE));
         StreamProofs proofs = verifier.proofsOfRun(where);
         ProvedKey secondKey = proofs.key(second.keyId(), now).requireAllowedBy(verifier.policy());
         Hash secondLeaf = second.checkSignature(secondKey, key, now, maxAge());
@@ -130,24 +97,21 @@ public final class Relay {
                 new SealClaim(where, where.leaf(), leaf, key, now),
                 new SealClaim(where, second.index(), secondLeaf, secondKey, now));
         Optional<RelayedStream> stream = Optional.empty();
-        if (came.feed().isPresent()) {
+        if (sent.feed().isPresent()) {
             StreamCheck check = new StreamCheck(verifier.policy(), proofs, first, now);
-            stream = Optional.of(new RelayedStream(check, came.feed().get(), where, maxAge()));
+            stream = Optional.of(new RelayedStream(check, sent.feed().get(), where, maxAge()));
         }
         VerifiedResponse verified =
                 new VerifiedResponse(first, key, claims.get(0).sealer(proofs));
-        return relayed(verified, second.covered(), came, claims, stream);
+        return relayed(verified, second.covered(), sent, claims, stream);
     }
 
-    /** It may have been replaced since a cache kept it, so it gets one more try. */
-    private RelayedResponse staticFile(HttpRequest request, Came came) throws VerificationException {
+    private RelayedResponse staticFile(HttpRequest request, Sent sent) throws VerificationException, FetchException {
         try {
-            return confined(came);
+            return confined(sent);
         } catch (RejectedException e) {
-            if (e.reason() != Reason.NOT_INCLUDED) {
-                throw e;
-            }
-            Came again = Verifier.attempt(() -> make(request, Map.of("Cache-Control", "no-cache")));
+            Sent again = Sender.retryStatic(List.of(sent), e, (index, fields) -> sender.relay(request, fields))
+                    .get(0);
             again.feed().ifPresent(BlockFeed::close);
             if (!StaticExchange.isClaimedBy(again.exchange())) {
                 throw e;
@@ -156,8 +120,8 @@ public final class Relay {
         }
     }
 
-    private RelayedResponse confined(Came came) throws VerificationException {
-        VerifiedResponse file = verifier.verify(came.exchange());
+    private RelayedResponse confined(Sent sent) throws VerificationException {
+        VerifiedResponse file = verifier.verify(sent.exchange());
         String type = file.fields().getOrDefault("content-type", "").toLowerCase(Locale.ROOT);
         if (type.startsWith("text/html") || type.startsWith("application/xhtml+xml")) {
             throw new RejectedException(
@@ -165,18 +129,18 @@ public final class Relay {
                     "the page came as a static file, whose proof covers no security field. List its path in the"
                             + " server's sporf.verifier-paths, and let requests with Sporf-Fields-Nonce past any cache");
         }
-        return relayed(file, CONFINEMENT, came, List.of(), Optional.empty());
+        return relayed(file, CONFINEMENT, sent, List.of(), Optional.empty());
     }
 
     private static RelayedResponse relayed(
             VerifiedResponse verified,
             Map<String, List<String>> moreFields,
-            Came came,
+            Sent sent,
             List<SealClaim> claims,
             Optional<RelayedStream> stream) {
         Map<String, List<String>> fields = new HashMap<>();
         verified.fields().forEach((name, value) -> fields.put(name, List.of(value)));
         fields.putAll(moreFields);
-        return new RelayedResponse(verified, fields, came.answer().headers().map(), claims, stream);
+        return new RelayedResponse(verified, fields, sent.answer().headers().map(), claims, stream);
     }
 }

@@ -2,18 +2,16 @@ package dev.sporf.verifier;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.verifier.Sender.Call;
+import dev.sporf.verifier.Sender.Sent;
 import dev.sporf.verifier.internal.fetch.BodyLimit;
-import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.Fetched;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.fetch.Outgoing;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,22 +31,17 @@ import java.util.function.Supplier;
  */
 public final class SporfClient {
     private static final int MAX_REDIRECTS = 10;
-    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
-
-    private record Call(Outgoing outgoing, Optional<String> subject, Duration timeout) {}
 
     private final Verifier verifier;
-    private final Http http;
+    private final Sender sender;
     private final boolean followRedirects;
-    private final int maxBodySize;
 
     private SporfClient(Builder settings) {
         HttpClient client = settings.httpClient.orElseGet(Http::newClient);
         this.verifier =
                 settings.verifier.clock(settings.clock).httpClient(client).build(fieldsSetBy(client));
-        this.http = verifier.sender(client);
+        this.sender = new Sender(verifier, verifier.http(client), settings.maxBodySize);
         this.followRedirects = settings.followRedirects;
-        this.maxBodySize = settings.maxBodySize;
     }
 
     /** What a client adds where we cannot see it. */
@@ -99,19 +92,13 @@ public final class SporfClient {
         if (!requests.stream().allMatch(request -> request.method().equals("GET"))) {
             throw new IllegalArgumentException("sendAll takes GET requests only");
         }
-        try {
+        return Verifier.attempt(() -> {
             List<Call> calls = new ArrayList<>();
             for (HttpRequest request : requests) {
-                Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
-                Outgoing outgoing = Outgoing.of(request, maxBodySize, Deadline.after(timeout));
-                calls.add(new Call(outgoing, Optional.empty(), timeout));
+                calls.add(sender.call(request, Optional.empty()));
             }
-            return exchangeAll(calls);
-        } catch (MalformedException e) {
-            throw RejectedException.malformed(e);
-        } catch (FetchException e) {
-            throw new UnavailableException(e);
-        }
+            return exchange(calls);
+        });
     }
 
     /**
@@ -132,79 +119,52 @@ public final class SporfClient {
 
     /** This client, for passing responses on to another, with their cookies and security fields verified too. */
     public Relay relay() {
-        return new Relay(verifier, http, maxBodySize);
+        return new Relay(verifier, sender);
     }
 
     private VerifiedStream subscribe(HttpRequest request, Optional<String> subject) throws VerificationException {
-        Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
-        Outgoing outgoing = Verifier.attempt(() -> Outgoing.of(request, maxBodySize, Deadline.after(timeout)));
-        return new StreamRequest(verifier, http, outgoing, subject, timeout, maxBodySize).open();
+        return Verifier.attempt(() -> new StreamRequest(verifier, sender, sender.call(request, subject)).open());
     }
 
     private VerifiedResponse send(HttpRequest request, Optional<String> subject) throws VerificationException {
-        Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
-        try {
-            return follow(Outgoing.of(request, maxBodySize, Deadline.after(timeout)), subject, timeout);
-        } catch (MalformedException e) {
-            throw RejectedException.malformed(e);
-        } catch (FetchException e) {
-            throw new UnavailableException(e);
-        }
+        return Verifier.attempt(() -> follow(sender.call(request, subject)));
     }
 
-    private VerifiedResponse follow(Outgoing first, Optional<String> subject, Duration timeout)
-            throws VerificationException, FetchException {
-        Outgoing request = first;
-        VerifiedResponse response = exchange(request, subject, timeout);
+    private VerifiedResponse follow(Call first) throws VerificationException, FetchException {
+        Call call = first;
+        VerifiedResponse response = exchange(List.of(call)).get(0);
         for (int redirects = 0; followRedirects; redirects++) {
-            Optional<Outgoing> next =
-                    request.redirect(response.status(), response.fields().get("location"));
+            Optional<Outgoing> next = call.outgoing()
+                    .redirect(response.status(), response.fields().get("location"));
             if (next.isEmpty()) {
                 break;
             }
             if (redirects == MAX_REDIRECTS) {
                 throw new FetchException("the server redirected more than " + MAX_REDIRECTS + " times");
             }
-            request = next.get();
-            response = exchange(request, subject, timeout).reachedThrough(response);
+            call = new Call(next.get(), call.subject(), call.timeout());
+            response = exchange(List.of(call)).get(0).reachedThrough(response);
         }
         return response;
     }
 
-    private VerifiedResponse exchange(Outgoing outgoing, Optional<String> subject, Duration timeout)
-            throws VerificationException, FetchException {
-        return exchangeAll(List.of(new Call(outgoing, subject, timeout))).get(0);
-    }
-
-    /** A static file may have been replaced since a cache kept it, or since it came. So it gets one more try. */
-    private List<VerifiedResponse> exchangeAll(List<Call> calls) throws VerificationException, FetchException {
-        List<Exchange> exchanges = new ArrayList<>();
+    private List<VerifiedResponse> exchange(List<Call> calls) throws VerificationException, FetchException {
+        List<Sent> sent = new ArrayList<>();
         for (Call call : calls) {
-            if (!exchanges.isEmpty()) {
-                verifier.lookAhead(exchanges.get(exchanges.size() - 1));
+            if (!sent.isEmpty()) {
+                verifier.lookAhead(sent.get(sent.size() - 1).exchange());
             }
-            exchanges.add(make(call, verifier.leaseFields(call.outgoing().target())));
+            sent.add(sender.send(call, verifier.leaseFields(call.outgoing().target())));
         }
         try {
-            return verifier.verifyAll(exchanges);
+            return verify(sent);
         } catch (RejectedException e) {
-            if (e.reason() != Reason.NOT_INCLUDED || exchanges.stream().noneMatch(StaticExchange::isClaimedBy)) {
-                throw e;
-            }
+            return verify(Sender.retryStatic(sent, e, (index, fields) -> sender.send(calls.get(index), fields)));
         }
-        for (int i = 0; i < calls.size(); i++) {
-            if (StaticExchange.isClaimedBy(exchanges.get(i))) {
-                exchanges.set(i, make(calls.get(i), Map.of("Cache-Control", "no-cache")));
-            }
-        }
-        return verifier.verifyAll(exchanges);
     }
 
-    private Exchange make(Call call, Map<String, String> moreFields) throws FetchException {
-        Outgoing outgoing = call.outgoing();
-        HttpRequest.Builder wire = verifier.prepare(outgoing, moreFields);
-        Fetched answer = http.send(wire, maxBodySize, Deadline.after(call.timeout()));
-        return Exchange.of(outgoing, wire.build(), answer, call.subject());
+    private List<VerifiedResponse> verify(List<Sent> sent) throws VerificationException {
+        return verifier.verifyAll(sent.stream().map(Sent::exchange).toList());
     }
 
     /** A client's settings. */

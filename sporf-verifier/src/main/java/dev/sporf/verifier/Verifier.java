@@ -14,7 +14,6 @@ import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
-import dev.sporf.verifier.internal.fetch.Outgoing;
 import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.fetch.PuzzleSolver;
 import dev.sporf.verifier.internal.fetch.Rounds;
@@ -23,7 +22,6 @@ import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
-import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,7 +55,7 @@ public final class Verifier {
         this.clock = settings.clock;
         this.binder = new Binder(exempted, settings.anySubject);
         this.puzzles = settings.puzzles;
-        this.proofs = new ServerProofs(policy, () -> sender(client.get()), settings.credentials);
+        this.proofs = new ServerProofs(policy, () -> http(client.get()), settings.credentials);
         this.prefetcher = new Prefetcher(proofs, clock, settings.leaseSize);
     }
 
@@ -140,16 +138,6 @@ public final class Verifier {
         return Map.copyOf(fresh);
     }
 
-    /** A request of our own client, ready to be sent. */
-    HttpRequest.Builder prepare(Outgoing outgoing, Map<String, String> moreFields) {
-        HttpRequest.Builder wire = outgoing.unbound().toBuilder(
-                Exchange.freshFields(outgoing.body().toArray()));
-        moreFields.forEach(wire::setHeader);
-        binder.bind(outgoing.method(), outgoing.fieldNames(), wire.build().headers())
-                .forEach(wire::setHeader);
-        return wire;
-    }
-
     /**
      * The fields to set on one request so that its response needs no key proof. That is {@code Sporf-Lease} if this
      * verifier has lately seen the server use one of the paper's schemes, and nothing otherwise. When a lease is spent,
@@ -181,7 +169,7 @@ public final class Verifier {
         return new PuzzleRounds(new Rounds(puzzles, request.sent()));
     }
 
-    Http sender(HttpClient client) {
+    Http http(HttpClient client) {
         return new Http(client, clock, puzzles);
     }
 
@@ -291,7 +279,7 @@ public final class Verifier {
     }
 
     interface Attempt<T> {
-        T run() throws RejectedException, FetchException;
+        T run() throws VerificationException, FetchException;
     }
 
     /** Has a rejection say which of several exchanges it is about. */
