@@ -33,4 +33,14 @@ public final class Cache<K, V> {
             weight -= weigher.applyAsLong(eldest.next());
         }
     }
+
+    public synchronized void remove(K key) {
+        V removed = values.remove(key);
+        weight -= removed == null ? 0 : weigher.applyAsLong(removed);
+    }
+
+    public synchronized void clear() {
+        values.clear();
+        weight = 0;
+    }
 }

@@ -4,11 +4,10 @@ import dev.sporf.internal.protocol.blocks.FileMetadata;
 import dev.sporf.internal.protocol.merkle.Tiles;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.verifier.internal.appraisal.Cache;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ public final class RemoteTree {
 
     private final Hash root;
     private final Tiles tiles;
-    private final Map<Place, byte[]> verified = new LinkedHashMap<>(KEPT_TILES, 0.75f, true);
+    private final Cache<Place, byte[]> verified = Cache.ofEntries(KEPT_TILES);
 
     public RemoteTree(FileMetadata file) {
         this.root = file.root();
@@ -40,7 +39,7 @@ public final class RemoteTree {
             return root;
         }
         Place place = new Place(tier, index / Tiles.WIDTH);
-        byte[] tile = recall(place);
+        byte[] tile = verified.find(place).orElse(null);
         if (tile == null) {
             Hash above = hash(tier + 1, place.tile(), sources);
             tile = above == null ? null : fetch(place, above, sources);
@@ -60,7 +59,7 @@ public final class RemoteTree {
             if (!source.read(offset, tile.length, tile)) {
                 turns.add(source);
             } else if (Tiles.root(tile).equals(above)) {
-                remember(place, tile);
+                verified.put(place, tile);
                 return tile;
             } else {
                 source.lied("the tile at byte " + offset + " of its tree does not lead to the signed root");
@@ -68,16 +67,5 @@ public final class RemoteTree {
             }
         }
         return null;
-    }
-
-    private synchronized byte @Nullable [] recall(Place place) {
-        return verified.get(place);
-    }
-
-    private synchronized void remember(Place place, byte[] tile) {
-        verified.put(place, tile);
-        if (verified.size() > KEPT_TILES) {
-            verified.remove(verified.keySet().iterator().next());
-        }
     }
 }

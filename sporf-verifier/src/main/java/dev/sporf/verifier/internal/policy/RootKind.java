@@ -15,10 +15,6 @@ public enum RootKind {
         this.wireName = wireName;
     }
 
-    public RootKind weakest(RootKind other) {
-        return compareTo(other) <= 0 ? this : other;
-    }
-
     @Override
     public String toString() {
         return wireName;

@@ -3,12 +3,9 @@ package dev.sporf.verifier.internal.proxy;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Reason;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import dev.sporf.verifier.internal.appraisal.Cache;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -33,10 +30,10 @@ final class Subjects {
 
     private final Optional<String> expected;
     private final Consumer<String> notes;
-    private final Map<Hash, String> users = leastRecentlyUsed();
+    private final Cache<Hash, String> users = Cache.ofEntries(REMEMBERED);
 
     /** Credentials that have named no one since the last sign-in: at one path, or anywhere if given to no one. */
-    private final Set<Hash> anonymous = Collections.newSetFromMap(leastRecentlyUsed());
+    private final Cache<Hash, Boolean> anonymous = Cache.ofEntries(REMEMBERED);
 
     private long signIns;
     private Optional<String> newest = Optional.empty();
@@ -81,15 +78,17 @@ final class Subjects {
             throws BlockedException {
         SentCredentials sent = asked.credentials();
         Hash key = sent.digest();
-        String known = users.get(key);
-        boolean isNoOnes = sent.isEmpty() || anonymous.contains(key);
+        String known = users.find(key).orElse(null);
+        boolean isNoOnes = sent.isEmpty() || anonymous.find(key).isPresent();
         if (subject.isPresent()) {
             String name = subject.get();
             boolean isNewSession = maySignIn && !next.includes(sent);
             if (known != null && !known.equals(name) && !isNewSession) {
                 throw wrong(name, "but the same credentials were " + quote(known) + "'s, who has not signed out");
             }
-            if (known == null && !maySignIn && (isNoOnes || anonymous.contains(asked.atItsPath()))) {
+            if (known == null
+                    && !maySignIn
+                    && (isNoOnes || anonymous.find(asked.atItsPath()).isPresent())) {
                 throw wrong(
                         name,
                         "but the client has not signed in. If a gateway or a certificate names you, give --subject");
@@ -102,9 +101,9 @@ final class Subjects {
         } else if (maySignIn) {
             users.remove(key);
         } else if (known == null && asked.signIns() == signIns) {
-            anonymous.add(asked.atItsPath());
+            anonymous.put(asked.atItsPath(), true);
             if (isNoOnes) {
-                anonymous.add(next.digest());
+                anonymous.put(next.digest(), true);
             }
         }
         if (maySignIn) {
@@ -120,16 +119,5 @@ final class Subjects {
 
     private static String quote(String name) {
         return "\"" + Text.printable(name) + "\"";
-    }
-
-    private static <V> Map<Hash, V> leastRecentlyUsed() {
-        return new LinkedHashMap<>(16, 0.75f, true) {
-            private static final long serialVersionUID = 1L;
-
-            @Override
-            protected boolean removeEldestEntry(Map.Entry<Hash, V> eldest) {
-                return size() > REMEMBERED;
-            }
-        };
     }
 }
