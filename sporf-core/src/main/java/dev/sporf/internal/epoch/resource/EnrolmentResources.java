@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 public final class EnrolmentResources {
     private EnrolmentResources() {}
 
-    /** @param whenOff tells how to switch enrolment on */
+    /** Answers for the offer or an activation. With enrolment off, that is 404 with the given remedy. */
     public static Pending find(Resource resource, Optional<EnrolmentService> enrolment, String whenOff)
             throws NoProofException {
         EnrolmentService service = enrolment.orElseThrow(() -> NoProofException.unknown(whenOff));

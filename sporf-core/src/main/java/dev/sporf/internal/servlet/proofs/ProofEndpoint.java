@@ -35,7 +35,7 @@ public final class ProofEndpoint {
     private final int maxWaiting;
     private final AtomicInteger held = new AtomicInteger();
 
-    /** @param proofs gives what answers a request, which may depend on what that has paid */
+    /** What answers may differ for each request, since some have paid and others have not. */
     public ProofEndpoint(Function<HttpServletRequest, Proofs> proofs, AllowedOrigins origins, int maxWaiting) {
         this.proofs = proofs;
         this.origins = origins;
