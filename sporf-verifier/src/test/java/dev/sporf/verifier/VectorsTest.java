@@ -36,9 +36,7 @@ class VectorsTest {
         String receipt = Vectors.text(set + "/receipts/" + name + ".json");
 
         assertThat(Vectors.judge(Verifier.of(Policy.parse(policy)), receipt)).isEqualTo(expected);
-        if (!set.equals(".")) { // The Node tests run those themselves.
-            SporfJs.assertAgrees(receipt, policy);
-        }
+        SporfJs.assertAgrees(receipt, policy);
     }
 
     @ParameterizedTest

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ReleasedFlagsTest {
     /** The start of a line of help that defines a flag. A description that mentions one is indented further. */
-    private static final Pattern DEFINITION = Pattern.compile("(?m)^ {2,6}(-[\\w-]+(?:, -[\\w-]+)*)");
+    private static final Pattern DEFINITION = Pattern.compile("(?m)^ {2,6}(-[\\w\\[\\]-]+(?:, -[\\w-]+)*)");
 
     static List<String> commands() throws IOException {
         return ReleasedNames.in("flags.txt");
