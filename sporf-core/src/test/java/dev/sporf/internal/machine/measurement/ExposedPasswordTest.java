@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.Sporf;
 import dev.sporf.SporfSettings;
+import dev.sporf.StartException;
 import dev.sporf.internal.protocol.log.CodeDigest;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.testing.TestServer;
@@ -45,7 +46,12 @@ class ExposedPasswordTest {
                 TestServer.settings(folder).imaLog(list.toString()).build();
 
         try (Sporf sporf = Sporf.create(settings)) {
-            assertRefused(sporf::start, "db.password");
+            assertThatThrownBy(sporf::start).isInstanceOfSatisfying(StartException.class, e -> {
+                assertThat(e.kind()).isEqualTo(StartException.Kind.EXPOSED_PASSWORD);
+                assertThat(e.remedy()).contains("/etc/sporf/secrets/", "reboot");
+                assertThat(e).hasMessageContaining("db.password");
+                assertThat(e.getMessage() + e.remedy()).doesNotContain("hunter2");
+            });
         }
     }
 
