@@ -9,6 +9,7 @@ import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.epoch.Signatory;
 import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.settings.Owner;
 import dev.sporf.internal.statics.StaticContent;
 import dev.sporf.store.SharedStore;
 import java.io.IOException;
@@ -34,7 +35,7 @@ final class InDaemon implements Backend {
         signer = new RemoteSigner(daemon, settings.keys().stock().isPresent());
         proofs = new RemoteProofs(daemon);
         status = new RemoteStatus(daemon, signer, store.map(SharedStore::name).orElse("memory"));
-        DaemonChecks.unused(settings)
+        SettingChecks.changed(settings.values(), Owner.DAEMON)
                 .forEach(name -> log.warn("With sporf.keys.isolation=process, {} counts only in the daemon", name));
     }
 

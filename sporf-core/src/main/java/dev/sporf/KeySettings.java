@@ -5,8 +5,10 @@ import dev.sporf.internal.key.PoolSettings;
 import dev.sporf.internal.paper.scheme.LongTermKey;
 import dev.sporf.internal.paper.scheme.SchemeName;
 import dev.sporf.internal.paper.stock.StockSettings;
-import dev.sporf.internal.protocol.proof.Lease;
+import dev.sporf.internal.settings.Settings;
+import dev.sporf.internal.settings.Values;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -23,13 +25,17 @@ record KeySettings(
         int refillBelow,
         Duration maxWait,
         int maxLease) {
-    KeySettings {
-        SettingChecks.scheme(scheme, precompute);
-        SettingChecks.range("sporf.keys.refill-below", refillBelow, 1, 100);
-        SettingChecks.range("sporf.keys.max-lease", maxLease, 0, Lease.MAX_KEYS);
-        SettingChecks.duration("sporf.keys.max-wait", maxWait, Duration.ZERO);
-        SettingChecks.range("sporf.keys.workers", workers, 1, 256);
-        SettingChecks.range("sporf.keys.pool-size", poolSize, 1, 1 << 24);
+    static KeySettings of(Values values) {
+        return new KeySettings(
+                values.get(Settings.SCHEME),
+                Optional.ofNullable(values.find(Settings.ISOLATION))
+                        .map(word -> KeyIsolation.valueOf(word.toUpperCase(Locale.ROOT))),
+                values.get(Settings.WORKERS),
+                values.get(Settings.POOL_SIZE),
+                values.get(Settings.PRECOMPUTE),
+                values.get(Settings.REFILL_BELOW),
+                values.get(Settings.MAX_KEY_WAIT),
+                values.get(Settings.MAX_LEASE));
     }
 
     boolean areInDaemon() {

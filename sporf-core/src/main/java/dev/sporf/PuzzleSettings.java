@@ -3,43 +3,35 @@ package dev.sporf;
 import dev.sporf.internal.guard.GuardFiles;
 import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.guard.GuardSettings.Secret;
+import dev.sporf.internal.settings.Kind;
+import dev.sporf.internal.settings.Setting;
+import dev.sporf.internal.settings.Settings;
+import dev.sporf.internal.settings.Values;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How a server keeps floods away from what is scarce. Immutable. Errors name a setting by its Spring Boot property. */
 public final class PuzzleSettings {
-    private final PuzzleMode mode;
-    private final @Nullable String secret;
-    private final @Nullable Path knownClients;
-    private final int minBits;
-    private final int maxBits;
-    private final int reserved;
-    private final Duration lifetime;
-    private final int logRate;
+    private final Values values;
 
-    private PuzzleSettings(Builder given) {
-        mode = given.mode;
-        secret = given.secret;
-        knownClients = given.knownClients;
-        minBits = given.minBits;
-        maxBits = given.maxBits;
-        reserved = given.reserved;
-        lifetime = given.lifetime;
-        logRate = given.logRate;
-        SettingChecks.range("sporf.puzzles.max-bits", maxBits, 0, GuardSettings.MOST_BITS);
-        SettingChecks.range("sporf.puzzles.min-bits", minBits, 0, GuardSettings.MOST_BITS);
+    PuzzleSettings(Values values) {
+        this.values = values;
+        values.check();
+        int minBits = values.get(Settings.MIN_BITS);
+        int maxBits = values.get(Settings.MAX_BITS);
         if (minBits > maxBits) {
-            throw new IllegalArgumentException("sporf.puzzles.min-bits is " + minBits
-                    + ", but must be at most sporf.puzzles.max-bits, which is " + maxBits);
+            throw Kind.refuse(
+                    Settings.MIN_BITS.name(),
+                    minBits,
+                    "must be at most " + Settings.MAX_BITS.name() + ", which is " + maxBits);
         }
-        SettingChecks.range("sporf.puzzles.reserved", reserved, 0, GuardSettings.MOST_RESERVED);
-        SettingChecks.duration("sporf.puzzles.lifetime", lifetime, Duration.ofSeconds(1));
-        SettingChecks.range("sporf.puzzles.log-rate", logRate, 1, Integer.MAX_VALUE);
+        String secret = values.find(Settings.PUZZLE_SECRET);
         if (secret != null && secret.length() < Secret.MIN_LENGTH) {
-            throw new IllegalArgumentException("sporf.puzzles.secret has " + secret.length()
+            throw new IllegalArgumentException(Settings.PUZZLE_SECRET.name() + " has " + secret.length()
                     + " characters, but needs at least " + Secret.MIN_LENGTH
                     + ". Make one with: openssl rand -base64 32");
         }
@@ -50,87 +42,88 @@ public final class PuzzleSettings {
         return new Builder();
     }
 
+    /** The others, with these puzzles in place of theirs. */
+    Values putInto(Values others) {
+        for (Setting<?> setting : Settings.all()) {
+            if (setting.name().startsWith("sporf.puzzles.")) {
+                others = others.taking(setting, values);
+            }
+        }
+        return others;
+    }
+
     PuzzleMode mode() {
-        return mode;
+        return PuzzleMode.valueOf(values.get(Settings.PUZZLE_MODE).toUpperCase(Locale.ROOT));
     }
 
     boolean hasSharedSecret() {
-        return secret != null;
+        return values.find(Settings.PUZZLE_SECRET) != null;
     }
 
     /** Reads the known clients' keys. */
     GuardSettings load() throws IOException {
+        Path knownClients = values.find(Settings.KNOWN_CLIENTS);
         return new GuardSettings(
-                GuardSettings.Mode.valueOf(mode.name()),
-                Secret.of(secret),
-                knownClients == null ? List.of() : GuardFiles.knownClients("sporf.puzzles.known-clients", knownClients),
-                minBits,
-                maxBits,
-                reserved,
-                lifetime,
-                logRate,
+                GuardSettings.Mode.valueOf(mode().name()),
+                Secret.of(values.find(Settings.PUZZLE_SECRET)),
+                knownClients == null ? List.of() : GuardFiles.knownClients(Settings.KNOWN_CLIENTS.name(), knownClients),
+                values.get(Settings.MIN_BITS),
+                values.get(Settings.MAX_BITS),
+                values.get(Settings.RESERVED),
+                values.get(Settings.PUZZLE_LIFETIME),
+                values.get(Settings.LOG_RATE),
                 GuardSettings.DEFAULT_MAX_SPENT);
     }
 
-    /** Collects settings. {@link #build} checks them. */
+    /** Collects settings. {@link #build} checks them. {@code docs/configuration.md} lists the defaults. */
     public static final class Builder {
-        private PuzzleMode mode = PuzzleMode.AUTO;
-        private @Nullable String secret;
-        private @Nullable Path knownClients;
-        private int minBits = GuardSettings.DEFAULT_MIN_BITS;
-        private int maxBits = GuardSettings.DEFAULT_MAX_BITS;
-        private int reserved = GuardSettings.DEFAULT_RESERVED;
-        private Duration lifetime = GuardSettings.DEFAULT_LIFETIME;
-        private int logRate = GuardSettings.DEFAULT_LOG_RATE;
+        private Values values = Values.DEFAULTS;
 
         private Builder() {}
 
-        /** When to ask; {@link PuzzleMode#AUTO} by default. */
-        public Builder mode(PuzzleMode mode) {
-            this.mode = mode;
+        private <T> Builder set(Setting<T> setting, @Nullable T value) {
+            values = values.with(setting, value);
             return this;
+        }
+
+        /** When to ask. */
+        public Builder mode(PuzzleMode mode) {
+            return set(Settings.PUZZLE_MODE, mode.name().toLowerCase(Locale.ROOT));
         }
 
         /** At least 32 characters that the nodes behind one load balancer share. By default, each makes its own. */
         public Builder secret(@Nullable String secret) {
-            this.secret = secret;
-            return this;
+            return set(Settings.PUZZLE_SECRET, secret);
         }
 
         /** A file with a known client's public key on each line, which {@link Sporf#create} reads. */
         public Builder knownClients(@Nullable Path file) {
-            this.knownClients = file;
-            return this;
+            return set(Settings.KNOWN_CLIENTS, file);
         }
 
-        /** The easiest puzzle takes about 2 to the power of this many hashes; 16 by default. */
+        /** The easiest puzzle takes about 2 to the power of this many hashes. */
         public Builder minBits(int minBits) {
-            this.minBits = minBits;
-            return this;
+            return set(Settings.MIN_BITS, minBits);
         }
 
-        /** The same for the hardest; 22 by default. */
+        /** The same for the hardest. */
         public Builder maxBits(int maxBits) {
-            this.maxBits = maxBits;
-            return this;
+            return set(Settings.MAX_BITS, maxBits);
         }
 
-        /** The percentage of each resource that is kept for known clients, if there are any; 20 by default. */
+        /** The percentage of each resource that is kept for known clients, if there are any. */
         public Builder reserved(int percent) {
-            this.reserved = percent;
-            return this;
+            return set(Settings.RESERVED, percent);
         }
 
-        /** How long a challenge counts; 30 seconds by default. */
+        /** How long a challenge counts. */
         public Builder lifetime(Duration lifetime) {
-            this.lifetime = lifetime;
-            return this;
+            return set(Settings.PUZZLE_LIFETIME, lifetime);
         }
 
-        /** The log entries a second that may be downloaded without puzzles; 200,000 by default. */
+        /** The log entries a second that may be downloaded without puzzles. */
         public Builder logRate(int entriesPerSecond) {
-            this.logRate = entriesPerSecond;
-            return this;
+            return set(Settings.LOG_RATE, entriesPerSecond);
         }
 
         /**
@@ -139,7 +132,7 @@ public final class PuzzleSettings {
          * @throws IllegalArgumentException naming the first one that cannot work
          */
         public PuzzleSettings build() {
-            return new PuzzleSettings(this);
+            return new PuzzleSettings(values);
         }
     }
 }

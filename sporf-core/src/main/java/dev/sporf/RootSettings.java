@@ -1,7 +1,8 @@
 package dev.sporf;
 
 import dev.sporf.internal.machine.root.KeyTemplates;
-import dev.sporf.internal.protocol.proof.Standbys;
+import dev.sporf.internal.settings.Settings;
+import dev.sporf.internal.settings.Values;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -17,15 +18,14 @@ record RootSettings(
         boolean enrolment,
         List<URI> timeUrls,
         Clock clock) {
-    RootSettings {
-        SettingChecks.urls("sporf.time.url", timeUrls, Standbys.MAX_SERVERS);
-        if (enrolment && tpmDevice == null) {
-            throw new IllegalArgumentException(
-                    "sporf.enrolment.enabled needs a TPM: set sporf.tpm.device, or switch enrolment off");
-        }
-        if (!templates.equals(KeyTemplates.OWN) && tpmDevice == null) {
-            throw new IllegalArgumentException(
-                    "sporf.tpm.web-template and sporf.tpm.time-template need a TPM: set sporf.tpm.device");
-        }
+    static RootSettings of(Values values, Clock clock) {
+        return new RootSettings(
+                values.find(Settings.TPM_DEVICE),
+                new KeyTemplates(values.find(Settings.WEB_TEMPLATE), values.find(Settings.TIME_TEMPLATE)),
+                values.get(Settings.STATE_DIR),
+                values.find(Settings.IMA_LOG),
+                values.get(Settings.ENROLMENT),
+                values.get(Settings.TIME_URL).stream().map(URI::create).toList(),
+                clock);
     }
 }

@@ -1,91 +1,91 @@
 package dev.sporf;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sporf.internal.paper.scheme.SchemeName;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
-import java.net.URI;
+import dev.sporf.internal.settings.Kind;
+import dev.sporf.internal.settings.Owner;
+import dev.sporf.internal.settings.Setting;
+import dev.sporf.internal.settings.Settings;
+import dev.sporf.internal.settings.Values;
+import dev.sporf.store.SharedStore;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** Refuses a setting that cannot work, by name. */
+/** Refuses settings that cannot work together, by name. */
 final class SettingChecks {
-    private static final Duration LONGEST = Duration.ofDays(1);
+    private static final int MAX_SOCKET_PATH_BYTES = 106;
 
     private SettingChecks() {}
 
+    static void check(Values values, Optional<SharedStore> store) {
+        values.check();
+        if ("process".equals(values.find(Settings.ISOLATION))) {
+            List<String> misplaced = changed(values, Owner.DAEMON_STRICTLY);
+            if (!misplaced.isEmpty()) {
+                throw new IllegalArgumentException("With " + Settings.ISOLATION.name() + "=process, " + misplaced.get(0)
+                        + " is the daemon's to set. Move it to its command line");
+            }
+            socket(values);
+        }
+        for (Setting<?> ofTpm : List.of(Settings.ENROLMENT, Settings.WEB_TEMPLATE, Settings.TIME_TEMPLATE)) {
+            if (!values.isDefault(ofTpm) && values.isDefault(Settings.TPM_DEVICE)) {
+                throw new IllegalArgumentException(
+                        ofTpm.name() + " needs a TPM: set " + Settings.TPM_DEVICE.name() + ", or leave it out");
+            }
+        }
+        shorter(values, Settings.REFRESH, Settings.MAX_STALENESS);
+        shorter(values, Settings.MIN_INTERVAL, Settings.MAX_STALENESS);
+        shorter(values, Settings.MIN_INTERVAL, Settings.KEY_LIFETIME);
+        if (!values.isDefault(Settings.SCHEME)) {
+            paperScheme(values.get(Settings.SCHEME), values.get(Settings.PRECOMPUTE), store);
+        }
+    }
+
+    /** The names of an owner's settings that do not have their defaults. */
+    static List<String> changed(Values values, Owner owner) {
+        return Settings.all().stream()
+                .filter(setting -> setting.owner() == owner && !values.isDefault(setting))
+                .map(Setting::name)
+                .toList();
+    }
+
+    static void socket(Values values) {
+        int length = values.get(Settings.DAEMON_SOCKET).toString().getBytes(UTF_8).length;
+        range("The length of " + Settings.DAEMON_SOCKET.name(), length, 1, MAX_SOCKET_PATH_BYTES);
+    }
+
     static void range(String name, long value, long least, long most) {
-        if (value < least) {
-            throw refuse(name, value, "must be at least " + least);
-        }
-        if (value > most) {
-            throw refuse(name, value, "must be at most " + most);
+        Kind.checkRange(name, value, least, most);
+    }
+
+    static void shorter(Values values, Setting<Duration> one, Setting<Duration> other) {
+        if (values.get(one).compareTo(values.get(other)) >= 0) {
+            String rule = "must be shorter than " + other.name() + ", which is " + Kind.show(values.get(other));
+            throw Kind.refuse(one.name(), Kind.show(values.get(one)), rule);
         }
     }
 
-    static void duration(String name, Duration value, Duration least) {
-        if (value.compareTo(least) < 0 || value.compareTo(LONGEST) > 0) {
-            throw refuse(name, show(value), "must be from " + show(least) + " to a day");
-        }
-    }
-
-    static void shorter(String name, Duration value, String otherName, Duration other) {
-        if (value.compareTo(other) >= 0) {
-            throw refuse(name, show(value), "must be shorter than " + otherName + ", which is " + show(other));
-        }
-    }
-
-    static void scheme(String scheme, boolean precompute) {
-        if (scheme.equals(KeyLeaf.ECDSA_P256)) {
-            return;
-        }
+    private static void paperScheme(String scheme, boolean precompute, Optional<SharedStore> store) {
         if (SchemeName.parse(scheme).isEmpty()) {
             List<SchemeName> secure = SchemeName.all().stream()
                     .filter(name -> !name.isPaperProfile())
                     .toList();
-            throw refuse(
-                    "sporf.keys.scheme",
-                    scheme,
-                    "must be " + KeyLeaf.ECDSA_P256 + " or one of " + secure + ", with -1024 for the paper's profile");
+            String rule =
+                    "must be " + KeyLeaf.ECDSA_P256 + " or one of " + secure + ", with -1024 for the paper's profile";
+            throw Kind.refuse(Settings.SCHEME.name(), scheme, rule);
         }
         if (!precompute) {
-            throw refuse(
-                    "sporf.keys.precompute",
-                    false,
-                    "the keys of " + scheme + " must be quoted before they sign, and so made ahead");
+            String rule = "the keys of " + scheme + " must be quoted before they sign, and so made ahead";
+            throw Kind.refuse(Settings.PRECOMPUTE.name(), false, rule);
         }
-    }
-
-    static void sharing(String store, String scheme) {
-        if (!scheme.equals(KeyLeaf.ECDSA_P256)) {
-            throw new IllegalArgumentException("sporf.store is " + store + ", but sporf.keys.scheme " + scheme
-                    + " has a key proof for each response, which only the node that signed can give. Use "
-                    + KeyLeaf.ECDSA_P256 + ", or sporf.store=memory with sticky routing");
+        if (store.isPresent()) {
+            String rule = Settings.SCHEME.name() + " " + scheme
+                    + " has a key proof for each response, which only the node that" + " signed can give. Use "
+                    + KeyLeaf.ECDSA_P256 + ", or sporf.store=memory with sticky routing";
+            throw Kind.refuse(Settings.STORE.name(), store.get().name(), rule);
         }
-    }
-
-    static void urls(String name, List<URI> urls, int most) {
-        urls.forEach(url -> url(name, url));
-        if (urls.size() > most || Set.copyOf(urls).size() < urls.size()) {
-            throw refuse(name, urls, "must name at most " + most + " servers, each once");
-        }
-    }
-
-    static void url(String name, @Nullable URI url) {
-        if (url == null) {
-            return;
-        }
-        boolean isHttp = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
-        if (!isHttp || url.getHost() == null || url.getRawQuery() != null || url.getRawFragment() != null) {
-            throw refuse(name, url, "must be an http or https URL with a host and no query");
-        }
-    }
-
-    private static String show(Duration duration) {
-        return duration.toMillisPart() == 0 ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
-    }
-
-    private static IllegalArgumentException refuse(String name, Object value, String rule) {
-        return new IllegalArgumentException(name + " is " + value + ", but " + rule);
     }
 }

@@ -1,55 +1,57 @@
 package dev.sporf;
 
 import dev.sporf.internal.daemon.client.DaemonAddress;
-import dev.sporf.internal.epoch.Timing;
-import dev.sporf.internal.machine.root.KeyTemplates;
-import dev.sporf.internal.protocol.proof.KeyLeaf;
-import dev.sporf.internal.servlet.OpenStreams;
+import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.internal.settings.Setting;
+import dev.sporf.internal.settings.Settings;
+import dev.sporf.internal.settings.Values;
 import dev.sporf.store.SharedStore;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link Sporf} signs. Immutable. Errors name a setting by its Spring Boot property. */
+/**
+ * How a {@link Sporf} signs. Immutable. Errors name a setting by its Spring Boot property, and {@code
+ * docs/configuration.md} lists the defaults.
+ */
 public final class SporfSettings {
+    private final Values values;
     private final KeySettings keys;
     private final EpochSettings epochs;
     private final RootSettings root;
     private final WebSettings web;
     private final PuzzleSettings puzzles;
-    private final DaemonAddress daemon;
     private final Optional<SharedStore> sharedStore;
 
     private SporfSettings(Builder given) {
-        keys = new KeySettings(
-                given.scheme,
-                Optional.ofNullable(given.isolation),
-                given.workers,
-                given.poolSize,
-                given.precompute,
-                given.refillBelow,
-                given.maxKeyWait,
-                given.maxLease);
-        Timing timing = new Timing(given.minInterval, given.refresh, given.keyLifetime, given.retention);
-        epochs = new EpochSettings(timing, given.maxStaleness, given.maxProofMemory, given.maxWaiting);
-        KeyTemplates templates = new KeyTemplates(given.webTemplate, given.timeTemplate);
-        root = new RootSettings(
-                given.tpmDevice, templates, given.stateDir, given.imaLog, given.enrolment, given.timeUrls, given.clock);
-        web = new WebSettings(
-                given.maxBodySize, given.onFailure, given.publicUrl, given.heartbeat, given.drainTimeout, given.linger);
-        daemon = new DaemonAddress(given.daemonSocket, given.daemonUser, given.daemonTimeout);
-        puzzles = given.puzzles;
+        values = given.values;
         sharedStore = Optional.ofNullable(given.sharedStore);
-        sharedStore.ifPresent(store -> SettingChecks.sharing(store.name(), keys.scheme()));
+        SettingChecks.check(values, sharedStore);
+        keys = KeySettings.of(values);
+        epochs = EpochSettings.of(values);
+        root = RootSettings.of(values, given.clock);
+        web = WebSettings.of(values);
+        puzzles = new PuzzleSettings(values);
     }
 
     /** {@return a builder that holds the defaults} */
     public static Builder builder() {
         return new Builder();
+    }
+
+    static SporfSettings of(Values values) {
+        Builder builder = new Builder();
+        builder.values = values;
+        return builder.build();
+    }
+
+    Values values() {
+        return values;
     }
 
     KeySettings keys() {
@@ -69,7 +71,10 @@ public final class SporfSettings {
     }
 
     DaemonAddress daemon() {
-        return daemon;
+        return new DaemonAddress(
+                values.get(Settings.DAEMON_SOCKET),
+                values.get(Settings.DAEMON_USER),
+                values.get(Settings.DAEMON_TIMEOUT));
     }
 
     PuzzleSettings puzzles() {
@@ -82,60 +87,45 @@ public final class SporfSettings {
 
     /** Collects settings. {@link #build} checks them. */
     public static final class Builder {
-        private @Nullable String tpmDevice;
-        private @Nullable Integer webTemplate;
-        private @Nullable Integer timeTemplate;
-        private List<URI> timeUrls = List.of();
-        private @Nullable String imaLog;
-        private Path stateDir = Path.of(".sporf");
-        private String scheme = KeyLeaf.ECDSA_P256;
-        private @Nullable KeyIsolation isolation;
-        private Path daemonSocket = DaemonAddress.DEFAULT_SOCKET;
-        private String daemonUser = "sporf-daemon";
-        private Duration daemonTimeout = Duration.ofSeconds(2);
-        private int workers = 1;
-        private int poolSize = 65_536;
-        private boolean precompute = true;
-        private Duration keyLifetime = Duration.ofSeconds(60);
-        private Duration maxKeyWait = Duration.ofSeconds(2);
-        private int maxLease = 100;
-        private int refillBelow = 100;
-        private Duration minInterval = Duration.ofMillis(50);
-        private Duration refresh = Duration.ofSeconds(5);
-        private Duration maxStaleness = Duration.ofSeconds(20);
-        private Duration retention = Duration.ofSeconds(60);
-        private long maxProofMemory = 256L << 20;
-        private int maxWaiting =
-                EpochSettings.defaultMaxWaiting(Runtime.getRuntime().maxMemory());
+        private Values values = Values.DEFAULTS;
         private @Nullable SharedStore sharedStore;
-        private Duration linger = Duration.ofSeconds(2);
-        private Duration drainTimeout = Duration.ofSeconds(20);
-        private Duration heartbeat = OpenStreams.DEFAULT_HEARTBEAT;
-        private long maxBodySize = 16L << 20;
-        private OnFailure onFailure = OnFailure.REJECT;
-        private @Nullable URI publicUrl;
-        private boolean enrolment;
-        private PuzzleSettings puzzles = PuzzleSettings.builder().build();
         private Clock clock = Clock.systemUTC();
 
         private Builder() {}
 
+        /**
+         * Any of the settings below by its property's name, such as {@code sporf.epoch.refresh}.
+         *
+         * @param value text such as {@code 5s}, a value such as a {@link Duration}, or null for the default
+         * @throws IllegalArgumentException if there is no such setting, or the value is not of its kind
+         */
+        public Builder set(String property, @Nullable Object value) {
+            Setting<?> setting = Settings.named(property)
+                    .filter(named -> named.owner().isInBuilder())
+                    .orElseThrow(() ->
+                            new IllegalArgumentException("SporfSettings has no setting " + Text.printable(property)));
+            values = values.reading(setting, value);
+            return this;
+        }
+
+        private <T> Builder set(Setting<T> setting, @Nullable T value) {
+            values = values.with(setting, value);
+            return this;
+        }
+
         /** The TPM: {@code /dev/tpmrm0}, {@code tcp://host:port} or {@code unix:path}. By default, the software root. */
         public Builder tpmDevice(@Nullable String tpmDevice) {
-            this.tpmDevice = tpmDevice;
-            return this;
+            return set(Settings.TPM_DEVICE, tpmDevice);
         }
 
         /** The NV index of a cloud's template for the attestation key. By default, Sporf's own template. */
         public Builder webTemplate(@Nullable Integer index) {
-            this.webTemplate = index;
-            return this;
+            return set(Settings.WEB_TEMPLATE, index);
         }
 
         /** As {@link #webTemplate}, for the key of the time authority in this process. */
         public Builder timeTemplate(@Nullable Integer index) {
-            this.timeTemplate = index;
-            return this;
+            return set(Settings.TIME_TEMPLATE, index);
         }
 
         /** A time server. By default, a time authority in this process with a second key under the same root. */
@@ -145,131 +135,112 @@ public final class SporfSettings {
 
         /** Up to four time servers. The first that answers is used until it fails, and then another. */
         public Builder timeUrls(List<URI> timeUrls) {
-            this.timeUrls = List.copyOf(timeUrls);
-            return this;
+            return set(Settings.TIME_URL, timeUrls.stream().map(URI::toString).toList());
         }
 
         /** The path of the binary IMA list, or {@code none}. By default the kernel's, when the TPM is a device file. */
         public Builder imaLog(@Nullable String imaLog) {
-            this.imaLog = imaLog;
-            return this;
+            return set(Settings.IMA_LOG, imaLog);
         }
 
-        /** Where the software root's keys are, or the secret behind a TPM's; {@code .sporf} by default. */
+        /** Where the software root's keys are, or the secret behind a TPM's. */
         public Builder stateDir(Path stateDir) {
-            this.stateDir = stateDir;
-            return this;
+            return set(Settings.STATE_DIR, stateDir);
         }
 
-        /** The signature scheme: {@code ecdsa-p256-sha256} by default, or one of the paper's, such as {@code ghr-dl2}. */
+        /** The signature scheme: {@code ecdsa-p256-sha256}, or one of the paper's, such as {@code ghr-dl2}. */
         public Builder scheme(String scheme) {
-            this.scheme = scheme;
-            return this;
+            return set(Settings.SCHEME, scheme);
         }
 
         /** Where keys are kept. By default, {@link KeyIsolation#MEMORY} wherever the native library runs. */
         public Builder isolation(@Nullable KeyIsolation isolation) {
-            this.isolation = isolation;
-            return this;
+            return set(
+                    Settings.ISOLATION,
+                    isolation == null ? null : isolation.name().toLowerCase(Locale.ROOT));
         }
 
-        /** Under {@link KeyIsolation#PROCESS}, where the daemon listens; {@code /run/sporf/daemon.sock} by default. */
+        /** Under {@link KeyIsolation#PROCESS}, where the daemon listens. */
         public Builder daemonSocket(Path daemonSocket) {
-            this.daemonSocket = daemonSocket;
-            return this;
+            return set(Settings.DAEMON_SOCKET, daemonSocket);
         }
 
-        /** The user that the daemon must run as, by name or by number; {@code sporf-daemon} by default. */
+        /** The user that the daemon must run as, by name or by number. */
         public Builder daemonUser(String daemonUser) {
-            this.daemonUser = daemonUser;
-            return this;
+            return set(Settings.DAEMON_USER, daemonUser);
         }
 
-        /** How long the daemon may be silent before signed requests are refused; 2 seconds by default. */
+        /** How long the daemon may be silent before signed requests are refused. */
         public Builder daemonTimeout(Duration daemonTimeout) {
-            this.daemonTimeout = daemonTimeout;
-            return this;
+            return set(Settings.DAEMON_TIMEOUT, daemonTimeout);
         }
 
-        /** How many threads make one-time keys; 1 by default. */
+        /** How many threads make one-time keys. */
         public Builder workers(int workers) {
-            this.workers = workers;
-            return this;
+            return set(Settings.WORKERS, workers);
         }
 
-        /** How many one-time keys are kept ready; 65,536 by default. */
+        /** How many one-time keys are kept ready. */
         public Builder poolSize(int poolSize) {
-            this.poolSize = poolSize;
-            return this;
+            return set(Settings.POOL_SIZE, poolSize);
         }
 
         /** Whether one-time keys are made ahead. Turn it off on hosts that clone running virtual machines. */
         public Builder precompute(boolean precompute) {
-            this.precompute = precompute;
-            return this;
+            return set(Settings.PRECOMPUTE, precompute);
         }
 
-        /** How long a signing key is used; 60 seconds by default. */
+        /** How long a signing key is used. */
         public Builder keyLifetime(Duration keyLifetime) {
-            this.keyLifetime = keyLifetime;
-            return this;
+            return set(Settings.KEY_LIFETIME, keyLifetime);
         }
 
         /**
-         * Under the paper's schemes, the percentage to which a full pool must fall before the workers begin again; 100
-         * by default. A lower one leaves every core to a burst of requests.
+         * Under the paper's schemes, the percentage to which a full pool must fall before the workers begin again.
+         * A lower one leaves every core to a burst of requests.
          */
         public Builder refillBelow(int percent) {
-            this.refillBelow = percent;
-            return this;
+            return set(Settings.REFILL_BELOW, percent);
         }
 
-        /** Under the paper's schemes, how long a request waits for a one-time key; 2 seconds by default. */
+        /** Under the paper's schemes, how long a request waits for a one-time key. */
         public Builder maxKeyWait(Duration maxKeyWait) {
-            this.maxKeyWait = maxKeyWait;
-            return this;
+            return set(Settings.MAX_KEY_WAIT, maxKeyWait);
         }
 
-        /** Under the paper's schemes, the most keys in one lease; 100 by default. With 0 there are no leases. */
+        /** Under the paper's schemes, the most keys in one lease. With 0 there are no leases. */
         public Builder maxLease(int maxLease) {
-            this.maxLease = maxLease;
-            return this;
+            return set(Settings.MAX_LEASE, maxLease);
         }
 
-        /** The least time between quotes; 50 milliseconds by default. */
+        /** The least time between quotes. */
         public Builder minInterval(Duration minInterval) {
-            this.minInterval = minInterval;
-            return this;
+            return set(Settings.MIN_INTERVAL, minInterval);
         }
 
-        /** The time between quotes when no response waits for a seal; 5 seconds by default. */
+        /** The time between quotes when no response waits for a seal. */
         public Builder refresh(Duration refresh) {
-            this.refresh = refresh;
-            return this;
+            return set(Settings.REFRESH, refresh);
         }
 
-        /** The age of the newest epoch's time at which signed requests are refused; 20 seconds by default. */
+        /** The age of the newest epoch's time at which signed requests are refused. */
         public Builder maxStaleness(Duration maxStaleness) {
-            this.maxStaleness = maxStaleness;
-            return this;
+            return set(Settings.MAX_STALENESS, maxStaleness);
         }
 
-        /** How long a response's seal is kept; 60 seconds by default. */
+        /** How long a response's seal is kept. */
         public Builder retention(Duration retention) {
-            this.retention = retention;
-            return this;
+            return set(Settings.RETENTION, retention);
         }
 
-        /** The bytes that the tree may take, past which old responses are forgotten early; 256 MB by default. */
+        /** The bytes that the tree may take, past which old responses are forgotten early. */
         public Builder maxProofMemory(long maxProofMemory) {
-            this.maxProofMemory = maxProofMemory;
-            return this;
+            return set(Settings.MAX_PROOF_MEMORY, maxProofMemory);
         }
 
-        /** How many requests may wait for a proof; by default two for each MB of heap, up to 4,096. */
+        /** How many requests may wait for a proof. By default, it follows the heap. */
         public Builder maxWaiting(int maxWaiting) {
-            this.maxWaiting = maxWaiting;
-            return this;
+            return set(Settings.MAX_WAITING, maxWaiting);
         }
 
         /** Where the nodes behind one load balancer share their proofs. By default, each has only its own. */
@@ -278,51 +249,44 @@ public final class SporfSettings {
             return this;
         }
 
-        /** How long a stopping server that has signed lately serves proofs after its last quote; 2 seconds by default. */
+        /** How long a stopping server that has signed lately serves proofs after its last quote. */
         public Builder linger(Duration linger) {
-            this.linger = linger;
-            return this;
+            return set(Settings.LINGER, linger);
         }
 
-        /** How long a stop waits for the signed requests under way; 20 seconds by default. */
+        /** How long a stop waits for the signed requests under way. */
         public Builder drainTimeout(Duration drainTimeout) {
-            this.drainTimeout = drainTimeout;
-            return this;
+            return set(Settings.DRAIN_TIMEOUT, drainTimeout);
         }
 
-        /** The time between a signed stream's heartbeats; 10 seconds by default. */
+        /** The time between a signed stream's heartbeats. */
         public Builder heartbeat(Duration heartbeat) {
-            this.heartbeat = heartbeat;
-            return this;
+            return set(Settings.HEARTBEAT, heartbeat);
         }
 
-        /** The largest signed body, in bytes; 16 MB by default. */
+        /** The largest signed body, in bytes. */
         public Builder maxBodySize(long maxBodySize) {
-            this.maxBodySize = maxBodySize;
-            return this;
+            return set(Settings.MAX_BODY_SIZE, maxBodySize);
         }
 
-        /** What happens when a response cannot be signed; {@link OnFailure#REJECT} by default. */
+        /** What happens when a response cannot be signed. */
         public Builder onFailure(OnFailure onFailure) {
-            this.onFailure = onFailure;
-            return this;
+            return set(Settings.ON_FAILURE, onFailure.name().toLowerCase(Locale.ROOT));
         }
 
         /** What clients see: the host, and any prefix that a proxy strips. By default, the request's host. */
         public Builder publicUrl(@Nullable URI publicUrl) {
-            this.publicUrl = publicUrl;
-            return this;
+            return set(Settings.PUBLIC_URL, publicUrl);
         }
 
-        /** Whether verifiers may have the TPM show that it holds the attestation keys; off by default. */
+        /** Whether verifiers may have the TPM show that it holds the attestation keys. */
         public Builder enrolment(boolean enrolment) {
-            this.enrolment = enrolment;
-            return this;
+            return set(Settings.ENROLMENT, enrolment);
         }
 
         /** How floods are kept away from what is scarce. By default, with puzzles under pressure. */
         public Builder puzzles(PuzzleSettings puzzles) {
-            this.puzzles = puzzles;
+            values = puzzles.putInto(values);
             return this;
         }
 
@@ -338,14 +302,7 @@ public final class SporfSettings {
          * @throws IllegalArgumentException naming the first one that cannot work
          */
         public SporfSettings build() {
-            if (isolation == KeyIsolation.PROCESS && (enrolment || webTemplate != null || timeTemplate != null)) {
-                throw DaemonChecks.belongsToDaemon(enrolment ? "sporf.enrolment.enabled" : "a template in sporf.tpm");
-            }
-            SporfSettings settings = new SporfSettings(this);
-            if (settings.keys().areInDaemon()) {
-                DaemonChecks.check(settings);
-            }
-            return settings;
+            return new SporfSettings(this);
         }
     }
 }

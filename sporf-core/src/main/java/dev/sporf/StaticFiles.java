@@ -2,6 +2,8 @@ package dev.sporf;
 
 import dev.sporf.internal.servlet.PublicUrl;
 import dev.sporf.internal.servlet.StaticResponses;
+import dev.sporf.internal.settings.Settings;
+import dev.sporf.internal.settings.Values;
 import dev.sporf.internal.statics.Catalogue;
 import dev.sporf.internal.statics.Directory;
 import dev.sporf.internal.statics.Scans;
@@ -63,12 +65,11 @@ public final class StaticFiles {
         private Predicate<String> excluded = path -> false;
         private @Nullable Function<String, @Nullable String> types;
         private boolean lastModified = true;
-        private Duration scanInterval = Duration.ofSeconds(2);
-        private long maxFileSize = 16L << 20;
-        private long maxMemory = 256L << 20;
+        private Values values;
 
         private Builder(Sporf sporf) {
             this.sporf = sporf;
+            this.values = sporf.frontend().settings().values();
         }
 
         /** Adds the files under a directory, as they are at each scan, at a path such as {@code /} or {@code /assets}. */
@@ -113,21 +114,21 @@ public final class StaticFiles {
             return this;
         }
 
-        /** The pause between two looks for changed files; 2 seconds by default. */
+        /** The pause between two looks for changed files. */
         public Builder scanInterval(Duration interval) {
-            this.scanInterval = interval;
+            values = values.with(Settings.SCAN_INTERVAL, interval);
             return this;
         }
 
-        /** The largest file that is attested, in bytes; 16 MB by default. */
+        /** The largest file that is attested, in bytes. */
         public Builder maxFileSize(long bytes) {
-            this.maxFileSize = bytes;
+            values = values.with(Settings.MAX_FILE_SIZE, bytes);
             return this;
         }
 
-        /** The memory for all files, in bytes, past which the rest are not attested; 256 MB by default. */
+        /** The memory for all files, in bytes, past which the rest are not attested. */
         public Builder maxMemory(long bytes) {
-            this.maxMemory = bytes;
+            values = values.with(Settings.STATIC_MEMORY, bytes);
             return this;
         }
 
@@ -140,7 +141,8 @@ public final class StaticFiles {
          */
         public StaticFiles build(ServletContext context) throws IOException {
             Frontend frontend = sporf.frontend();
-            check(frontend.settings());
+            values.check();
+            SettingChecks.shorter(values, Settings.SCAN_INTERVAL, Settings.MAX_STALENESS);
             StaticContent content = frontend.backend().staticContent();
             PublicUrl publicUrl = PublicUrl.of(frontend.settings().web().publicUrl());
             StaticResponses responses = new StaticResponses(
@@ -150,9 +152,9 @@ public final class StaticFiles {
                     excluded,
                     types == null ? context::getMimeType : types,
                     lastModified,
-                    maxFileSize,
-                    maxMemory);
-            sporf.attest(new Scans(new Catalogue(sources, rules), scanInterval, content));
+                    values.get(Settings.MAX_FILE_SIZE),
+                    values.get(Settings.STATIC_MEMORY));
+            sporf.attest(new Scans(new Catalogue(sources, rules), values.get(Settings.SCAN_INTERVAL), content));
             return new StaticFiles(responses);
         }
 
@@ -173,18 +175,6 @@ public final class StaticFiles {
             FilterRegistration.Dynamic filter = context.addFilter("sporfStatic", serving);
             filter.setAsyncSupported(true);
             filter.addMappingForUrlPatterns(null, true, "/*");
-        }
-
-        private void check(SporfSettings settings) {
-            String interval = "sporf.static.scan-interval";
-            SettingChecks.duration(interval, scanInterval, Duration.ofMillis(10));
-            SettingChecks.shorter(
-                    interval,
-                    scanInterval,
-                    "sporf.epoch.max-staleness",
-                    settings.epochs().maxStaleness());
-            SettingChecks.range("sporf.static.max-file-size", maxFileSize, 1, 1L << 30);
-            SettingChecks.range("sporf.static.max-memory", maxMemory, 1, Long.MAX_VALUE);
         }
 
         private static String absolute(String path) {

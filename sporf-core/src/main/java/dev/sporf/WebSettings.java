@@ -1,7 +1,10 @@
 package dev.sporf;
 
+import dev.sporf.internal.settings.Settings;
+import dev.sporf.internal.settings.Values;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How requests are answered, and how a server stops. */
@@ -12,11 +15,13 @@ record WebSettings(
         Duration heartbeat,
         Duration drainTimeout,
         Duration linger) {
-    WebSettings {
-        SettingChecks.range("sporf.max-body-size", maxBodySize, 1, 1 << 30);
-        SettingChecks.url("sporf.public-url", publicUrl);
-        SettingChecks.duration("sporf.streams.heartbeat", heartbeat, Duration.ofMillis(10));
-        SettingChecks.duration("sporf.drain-timeout", drainTimeout, Duration.ZERO);
-        SettingChecks.duration("sporf.proofs.linger", linger, Duration.ZERO);
+    static WebSettings of(Values values) {
+        return new WebSettings(
+                values.get(Settings.MAX_BODY_SIZE),
+                OnFailure.valueOf(values.get(Settings.ON_FAILURE).toUpperCase(Locale.ROOT)),
+                values.find(Settings.PUBLIC_URL),
+                values.get(Settings.HEARTBEAT),
+                values.get(Settings.DRAIN_TIMEOUT),
+                values.get(Settings.LINGER));
     }
 }

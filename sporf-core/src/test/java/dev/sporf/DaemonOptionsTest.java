@@ -33,6 +33,8 @@ class DaemonOptionsTest {
         assertThat(options.clients()).containsExactly("web", "7400");
         assertThat(options.socket())
                 .isEqualTo(SporfSettings.builder().build().daemon().socket());
+        assertThat(options.timeout()).hasSeconds(10);
+        assertThat(settings.epochs().maxWaiting()).isEqualTo(4096);
         assertThat(settings.root().templates().web()).isEqualTo(0x01c10003);
         assertThat(settings.root().timeUrls()).hasSize(2);
         assertThat(settings.keys().precompute()).isFalse();
@@ -44,6 +46,7 @@ class DaemonOptionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --sporf.tpm.devise=/dev/tpmrm0   | no option --sporf.tpm.devise
+            --sporf.max-body-size=1MB        | --sporf.max-body-size
             --sporf.tpm.device=              | Expected --NAME=VALUE
             /dev/tpmrm0                      | Expected --NAME=VALUE
             --sporf.daemon.clients=root      | given twice
@@ -51,7 +54,7 @@ class DaemonOptionsTest {
             --sporf.keys.workers=0           | must be at least 1
             --sporf.keys.lifetime=1 minute   | expected a duration
             --sporf.keys.precompute=no       | expected true or false
-            --sporf.keys.isolation=process   | expected memory or none
+            --sporf.keys.isolation=process   | sporf.keys.isolation is process
             --sporf.proofs.max-memory=1TiB   | expected a size
             """)
     void aWrongOptionIsNamed(String option, String complaint) {

@@ -23,6 +23,7 @@ import dev.sporf.internal.protocol.http.Tag;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.internal.settings.Owner;
 import dev.sporf.testing.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -278,7 +279,9 @@ class DaemonTest {
                 .hasMessageContaining("sporf.tpm.device is the daemon's");
         assertThatThrownBy(daemon.client().enrolment(true)::build)
                 .hasMessageContaining("sporf.enrolment.enabled is the daemon's");
-        assertThat(DaemonChecks.unused(daemon.client().workers(2).build())).containsExactly("sporf.keys.workers");
+        assertThat(SettingChecks.changed(
+                        daemon.client().workers(2).refillBelow(50).build().values(), Owner.DAEMON))
+                .containsExactly("sporf.keys.workers");
         assertThatThrownBy(() -> Sporf.create(daemon.client().build()).measure("plug-in", new byte[1]))
                 .hasMessageContaining("no application log");
         assertThatThrownBy(() -> new RawClient(daemon.socket())

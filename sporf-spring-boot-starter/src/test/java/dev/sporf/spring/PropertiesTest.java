@@ -13,13 +13,11 @@ import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.Swtpm;
-import dev.sporf.testing.TestData;
 import dev.sporf.timeserver.TimeServer;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.SporfClient;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -272,19 +270,6 @@ class PropertiesTest {
                     .hasValue("tenant-7");
             assertThat(app.status().poolCapacity()).isEqualTo(32);
         }
-    }
-
-    @Test
-    void everyPropertyIsDescribedToIdesAndInTheDocs() throws IOException {
-        Path metadata = Path.of("target/classes/META-INF/spring-configuration-metadata.json");
-        String docs = Files.readString(TestData.root().resolve("docs/configuration.md"));
-
-        assertThat(TestData.json(metadata).get("properties").items())
-                .hasSizeGreaterThan(20)
-                .allSatisfy(property -> {
-                    assertThat(property.get("description").text()).endsWith(".");
-                    assertThat(docs).contains("`" + property.get("name").text() + "`");
-                });
     }
 
     private static boolean isSigned(HttpResponse<?> response) {

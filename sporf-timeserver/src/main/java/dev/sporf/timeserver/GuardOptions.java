@@ -4,6 +4,7 @@ import dev.sporf.internal.guard.GuardFiles;
 import dev.sporf.internal.guard.GuardSettings;
 import dev.sporf.internal.guard.GuardSettings.Mode;
 import dev.sporf.internal.guard.GuardSettings.Secret;
+import dev.sporf.internal.protocol.puzzle.Challenge;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,11 +41,11 @@ final class GuardOptions {
     Path knownClients;
 
     Optional<String> mistake() {
-        if (minBits >= 0 && minBits <= maxBits && maxBits <= GuardSettings.MOST_BITS) {
+        if (minBits >= 0 && minBits <= maxBits && maxBits <= Challenge.MOST_SET_BITS) {
             return Optional.empty();
         }
         return Optional.of("--puzzle-min-bits and --puzzle-max-bits must be in order, from 0 to "
-                + GuardSettings.MOST_BITS + ", not " + minBits + " and " + maxBits + ".");
+                + Challenge.MOST_SET_BITS + ", not " + minBits + " and " + maxBits + ".");
     }
 
     GuardSettings load() throws IOException {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.protocol.puzzle.FvdsPublicKey;
 import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.settings.Settings;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
@@ -26,18 +27,9 @@ public record GuardSettings(
         Duration lifetime,
         int logRate,
         int maxSpent) {
-    public static final int DEFAULT_MIN_BITS = 16;
-    public static final int DEFAULT_MAX_BITS = 22;
-    public static final int DEFAULT_RESERVED = 20;
-    public static final Duration DEFAULT_LIFETIME = Duration.ofSeconds(30);
-    public static final int DEFAULT_LOG_RATE = 200_000;
+    public static final int DEFAULT_MIN_BITS = Settings.MIN_BITS.fallback();
+    public static final int DEFAULT_MAX_BITS = Settings.MAX_BITS.fallback();
     public static final int DEFAULT_MAX_SPENT = 262_144;
-
-    /** The hardest puzzle that a server may set, and that a web server solves for its time server. */
-    public static final int MOST_BITS = 24;
-
-    /** Half of a resource is free, and strangers who pay must be left some of the rest. */
-    public static final int MOST_RESERVED = 40;
 
     /** When to ask. */
     public enum Mode {
@@ -74,9 +66,9 @@ public record GuardSettings(
                 knownClients,
                 minBits,
                 maxBits,
-                DEFAULT_RESERVED,
-                DEFAULT_LIFETIME,
-                DEFAULT_LOG_RATE,
+                Settings.RESERVED.fallback(),
+                Settings.PUZZLE_LIFETIME.fallback(),
+                Settings.LOG_RATE.fallback(),
                 DEFAULT_MAX_SPENT);
     }
 

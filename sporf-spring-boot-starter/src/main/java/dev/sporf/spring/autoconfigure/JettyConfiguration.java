@@ -24,7 +24,7 @@ final class JettyConfiguration {
         return context -> {
             ContextHandler starting = ContextHandler.getCurrentContextHandler();
             if (starting != null) {
-                boolean publicProofs = properties.proofs().access() == SporfProperties.Access.PUBLIC;
+                boolean publicProofs = properties.hasPublicProofs();
                 SessionlessProofs sessionless = new SessionlessProofs(context.getContextPath() + Protocol.RESOURCES);
                 starting.getServer().addEventListener(new Connectors(sporf, publicProofs ? sessionless : null));
             }

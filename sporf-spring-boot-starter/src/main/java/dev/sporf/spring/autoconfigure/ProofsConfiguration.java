@@ -40,7 +40,7 @@ final class ProofsConfiguration {
             ProofServlet servlet, SporfProperties properties, ApplicationContext context) {
         FilterRegistrationBean<Filter> registration =
                 new FilterRegistrationBean<>(new PublicProofs(servlet, () -> CorsRules.of(context)));
-        registration.setEnabled(properties.proofs().access() == SporfProperties.Access.PUBLIC);
+        registration.setEnabled(properties.hasPublicProofs());
         registration.setOrder(SporfAutoConfiguration.FILTER_ORDER + 1);
         registration.addUrlPatterns(ProofServlet.URL_PATTERN);
         return registration;

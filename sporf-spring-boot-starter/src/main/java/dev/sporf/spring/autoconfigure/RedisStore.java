@@ -58,7 +58,7 @@ final class RedisStore implements SharedStore {
             throw new IllegalStateException("sporf.store is redis, but the application has no RedisConnectionFactory,"
                     + " or several and no primary one. spring-boot-starter-data-redis configures one");
         }
-        boolean guarded = beans.getBean(SporfProperties.class).proofs().access() != SporfProperties.Access.PUBLIC;
+        boolean guarded = !beans.getBean(SporfProperties.class).hasPublicProofs();
         String application = beans.getBean(Environment.class).getProperty("spring.application.name", "");
         return new RedisStore(connections, guarded ? "@" + application : "");
     }

@@ -1,6 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.internal.protocol.http.SignedFields;
+import dev.sporf.internal.settings.Settings;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.function.Predicate;
@@ -16,8 +17,9 @@ final class SignedPaths implements Predicate<HttpServletRequest> {
 
     /** What is signed whatever the handler: {@code sporf.paths}, and more for a verifier that checks a whole site. */
     static Predicate<HttpServletRequest> of(SporfProperties properties) {
-        SignedPaths always = new SignedPaths("sporf.paths", properties.paths());
-        SignedPaths onRequest = new SignedPaths("sporf.verifier-paths", properties.verifierPaths());
+        SignedPaths always = new SignedPaths(Settings.PATHS.name(), properties.get(Settings.PATHS));
+        SignedPaths onRequest =
+                new SignedPaths(Settings.VERIFIER_PATHS.name(), properties.get(Settings.VERIFIER_PATHS));
         return onRequest.patterns.isEmpty()
                 ? always
                 : always.or(request -> request.getHeader(SignedFields.NONCE) != null && onRequest.test(request));

@@ -5,6 +5,7 @@ import dev.sporf.Sporf;
 import dev.sporf.SporfFilter;
 import dev.sporf.SporfSettings;
 import dev.sporf.SubjectResolver;
+import dev.sporf.internal.settings.Settings;
 import dev.sporf.store.SharedStore;
 import java.io.IOException;
 import org.springframework.beans.factory.BeanFactory;
@@ -12,7 +13,6 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
@@ -28,8 +28,8 @@ import org.springframework.util.ClassUtils;
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnBooleanProperty(name = "sporf.enabled", matchIfMissing = true)
-@EnableConfigurationProperties(SporfProperties.class)
 @Import({
+    SporfProperties.class,
     SigningConfiguration.class,
     ProofsConfiguration.class,
     StaticConfiguration.class,
@@ -50,9 +50,8 @@ public final class SporfAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    SporfSettings sporfSettings(SporfProperties properties, Environment environment, BeanFactory beans) {
-        UnknownProperties.warnOfAny(environment);
-        return properties.toSettings(properties.store() == SporfProperties.Store.REDIS ? redis(beans) : null);
+    SporfSettings sporfSettings(SporfProperties properties, BeanFactory beans) {
+        return properties.toSettings(properties.get(Settings.STORE).equals("redis") ? redis(beans) : null);
     }
 
     private static SharedStore redis(BeanFactory beans) {

@@ -1,6 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.Sporf;
+import dev.sporf.internal.settings.Settings;
 import java.time.Duration;
 import org.springframework.boot.autoconfigure.context.LifecycleProperties;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -22,7 +23,7 @@ final class SporfDrain implements SmartLifecycle {
     }
 
     static Duration grace(Binder properties) {
-        return properties.bind("sporf.drain-timeout", Duration.class).orElseGet(() -> springsGrace(properties));
+        return properties.bind(Settings.DRAIN_TIMEOUT.name(), Duration.class).orElseGet(() -> springsGrace(properties));
     }
 
     private static Duration springsGrace(Binder properties) {

@@ -4,6 +4,7 @@ import static dev.sporf.internal.protocol.http.Protocol.RESOURCES;
 
 import dev.sporf.Sporf;
 import dev.sporf.StaticFiles;
+import dev.sporf.internal.settings.Settings;
 import dev.sporf.verifier.Verifier;
 import jakarta.servlet.ServletContext;
 import java.io.IOException;
@@ -36,17 +37,16 @@ final class StaticConfiguration {
             ApplicationContext context,
             ServletContext servletContext)
             throws IOException {
-        SporfProperties.Static settings = properties.staticFiles();
         StaticFiles.Builder files = StaticFiles.builder(sporf)
-                .scanInterval(settings.scanInterval())
-                .maxFileSize(settings.maxFileSize().toBytes())
-                .maxMemory(settings.maxMemory().toBytes())
+                .scanInterval(properties.get(Settings.SCAN_INTERVAL))
+                .maxFileSize(properties.get(Settings.MAX_FILE_SIZE))
+                .maxMemory(properties.get(Settings.STATIC_MEMORY))
                 .lastModified(handlers.useLastModified())
                 .contentTypes(
                         path -> path.startsWith(RESOURCES) ? Scripts.TYPE : handlers.typeOf(path, servletContext));
 
-        Routes excluded = Routes.of("sporf.static.excludes", settings.excludes());
-        Routes signed = Routes.of("sporf.paths", properties.paths());
+        Routes excluded = Routes.of(Settings.STATIC_EXCLUDES.name(), properties.get(Settings.STATIC_EXCLUDES));
+        Routes signed = Routes.of(Settings.PATHS.name(), properties.get(Settings.PATHS));
         Routes controllers = Routes.ofControllers(context);
         files.excluding(excluded);
 

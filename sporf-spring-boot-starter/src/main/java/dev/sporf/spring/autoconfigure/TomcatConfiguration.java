@@ -25,7 +25,7 @@ final class TomcatConfiguration {
     @Bean
     ServletContextInitializer sporfTomcatSessions(SporfProperties properties) {
         return servletContext -> {
-            if (properties.proofs().access() == SporfProperties.Access.PUBLIC
+            if (properties.hasPublicProofs()
                     && servletContext.getAttribute(Globals.RESOURCES_ATTR) instanceof WebResourceRoot resources) {
                 resources
                         .getContext()

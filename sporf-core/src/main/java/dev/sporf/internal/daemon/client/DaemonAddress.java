@@ -9,6 +9,4 @@ import java.time.Duration;
  * @param user whom it must run as, by name or by number
  * @param timeout how long it may be silent before it counts as stalled
  */
-public record DaemonAddress(Path socket, String user, Duration timeout) {
-    public static final Path DEFAULT_SOCKET = Path.of("/run/sporf/daemon.sock");
-}
+public record DaemonAddress(Path socket, String user, Duration timeout) {}

@@ -41,14 +41,14 @@ final class Passwords {
 
     private final Map<String, String> values = new HashMap<>();
 
-    private Passwords(List<Setting> settings) {
+    private Passwords(List<Assignment> settings) {
         settings.forEach(setting -> values.put(setting.key(), setting.value()));
     }
 
     /** The key of the first one, fit to print. The name tells YAML from properties. */
     static Optional<String> find(String fileName, byte[] content) {
         String text = SavedText.salvage(content);
-        List<Setting> settings =
+        List<Assignment> settings =
                 fileName.toLowerCase(Locale.ROOT).endsWith(".properties") ? properties(text) : YamlSettings.of(text);
         return settings.stream()
                 .filter(new Passwords(settings)::isLiteral)
@@ -56,7 +56,7 @@ final class Passwords {
                 .map(setting -> Text.printable(setting.key()));
     }
 
-    private boolean isLiteral(Setting setting) {
+    private boolean isLiteral(Assignment setting) {
         String key = setting.key().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
         if (key.startsWith("logging.level.")) {
             return false;
@@ -98,14 +98,14 @@ final class Passwords {
     }
 
     /** Every line counts, also one that a later line or document overrides. */
-    private static List<Setting> properties(String text) {
-        List<Setting> settings = new ArrayList<>();
+    private static List<Assignment> properties(String text) {
+        List<Assignment> settings = new ArrayList<>();
         Properties collector = new Properties() {
             private static final long serialVersionUID = 1L;
 
             @Override
             public synchronized @Nullable Object put(Object key, Object value) {
-                settings.add(new Setting(key.toString(), value.toString()));
+                settings.add(new Assignment(key.toString(), value.toString()));
                 return null;
             }
         };

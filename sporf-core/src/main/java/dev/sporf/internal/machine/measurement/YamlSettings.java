@@ -28,7 +28,7 @@ final class YamlSettings {
 
     private record Level(int indent, String key, boolean block) {}
 
-    private final List<Setting> settings = new ArrayList<>();
+    private final List<Assignment> settings = new ArrayList<>();
     private final Deque<Level> levels = new ArrayDeque<>();
     private final Map<String, String> anchors = new HashMap<>();
 
@@ -40,7 +40,7 @@ final class YamlSettings {
 
     private YamlSettings() {}
 
-    static List<Setting> of(String text) {
+    static List<Assignment> of(String text) {
         YamlSettings yaml = new YamlSettings();
         text.lines().filter(line -> !line.isBlank()).forEach(yaml::read);
         return yaml.settings;
@@ -136,7 +136,7 @@ final class YamlSettings {
     }
 
     private void add(String key, String value) {
-        settings.add(new Setting(key, value));
+        settings.add(new Assignment(key, value));
         if (!anchor.isEmpty()) {
             anchors.put(anchor, value);
             anchor = "";

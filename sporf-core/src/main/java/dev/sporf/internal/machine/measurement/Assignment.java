@@ -1,7 +1,7 @@
 package dev.sporf.internal.machine.measurement;
 
 /** One value of a settings file, under its whole dotted key. */
-record Setting(String key, String value) {
+record Assignment(String key, String value) {
     /** Without the value, which may be a password. */
     @Override
     public String toString() {
