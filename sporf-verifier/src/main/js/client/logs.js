@@ -27,7 +27,8 @@ export const DOWNLOAD_TIMEOUT = 120_000;
 export async function* logBlocks(resources, { run, name, count }, deadline, { from = 0, bytes = 0, cache } = {}) {
   for (let start = from, limit = MAX_LOG_BYTES - bytes; start < count;) {
     const end = Math.min(count, (Math.floor(start / BLOCK_ENTRIES) + 1) * BLOCK_ENTRIES);
-    const block = await resources.get(`measurements/${run}/${name}?from=${start}&to=${end}`, deadline, { limit, cache });
+    const resource = `measurements/${run}/${name}?from=${start}&to=${end}`;
+    const block = await resources.get(resource, deadline, { limit, cache });
     yield { block, end };
     limit -= block.length;
     start = end;

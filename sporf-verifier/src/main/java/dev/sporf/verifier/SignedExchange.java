@@ -18,6 +18,7 @@ import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Response;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.message.UncheckableException;
+import dev.sporf.verifier.internal.upkeep.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -217,8 +218,9 @@ final class SignedExchange {
             throw new RejectedException(
                     Reason.WRONG_SUBJECT,
                     "the response was made for "
-                            + subject.map(SignedExchange::quote).orElse("no one") + ", not for "
-                            + quote(expectedSubject.get()) + ". Check the credentials that were sent; if they are"
+                            + subject.map(Words::quoted).orElse("no one") + ", not for "
+                            + Words.quoted(expectedSubject.get())
+                            + ". Check the credentials that were sent; if they are"
                             + " right, they were swapped on the way");
         }
     }
@@ -229,10 +231,6 @@ final class SignedExchange {
         } catch (MalformedException e) {
             throw new MalformedException(Protocol.SUBJECT + ": " + e.getMessage(), e);
         }
-    }
-
-    private static String quote(String name) {
-        return "\"" + Text.printable(name) + "\"";
     }
 
     /** Where this response's proofs are. That is never another origin. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Writes what the store lacks of one run. The head goes last, so all that it refers to is there before it. */
 final class RunWriter {
@@ -89,8 +90,8 @@ final class RunWriter {
     }
 
     private List<LogWriter> writersOf(RunId owner) {
-        return List.of(
-                new LogWriter(store, lifetimes.log(), owner, LogName.IMA),
-                new LogWriter(store, lifetimes.log(), owner, LogName.APPLICATION));
+        return Stream.of(LogName.values())
+                .map(name -> new LogWriter(store, lifetimes.log(), owner, name))
+                .toList();
     }
 }

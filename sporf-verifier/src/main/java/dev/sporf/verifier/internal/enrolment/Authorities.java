@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.verifier.internal.upkeep.Words;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertPath;
 import java.security.cert.CertPathValidator;
@@ -32,7 +33,7 @@ public record Authorities(List<X509Certificate> trusted, List<X509Certificate> i
     /** Validates a certificate by RFC 5280; {@code what} names it in a message. */
     void check(X509Certificate certificate, String what) throws CertificationException {
         List<X509Certificate> chain = chainOf(certificate);
-        String issuer = Report.quoted(
+        String issuer = Words.quoted(
                 chain.get(chain.size() - 1).getIssuerX500Principal().toString());
         try {
             CertPath path = CertificateFactory.getInstance("X.509").generateCertPath(chain);

@@ -4,6 +4,7 @@ import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.LogBaseline;
+import dev.sporf.verifier.internal.upkeep.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +19,7 @@ final class BaselineGrowth {
     private boolean rejected;
 
     BaselineGrowth(String machine, Observation observed, boolean allowUnmeasured, Report report) {
-        this.machine = Report.quoted(machine);
+        this.machine = Words.quoted(machine);
         this.observed = observed;
         this.allowUnmeasured = allowUnmeasured;
         this.report = report;
@@ -74,13 +75,13 @@ final class BaselineGrowth {
                 added.keySet().stream().filter(LogBaseline::isUnmeasured).toList();
         if (!unmeasured.isEmpty() && !allowUnmeasured) {
             throw new UndecidedException(
-                    machine + " can load code that nothing measures, from " + Report.names(unmeasured)
+                    machine + " can load code that nothing measures, from " + Words.names(unmeasured)
                             + ". Remove the cause, or add --allow-unmeasured to allow any code from there.");
         }
         if (!added.isEmpty()) {
             long count = added.values().stream().mapToLong(Set::size).sum();
-            String which = before.digests().isEmpty() ? "" : ", for " + Report.names(added.keySet());
-            report.changed(machine + ": allowed " + Report.count(count, "new " + name + " digest") + which);
+            String which = before.digests().isEmpty() ? "" : ", for " + Words.names(added.keySet());
+            report.changed(machine + ": allowed " + Words.count(count, "new " + name + " digest") + which);
         }
         return before.plus(added);
     }
@@ -94,9 +95,9 @@ final class BaselineGrowth {
                         .distinct()
                         .toList());
         if (!required.equals(ima.required())) {
-            String formerly = ima.required().isEmpty() ? "" : ", in place of " + Report.names(ima.required());
+            String formerly = ima.required().isEmpty() ? "" : ", in place of " + Words.names(ima.required());
             report.changed(machine + ": its ima log must hold "
-                    + (required.isEmpty() ? "nothing" : Report.names(required)) + formerly);
+                    + (required.isEmpty() ? "nothing" : Words.names(required)) + formerly);
             warnOfMissingWitnesses(required);
         }
         return ima.withRequired(required);
@@ -114,7 +115,7 @@ final class BaselineGrowth {
 
     private void reportWhatStaysRefused(LogName name, LogBaseline baseline, Observation.Log log) {
         if (log.violations() > 0 && !baseline.allowViolations()) {
-            willBeRejected("its " + name + " log holds " + Report.count(log.violations(), "violation")
+            willBeRejected("its " + name + " log holds " + Words.count(log.violations(), "violation")
                     + " (a file was read while open for writing, so its content is unknown). Remove the cause and"
                     + " reboot, or set \"allowViolations\": true in that baseline");
         }
@@ -123,7 +124,7 @@ final class BaselineGrowth {
                 .filter(required -> !present.contains(required))
                 .toList();
         if (!missing.isEmpty()) {
-            willBeRejected("its " + name + " log lacks the required " + Report.names(missing));
+            willBeRejected("its " + name + " log lacks the required " + Words.names(missing));
         }
     }
 

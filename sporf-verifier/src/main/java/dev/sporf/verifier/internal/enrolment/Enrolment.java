@@ -6,6 +6,7 @@ import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.RootKind;
+import dev.sporf.verifier.internal.upkeep.Words;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -42,11 +43,11 @@ public record Enrolment(Surveys fleet, Terms terms) {
         policy = new OriginBinding(terms, before, successions, report).bind(fleet, policy);
         for (Survey survey : fleet.surveys()) {
             if (!policy.schemes().contains(survey.scheme())) {
-                report.changed("allowed the scheme " + Report.quoted(survey.scheme()));
+                report.changed("allowed the scheme " + Words.quoted(survey.scheme()));
             }
             policy = policy.withScheme(survey.scheme());
             if (survey.silentTimes() > 0) {
-                report.warn(survey.origin() + " has " + Report.count(survey.silentTimes(), "time server")
+                report.warn(survey.origin() + " has " + Words.count(survey.silentTimes(), "time server")
                         + " that it has not heard from. Enrol again once it has, or a failover will be rejected.");
             }
             warnOfStandbys(survey, report);
@@ -59,7 +60,7 @@ public record Enrolment(Surveys fleet, Terms terms) {
         for (Observation observed : fleet.machines()) {
             Machine machine = find(policy, observed).orElseThrow();
             if (!terms.identityOnly() && !appraisesApplication(policy.baseline(machine), observed)) {
-                throw new UndecidedException("Nothing shows which application " + Report.quoted(machine.name())
+                throw new UndecidedException("Nothing shows which application " + Words.quoted(machine.name())
                         + " runs: it has no application log, as behind the daemon, and no IMA log with a jar in it."
                         + " Have IMA measure what the service reads, or add --identity-only to let it run anything.");
             }
@@ -107,7 +108,7 @@ public record Enrolment(Surveys fleet, Terms terms) {
             String baseline =
                     (ofPeers.isPresent() ? ofPeers : baselineToJoin(policy, member)).orElse(machine.baseline());
             if (!baseline.equals(machine.baseline()) && !member.inServersProcess()) {
-                report.changed(Report.quoted(machine.name()) + ": shares the baseline " + Report.quoted(baseline));
+                report.changed(Words.quoted(machine.name()) + ": shares the baseline " + Words.quoted(baseline));
             }
             machine = withRoot(machine, member.observed(), report).withBaseline(baseline);
             policy = policy.with(machine, policy.baselines().getOrDefault(baseline, Baseline.EMPTY));
@@ -156,27 +157,27 @@ public record Enrolment(Surveys fleet, Terms terms) {
     private static Machine newMachine(PolicyDocument policy, Peers.Member member, Report report) {
         Observation observed = member.observed();
         String name = unusedName(policy, member.survey().nameFor(observed));
-        report.changed("added the " + observed.role() + " machine " + Report.quoted(name) + " (root: " + observed.root()
+        report.changed("added the " + observed.role() + " machine " + Words.quoted(name) + " (root: " + observed.root()
                 + ", key " + observed.key().machine() + ")");
         return new Machine(name, observed.role(), observed.key(), observed.root(), name, Optional.empty());
     }
 
     private static Machine withRoot(Machine machine, Observation observed, Report report) {
         if (observed.root() == RootKind.SOFTWARE && machine.root() != RootKind.SOFTWARE) {
-            throw new UndecidedException(Report.quoted(machine.name()) + " has the root " + machine.root()
+            throw new UndecidedException(Words.quoted(machine.name()) + " has the root " + machine.root()
                     + " in the policy, but says that its key is the software root's. Correct the policy.");
         }
         if (observed.root() != RootKind.TPM || machine.root() == RootKind.TPM) {
             return machine;
         }
-        report.changed(Report.quoted(machine.name()) + ": raised the root from " + machine.root() + " to tpm");
+        report.changed(Words.quoted(machine.name()) + ": raised the root from " + machine.root() + " to tpm");
         return new Machine(
                 machine.name(), machine.role(), machine.key(), RootKind.TPM, machine.baseline(), machine.origins());
     }
 
     private static Baseline keep(Machine machine, Baseline baseline, Report report) {
         if (!baseline.equals(Baseline.EMPTY)) {
-            report.warn(Report.quoted(machine.name()) + " keeps its baseline " + Report.quoted(machine.baseline())
+            report.warn(Words.quoted(machine.name()) + " keeps its baseline " + Words.quoted(machine.baseline())
                     + " and is still appraised. To appraise nothing, enrol into a new policy file.");
         }
         return baseline;
@@ -189,7 +190,7 @@ public record Enrolment(Surveys fleet, Terms terms) {
                     + " Review it against your build.");
         }
         if (observed.root() != RootKind.SOFTWARE && after.log(LogName.IMA).isEmpty()) {
-            report.warn(Report.quoted(machine.name()) + " offers no IMA log, so only its boot and what its process"
+            report.warn(Words.quoted(machine.name()) + " offers no IMA log, so only its boot and what its process"
                     + " says about itself are appraised. Root there can lie about the rest.");
         }
         return after;
@@ -197,8 +198,8 @@ public record Enrolment(Surveys fleet, Terms terms) {
 
     private static Machine withOwnBaseline(PolicyDocument policy, Machine machine, Report report) {
         String name = unusedName(policy, machine.name() + "-baseline");
-        report.changed(Report.quoted(machine.name()) + ": moved to the new baseline " + Report.quoted(name)
-                + ", a copy of " + Report.quoted(machine.baseline()) + ", which other machines keep unchanged");
+        report.changed(Words.quoted(machine.name()) + ": moved to the new baseline " + Words.quoted(name)
+                + ", a copy of " + Words.quoted(machine.baseline()) + ", which other machines keep unchanged");
         return machine.withBaseline(name);
     }
 

@@ -3,6 +3,7 @@ package dev.sporf.verifier.internal.enrolment;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.upkeep.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,13 +22,13 @@ record OriginBinding(Terms terms, PolicyDocument before, List<Succession> succes
             Machine machine = find(policy, survey).orElseThrow();
             Machine bound = bind(machine, survey);
             if (!bound.equals(machine)) {
-                report.changed(Report.quoted(machine.name()) + ": may speak "
+                report.changed(Words.quoted(machine.name()) + ": may speak "
                         + bound.origins()
                                 .map(origins -> "only for " + String.join(", ", origins))
                                 .orElse("for any origin"));
             }
             if (!bound.speaksFor(survey.origin())) {
-                report.warn(Report.quoted(machine.name()) + " may not speak for " + survey.origin()
+                report.warn(Words.quoted(machine.name()) + " may not speak for " + survey.origin()
                         + ", where it was enrolled. To fetch from there, add --origin " + survey.origin() + ".");
             }
             policy = policy.with(bound, policy.baseline(bound));
@@ -35,7 +36,7 @@ record OriginBinding(Terms terms, PolicyDocument before, List<Succession> succes
         if (!terms.anyOrigin()) {
             policy.machines().stream()
                     .filter(Machine::isUnbound)
-                    .forEach(machine -> report.warn(Report.quoted(machine.name())
+                    .forEach(machine -> report.warn(Words.quoted(machine.name())
                             + " may speak for any origin. To bind it, enrol it with --origin."));
         }
         return policy;

@@ -4,6 +4,7 @@ import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.upkeep.Edits;
+import dev.sporf.verifier.internal.upkeep.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -59,7 +60,7 @@ record Succession(String origin, List<Machine> absent, List<Observation> arrived
     /** What happened, as a sentence. */
     String describe() {
         return "The policy has "
-                + Report.names(absent.stream().map(Machine::name).toList()) + " at " + origin + ", but the "
+                + Words.names(absent.stream().map(Machine::name).toList()) + " at " + origin + ", but the "
                 + arrived.get(0).role() + " key " + arrived.get(0).key().machine() + " answers there.";
     }
 
@@ -83,7 +84,7 @@ record Succession(String origin, List<Machine> absent, List<Observation> arrived
             return policy; // It had two addresses, and was replaced at the other.
         }
         String gone =
-                Report.quoted(old.name()) + ": dropped the key " + old.key().machine();
+                Words.quoted(old.name()) + ": dropped the key " + old.key().machine();
         if (machines.stream().anyMatch(heir::isOf)) {
             report.changed(gone);
             return Edits.withoutMachines(policy, List.of(old));

@@ -20,6 +20,7 @@ import dev.sporf.verifier.internal.enrolment.EnrolmentException.Kind;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.policy.RootKind;
+import dev.sporf.verifier.internal.upkeep.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -50,7 +51,7 @@ public final class Surveyor {
             checkQuote(Role.TIME, standby.attestationKey(), its.attestation(), its.qualifyingData());
         }
         if (!SCHEME.matcher(identity.scheme()).matches()) {
-            throw new MalformedException(Report.quoted(identity.scheme()) + " is not the name of a scheme");
+            throw new MalformedException(Words.quoted(identity.scheme()) + " is not the name of a scheme");
         }
         return identity;
     }

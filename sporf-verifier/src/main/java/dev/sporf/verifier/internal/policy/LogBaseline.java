@@ -72,22 +72,6 @@ public record LogBaseline(
         return new LogBaseline(digests, changed, excludes, allowViolations, signers, releases);
     }
 
-    public LogBaseline withExcludes(List<Exclude> changed) {
-        return new LogBaseline(digests, required, changed, allowViolations, signers, releases);
-    }
-
-    public LogBaseline withAllowViolations(boolean changed) {
-        return new LogBaseline(digests, required, excludes, changed, signers, releases);
-    }
-
-    public LogBaseline withSigners(List<FileSigner> changed) {
-        return new LogBaseline(digests, required, excludes, allowViolations, changed, releases);
-    }
-
-    public LogBaseline withReleases(Map<String, Map<String, Set<String>>> changed) {
-        return new LogBaseline(digests, required, excludes, allowViolations, signers, changed);
-    }
-
     private boolean isSigned(LogEntry entry) {
         return FileSignature.of(entry)
                 .filter(signature -> signature.isByAny(signers))

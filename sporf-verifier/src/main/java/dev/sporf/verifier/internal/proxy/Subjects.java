@@ -1,9 +1,9 @@
 package dev.sporf.verifier.internal.proxy;
 
 import dev.sporf.internal.protocol.wire.Hash;
-import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.internal.appraisal.Cache;
+import dev.sporf.verifier.internal.upkeep.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -57,7 +57,7 @@ final class Subjects {
                     asked.credentials().with(setCookies),
                     subject);
         } else if (subject.isPresent() && !subject.equals(expected)) {
-            throw wrong(subject.get(), "not for " + quote(expected.get()) + ", whom --subject names");
+            throw wrong(subject.get(), "not for " + Words.quoted(expected.get()) + ", whom --subject names");
         }
         if (subject.isPresent() && !subject.equals(newest)) {
             newest = subject;
@@ -70,7 +70,7 @@ final class Subjects {
     }
 
     static String describe(Optional<String> subject) {
-        return subject.map(name -> "Responses are for " + quote(name) + ".")
+        return subject.map(name -> "Responses are for " + Words.quoted(name) + ".")
                 .orElse("No response has named a user yet.");
     }
 
@@ -84,7 +84,8 @@ final class Subjects {
             String name = subject.get();
             boolean isNewSession = maySignIn && !next.includes(sent);
             if (known != null && !known.equals(name) && !isNewSession) {
-                throw wrong(name, "but the same credentials were " + quote(known) + "'s, who has not signed out");
+                throw wrong(
+                        name, "but the same credentials were " + Words.quoted(known) + "'s, who has not signed out");
             }
             if (known == null
                     && !maySignIn
@@ -114,10 +115,6 @@ final class Subjects {
 
     private static BlockedException wrong(String subject, String why) {
         return BlockedException.rejected(
-                Reason.WRONG_SUBJECT, "the response was made for " + quote(subject) + ", " + why);
-    }
-
-    private static String quote(String name) {
-        return "\"" + Text.printable(name) + "\"";
+                Reason.WRONG_SUBJECT, "the response was made for " + Words.quoted(subject) + ", " + why);
     }
 }

@@ -17,6 +17,7 @@ import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyFile;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.policy.RootKind;
+import dev.sporf.verifier.internal.upkeep.LogDraft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -135,8 +137,10 @@ class EnrollCommandTest {
     @Test
     void recordsNoDigestThatAReleaseAllows() throws IOException {
         enroll().exits(0);
-        LogBaseline released =
-                log(LogName.APPLICATION).withReleases(Map.of("2", Map.of("app.jar", Set.of("sha256:" + NEW))));
+        LogBaseline released = new LogDraft()
+                .add(log(LogName.APPLICATION))
+                .allow(Map.of("app.jar", Set.of("sha256:" + NEW)), Optional.of("2"))
+                .build();
         Baseline changed = baseline().with(LogName.APPLICATION, released);
         Machine web = web();
         new PolicyFile(policy).update(current -> current.with(web, changed));

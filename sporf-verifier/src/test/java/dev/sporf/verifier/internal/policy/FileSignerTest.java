@@ -10,6 +10,7 @@ import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.testing.TestData;
+import dev.sporf.verifier.internal.upkeep.LogDraft;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,12 +73,12 @@ class FileSignerTest {
         assertThat(PolicyReader.read(PolicyWriter.write(policy))).isEqualTo(policy);
 
         List<FileSigner> signers = ima(policy, "three-signers").signers();
-        LogBaseline copy = ima(policy, "releases")
-                .withSigners(signers)
+        LogBaseline copy = new LogDraft()
+                .add(ima(policy, "releases"))
+                .trust(signers)
+                .build()
                 .plus(Map.of("/a", Set.of("md5:00")))
-                .withRequired(List.of())
-                .withExcludes(List.of())
-                .withAllowViolations(true);
+                .withRequired(List.of());
         assertThat(copy.signers()).hasSize(3).isEqualTo(signers);
         assertThat(copy.releases().keySet()).containsExactly("1.0", "1.1");
     }
