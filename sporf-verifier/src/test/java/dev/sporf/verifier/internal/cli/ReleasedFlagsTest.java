@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReleasedFlagsTest {
     /** The start of a line of help that defines a flag. A description that mentions one is indented further. */
@@ -30,5 +31,11 @@ class ReleasedFlagsTest {
                         .results()
                         .flatMap(names -> Stream.of(names.group(1).split(", "))))
                 .contains(commandAndFlags[1].split(" "));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-h", "--help", "-V", "--version"})
+    void theJarHasItsOwnFlags(String flag) {
+        assertThat(Run.of(flag).exits(0).out()).contains("sporf-verifier");
     }
 }
