@@ -43,13 +43,9 @@ public final class SporfFilter implements Filter {
     private SporfFilter(Builder builder) {
         door = builder.sporf.frontend().door();
         signed = builder.signed;
-        signing = signing(builder);
-    }
-
-    private static Signing signing(Builder builder) {
         Frontend frontend = builder.sporf.frontend();
         WebSettings settings = frontend.settings().web();
-        return new Signing(
+        signing = new Signing(
                 frontend.gate(),
                 frontend.puzzles().routes(),
                 frontend.backend().signatory(),

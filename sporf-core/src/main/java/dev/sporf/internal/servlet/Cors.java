@@ -81,7 +81,7 @@ public final class Cors {
     }
 
     /**
-     * Lets any page read a refusal, which tells of nothing but the load. It can come before the application's rules
+     * Lets any page read a refusal and its puzzle, which tell of nothing but the load. It can come before the application's rules
      * have spoken, and they still decide on the preflight of the request that brings the solution.
      */
     public static void shareRefusal(HttpServletRequest request, HttpServletResponse response) {
@@ -90,10 +90,6 @@ public final class Cors {
             response.setHeader(ALLOW_ORIGIN, origin);
             response.setHeader(ALLOW_CREDENTIALS, "true");
         }
-    }
-
-    /** Lets a page that may read a refusal read its puzzle. */
-    public static void exposePuzzle(HttpServletResponse response) {
         if (response.containsHeader(ALLOW_ORIGIN)) {
             response.addHeader(EXPOSE_HEADERS, "Sporf-Puzzle, Retry-After");
         }

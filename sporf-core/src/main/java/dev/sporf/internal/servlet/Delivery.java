@@ -127,6 +127,6 @@ final class Delivery {
         response.setHeader("Cache-Control", "no-store");
         Problem problem =
                 new Problem(500, "The request was carried out, but its answer cannot be signed: " + cause + ".");
-        signAndSend(HeldBody.of(Json.write(problem.toJson())));
+        signAndSend(new HeldBody(Json.write(problem.toJson())));
     }
 }

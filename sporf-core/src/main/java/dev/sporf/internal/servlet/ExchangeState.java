@@ -9,15 +9,15 @@ package dev.sporf.internal.servlet;
  *                        |   ^
  *                   HOLD |   | PASS
  *                        v   |
- *   +---------------------------------------------+
- *   |  held      --FLUSH-->                       | --LEAVE--> LEFT
- *   |  HOLDING              FLUSHED --END--> WHOLE| <--HOLD---
- *   |     |      <--RESET--                    ^  |
- *   |     +----------------END-----------------+  | --STREAM--> STREAMING
- *   +---------------------------------------------+
- *         | TAKE                               | TAKE, from WHOLE
- *         v                                    v
- *       TAKEN --------------END------------> CLOSED
+ *   +-- held ------------------------------------+
+ *   |           --FLUSH-->                       |--LEAVE--> LEFT
+ *   |  HOLDING             FLUSHED --END-> WHOLE |<--HOLD---
+ *   |     |     <--RESET--                   ^   |
+ *   |     +---------------END----------------+   |--STREAM--> STREAMING
+ *   +--------------------------------------------+
+ *         | TAKE                             | TAKE, from WHOLE
+ *         v                                  v
+ *       TAKEN -------------END-----------> CLOSED
  * }</pre>
  *
  * <p>{@code HOLD} also starts a held answer over. Who may act meanwhile is a matter of the {@link Turn}.

@@ -79,7 +79,6 @@ public final class RouteGuard implements Admission {
             throws IOException {
         Cors.shareRefusal(request, response);
         refusal.forEachField(response::setHeader);
-        Cors.exposePuzzle(response);
         Problems.send(response, refusal.denial().status(), refusal.denial().document());
     }
 }

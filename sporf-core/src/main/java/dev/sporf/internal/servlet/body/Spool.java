@@ -13,7 +13,7 @@ import org.slf4j.LoggerFactory;
  * The bytes of a request or a response, which are written once and then read. They are in memory while the {@link
  * BodyRoom} allows, and otherwise all but the newest are in a file. Any thread may close it.
  */
-public final class Spool implements AutoCloseable {
+public sealed class Spool implements AutoCloseable permits HeldBody {
     /** A container's own buffers are as large, so this much is not counted, and never needs the disk. */
     static final int UNCOUNTED = 16 << 10;
 
@@ -54,7 +54,7 @@ public final class Spool implements AutoCloseable {
     }
 
     /** Takes all of the bytes, or throws and keeps what it had. */
-    synchronized void append(byte[] bytes, int offset, int length) throws IOException {
+    public synchronized void append(byte[] bytes, int offset, int length) throws IOException {
         if (closed) {
             throw ended();
         }
@@ -71,7 +71,7 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    synchronized void truncate(long maxSize) {
+    public synchronized void truncate(long maxSize) {
         size = Math.min(size, maxSize);
         inFile = Math.min(inFile, size);
         if (size == 0) {
@@ -79,7 +79,7 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    InputStream open() {
+    public InputStream open() {
         return new BulkInputStream() {
             private long position;
 
@@ -98,7 +98,7 @@ public final class Spool implements AutoCloseable {
     }
 
     /** Holds no lock while it writes, which may wait for a client. */
-    void writeTo(OutputStream out) throws IOException {
+    public void writeTo(OutputStream out) throws IOException {
         byte[] whole;
         int length;
         synchronized (this) {

@@ -13,7 +13,7 @@ final class Backlog {
     private static final long MAX_BYTES = 16 << 20;
 
     record Entry(long seq, Bytes content) {
-        private static final int OVERHEAD = 64;
+        private static final long OVERHEAD = 64;
 
         /** What it takes of the heap. */
         long weight() {

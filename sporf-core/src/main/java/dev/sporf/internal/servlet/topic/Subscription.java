@@ -75,38 +75,30 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
     /** How many of the waiting blocks were there before the session was last found to last. */
     private int cleared;
 
-    private Subscription(
-            @Nullable ServletExchange exchange,
-            SessionWatch session,
-            AsyncContext async,
-            ServletOutputStream container,
-            Consumer<Subscription> onOver) {
-        this.exchange = exchange;
-        this.session = session;
-        this.async = async;
-        this.container = container;
+    private Subscription(HttpServletRequest request, HttpServletResponse response, Consumer<Subscription> onOver)
+            throws IOException {
+        ServletExchange found = ServletExchange.of(request);
+        this.exchange = found != null && found.isHolding() ? found : null;
         this.onOver = onOver;
+        this.session = SessionWatch.of(request, found != null && found.hasShownSession());
+        // Wrappers, Spring's among them, do not all support writing without blocking.
+        HttpServletResponse own = Containers.own(response);
+        // Security filters add their fields at a flush. A held one sends nothing, unless its type opens a stream.
+        StreamHead.keepFlowing(response::setHeader);
+        response.setContentType(exchange != null ? null : StreamField.MEDIA_TYPE);
+        response.flushBuffer();
+        own.setContentType(StreamField.MEDIA_TYPE);
+
+        this.container = own.getOutputStream();
+        this.async = request.startAsync();
     }
 
     /** Takes the request over from its handler. */
     static Subscription open(HttpServletRequest request, HttpServletResponse response, Consumer<Subscription> onOver)
             throws IOException {
-        ServletExchange exchange = ServletExchange.of(request);
-        boolean signed = exchange != null && exchange.isHolding();
-        SessionWatch session = SessionWatch.of(request, exchange != null && exchange.hasShownSession());
-        // Wrappers, Spring's among them, do not all support writing without blocking.
-        HttpServletResponse container = Containers.own(response);
-        // Security filters add their fields at a flush. A held one sends nothing, unless its type opens a stream.
-        StreamHead.keepFlowing(response::setHeader);
-        response.setContentType(signed ? null : StreamField.MEDIA_TYPE);
-        response.flushBuffer();
-        container.setContentType(StreamField.MEDIA_TYPE);
-
-        ServletOutputStream out = container.getOutputStream();
-        AsyncContext async = request.startAsync();
-        async.setTimeout(0);
-        Subscription subscription = new Subscription(signed ? exchange : null, session, async, out, onOver);
-        async.addListener(subscription);
+        Subscription subscription = new Subscription(request, response, onOver);
+        subscription.async.setTimeout(0);
+        subscription.async.addListener(subscription);
         return subscription;
     }
 
@@ -328,7 +320,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
         int from = block.position();
         int count = Math.min(block.remaining(), MAX_WRITE);
         current = block.position(from + count).hasRemaining() ? block : NOTHING;
-        container.write(block.array(), from, count);
+        container.write(block.array(), block.arrayOffset() + from, count);
         unflushed = true;
     }
 
