@@ -44,7 +44,7 @@ public final class ReplayedLog {
         replay.entriesAfter(count).forEachOrdered(entry -> appraise(entry, required));
     }
 
-    /** @param longer an extension of this log's own {@link #replay} */
+    /** Appraises what an extension of this log's own {@link #replay} adds. */
     public ReplayedLog extendedTo(LogReplay longer) {
         return new ReplayedLog(this, longer);
     }
