@@ -1,5 +1,7 @@
 package dev.sporf.spring;
 
+import org.junit.jupiter.params.provider.FieldSource;
+import java.util.List;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -22,6 +24,11 @@ class ArchitectureTest {
     private static final String VERIFIER = "dev.sporf.verifier..";
     private static final String TIME_SERVER = "dev.sporf.timeserver..";
     private static final String STARTER = "dev.sporf.spring..";
+
+    /** From the bottom up. Each may use those before it. */
+    private static final List<String> SPINE = List.of("protocol", "machine", "key", "epoch", "signing", "servlet");
+
+    private static final List<String> FEATURES = List.of("paper", "guard", "statics", "fleet", "daemon");
 
     private static final JavaClasses SPORF = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -58,6 +65,54 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage(TIME_SERVER)
                 .check(SPORF);
+    }
+
+    @Test
+    void everyPackageOfCoreIsOfTheSpineOrAFeature() {
+        classes()
+                .that()
+                .resideInAPackage("dev.sporf.internal.*..")
+                .should()
+                .resideInAnyPackage(packages(Stream.concat(SPINE.stream(), FEATURES.stream())))
+                .check(SPORF);
+    }
+
+    @ParameterizedTest
+    @FieldSource("SPINE")
+    void theSpineReachesNoFeatureAndNothingAboveIt(String layer) {
+        Stream<String> above = SPINE.stream().skip(SPINE.indexOf(layer) + 1L);
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(Stream.of(layer)))
+                .should()
+                .transitivelyDependOnClassesThat()
+                .resideInAnyPackage(packages(Stream.concat(above, FEATURES.stream())))
+                .check(SPORF);
+    }
+
+    @Test
+    void signingTakesNoServletType() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(SPINE.stream().filter(layer -> !layer.equals("servlet"))))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("jakarta..")
+                .check(SPORF);
+    }
+
+    /** The daemon alone knows others, since it runs them on its side of the socket. */
+    @Test
+    void noFeatureNeedsAnother() {
+        for (String feature : FEATURES) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(FEATURES.stream().filter(f -> !f.equals(feature) && !f.equals("daemon"))))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(Stream.of(feature)))
+                    .check(SPORF);
+        }
     }
 
     @Test
@@ -127,6 +182,10 @@ class ArchitectureTest {
                 .onlyHaveDependentClassesThat()
                 .resideOutsideOfPackage(STARTER)
                 .check(SPORF);
+    }
+
+    private static String[] packages(Stream<String> underInternal) {
+        return underInternal.map(name -> "dev.sporf.internal." + name + "..").toArray(String[]::new);
     }
 
     private static Stream<JavaMember> members() {
