@@ -176,7 +176,7 @@
 
   <profiles>
     <profile>
-      <!-- Runs the fuzzer once the tests are compiled. See docs/fuzzing.md. -->
+      <!-- Runs the fuzzer once the tests are compiled. See docs/architecture.md. -->
       <id>fuzz</id>
       <properties>
         <fuzz.seconds>30</fuzz.seconds>

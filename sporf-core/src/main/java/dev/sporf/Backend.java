@@ -2,7 +2,7 @@ package dev.sporf;
 
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.LoopStatus;
-import dev.sporf.internal.epoch.Signatory;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.statics.StaticContent;
@@ -14,7 +14,7 @@ import java.time.Duration;
  * start. {@link Sporf} calls the methods that change its state one at a time.
  */
 interface Backend {
-    Signatory signatory();
+    Signer signer();
 
     Proofs proofs();
 

@@ -4,8 +4,8 @@ import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.servlet.AllowedOrigins;
 import dev.sporf.internal.servlet.Door;
-import dev.sporf.internal.servlet.OpenStreams;
 import dev.sporf.internal.servlet.proofs.ProofEndpoint;
+import dev.sporf.internal.servlet.stream.OpenStreams;
 import dev.sporf.internal.statics.StaticProofs;
 import java.io.IOException;
 
@@ -29,7 +29,7 @@ record Frontend(
                 settings,
                 backend,
                 new Door(settings.web().onFailure() == OnFailure.UNSIGNED),
-                new Gate(backend.signatory()),
+                new Gate(backend.signer()),
                 linger,
                 origins,
                 new OpenStreams(settings.web().heartbeat()),

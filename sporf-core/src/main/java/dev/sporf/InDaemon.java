@@ -6,7 +6,7 @@ import dev.sporf.internal.daemon.client.RemoteSigner;
 import dev.sporf.internal.daemon.client.RemoteStatus;
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.LoopStatus;
-import dev.sporf.internal.epoch.Signatory;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.settings.Owner;
@@ -40,7 +40,7 @@ final class InDaemon implements Backend {
     }
 
     @Override
-    public Signatory signatory() {
+    public Signer signer() {
         return signer;
     }
 

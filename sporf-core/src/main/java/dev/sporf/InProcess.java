@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.LoopStatus;
-import dev.sporf.internal.epoch.Signatory;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.epoch.resource.StoredProofs;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
@@ -36,13 +36,14 @@ final class InProcess implements Backend {
     }
 
     @Override
-    public Signatory signatory() {
+    public Signer signer() {
         return node.signer();
     }
 
     @Override
     public Proofs proofs() {
-        return new StoredProofs(node.store(), node.fleet().orElse(null), node.signer(), this::enrolment);
+        Proofs own = new StoredProofs(node.store(), node.signer(), this::enrolment);
+        return node.fleet().map(fleet -> fleet.before(own, node.store())).orElse(own);
     }
 
     @Override

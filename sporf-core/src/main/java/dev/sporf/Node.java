@@ -2,8 +2,8 @@ package dev.sporf;
 
 import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.epoch.KeySchedule;
+import dev.sporf.internal.epoch.LocalSigner;
 import dev.sporf.internal.epoch.RunKeys;
-import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.fleet.Fleet;
 import dev.sporf.internal.key.P256Scheme;
@@ -17,13 +17,13 @@ record Node(
         SporfSettings settings,
         ProofStore store,
         Optional<Fleet> fleet,
-        Signer signer,
+        LocalSigner signer,
         StaticContent staticContent,
         EpochMaker epochs) {
     static Node of(SporfSettings settings) {
         EpochSettings epoch = settings.epochs();
         ProofStore store = new ProofStore(epoch.maxProofMemory(), epoch.maxWaiting());
-        Signer signer = new Signer(epoch.maxStaleness(), System::nanoTime);
+        LocalSigner signer = new LocalSigner(epoch.maxStaleness(), System::nanoTime);
         StaticContent staticContent = new StaticContent();
         staticContent.onChange(signer::wakeLoop);
         EpochMaker epochs = new EpochMaker(

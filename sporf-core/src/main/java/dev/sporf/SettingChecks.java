@@ -54,11 +54,7 @@ final class SettingChecks {
 
     static void socket(Values values) {
         int length = values.get(Settings.DAEMON_SOCKET).toString().getBytes(UTF_8).length;
-        range("The length of " + Settings.DAEMON_SOCKET.name(), length, 1, MAX_SOCKET_PATH_BYTES);
-    }
-
-    static void range(String name, long value, long least, long most) {
-        Kind.checkRange(name, value, least, most);
+        Kind.checkRange("The length of " + Settings.DAEMON_SOCKET.name(), length, 1, MAX_SOCKET_PATH_BYTES);
     }
 
     static void shorter(Values values, Setting<Duration> one, Setting<Duration> other) {

@@ -1,12 +1,12 @@
 package dev.sporf;
 
-import dev.sporf.internal.servlet.BodyListener;
 import dev.sporf.internal.servlet.Dispatch;
 import dev.sporf.internal.servlet.Door;
 import dev.sporf.internal.servlet.PublicUrl;
 import dev.sporf.internal.servlet.ServletExchange;
 import dev.sporf.internal.servlet.Signing;
 import dev.sporf.internal.servlet.body.BodyLimits;
+import dev.sporf.internal.servlet.body.BodyListener;
 import dev.sporf.internal.servlet.container.Containers;
 import dev.sporf.internal.signing.FailurePolicy;
 import jakarta.servlet.DispatcherType;
@@ -48,7 +48,7 @@ public final class SporfFilter implements Filter {
         signing = new Signing(
                 frontend.gate(),
                 frontend.puzzles().routes(),
-                frontend.backend().signatory(),
+                frontend.backend().signer(),
                 frontend.origins(),
                 frontend.streams(),
                 PublicUrl.of(settings.publicUrl()),

@@ -17,7 +17,7 @@ public final class SporfStatus {
     SporfStatus(Frontend frontend) {
         loop = frontend.backend().status();
         started = frontend.gate().isOpen() && !frontend.door().isShut();
-        signing = started && frontend.backend().signatory().isFresh();
+        signing = started && frontend.backend().signer().isFresh();
         onFailure = frontend.settings().web().onFailure();
         refused = frontend.gate().refused();
         puzzles = frontend.puzzles().status();

@@ -3,6 +3,7 @@ package dev.sporf;
 import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.servlet.topic.Topic;
+import dev.sporf.internal.settings.Kind;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -44,7 +45,7 @@ public final class SporfTopic implements AutoCloseable {
      * @return a topic without subscribers
      */
     public static SporfTopic create(int backlog) {
-        SettingChecks.range("A topic's backlog", backlog, 1, 1 << 16);
+        Kind.checkRange("A topic's backlog", backlog, 1, 1 << 16);
         return new SporfTopic(new Topic(backlog));
     }
 

@@ -1,7 +1,6 @@
 package dev.sporf;
 
 import dev.sporf.internal.servlet.PublicUrl;
-import dev.sporf.internal.servlet.StaticResponses;
 import dev.sporf.internal.settings.Settings;
 import dev.sporf.internal.settings.Values;
 import dev.sporf.internal.statics.Catalogue;
@@ -9,6 +8,7 @@ import dev.sporf.internal.statics.Directory;
 import dev.sporf.internal.statics.Scans;
 import dev.sporf.internal.statics.Source;
 import dev.sporf.internal.statics.StaticContent;
+import dev.sporf.internal.statics.StaticResponses;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
@@ -145,8 +145,8 @@ public final class StaticFiles {
             SettingChecks.shorter(values, Settings.SCAN_INTERVAL, Settings.MAX_STALENESS);
             StaticContent content = frontend.backend().staticContent();
             PublicUrl publicUrl = PublicUrl.of(frontend.settings().web().publicUrl());
-            StaticResponses responses = new StaticResponses(
-                    content, frontend.backend().signatory(), frontend.origins(), publicUrl, context);
+            StaticResponses responses =
+                    new StaticResponses(content, frontend.backend().signer(), frontend.origins(), publicUrl, context);
             Catalogue.Rules rules = new Catalogue.Rules(
                     responses.base(),
                     excluded,

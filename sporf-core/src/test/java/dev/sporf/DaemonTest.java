@@ -17,8 +17,8 @@ import dev.sporf.internal.daemon.link.SignRequest;
 import dev.sporf.internal.daemon.link.Signatures;
 import dev.sporf.internal.daemon.link.StaticRequest;
 import dev.sporf.internal.epoch.Reservation;
-import dev.sporf.internal.epoch.Signatory;
-import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.epoch.SignedResponse;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.http.Tag;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.wire.Hash;
@@ -56,6 +56,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** An application and a daemon on a real socket: how they find each other, and lose each other. */
 @Timeout(60)
+@org.junit.jupiter.api.Tag("slow")
 class DaemonTest {
     private static final String LINES = "\"@status\": 200\n";
     private static final String COMPONENTS = "(\"@status\")";
@@ -153,7 +154,7 @@ class DaemonTest {
         TestDaemon daemon = open(TestDaemon.prepare(directory).start());
         Sporf sporf = open(Sporf.create(daemon.client().build()));
         sporf.start();
-        Signatory signatory = sporf.frontend().backend().signatory();
+        Signer signer = sporf.frontend().backend().signer();
         Set<Long> leaves = ConcurrentHashMap.newKeySet();
         List<Callable<Boolean>> callers = IntStream.range(0, 24)
                 .<Callable<Boolean>>mapToObj(caller -> () -> {
@@ -163,8 +164,8 @@ class DaemonTest {
                     for (int i = 0; i < 100; i++) {
                         // Some are larger than the socket's buffers together.
                         String lines = "\"@path\";req: /" + caller + "/" + "x".repeat(i == 50 ? 200_000 : i) + "\n";
-                        Signed signed =
-                                signatory.sign(lines, "(\"@path\";req)", Tag.RESPONSE, Reservation.NONE, Duration.ZERO);
+                        SignedResponse signed =
+                                signer.sign(lines, "(\"@path\";req)", Tag.RESPONSE, Reservation.NONE, Duration.ZERO);
                         String base = lines + "\"@signature-params\": " + signed.parameters();
                         assertThat(signed.base()).isEqualTo(Sha256.of(base.getBytes(ISO_8859_1)));
                         leaves.add(signed.leaf());
@@ -180,10 +181,9 @@ class DaemonTest {
         }
         assertThat(leaves).hasSize(2400);
         String tooLong = "\"@status\": " + "x".repeat(Frame.MAX_SIGNING) + "\n";
-        assertThat(signatory.sign(tooLong, COMPONENTS, Tag.RESPONSE, Reservation.NONE, Duration.ZERO))
+        assertThat(signer.sign(tooLong, COMPONENTS, Tag.RESPONSE, Reservation.NONE, Duration.ZERO))
                 .isNull();
-        assertThat(signatory
-                        .sign(LINES, COMPONENTS, Tag.STREAM, Reservation.NONE, Duration.ZERO)
+        assertThat(signer.sign(LINES, COMPONENTS, Tag.STREAM, Reservation.NONE, Duration.ZERO)
                         .parameters())
                 .matches("\\(\"@status\"\\);created=\\d+;keyid=\"[^\"]+\";alg=\"[^\"]+\";tag=\"sporf-stream-1\"");
     }
@@ -319,7 +319,7 @@ class DaemonTest {
                 new SignRequest(LINES, COMPONENTS, Tag.RESPONSE, Optional.of(7), Duration.ofSeconds(5)).toBytes();
         Set<String> keyIds = new HashSet<>();
         for (int id = 8; id < 11; id++) {
-            Signed signed = client.call(Op.SIGN, id, request)
+            SignedResponse signed = client.call(Op.SIGN, id, request)
                     .read(Signatures::readResponse)
                     .orElseThrow();
             keyIds.add(signed.parameters().replaceFirst(".*keyid=", ""));

@@ -16,12 +16,14 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a server does between the order to stop and the closing of its socket. */
 @Timeout(120)
+@Tag("slow")
 class DrainTest {
     private static final Duration FOREVER = Duration.ofHours(1);
 

@@ -26,12 +26,14 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The guard in a real container. */
+@Tag("slow")
 class GuardedServerTest {
     private static final String SCHEME = "ghr-dl-1024";
     private static final Duration NO_SECOND_EPOCH = Duration.ofSeconds(19);

@@ -5,9 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sporf.internal.Threads;
 import dev.sporf.internal.epoch.Reservation;
-import dev.sporf.internal.epoch.Signatory;
-import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.epoch.SignedEvent;
+import dev.sporf.internal.epoch.SignedResponse;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.http.Tag;
 import dev.sporf.internal.protocol.stream.BlockBase;
 import dev.sporf.internal.protocol.wire.Hash;
@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Once a stop has come to its last quote, nothing more is signed, and all that was signed has a seal. */
 @Timeout(120)
+@org.junit.jupiter.api.Tag("slow")
 class LastQuoteTest {
     private static final BlockBase BLOCK = new BlockBase.End(Hash.ZERO, 1);
 
@@ -51,13 +52,13 @@ class LastQuoteTest {
         try (TestDaemon daemon =
                         TestDaemon.prepare(directory, "sporf.proofs.linger=10m").start();
                 TestServer server = TestServer.start(directory, daemon.client().build())) {
-            Signatory signatory = server.sporf().frontend().backend().signatory();
-            Signed head = sign(signatory);
+            Signer signer = server.sporf().frontend().backend().signer();
+            SignedResponse head = sign(signer);
             AtomicLong last = new AtomicLong(head.leaf());
             Thread stop = Threads.start("stop", daemon::close);
             try {
                 await().atMost(Duration.ofMinutes(1)).until(() -> {
-                    SignedEvent event = signatory.signEvent(head.run(), BLOCK);
+                    SignedEvent event = signer.signEvent(head.run(), BLOCK);
                     if (event != null) {
                         last.set(event.leaf());
                     }
@@ -66,7 +67,7 @@ class LastQuoteTest {
 
                 String seal = "/sporf/v1/seals/" + head.run() + "?leaf=" + last.get();
                 assertThat(new Wire(server).get(seal).statusCode()).isEqualTo(200);
-                assertThat(sign(signatory)).isNull();
+                assertThat(sign(signer)).isNull();
                 assertThat(stop.isAlive()).as("it is still lingering").isTrue();
             } finally {
                 stop.interrupt();
@@ -78,20 +79,20 @@ class LastQuoteTest {
     private static void assertSignsNothingAfterSealAll(Sporf sporf) throws Exception {
         sporf.start();
         Backend backend = sporf.frontend().backend();
-        Signed head = sign(backend.signatory());
-        await().until(() -> backend.signatory().signEvent(head.run(), BLOCK) != null);
+        SignedResponse head = sign(backend.signer());
+        await().until(() -> backend.signer().signEvent(head.run(), BLOCK) != null);
 
         assertThat(backend.sealAll(Duration.ofMinutes(1))).isTrue();
-        assertThat(backend.signatory().signEvent(head.run(), BLOCK)).isNull();
-        assertThat(sign(backend.signatory())).isNull();
+        assertThat(backend.signer().signEvent(head.run(), BLOCK)).isNull();
+        assertThat(sign(backend.signer())).isNull();
 
         sporf.stop();
         sporf.start();
-        assertThat(sign(backend.signatory())).isNotNull();
+        assertThat(sign(backend.signer())).isNotNull();
     }
 
-    private static Signed sign(Signatory signatory) {
-        return signatory.sign(
+    private static SignedResponse sign(Signer signer) {
+        return signer.sign(
                 "\"@status\": 200\n", "(\"@status\")", Tag.RESPONSE, Reservation.NONE, Duration.ofSeconds(5));
     }
 }

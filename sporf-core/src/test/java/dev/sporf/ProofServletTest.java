@@ -4,6 +4,7 @@ import static dev.sporf.Wire.header;
 import static dev.sporf.Wire.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.MeasurementList;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.AttestedTime;
@@ -70,7 +71,7 @@ class ProofServletTest {
         for (Attestation attestation :
                 List.of(identity.epoch().attestation(), identity.epoch().time().attestation())) {
             var response = wire.get("/sporf/v1/measurements/" + attestation.run() + "/application?from=0&to="
-                    + attestation.applicationCount());
+                    + attestation.log(LogName.APPLICATION).count());
 
             assertThat(MeasurementList.read(response.body()).head()).isEqualTo(attestation.applicationHead());
             assertThat(header(response, "Cache-Control")).isEqualTo("private, max-age=31536000, immutable");

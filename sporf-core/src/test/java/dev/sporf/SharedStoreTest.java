@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.internal.epoch.store.RunProofs;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.merkle.MerkleTree;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.Seal;
@@ -30,12 +31,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One node signs, and another is asked. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("slow")
 class SharedStoreTest {
     private static final HttpClient CLIENT = HttpClient.newHttpClient();
 
@@ -158,8 +161,13 @@ class SharedStoreTest {
                 signer.sporf().measure("plugin-" + count + "-" + i, new byte[] {(byte) i});
             }
             grow(1);
-            long logged =
-                    run.snapshot().orElseThrow().keys().epoch().attestation().applicationCount();
+            long logged = run.snapshot()
+                    .orElseThrow()
+                    .keys()
+                    .epoch()
+                    .attestation()
+                    .log(LogName.APPLICATION)
+                    .count();
             for (String range : List.of("from=0&to=1024", "from=1024&to=" + logged, "from=1000&to=1026")) {
                 String resource = "measurements/" + run.id() + "/application?" + range;
                 HttpResponse<String> shared = ask(resource).join();

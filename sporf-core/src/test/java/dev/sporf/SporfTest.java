@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogReader;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.Identity;
@@ -24,10 +25,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The epoch loop's thread, and starting and stopping, with swtpm where a TPM matters. */
+@Tag("slow")
 class SporfTest {
     @TempDir
     Path directory;
@@ -198,7 +201,7 @@ class SporfTest {
             Attestation sealed = Seal.read(wire.json(header(wire.get("/api/x"), "X-Attest-URL")))
                     .epoch()
                     .attestation();
-            long count = sealed.applicationCount();
+            long count = sealed.log(LogName.APPLICATION).count();
 
             var entry = wire.get(
                     "/sporf/v1/measurements/" + sealed.run() + "/application?from=" + (count - 1) + "&to=" + count);

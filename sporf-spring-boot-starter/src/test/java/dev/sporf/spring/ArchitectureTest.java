@@ -1,7 +1,5 @@
 package dev.sporf.spring;
 
-import org.junit.jupiter.params.provider.FieldSource;
-import java.util.List;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -13,10 +11,12 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** The arrows between modules and packages. It lives here because only the starter's tests see every module. */
 class ArchitectureTest {
@@ -26,7 +26,8 @@ class ArchitectureTest {
     private static final String STARTER = "dev.sporf.spring..";
 
     /** From the bottom up. Each may use those before it. */
-    private static final List<String> SPINE = List.of("protocol", "machine", "key", "epoch", "signing", "servlet");
+    private static final List<String> SPINE =
+            List.of("protocol", "settings", "machine", "key", "epoch", "signing", "servlet");
 
     private static final List<String> FEATURES = List.of("paper", "guard", "statics", "fleet", "daemon");
 
@@ -107,7 +108,8 @@ class ArchitectureTest {
         for (String feature : FEATURES) {
             noClasses()
                     .that()
-                    .resideInAnyPackage(packages(FEATURES.stream().filter(f -> !f.equals(feature) && !f.equals("daemon"))))
+                    .resideInAnyPackage(
+                            packages(FEATURES.stream().filter(f -> !f.equals(feature) && !f.equals("daemon"))))
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(packages(Stream.of(feature)))

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sporf.Sporf;
 import dev.sporf.SubjectResolver;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.testing.Chromium;
 import dev.sporf.testing.TestData;
 import dev.sporf.timeserver.TimeServer;
@@ -178,12 +179,18 @@ final class BrowserApp implements AutoCloseable {
     /** Enters made-up code in the application log, and waits until a quote holds it. */
     void measure(String prefix, int entries) throws Exception {
         Sporf sporf = app.context().getBean(Sporf.class);
-        long before = app.identity().epoch().attestation().applicationCount();
+        long before =
+                app.identity().epoch().attestation().log(LogName.APPLICATION).count();
         for (int entry = 0; entry < entries; entry++) {
             sporf.measure(prefix + entry, new byte[] {1});
         }
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> app.identity().epoch().attestation().applicationCount() >= before + entries);
+                .until(() -> app.identity()
+                                .epoch()
+                                .attestation()
+                                .log(LogName.APPLICATION)
+                                .count()
+                        >= before + entries);
     }
 
     @Override

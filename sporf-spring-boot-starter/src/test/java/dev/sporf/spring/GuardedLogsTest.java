@@ -6,12 +6,14 @@ import static org.awaitility.Awaitility.await;
 import dev.sporf.testing.Redis;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Logs that are behind the application's login reach nobody else through a cache or a store. */
+@Tag("slow")
 class GuardedLogsTest {
     @TempDir
     Path directory;

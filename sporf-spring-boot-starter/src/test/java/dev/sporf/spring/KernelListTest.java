@@ -45,12 +45,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** From the kernel's list to a client's verdict, with swtpm, Tomcat and the Java client. */
+@Tag("slow")
 class KernelListTest {
     private static final LogEntry JAVA = entry("/usr/bin/java");
     private static final int MANY = 100_000;
@@ -95,7 +97,7 @@ class KernelListTest {
         for (int i = 0; i < 3; i++) {
             assertSealed(client);
         }
-        assertThat(attestation().imaCount().orElseThrow()).isGreaterThanOrEqualTo(2 + 2L * growth);
+        assertThat(attestation().count(LogName.IMA).orElseThrow()).isGreaterThanOrEqualTo(2 + 2L * growth);
 
         kernel.measure(List.of(entry("/tmp/unknown")));
         assertNotAllowed(client, "/tmp/unknown");
@@ -196,7 +198,7 @@ class KernelListTest {
     private void awaitRunWith(long count) throws Exception {
         provokeAQuote();
         await().pollInterval(Duration.ofMillis(20))
-                .until(() -> attestation().imaCount().orElseThrow() == count
+                .until(() -> attestation().count(LogName.IMA).orElseThrow() == count
                         && server.sporf().status().isSigning());
     }
 

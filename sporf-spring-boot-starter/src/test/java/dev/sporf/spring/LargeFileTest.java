@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Value;
@@ -30,6 +31,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** A Spring application that publishes a file and is its own mirror, and an nginx that serves other bytes. */
+@Tag("slow")
 class LargeFileTest {
     private static final int BLOCK = 256 << 10;
     private static final byte[] CONTENT = new byte[12 * BLOCK + 1];

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sporf.SporfTopic;
 import dev.sporf.TestDaemon;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.Lease;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.testing.Redis;
@@ -25,6 +26,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +36,7 @@ import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
 /** The same controllers and the same verifier, with the keys in a daemon. */
 @Timeout(90)
+@Tag("slow")
 class ProcessIsolationTest {
     @TempDir
     Path directory;
@@ -75,7 +78,12 @@ class ProcessIsolationTest {
             SporfClient client = SporfClient.of(Policy.trustOnFirstUse(app.url("")));
 
             assertThat(sealed(client, app, "/signed").measured()).isEqualTo(Measured.KERNEL);
-            assertThat(app.identity().epoch().attestation().applicationCount()).isZero();
+            assertThat(app.identity()
+                            .epoch()
+                            .attestation()
+                            .log(LogName.APPLICATION)
+                            .count())
+                    .isZero();
             assertThat(app.get("/sporf/v1/measurements/"
                                     + app.identity().epoch().attestation().run() + "/ima?from=0&to=1")
                             .body())

@@ -9,6 +9,7 @@ import dev.sporf.SporfSettings;
 import dev.sporf.SubjectResolver;
 import dev.sporf.internal.protocol.enrolment.Offer;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.Sha256;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +40,7 @@ import org.springframework.core.env.Environment;
 
 /** Each property, by its effect on a running application. */
 @ExtendWith(OutputCaptureExtension.class)
+@Tag("slow")
 class PropertiesTest {
     @TempDir
     Path directory;
@@ -113,7 +116,7 @@ class PropertiesTest {
 
                 assertThat(identity.software()).isFalse();
                 assertThat(identity.timeSoftware()).isTrue();
-                assertThat(identity.epoch().attestation().imaCount()).hasValue(1);
+                assertThat(identity.epoch().attestation().count(LogName.IMA)).hasValue(1);
             }
         }
     }

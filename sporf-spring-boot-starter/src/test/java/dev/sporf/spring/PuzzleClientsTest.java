@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,7 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.client.RestClient;
 
 /** Each client, against an application and a time server that set a puzzle wherever they can. */
+@Tag("slow")
 class PuzzleClientsTest {
     private static final String SAMPLES_POLICY =
             "default-src 'none'; script-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.Sporf;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.verifier.Policy;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +39,7 @@ import org.springframework.boot.actuate.health.Status;
 
 /** {@code sporf.store=redis}, on a real Redis. The tests that damage it come last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("slow")
 class RedisTest {
     private static final int CLIENTS = 4;
     private static final int BATCH = 8;
@@ -214,7 +217,8 @@ class RedisTest {
     }
 
     private static String applicationLog(Attestation of) {
-        return "/sporf/v1/measurements/" + of.run() + "/application?from=0&to=" + of.applicationCount();
+        return "/sporf/v1/measurements/" + of.run() + "/application?from=0&to="
+                + of.log(LogName.APPLICATION).count();
     }
 
     private static HttpRequest request(String target) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.Bean;
 
 /** sporf.js, in an application that has a context path and turns everyone away. */
+@Tag("slow")
 class ScriptsTest {
     private static final Path SOURCES = TestData.root().resolve("sporf-verifier/src/main/js");
     private static final String BASE = "/shop/sporf/v1/";

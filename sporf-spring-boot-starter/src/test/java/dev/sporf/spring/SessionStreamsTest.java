@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +49,7 @@ import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
 /** A stream ends with its session, whoever keeps that. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("slow")
 class SessionStreamsTest {
     private static final String CONTEXT = "SPRING_SECURITY_CONTEXT";
     private static final List<String> ROUTES = List.of("/topic", "/unsigned-topic", "/emitter");

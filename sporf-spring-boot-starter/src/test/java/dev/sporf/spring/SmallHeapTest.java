@@ -34,6 +34,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -48,6 +49,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 @ParameterizedClass(name = "{0}")
 @ValueSource(strings = {"tomcat", "jetty"})
+@Tag("slow")
 class SmallHeapTest {
     private static final int LOAD = Integer.getInteger("sporf.test.load", 1);
     private static final long MB = 1 << 20;

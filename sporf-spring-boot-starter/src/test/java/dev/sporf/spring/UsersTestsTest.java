@@ -23,6 +23,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -53,6 +54,7 @@ import org.springframework.web.server.ResponseStatusException;
 /** The kinds of test that users have, on a controller that has gained the annotation. */
 @ContextConfiguration(classes = UsersTestsTest.Bank.class)
 @TestPropertySource(properties = {"sporf.state-dir=target/sporf", "sporf.proofs.linger=0", "server.address=127.0.0.1"})
+@Tag("slow")
 class UsersTestsTest {
     @Configuration(proxyBeanMethods = false)
     @EnableAutoConfiguration

@@ -31,8 +31,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class TimePuzzlesTest {
     private static final String QUERY = "?nonce=" + Hash.ZERO;
     private static final HttpClient HTTP =

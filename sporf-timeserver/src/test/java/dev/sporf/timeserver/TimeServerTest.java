@@ -10,9 +10,11 @@ import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.testing.Swtpm;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class TimeServerTest {
     @Test
     void aClientFollowsItThroughATpmResetAndARestart(@TempDir Path directory) throws Exception {
@@ -34,7 +36,10 @@ class TimeServerTest {
             TimeReading reading = client.read();
             assertThat(reading.logs().get(LogName.APPLICATION).count())
                     .isPositive()
-                    .isEqualTo(reading.time().attestation().applicationCount());
+                    .isEqualTo(reading.time()
+                            .attestation()
+                            .log(LogName.APPLICATION)
+                            .count());
         }
     }
 

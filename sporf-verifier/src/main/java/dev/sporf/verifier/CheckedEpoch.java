@@ -7,7 +7,7 @@ import dev.sporf.internal.protocol.quote.QuoteInfo;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.internal.appraisal.ReplayedLog;
+import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.Machine;
 import java.time.Duration;
@@ -22,7 +22,7 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
             "Check this machine's clock and the time server's; if both are right, something old was replayed";
 
     /** A machine whose attestation has passed, and the logs that were appraised. */
-    record Party(Machine machine, RunId run, QuoteInfo quote, Map<LogName, ReplayedLog> logs) {
+    record Party(Machine machine, RunId run, QuoteInfo quote, Map<LogName, AppraisedLog> logs) {
         boolean isSameRunAs(Party other) {
             return machine.key().equals(other.machine.key())
                     && run.equals(other.run)
@@ -89,7 +89,7 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
     }
 
     /** Adds the logs that a receipt needs for this epoch, unless a longer one is there. */
-    void addLogsTo(Map<RunId, Map<LogName, ReplayedLog>> runs) {
+    void addLogsTo(Map<RunId, Map<LogName, AppraisedLog>> runs) {
         for (Party party : List.of(web, clock)) {
             party.logs()
                     .forEach((name, log) -> runs.computeIfAbsent(party.run(), run -> new EnumMap<>(LogName.class))

@@ -10,9 +10,9 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.Appraisal;
+import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.appraisal.LogCheck;
-import dev.sporf.verifier.internal.appraisal.ReplayedLog;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import java.util.EnumMap;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 record EpochCheck(Policy policy) {
     /** Gives a log as far as its claim counts, or as far as it goes. */
     interface Logs<E extends Exception> {
-        ReplayedLog get(LogCheck wanted) throws E;
+        AppraisedLog get(LogCheck wanted) throws E;
     }
 
     /** With the logs that a receipt holds. */
@@ -48,11 +48,11 @@ record EpochCheck(Policy policy) {
             Role role, Attestation attestation, Hash qualifyingData, Logs<E> source) throws RejectedException, E {
         Appraisal appraisal = Appraisal.of(policy.document(), role, attestation, qualifyingData);
         requireNone(appraisal.findings().stream());
-        Map<LogName, ReplayedLog> logs = new EnumMap<>(LogName.class);
+        Map<LogName, AppraisedLog> logs = new EnumMap<>(LogName.class);
         for (LogCheck check : appraisal.logs()) {
             LogName name = check.claim().name();
             try {
-                ReplayedLog log = source.get(check);
+                AppraisedLog log = source.get(check);
                 requireNone(check.findings(log));
                 logs.put(name, log);
             } catch (MalformedException e) {

@@ -15,7 +15,7 @@ import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.internal.appraisal.ReplayedLog;
+import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Response;
 import java.io.IOException;
@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Everything needed to verify one exchange off-line. To have read one is not to have verified it: see {@link
@@ -84,9 +85,7 @@ public final class Receipt {
     }
 
     static Receipt of(SignedExchange signed, ProvedKey key, Optional<ProvedSeal> seal) {
-        Map<RunId, Map<LogName, ReplayedLog>> logs = new LinkedHashMap<>();
-        key.epoch().addLogsTo(logs);
-        seal.ifPresent(proved -> proved.epoch().addLogsTo(logs));
+
         JsonObject json = new JsonObject()
                 .put("version", VERSION)
                 .put(
@@ -98,21 +97,18 @@ public final class Receipt {
                 .put("response", signed.responseToKeep().toJson())
                 .put("keyProof", key.proof().toJson())
                 .putIfPresent(
-                        "seal", seal.map(proved -> proved.proof().toJson()).orElse(null))
-                .put("measurements", encode(logs));
-        return new Receipt(new String(Json.writeIndented(json), UTF_8) + "\n");
+                        "seal", seal.map(proved -> proved.proof().toJson()).orElse(null));
+        return withLogs(json, Stream.concat(Stream.of(key.epoch()), seal.map(ProvedSeal::epoch).stream()));
     }
 
     static Receipt ofStatic(Request request, Response response, StaticProof proof, CheckedEpoch epoch) {
-        Map<RunId, Map<LogName, ReplayedLog>> logs = new LinkedHashMap<>();
-        epoch.addLogsTo(logs);
+
         JsonObject json = new JsonObject()
                 .put("version", VERSION)
                 .put("request", request.toJson())
                 .put("response", response.toJson())
-                .put(STATIC_PROOF, proof.toJson())
-                .put("measurements", encode(logs));
-        return new Receipt(new String(Json.writeIndented(json), UTF_8) + "\n");
+                .put(STATIC_PROOF, proof.toJson());
+        return withLogs(json, Stream.of(epoch));
     }
 
     /** Writes the file whole or not at all. It holds the response's body, so only its owner can read it. */
@@ -161,13 +157,15 @@ public final class Receipt {
                 .orElseGet(() -> new byte[0]);
     }
 
-    private static JsonObject encode(Map<RunId, Map<LogName, ReplayedLog>> runs) {
-        JsonObject json = new JsonObject();
+    private static Receipt withLogs(JsonObject json, Stream<CheckedEpoch> epochs) {
+        Map<RunId, Map<LogName, AppraisedLog>> runs = new LinkedHashMap<>();
+        epochs.forEachOrdered(epoch -> epoch.addLogsTo(runs));
+        JsonObject measurements = new JsonObject();
         runs.forEach((run, logs) -> {
             JsonObject ofRun = new JsonObject();
-            logs.forEach((name, log) -> ofRun.put(name.toString(), log.encoded()));
-            json.put(run.hex(), ofRun);
+            logs.forEach((name, log) -> ofRun.put(name.toString(), log.replay().encoded()));
+            measurements.put(run.hex(), ofRun);
         });
-        return json;
+        return new Receipt(new String(Json.writeIndented(json.put("measurements", measurements)), UTF_8) + "\n");
     }
 }

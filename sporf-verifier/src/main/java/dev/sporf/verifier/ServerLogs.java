@@ -5,9 +5,9 @@ import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import dev.sporf.verifier.internal.appraisal.LogCheck;
-import dev.sporf.verifier.internal.appraisal.ReplayedLog;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
@@ -20,20 +20,20 @@ final class ServerLogs {
     /** With the role, since one key may be enrolled in both with different baselines. */
     private record Name(Hash machine, Role role, RunId run, LogName log) {}
 
-    private final Cache<Name, ReplayedLog> logs =
+    private final Cache<Name, AppraisedLog> logs =
             new Cache<>(KEPT_BYTES, log -> log.replay().weight());
     private final Turns<Name> turns = new Turns<>();
 
-    ReplayedLog replay(LogCheck wanted, ProofClient resources, Deadline deadline) throws FetchException {
+    AppraisedLog replay(LogCheck wanted, ProofClient resources, Deadline deadline) throws FetchException {
         LogClaim claim = wanted.claim();
         Name name = new Name(wanted.machine().key().machine(), wanted.machine().role(), wanted.run(), claim.name());
-        ReplayedLog known = logs.find(name).orElseGet(() -> new ReplayedLog(wanted.baseline()));
+        AppraisedLog known = logs.find(name).orElseGet(() -> new AppraisedLog(wanted.baseline()));
         if (known.count() >= claim.count()) {
             return known;
         }
         try (Turns<Name>.Turn turn = turns.take(name, deadline)) {
             known = logs.find(name).orElse(known);
-            ReplayedLog log = known.extendedTo(resources.log(wanted.run(), claim, known.replay(), deadline));
+            AppraisedLog log = known.extendedTo(resources.log(wanted.run(), claim, known.replay(), deadline));
             if (claim.isMetBy(log.replay())) {
                 logs.put(name, log); // Only what a quote vouches for is kept.
             }

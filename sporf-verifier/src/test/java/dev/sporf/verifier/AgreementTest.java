@@ -21,11 +21,14 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** sporf.js and the Java verifier give one verdict on every input. {@link ReceiptBuilder} adds each step's receipts. */
 @PropertyDefaults(tries = 300, shrinking = ShrinkingMode.OFF)
+@Tag("slow")
+@net.jqwik.api.Tag("slow")
 class AgreementTest {
     private static final String POLICY = read(Vectors.DIRECTORY.resolve("policy.json"));
     private static final String RECEIPT = read(Vectors.receipt("post-with-location"));

@@ -8,9 +8,9 @@ import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.appraisal.Appraisal;
+import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.appraisal.LogCheck;
-import dev.sporf.verifier.internal.appraisal.ReplayedLog;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -71,7 +71,7 @@ class AppraisalTest {
                 Appraisal.of(site.policy().document(), Role.WEB, epoch.attestation(), epoch.qualifyingData());
         List<Finding> findings = new ArrayList<>(appraisal.findings());
         for (LogCheck check : appraisal.logs()) {
-            ReplayedLog log = check.appraise(LogReplay.EMPTY);
+            AppraisedLog log = check.appraise(LogReplay.EMPTY);
             List<LogEntry> entries = switch (check.claim().name()) {
                 case IMA -> web.ima;
                 case APPLICATION -> web.application;

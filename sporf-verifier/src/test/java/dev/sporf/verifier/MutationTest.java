@@ -11,8 +11,11 @@ import java.util.Random;
 import java.util.regex.Pattern;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Tag;
 
 /** However a receipt is damaged, verification ends in a verdict, and what passes is what was signed. */
+@Tag("slow")
+@net.jqwik.api.Tag("slow")
 class MutationTest {
     private static final Verifier VERIFIER = Verifier.of(Vectors.policy());
     private static final String RECEIPT = Vectors.text("receipts/post-with-location.json");

@@ -10,10 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the tests of sporf.js that are written for node:test. */
+@Tag("slow")
 class NodeTestsTest {
     private static final Path DIRECTORY = TestData.root().resolve("sporf-verifier/src/test/js");
 

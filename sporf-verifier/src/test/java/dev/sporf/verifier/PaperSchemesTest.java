@@ -35,6 +35,7 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The client against the real filter, under the paper's schemes. */
 @Timeout(60)
+@Tag("slow")
 class PaperSchemesTest {
     private static final HttpClient PLAIN = HttpClient.newHttpClient();
     private static final String SCHEME = "ghr-dl2-1024";

@@ -6,10 +6,12 @@ import dev.sporf.testing.NodeJs;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestServer;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Our signatures are ordinary RFC 9421 ones, which other people's code verifies. */
+@Tag("slow")
 class PeerLibraryTest {
     @Test
     void npmsHttpMessageSignaturesAcceptsOursAndNoticesAChange(@TempDir Path directory) throws Exception {

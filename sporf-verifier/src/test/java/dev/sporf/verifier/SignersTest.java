@@ -31,12 +31,15 @@ import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.pkcs.RSAPublicKey;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Signers and releases, in Java and in sporf.js. */
 @PropertyDefaults(tries = 60, shrinking = ShrinkingMode.OFF)
+@Tag("slow")
+@net.jqwik.api.Tag("slow")
 class SignersTest {
     private static final Path VECTORS = Vectors.DIRECTORY.resolve("baselines");
     private static final List<KeyPair> KEYS = List.of(

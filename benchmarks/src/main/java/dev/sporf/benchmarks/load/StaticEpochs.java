@@ -3,7 +3,7 @@ package dev.sporf.benchmarks.load;
 import dev.sporf.benchmarks.micro.EpochBenchmark;
 import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.epoch.KeySchedule;
-import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.LocalSigner;
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.key.MemoryProtection;
@@ -37,7 +37,7 @@ final class StaticEpochs {
             home -> new KeySchedule(P256Scheme.open(new PoolSettings(1, 64, true), MemoryProtection.IF_NATIVE), home),
             List.of(content),
             new ProofStore(256L << 20, 1),
-            new Signer(MINUTE, System::nanoTime),
+            new LocalSigner(MINUTE, System::nanoTime),
             new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE));
 
     private StaticEpochs(int files) throws IOException {

@@ -2,7 +2,7 @@ package dev.sporf.benchmarks.micro;
 
 import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.epoch.KeySchedule;
-import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.LocalSigner;
 import dev.sporf.internal.epoch.Timing;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.key.MemoryProtection;
@@ -40,7 +40,7 @@ public class EpochBenchmark {
     public int responsesPerEpoch;
 
     private final String lines = "x".repeat(200);
-    private final Signer signer = new Signer(MINUTE, System::nanoTime);
+    private final LocalSigner signer = new LocalSigner(MINUTE, System::nanoTime);
     private final EpochMaker epochs = new EpochMaker(
             home -> new KeySchedule(
                     P256Scheme.open(new PoolSettings(1, 2 * RESPONSES, true), MemoryProtection.IF_NATIVE), home),

@@ -31,7 +31,7 @@ public final class EpochMaker {
     private final Function<RunKeys.Home, RunKeys> newKeys;
     private final List<LeafSource> leafSources;
     private final ProofStore store;
-    private final Signer signer;
+    private final LocalSigner signer;
     private final Timing timing;
     private final LongSupplier nanoTime;
     private final RestoreSigns host;
@@ -48,7 +48,7 @@ public final class EpochMaker {
             Function<RunKeys.Home, RunKeys> newKeys,
             List<LeafSource> leafSources,
             ProofStore store,
-            Signer signer,
+            LocalSigner signer,
             Timing timing) {
         this(newKeys, leafSources, store, signer, timing, System::nanoTime, RestoreSigns.real());
     }
@@ -57,7 +57,7 @@ public final class EpochMaker {
             Function<RunKeys.Home, RunKeys> newKeys,
             List<LeafSource> leafSources,
             ProofStore store,
-            Signer signer,
+            LocalSigner signer,
             Timing timing,
             LongSupplier nanoTime,
             RestoreSigns host) {
@@ -158,7 +158,7 @@ public final class EpochMaker {
         return run != null && run.keys().awaitsQuote();
     }
 
-    Signer signer() {
+    LocalSigner signer() {
         return signer;
     }
 

@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets a signed request in only if its response can be proved, and counts the requests inside so a stop can drain. */
 public final class Gate {
-    private final Signatory signer;
+    private final Signer signer;
     private final AtomicInteger inside = new AtomicInteger();
     private final LongAdder refused = new LongAdder();
     private volatile boolean open;
 
-    public Gate(Signatory signer) {
+    public Gate(Signer signer) {
         this.signer = signer;
     }
 

@@ -7,6 +7,7 @@ import dev.sporf.internal.epoch.resource.Proofs;
 import dev.sporf.internal.epoch.resource.Question;
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.ProofStore;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogRange;
 import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.internal.protocol.proof.KeyId;
@@ -31,7 +32,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The other nodes, as this one knows them through the shared store. */
-public final class Fleet implements Proofs {
+public final class Fleet {
     private static final Logger log = LoggerFactory.getLogger(Fleet.class);
 
     // Verifiers give a request for a key proof or a log ten seconds.
@@ -77,26 +78,35 @@ public final class Fleet implements Proofs {
         return watched.trouble();
     }
 
-    /** Answers for a key, a seal or a log of another node's run. */
-    @Override
-    public Pending find(Question question) throws NoProofException {
-        if (question.resource() instanceof Resource.OfLog entries) {
-            LogRange range = entries.range();
-            if (range.to() - range.from() > MAX_LOG_ENTRIES) {
-                throw new MalformedException("ask for at most " + MAX_LOG_ENTRIES + " entries of another node's log");
+    /** Answers for the keys, seals and logs that this node's store lacks, and passes the rest on. */
+    public Proofs before(Proofs rest, ProofStore own) {
+        return question -> {
+            Resource resource = question.resource();
+            if (resource instanceof Resource.OfKey key && !own.has(key.id().run())) {
+                KeyId id = key.id();
+                requirePlace(question);
+                return search(id.run(), lookup -> lookup.keyProof(id.number()), found -> Answer.json(found.toJson()));
+            } else if (resource instanceof Resource.OfSeal seal && !own.has(seal.run())) {
+                List<Long> leaves = seal.leaves();
+                requirePlace(question);
+                return search(seal.run(), lookup -> lookup.seal(leaves), found -> Answer.json(found.toJson()));
+            } else if (resource instanceof Resource.OfLog entries
+                    && !own.has(entries.run())
+                    && !own.has(entries.run(), entries.name(), entries.range())) {
+                return entries(entries.run(), entries.name(), entries.range());
             }
-            return search(
-                    entries.run(),
-                    lookup -> lookup.measurements(entries.name(), range),
-                    bytes -> new Answer(200, Answer.Form.SHARED_ENTRIES, new Answer.Whole(bytes)));
-        } else if (question.resource() instanceof Resource.OfSeal seal) {
-            List<Long> leaves = seal.leaves();
-            requirePlace(question);
-            return search(seal.run(), lookup -> lookup.seal(leaves), found -> Answer.json(found.toJson()));
+            return rest.find(question);
+        };
+    }
+
+    private Pending entries(RunId run, LogName name, LogRange range) throws NoProofException {
+        if (range.to() - range.from() > MAX_LOG_ENTRIES) {
+            throw new MalformedException("ask for at most " + MAX_LOG_ENTRIES + " entries of another node's log");
         }
-        KeyId key = ((Resource.OfKey) question.resource()).id();
-        requirePlace(question);
-        return search(key.run(), lookup -> lookup.keyProof(key.number()), found -> Answer.json(found.toJson()));
+        return search(
+                run,
+                lookup -> lookup.measurements(name, range),
+                bytes -> new Answer(200, Answer.Form.SHARED_ENTRIES, new Answer.Whole(bytes)));
     }
 
     private static void requirePlace(Question question) throws NoProofException {

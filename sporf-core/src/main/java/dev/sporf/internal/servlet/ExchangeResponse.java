@@ -5,6 +5,7 @@ import dev.sporf.internal.servlet.ExchangeState.Event;
 import dev.sporf.internal.servlet.ExchangeState.Phase;
 import dev.sporf.internal.servlet.body.HeldBody;
 import dev.sporf.internal.servlet.container.Redirect;
+import dev.sporf.internal.servlet.stream.SignedStream;
 import dev.sporf.internal.signing.FieldText;
 import dev.sporf.internal.signing.RequestFacts;
 import jakarta.servlet.DispatcherType;

@@ -7,6 +7,7 @@ import dev.sporf.internal.servlet.ExchangeState.Event;
 import dev.sporf.internal.servlet.ExchangeState.Phase;
 import dev.sporf.internal.servlet.body.HeldBody;
 import dev.sporf.internal.servlet.body.Spool;
+import dev.sporf.internal.servlet.stream.SignedStream;
 import dev.sporf.internal.signing.FieldText;
 import dev.sporf.internal.signing.RequestFacts;
 import dev.sporf.internal.signing.StreamHead;

@@ -1,8 +1,9 @@
 package dev.sporf.internal.servlet;
 
 import dev.sporf.internal.epoch.Gate;
-import dev.sporf.internal.epoch.Signatory;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.servlet.body.BodyLimits;
+import dev.sporf.internal.servlet.stream.OpenStreams;
 import dev.sporf.internal.signing.FailurePolicy;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.function.Function;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Signing(
         Gate gate,
         Admission admission,
-        Signatory signer,
+        Signer signer,
         AllowedOrigins origins,
         OpenStreams streams,
         PublicUrl publicUrl,

@@ -1,5 +1,6 @@
 package dev.sporf.internal.servlet;
 
+import dev.sporf.internal.servlet.stream.SignedStream;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;

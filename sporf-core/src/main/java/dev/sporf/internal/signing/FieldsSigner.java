@@ -3,8 +3,8 @@ package dev.sporf.internal.signing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sporf.internal.epoch.Reservation;
-import dev.sporf.internal.epoch.Signatory;
-import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.epoch.SignedResponse;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.http.SignedFields;
 import dev.sporf.internal.protocol.http.Tag;
 import java.time.Duration;
@@ -21,7 +21,7 @@ final class FieldsSigner {
     private FieldsSigner() {}
 
     /** Adds it if the client asked. Call it last: a field that is set later is not covered. */
-    static void addIfAsked(Signatory signer, RequestFacts request, ResponseHead head, Signed first) {
+    static void addIfAsked(Signer signer, RequestFacts request, ResponseHead head, SignedResponse first) {
         RequestBinding binding = request.fieldsBinding();
         if (binding == null) {
             return;
@@ -34,7 +34,7 @@ final class FieldsSigner {
                 .distinct()
                 .toList()
                 .forEach(name -> cover(base, head, name));
-        Signed signed = signer.sign(base.lines(), base.components(), Tag.FIELDS, Reservation.NONE, PATIENCE);
+        SignedResponse signed = signer.sign(base.lines(), base.components(), Tag.FIELDS, Reservation.NONE, PATIENCE);
         if (signed == null) {
             // The verifier that asked rejects the response.
             FailurePolicy.logUnsignable(request, "no key was live for the signature of its fields");

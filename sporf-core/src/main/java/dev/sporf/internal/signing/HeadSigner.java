@@ -1,8 +1,8 @@
 package dev.sporf.internal.signing;
 
 import dev.sporf.internal.epoch.Reservation;
-import dev.sporf.internal.epoch.Signatory;
-import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.epoch.SignedResponse;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.http.Tag;
 import dev.sporf.internal.protocol.stream.StreamField;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param reservation the key that was kept for the request
  */
 public record HeadSigner(
-        Signatory signer, RequestFacts request, @Nullable String subject, Reservation reservation) {
+        Signer signer, RequestFacts request, @Nullable String subject, Reservation reservation) {
     /**
      * Signs the head of a response whose body is known.
      *
@@ -31,16 +31,16 @@ public record HeadSigner(
     /** Signs the head of a stream, whose blocks are still to come. Returns null if no key is live. */
     public @Nullable StreamHead signStream(ResponseHead head, StreamField field) {
         StreamHead.keepFlowing(head::set);
-        Signed signed = sign(head, null, field.serialize(), Duration.ZERO);
+        SignedResponse signed = sign(head, null, field.serialize(), Duration.ZERO);
         return signed == null ? null : new StreamHead(signer, field.id(), signed.base(), signed.run());
     }
 
-    private @Nullable Signed sign(
+    private @Nullable SignedResponse sign(
             ResponseHead head, @Nullable String digest, @Nullable String stream, Duration patience) {
         ResponseFields.prepare(head, request, subject);
         SignatureBase base = SignatureBase.of(request, head, digest, stream);
         Tag tag = stream == null ? Tag.RESPONSE : Tag.STREAM;
-        Signed signed = signer.sign(base.lines(), base.components(), tag, reservation, patience);
+        SignedResponse signed = signer.sign(base.lines(), base.components(), tag, reservation, patience);
         if (signed == null) {
             return null;
         }

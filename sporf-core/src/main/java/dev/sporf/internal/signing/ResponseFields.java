@@ -1,6 +1,6 @@
 package dev.sporf.internal.signing;
 
-import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.http.PercentEncoding;
 import dev.sporf.internal.protocol.http.Protocol;
@@ -55,7 +55,7 @@ public final class ResponseFields {
     }
 
     /** Added, not set: the application may have signatures of its own, under other labels. */
-    static void addSignature(ResponseHead head, String label, Signed signed) {
+    static void addSignature(ResponseHead head, String label, SignedResponse signed) {
         head.add(Protocol.SIGNATURE_INPUT, label + "=" + signed.parameters());
         head.add(Protocol.SIGNATURE, label + "=:" + signed.signatureBase64() + ":");
     }

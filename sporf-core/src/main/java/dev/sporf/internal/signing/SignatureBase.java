@@ -1,6 +1,6 @@
 package dev.sporf.internal.signing;
 
-import dev.sporf.internal.epoch.Signed;
+import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.http.Protocol;
 import java.util.StringJoiner;
@@ -40,7 +40,7 @@ final class SignatureBase {
     }
 
     /** The start of the second signature's base, which ties it to the first and to the verifier that asked. */
-    static SignatureBase boundTo(Signed first, RequestFacts request) {
+    static SignatureBase boundTo(SignedResponse first, RequestFacts request) {
         SignatureBase base = new SignatureBase();
         base.cover("\"signature-input\";key=\"sporf\"", first.parameters());
         base.cover("\"signature\";key=\"sporf\"", ":" + first.signatureBase64() + ":");

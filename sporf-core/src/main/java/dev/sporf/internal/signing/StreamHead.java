@@ -1,7 +1,7 @@
 package dev.sporf.internal.signing;
 
-import dev.sporf.internal.epoch.Signatory;
 import dev.sporf.internal.epoch.SignedEvent;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.stream.Block;
 import dev.sporf.internal.protocol.stream.BlockBase;
 import dev.sporf.internal.protocol.wire.Bytes;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param base the hash of the head's signature base
  * @param run the only run whose keys may sign this stream
  */
-public record StreamHead(Signatory signer, Bytes id, Hash base, RunId run) {
+public record StreamHead(Signer signer, Bytes id, Hash base, RunId run) {
     private static final Bytes NO_CONTENT = Bytes.of(new byte[0]);
 
     /** An event that waits in a cache or in nginx's buffer goes stale. */

@@ -92,7 +92,7 @@ class EpochMakerTest {
         rig.quote();
         rig.wallClockSkewMillis.set(3_600_000);
         rig.passAndQuote(200);
-        Signed signed = rig.sign();
+        SignedResponse signed = rig.sign();
         rig.quote();
 
         assertThat(signed.parameters()).contains(";created=" + (start + 200));
@@ -129,7 +129,7 @@ class EpochMakerTest {
     void aResponseWithoutAKeyWaitsForTheNextEpoch() throws Exception {
         rig.quote();
         rig.pass(200);
-        CompletableFuture<Signed> signed = new CompletableFuture<>();
+        CompletableFuture<SignedResponse> signed = new CompletableFuture<>();
         Thread handler = new Thread(() -> signed.complete(rig.signer.sign(Rig.LINES, "()", Duration.ofMinutes(1))));
         handler.start();
         await().until(() -> handler.getState() == Thread.State.TIMED_WAITING);
@@ -141,7 +141,7 @@ class EpochMakerTest {
     @Test
     void anyLaterEpochSealsAResponse() throws Exception {
         rig.quote();
-        Signed signed = rig.sign();
+        SignedResponse signed = rig.sign();
         CompletableFuture<Boolean> held = rig.store.awaitSeal(signed.run(), List.of(signed.leaf()));
         assertThat(held).isNotDone();
 
@@ -163,7 +163,7 @@ class EpochMakerTest {
     @Test
     void placesToWaitAreBoundedAndGivenBack() throws Exception {
         rig.quote();
-        Signed signed = rig.sign();
+        SignedResponse signed = rig.sign();
         List<Long> leaf = List.of(signed.leaf());
         CompletableFuture<Boolean> first = rig.store.awaitSeal(signed.run(), leaf);
         assertThat(rig.store.awaitSeal(signed.run(), leaf)).isNotDone();
@@ -178,7 +178,7 @@ class EpochMakerTest {
     @Test
     void aSealIsKeptForTheRetention() throws Exception {
         rig.quote();
-        Signed signed = rig.sign();
+        SignedResponse signed = rig.sign();
         rig.quote();
         rig.passAndQuote(60);
         assertThat(rig.seal(signed).leaves()).hasSize(1);
@@ -192,7 +192,7 @@ class EpochMakerTest {
     @Test
     void aKeyOutlastsTheMemoryCapUntilItsEndPlusTheRetention() throws Exception {
         rig.quote();
-        Signed first = rig.sign();
+        SignedResponse first = rig.sign();
         IntStream.range(0, 1000).forEach(i -> rig.sign());
         rig.quote();
         assertRefused(410, () -> rig.seal(first));
@@ -216,9 +216,9 @@ class EpochMakerTest {
     void aTpmResetOrRestartBeginsANewRun(long resets, long restarts) throws Exception {
         rig.tpm.setCounts(0, 0);
         rig.quote();
-        Signed sealed = rig.sign();
+        SignedResponse sealed = rig.sign();
         rig.quote();
-        Signed unsealed = rig.sign();
+        SignedResponse unsealed = rig.sign();
         CompletableFuture<Boolean> held = rig.store.awaitSeal(unsealed.run(), List.of(unsealed.leaf()));
 
         rig.tpm.setCounts(resets, restarts);

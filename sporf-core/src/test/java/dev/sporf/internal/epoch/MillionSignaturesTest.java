@@ -19,8 +19,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class MillionSignaturesTest {
     private static final int SIGNATURES = 1_000_000;
     private static final int THREADS = 8;
@@ -66,7 +68,7 @@ class MillionSignaturesTest {
 
     private boolean signUntilDone(Rig rig) throws Exception {
         for (int i = next.getAndIncrement(); i < SIGNATURES; i = next.getAndIncrement()) {
-            Signed signed = rig.signer.sign(Rig.LINES, "()", Duration.ofMinutes(1));
+            SignedResponse signed = rig.signer.sign(Rig.LINES, "()", Duration.ofMinutes(1));
             byte[] signature = Base64.getDecoder().decode(signed.signatureBase64());
             rs[i] = ByteBuffer.wrap(signature).getLong();
             if (i % 5000 == 0) {

@@ -51,7 +51,7 @@ class OneTimeKeysTest {
 
     @Test
     void eachResponseHasAKeyOfItsOwnThatWasQuotedBefore() throws Exception {
-        List<Signed> all = spend(POOL);
+        List<SignedResponse> all = spend(POOL);
 
         assertThat(all.stream().map(this::provedKey)).doesNotHaveDuplicates();
         assertThat(all.get(0).parameters()).doesNotContain("alg=");
@@ -92,7 +92,7 @@ class OneTimeKeysTest {
         }
         assertThat(rig.epochs.retainsResponses()).isFalse();
 
-        Signed signed = rig.sign();
+        SignedResponse signed = rig.sign();
         provedKey(signed);
         KeyId newest = Rig.keyOf(signed);
         assertThat(newest.number()).isGreaterThan(30 * POOL);
@@ -153,11 +153,11 @@ class OneTimeKeysTest {
     @Test
     void aReservationThatOutlivesItsRunIsExchanged() throws Exception {
         Reservation reserved = reserve(null);
-        Signed before = rig.sign();
+        SignedResponse before = rig.sign();
         rig.tpm.setCounts(7, 0);
         rig.quote();
 
-        Signed after = sign(reserved);
+        SignedResponse after = sign(reserved);
         assertThat(after.run()).isNotEqualTo(before.run());
         provedKey(after);
         provedKey(before);
@@ -166,7 +166,7 @@ class OneTimeKeysTest {
     @Test
     void aFinishedResponseWaitsForTheNextEpochsKeys() throws Exception {
         spend(POOL);
-        CompletableFuture<Signed> waiting =
+        CompletableFuture<SignedResponse> waiting =
                 CompletableFuture.supplyAsync(() -> rig.signer.sign(Rig.LINES, "()", Duration.ofSeconds(50)));
         awaitNewKey();
         assertThat(waiting).isNotDone();
@@ -238,13 +238,13 @@ class OneTimeKeysTest {
         return rig.signer.reserve(() -> lease, true);
     }
 
-    private Signed sign(Reservation reserved) {
+    private SignedResponse sign(Reservation reserved) {
         assertThat(reserved).isNotNull();
         return rig.signer.sign(Rig.LINES, "()", Tag.RESPONSE, reserved, Duration.ZERO);
     }
 
-    private List<Signed> spend(int count) {
-        List<Signed> signed = new ArrayList<>();
+    private List<SignedResponse> spend(int count) {
+        List<SignedResponse> signed = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             signed.add(sign(reserve(null)));
         }
@@ -252,7 +252,7 @@ class OneTimeKeysTest {
     }
 
     /** Checks the response as a verifier would, and returns its verification key. */
-    private Bytes provedKey(Signed signed) {
+    private Bytes provedKey(SignedResponse signed) {
         KeyProof proof;
         try {
             proof = rig.store.keyProof(Rig.keyOf(signed));

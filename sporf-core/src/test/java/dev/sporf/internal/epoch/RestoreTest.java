@@ -51,7 +51,7 @@ class RestoreTest {
     @ParameterizedTest
     @MethodSource("signsThatSignersSee")
     void noSignatureGetsOutAfter(String words, Sign sign) throws Exception {
-        Signed before = begin(new Rig(1 << 20, 4));
+        SignedResponse before = begin(new Rig(1 << 20, 4));
 
         sign.show(rig.host);
         assertThat(rig.sign()).isNull();
@@ -65,7 +65,7 @@ class RestoreTest {
     @ParameterizedTest
     @MethodSource("signsThatTheLoopSees")
     void theNextQuoteEndsTheRunAfter(String words, Sign sign) throws Exception {
-        Signed before = begin(new Rig(1 << 20, 4));
+        SignedResponse before = begin(new Rig(1 << 20, 4));
 
         sign.show(rig.host);
         rig.quote();
@@ -78,7 +78,7 @@ class RestoreTest {
 
     @Test
     void aStepOfTheAttestedTimeEndsTheRun() throws Exception {
-        Signed before = begin(new Rig(1 << 20, 4));
+        SignedResponse before = begin(new Rig(1 << 20, 4));
 
         rig.wallClockSkewMillis.set(-60_000);
         rig.passAndQuote(1);
@@ -89,7 +89,7 @@ class RestoreTest {
 
     @Test
     void thePapersSchemesGetANewLongTermKeyToo() throws Exception {
-        Signed before =
+        SignedResponse before =
                 begin(new Rig(1 << 20, new StockSettings(PAPERS, 1, 4, 100, Duration.ZERO, 0, TestKeys::generate)));
 
         rig.host.setVmclock(0, 1);
@@ -100,7 +100,7 @@ class RestoreTest {
 
     @Test
     void aFailingTpmDelaysTheLastSealsAndLosesNone() throws Exception {
-        Signed before = begin(new Rig(1 << 20, 4));
+        SignedResponse before = begin(new Rig(1 << 20, 4));
         rig.host.setVmclock(0, 1);
         rig.tpm.setFailing(true);
 
@@ -117,7 +117,7 @@ class RestoreTest {
     void aLeapSecondAPauseAndAMigrationAreNoSigns() throws Exception {
         rig = new Rig(1 << 20, 4);
         rig.host.setVmclock(1, 1);
-        Signed before = begin(rig);
+        SignedResponse before = begin(rig);
 
         rig.host.wallStepMillis.set(-1_000);
         rig.host.missedMillis.set(-60_000);
@@ -127,13 +127,13 @@ class RestoreTest {
         assertThat(rig.sign().run()).isEqualTo(before.run());
     }
 
-    private Signed begin(Rig made) throws IOException {
+    private SignedResponse begin(Rig made) throws IOException {
         rig = made;
         rig.quote();
         return rig.sign();
     }
 
-    private void assertNewRunAfter(Signed before, String words) throws Exception {
+    private void assertNewRunAfter(SignedResponse before, String words) throws Exception {
         assertThat(rig.sign().run()).isNotEqualTo(before.run());
         assertThat(rig.seal(before).leaves()).hasSize(1);
         assertThat(rig.epochs.disruptions()).anyMatch(upset -> upset.contains(words) && upset.contains("new run"));

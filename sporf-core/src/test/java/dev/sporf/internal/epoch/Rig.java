@@ -38,7 +38,7 @@ final class Rig implements AutoCloseable {
     final TestSigns host = new TestSigns();
     final TestQuoter tpm = new TestQuoter();
     final TestQuoter timeTpm = new TestQuoter();
-    final Signer signer = new Signer(Duration.ofSeconds(20), nanos::get);
+    final LocalSigner signer = new LocalSigner(Duration.ofSeconds(20), nanos::get);
     final Gate gate = new Gate(signer);
     final StaticContent staticContent = new StaticContent();
     final ProofStore store;
@@ -68,11 +68,11 @@ final class Rig implements AutoCloseable {
         gate.open();
     }
 
-    static KeyId keyOf(Signed signed) {
+    static KeyId keyOf(SignedResponse signed) {
         return KeyId.parse(signed.parameters().replaceFirst(".*keyid=\"([^\"]+)\".*", "$1"));
     }
 
-    static byte[] baseOf(Signed signed) {
+    static byte[] baseOf(SignedResponse signed) {
         return (LINES + "\"@signature-params\": " + signed.parameters()).getBytes(US_ASCII);
     }
 
@@ -89,11 +89,11 @@ final class Rig implements AutoCloseable {
         quote();
     }
 
-    Signed sign() {
+    SignedResponse sign() {
         return signer.sign(LINES, "(\"@status\")", Duration.ZERO);
     }
 
-    Seal seal(Signed signed) throws NoProofException {
+    Seal seal(SignedResponse signed) throws NoProofException {
         return store.seal(signed.run(), List.of(signed.leaf()));
     }
 

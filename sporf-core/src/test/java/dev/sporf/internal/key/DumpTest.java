@@ -18,10 +18,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Searches the heap dump and the kernel's core dump of a {@link KeyHolder} for its secrets. */
+@Tag("slow")
 class DumpTest {
     private static final List<String> SMALL_JVM = List.of(
             "-Xmx16m",

@@ -11,12 +11,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Holds the vector kernels against libcrypto, through {@code src/test/c/kernel_check.c}. */
+@Tag("slow")
 class KernelTest {
     private static final Path MAIN = TestData.root().resolve("sporf-core/src/main/c");
     private static final Path TEST = TestData.root().resolve("sporf-core/src/test/c");

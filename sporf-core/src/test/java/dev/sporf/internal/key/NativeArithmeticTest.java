@@ -22,10 +22,12 @@ import org.bouncycastle.crypto.ec.CustomNamedCurves;
 import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.util.BigIntegers;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Holds the C against BigInteger, through {@code src/test/c/driver.c}. */
+@Tag("slow")
 class NativeArithmeticTest {
     private static final BigInteger N = CustomNamedCurves.getByName("secp256r1").getN();
     private static final BigInteger P =

@@ -41,14 +41,14 @@ class AttesterTest {
             Attester attester = new Attester(new BusyHost(list), application, ima);
             Attestation attestation = attester.attest(run, "label", PAYLOAD);
 
-            assertThat(attestation.applicationCount()).isEqualTo(1);
+            assertThat(attestation.log(LogName.APPLICATION).count()).isEqualTo(1);
             assertThat(attestation.applicationHead()).isEqualTo(head);
             assertThat(QuoteInfo.parse(attestation.quote().attest())
                             .qualifyingData()
                             .toArray())
                     .isEqualTo(Attestation.qualifyingData("label", run, head, PAYLOAD)
                             .bytes());
-            assertThat(attestation.imaCount()).hasValue(1);
+            assertThat(attestation.count(LogName.IMA)).hasValue(1);
             assertThat(attestation.machine())
                     .isEqualTo(Sha256.of(attester.attestationKey().toArray()));
             assertThat(attester.logs().get(LogName.IMA).count()).isEqualTo(2);
@@ -59,7 +59,7 @@ class AttesterTest {
     void aHostWithoutImaAttestsNoSuchLog(@TempDir Path folder) throws IOException {
         Attester attester = new Attester(new BusyHost(Files.createFile(folder.resolve("list"))), application, null);
 
-        assertThat(attester.attest(run, "label", PAYLOAD).imaCount()).isEmpty();
+        assertThat(attester.attest(run, "label", PAYLOAD).count(LogName.IMA)).isEmpty();
         assertThat(attester.logs().get(LogName.IMA).count()).isZero();
     }
 

@@ -3,7 +3,7 @@ package dev.sporf.spring.autoconfigure;
 import dev.sporf.Sporf;
 import dev.sporf.SporfFilter;
 import dev.sporf.SubjectResolver;
-import dev.sporf.internal.servlet.BodyListener;
+import dev.sporf.internal.servlet.body.BodyListener;
 import jakarta.servlet.MultipartConfigElement;
 import jakarta.servlet.ServletRequestListener;
 import org.springframework.beans.factory.ObjectProvider;

@@ -1,7 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.Sporf;
-import dev.sporf.internal.servlet.ProofResources;
+import dev.sporf.internal.servlet.Routes;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
 import org.apache.catalina.Container;
@@ -64,7 +64,7 @@ final class TomcatConfiguration {
 
         @Override
         public void invoke(Request request, Response response) throws IOException, ServletException {
-            if (context.equals(request.getContext()) && ProofResources.isFor(request)) {
+            if (context.equals(request.getContext()) && Routes.isForProofs(request)) {
                 request.setRequestedSessionId(null);
             }
             getNext().invoke(request, response);

@@ -19,10 +19,12 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The pool, the places to wait and the proofs' memory each run out. */
+@Tag("slow")
 class CapacityFaultsTest {
     private static final int CROWD = 10_000;
     private static final int PLACES = 1_000;

@@ -21,6 +21,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
@@ -28,6 +29,7 @@ import org.openqa.selenium.interactions.Actions;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Two people in two Chromiums, on one server with the demo profile. */
+@Tag("slow")
 class ImBrowserTest {
     private static final String SEALED = ".message[data-sporf=sealed]";
     private static final String PROVISIONAL = ".message[data-sporf=provisional]";

@@ -8,10 +8,12 @@ import dev.sporf.samples.common.RunningSample;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The first release's jar wrote the database, under no profile. Dora signed up, and labelled a message of Alice's. */
+@Tag("slow")
 class ReleasedDatabaseTest {
     @Test
     void itOpensWholeAndItsDemoAccountsWorkOnlyUnderTheProfile(@TempDir Path directory) throws IOException {

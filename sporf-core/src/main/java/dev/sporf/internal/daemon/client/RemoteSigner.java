@@ -8,10 +8,10 @@ import dev.sporf.internal.daemon.link.Readiness;
 import dev.sporf.internal.daemon.link.ReserveRequest;
 import dev.sporf.internal.daemon.link.SignRequest;
 import dev.sporf.internal.daemon.link.Signatures;
+import dev.sporf.internal.epoch.LocalSigner;
 import dev.sporf.internal.epoch.Reservation;
-import dev.sporf.internal.epoch.Signatory;
-import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.epoch.SignedEvent;
+import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.http.Tag;
 import dev.sporf.internal.protocol.stream.BlockBase;
@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Has the daemon sign. */
-public final class RemoteSigner implements Signatory {
+public final class RemoteSigner implements Signer {
     private static final Logger log = LoggerFactory.getLogger(RemoteSigner.class);
 
     private static final Duration LOOK_AGAIN = Duration.ofMillis(20);
@@ -73,7 +73,7 @@ public final class RemoteSigner implements Signatory {
     @Override
     public String staleness() {
         return daemon.attached() != null && daemon.readiness() == Readiness.STALE
-                ? Signer.STALENESS
+                ? LocalSigner.STALENESS
                 : "The daemon that signs for this server is not running, or does not answer.";
     }
 
@@ -90,7 +90,8 @@ public final class RemoteSigner implements Signatory {
 
     /** Within its patience, a response outlasts a restart of the daemon. */
     @Override
-    public @Nullable Signed sign(String lines, String components, Tag tag, Reservation reserved, Duration patience) {
+    public @Nullable SignedResponse sign(
+            String lines, String components, Tag tag, Reservation reserved, Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
         Duration left = patience;
         do {

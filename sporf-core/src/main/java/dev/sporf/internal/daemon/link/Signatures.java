@@ -1,7 +1,7 @@
 package dev.sporf.internal.daemon.link;
 
-import dev.sporf.internal.epoch.Signed;
 import dev.sporf.internal.epoch.SignedEvent;
+import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.RunId;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Signatures {
     private Signatures() {}
 
-    public static byte[] ofResponse(@Nullable Signed signed) {
+    public static byte[] ofResponse(@Nullable SignedResponse signed) {
         Payload out = new Payload().flag(signed != null);
         if (signed != null) {
             out.latin1(signed.parameters()).latin1(signed.signatureBase64());
@@ -21,9 +21,9 @@ public final class Signatures {
         return out.toArray();
     }
 
-    public static Optional<Signed> readResponse(Cursor reply) {
+    public static Optional<SignedResponse> readResponse(Cursor reply) {
         return reply.optional(
-                in -> new Signed(in.latin1(), in.latin1(), new RunId(in.latin1()), in.number(), in.hash()));
+                in -> new SignedResponse(in.latin1(), in.latin1(), new RunId(in.latin1()), in.number(), in.hash()));
     }
 
     public static byte[] ofBlock(@Nullable SignedEvent signed) {

@@ -38,7 +38,8 @@ final class ProofHandler implements CallHandler {
         this.sharing = sharing;
         this.relay = store.map(name -> new RelayedStore(name, connection)).orElse(null);
         this.fleet = Optional.ofNullable(relay).map(sharing::fleetFor);
-        this.proofs = new StoredProofs(services.store(), fleet.orElse(null), services.signer(), services.enrolment());
+        Proofs own = new StoredProofs(services.store(), services.signer(), services.enrolment());
+        this.proofs = fleet.map(others -> others.before(own, services.store())).orElse(own);
         this.statics = new StaticHandler(services.signer(), services.store());
     }
 

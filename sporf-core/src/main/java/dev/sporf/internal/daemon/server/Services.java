@@ -1,7 +1,7 @@
 package dev.sporf.internal.daemon.server;
 
+import dev.sporf.internal.epoch.LocalSigner;
 import dev.sporf.internal.epoch.LoopStatus;
-import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.fleet.Lifetimes;
 import dev.sporf.internal.machine.root.EnrolmentService;
@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 public record Services(
         String scheme,
         Duration maxKeyWait,
-        Signer signer,
+        LocalSigner signer,
         ProofStore store,
         int maxWaiting,
         Lifetimes sharedLifetimes,

@@ -8,9 +8,9 @@ import dev.sporf.internal.daemon.link.Readiness;
 import dev.sporf.internal.daemon.link.ReserveRequest;
 import dev.sporf.internal.daemon.link.SignRequest;
 import dev.sporf.internal.daemon.link.Signatures;
+import dev.sporf.internal.epoch.LocalSigner;
 import dev.sporf.internal.epoch.Reservation;
-import dev.sporf.internal.epoch.Signed;
-import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ final class SigningHandler implements CallHandler {
     private static final Duration MAX_PATIENCE = Duration.ofSeconds(5);
 
     private final Services services;
-    private final Signer signer;
+    private final LocalSigner signer;
     private final ClientSocket connection;
     private final BooleanSupplier stopping;
     private final Map<Integer, Reservation> reservations = new HashMap<>();
@@ -80,7 +80,7 @@ final class SigningHandler implements CallHandler {
     private @Nullable Frame sign(Frame frame, SignRequest request) {
         // The paper's schemes are slow enough to want every core, and their stock has a queue of its own.
         if (!services.isStocked()) {
-            Signed signed = sign(request, Duration.ZERO);
+            SignedResponse signed = sign(request, Duration.ZERO);
             if (signed != null || request.patience().isZero()) {
                 return frame.reply(Signatures.ofResponse(signed));
             }
@@ -93,7 +93,7 @@ final class SigningHandler implements CallHandler {
                 () -> frame.reply(Signatures.ofResponse(sign(request, Duration.ZERO))));
     }
 
-    private @Nullable Signed sign(SignRequest request, Duration patience) {
+    private @Nullable SignedResponse sign(SignRequest request, Duration patience) {
         Reservation reserved = request.reservation().map(this::reservation).orElse(Reservation.NONE);
         return signer.sign(request.lines(), request.components(), request.tag(), reserved, patience);
     }

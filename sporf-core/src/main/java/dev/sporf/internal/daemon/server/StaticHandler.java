@@ -2,7 +2,7 @@ package dev.sporf.internal.daemon.server;
 
 import dev.sporf.internal.daemon.link.Frame;
 import dev.sporf.internal.daemon.link.StaticRequest;
-import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.LocalSigner;
 import dev.sporf.internal.epoch.resource.Pending;
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.ProofStore;
@@ -14,11 +14,11 @@ import java.util.concurrent.TimeUnit;
 
 /** Enters one connection's static trees, one at a time. The files and their paths stay in the application. */
 final class StaticHandler {
-    private final Signer signer;
+    private final LocalSigner signer;
     private final ProofStore store;
     private final Semaphore turn = new Semaphore(1);
 
-    StaticHandler(Signer signer, ProofStore store) {
+    StaticHandler(LocalSigner signer, ProofStore store) {
         this.signer = signer;
         this.store = store;
     }
@@ -29,7 +29,7 @@ final class StaticHandler {
             return frame.refusal("another static tree waits for its epoch");
         }
         try {
-            Signer.FreshEpoch epoch = signer.freshEpoch().orElse(null);
+            LocalSigner.FreshEpoch epoch = signer.freshEpoch().orElse(null);
             if (epoch == null) {
                 return frame.refusal("no quote is fresh");
             }

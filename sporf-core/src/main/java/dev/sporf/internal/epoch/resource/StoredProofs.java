@@ -1,6 +1,6 @@
 package dev.sporf.internal.epoch.resource;
 
-import dev.sporf.internal.epoch.Signer;
+import dev.sporf.internal.epoch.LocalSigner;
 import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.machine.root.EnrolmentService;
@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Answers from this process's store. */
 public final class StoredProofs implements Proofs {
@@ -23,15 +22,11 @@ public final class StoredProofs implements Proofs {
             "Enrolment is off. Start the server with a TPM and sporf.enrolment.enabled=true.";
 
     private final ProofStore store;
-    private final @Nullable Proofs others;
-    private final Signer signer;
+    private final LocalSigner signer;
     private final Supplier<Optional<EnrolmentService>> enrolment;
 
-    /** @param others answers for the runs of other nodes */
-    public StoredProofs(
-            ProofStore store, @Nullable Proofs others, Signer signer, Supplier<Optional<EnrolmentService>> enrolment) {
+    public StoredProofs(ProofStore store, LocalSigner signer, Supplier<Optional<EnrolmentService>> enrolment) {
         this.store = store;
-        this.others = others;
         this.signer = signer;
         this.enrolment = enrolment;
     }
@@ -39,9 +34,7 @@ public final class StoredProofs implements Proofs {
     @Override
     public Pending find(Question question) throws NoProofException {
         Resource resource = question.resource();
-        if (others != null && isElsewhere(resource)) {
-            return others.find(question);
-        } else if (resource instanceof Resource.OfSeal seal) {
+        if (resource instanceof Resource.OfSeal seal) {
             return seal(seal.run(), seal.leaves(), question.query().mayWait());
         } else if (resource instanceof Resource.OfKey key) {
             return Pending.of(keyProof(key.id(), question));
@@ -59,14 +52,6 @@ public final class StoredProofs implements Proofs {
         }
         throw NoProofException.unknown("The resources here are identity, keys, leases, seals, static, measurements"
                 + " (of the logs ima and application) and enrolment.");
-    }
-
-    private boolean isElsewhere(Resource resource) {
-        return (resource instanceof Resource.OfKey key && !store.has(key.id().run()))
-                || (resource instanceof Resource.OfSeal seal && !store.has(seal.run()))
-                || (resource instanceof Resource.OfLog log
-                        && !store.has(log.run())
-                        && !store.has(log.run(), log.name(), log.range()));
     }
 
     private Answer keyProof(KeyId id, Question question) throws NoProofException {

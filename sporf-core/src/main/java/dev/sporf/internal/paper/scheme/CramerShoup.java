@@ -2,7 +2,6 @@ package dev.sporf.internal.paper.scheme;
 
 import static dev.sporf.internal.paper.scheme.FixedFields.require;
 
-import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import org.bouncycastle.util.BigIntegers;
@@ -15,11 +14,11 @@ record CramerShoup(Profile profile) implements ManyTimesScheme {
     }
 
     @Override
-    public Signer generate(Factors factors) {
+    public SchemeSigner generate(Factors factors) {
         BigInteger n = factors.modulus();
         Key key = new Key(
                 n, Numbers.randomSquare(n), Numbers.randomSquare(n), Numbers.randomPrime(profile.exponentBits()));
-        return new Signer() {
+        return new SchemeSigner() {
             @Override
             public byte[] publicKey() {
                 return key.encoded();

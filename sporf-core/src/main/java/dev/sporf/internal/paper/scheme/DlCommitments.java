@@ -2,7 +2,6 @@ package dev.sporf.internal.paper.scheme;
 
 import static dev.sporf.internal.paper.scheme.FixedFields.require;
 
-import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -18,7 +17,7 @@ record DlCommitments<E>(Group<E> group, int trapdoors) implements OneTimeScheme 
     }
 
     @Override
-    public Signer generate(Keeper keeper) {
+    public SchemeSigner generate(Keeper keeper) {
         return new Trapdoors(keeper);
     }
 
@@ -38,7 +37,7 @@ record DlCommitments<E>(Group<E> group, int trapdoors) implements OneTimeScheme 
         };
     }
 
-    private final class Trapdoors implements Signer {
+    private final class Trapdoors implements SchemeSigner {
         private final Scalars scalars = new Scalars(group.order());
         private final Keeper keeper;
         /** {@code 1/x1} and {@code x2}. Drawing the first in place of {@code x1} leaves the on-line step no inversion. */

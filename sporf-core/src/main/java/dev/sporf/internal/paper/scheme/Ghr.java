@@ -2,7 +2,6 @@ package dev.sporf.internal.paper.scheme;
 
 import static dev.sporf.internal.paper.scheme.FixedFields.require;
 
-import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -17,10 +16,10 @@ record Ghr(Profile profile) implements ManyTimesScheme {
     }
 
     @Override
-    public Signer generate(Factors factors) {
+    public SchemeSigner generate(Factors factors) {
         BigInteger n = factors.modulus();
         BigInteger y = Numbers.randomSquare(n);
-        return new Signer() {
+        return new SchemeSigner() {
             @Override
             public byte[] publicKey() {
                 return Mgf.enc(Numbers.bytes(n), Numbers.residue(y, n));

@@ -2,7 +2,6 @@ package dev.sporf.internal.paper.scheme;
 
 import static dev.sporf.internal.paper.scheme.FixedFields.require;
 
-import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.wire.KernelRandom;
 import dev.sporf.internal.protocol.wire.Mgf;
 import java.util.Arrays;
@@ -20,7 +19,7 @@ record HashChains(Profile profile) implements OneTimeScheme {
     }
 
     @Override
-    public Signer generate(Keeper keeper) {
+    public SchemeSigner generate(Keeper keeper) {
         return new ChainSigner(keeper);
     }
 
@@ -76,7 +75,7 @@ record HashChains(Profile profile) implements OneTimeScheme {
     }
 
     /** A one-time secret is {@code id} and then the starts of the chains. */
-    private final class ChainSigner implements Signer {
+    private final class ChainSigner implements SchemeSigner {
         private final Keeper keeper;
 
         ChainSigner(Keeper keeper) {

@@ -15,8 +15,8 @@ public final class LongTermKey implements AutoCloseable {
     private final String engine;
     private final Factors factors;
     private final Keeper keeper;
-    private final ManyTimesScheme.Signer manyTimes;
-    private final OneTimeScheme.Signer oneTime;
+    private final ManyTimesScheme.SchemeSigner manyTimes;
+    private final OneTimeScheme.SchemeSigner oneTime;
     /** Every verification key, up to its {@code C}. */
     private final byte[] sharedFields;
 

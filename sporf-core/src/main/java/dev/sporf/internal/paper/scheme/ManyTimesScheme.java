@@ -6,12 +6,12 @@ interface ManyTimesScheme {
     int signatureLength();
 
     /** The signer uses the factors, and the caller closes them. */
-    Signer generate(Factors factors);
+    SchemeSigner generate(Factors factors);
 
     /** Reads this scheme's fields of a public key. */
     Verifier read(FixedFields publicKey);
 
-    interface Signer {
+    interface SchemeSigner {
         /** Its fields, each with its length. */
         byte[] publicKey();
 

@@ -5,7 +5,7 @@ interface OneTimeScheme {
     /** The bytes of {@code pi}. */
     int signatureLength();
 
-    Signer generate(Keeper keeper);
+    SchemeSigner generate(Keeper keeper);
 
     /** Reads this scheme's fields of a public key, and then {@code C} from {@code vk}. */
     Verifier read(FixedFields publicKey, FixedFields vk);
@@ -21,7 +21,7 @@ interface OneTimeScheme {
         }
     }
 
-    interface Signer {
+    interface SchemeSigner {
         /** Its fields, each with its length. */
         byte[] publicKey();
 

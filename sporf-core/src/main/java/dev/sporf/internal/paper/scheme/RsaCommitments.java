@@ -4,7 +4,6 @@ import static dev.sporf.internal.paper.scheme.FixedFields.require;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 
-import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -18,7 +17,7 @@ record RsaCommitments(Profile profile, int trapdoors) implements OneTimeScheme {
     }
 
     @Override
-    public Signer generate(Keeper keeper) {
+    public SchemeSigner generate(Keeper keeper) {
         BigInteger e = Numbers.randomPrime(profile.exponentBits());
         return new Trapdoors(keeper, keeper.newModulus(profile.modulusBits(), e), e);
     }
@@ -39,7 +38,7 @@ record RsaCommitments(Profile profile, int trapdoors) implements OneTimeScheme {
         };
     }
 
-    private final class Trapdoors implements Signer {
+    private final class Trapdoors implements SchemeSigner {
         private final Keeper keeper;
         private final BigInteger n;
         private final BigInteger e;

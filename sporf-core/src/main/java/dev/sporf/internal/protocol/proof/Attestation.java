@@ -75,14 +75,6 @@ public record Attestation(Hash machine, RunId run, Quote quote, Map<LogName, Log
         return logs.containsKey(name) ? OptionalLong.of(log(name).count()) : OptionalLong.empty();
     }
 
-    public OptionalLong imaCount() {
-        return count(LogName.IMA);
-    }
-
-    public long applicationCount() {
-        return log(LogName.APPLICATION).count();
-    }
-
     /** The head that the quote's qualifying data binds. */
     public Hash applicationHead() {
         return log(LogName.APPLICATION).head().orElseThrow();

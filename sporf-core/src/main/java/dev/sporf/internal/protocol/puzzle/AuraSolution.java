@@ -1,6 +1,7 @@
 package dev.sporf.internal.protocol.puzzle;
 
 import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Mgf;
 import java.security.SecureRandom;
 
 /** Aura's puzzle: {@code H_256("aura", tag, nonce, clientNonce, X)} starts with {@code Q} zero bits. */
@@ -34,7 +35,7 @@ public record AuraSolution(Challenge challenge, Bytes clientNonce, long x) imple
 
     @Override
     public String field() {
-        return challenge.field() + ", " + PuzzleFields.member(KEY, Enc.of(clientNonce.toArray(), Enc.u64(x)));
+        return challenge.field() + ", " + PuzzleFields.member(KEY, Mgf.enc(clientNonce.toArray(), Enc.u64(x)));
     }
 
     // The tag stands for Aura's client identity: it is the server's name for the request.

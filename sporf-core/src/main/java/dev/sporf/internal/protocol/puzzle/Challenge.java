@@ -2,6 +2,7 @@ package dev.sporf.internal.protocol.puzzle;
 
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Mgf;
 
 /**
  * {@code Z}: what a server asks of one request. Only the server can check the tag, which ties it to that request.
@@ -54,6 +55,6 @@ public record Challenge(Bytes nonce, long expiry, int bits, long slack, Bytes ta
     }
 
     byte[] encode() {
-        return Enc.of(nonce.toArray(), Enc.u64(expiry), new byte[] {(byte) bits}, Enc.u64(slack), tag.toArray());
+        return Mgf.enc(nonce.toArray(), Enc.u64(expiry), new byte[] {(byte) bits}, Enc.u64(slack), tag.toArray());
     }
 }

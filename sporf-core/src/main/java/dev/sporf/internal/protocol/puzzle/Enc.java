@@ -3,17 +3,12 @@ package dev.sporf.internal.protocol.puzzle;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.internal.protocol.wire.Mgf;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 
 /** Writes and reads the fields of a puzzle's messages, each with its length before it. */
 final class Enc {
     private Enc() {}
-
-    static byte[] of(byte[]... fields) {
-        return Mgf.enc(fields);
-    }
 
     /** Splits what must be exactly the fields of these lengths. */
     static byte[][] split(byte[] encoded, String what, int... lengths) {

@@ -1,6 +1,7 @@
 package dev.sporf.internal.protocol.puzzle;
 
 import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Mgf;
 import dev.sporf.internal.protocol.wire.Sha256;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -39,7 +40,7 @@ public record FvdsSolution(Challenge challenge, Bytes modulus, long x, FvdsSigna
 
     @Override
     public String field() {
-        byte[] encoded = Enc.of(
+        byte[] encoded = Mgf.enc(
                 modulus.toArray(),
                 Enc.u64(x),
                 new byte[] {(byte) signature.e()},

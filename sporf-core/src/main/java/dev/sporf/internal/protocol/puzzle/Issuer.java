@@ -1,6 +1,7 @@
 package dev.sporf.internal.protocol.puzzle;
 
 import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Mgf;
 import dev.sporf.internal.protocol.wire.Sha256;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -28,7 +29,7 @@ public final class Issuer {
 
     /** What a challenge is tied to. The last two are null if the request has none, or if it is safe to repeat. */
     public static byte[] clientId(PuzzleTarget target, @Nullable String nonce, @Nullable String contentDigest) {
-        return Enc.of(
+        return Mgf.enc(
                 target.encode(),
                 PuzzleTarget.wire(nonce == null ? "" : nonce),
                 PuzzleTarget.wire(contentDigest == null ? "" : contentDigest));
@@ -53,7 +54,7 @@ public final class Issuer {
     private byte[] tag(byte[] clientId, byte[] nonce, long expiry, int bits, long slack) {
         try {
             Mac mac = (Mac) keyed.clone();
-            return mac.doFinal(Enc.of(clientId, nonce, Enc.u64(expiry), new byte[] {(byte) bits}, Enc.u64(slack)));
+            return mac.doFinal(Mgf.enc(clientId, nonce, Enc.u64(expiry), new byte[] {(byte) bits}, Enc.u64(slack)));
         } catch (CloneNotSupportedException e) {
             throw new IllegalStateException("This provider's " + HMAC + " cannot be cloned", e);
         }

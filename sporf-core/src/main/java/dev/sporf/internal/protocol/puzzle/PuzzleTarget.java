@@ -2,6 +2,8 @@ package dev.sporf.internal.protocol.puzzle;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.sporf.internal.protocol.wire.Mgf;
+
 /**
  * The request that an FVDS signature is for, in the components of a response's signature.
  *
@@ -11,7 +13,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
  */
 public record PuzzleTarget(String method, String authority, String path, String query) {
     byte[] encode() {
-        return Enc.of(wire(method), wire(authority), wire(path), wire(query));
+        return Mgf.enc(wire(method), wire(authority), wire(path), wire(query));
     }
 
     static byte[] wire(String text) {

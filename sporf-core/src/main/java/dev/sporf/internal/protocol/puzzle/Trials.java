@@ -1,5 +1,6 @@
 package dev.sporf.internal.protocol.puzzle;
 
+import dev.sporf.internal.protocol.wire.Mgf;
 import dev.sporf.internal.protocol.wire.Sha256;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -12,7 +13,7 @@ final class Trials {
     private final MessageDigest prefix = Sha256.newDigest();
 
     Trials(byte[]... fields) {
-        prefix.update(Enc.of(fields));
+        prefix.update(Mgf.enc(fields));
     }
 
     byte[] hash(long x) {

@@ -1,14 +1,17 @@
 package dev.sporf.internal.servlet.topic;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.protocol.stream.StreamField;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Encoder;
 import dev.sporf.internal.protocol.wire.RunId;
-import dev.sporf.internal.servlet.OpenStreams;
 import dev.sporf.internal.servlet.ServletExchange;
 import dev.sporf.internal.servlet.container.Containers;
+import dev.sporf.internal.servlet.stream.OpenStreams;
 import dev.sporf.internal.servlet.stream.SessionWatch;
 import dev.sporf.internal.servlet.stream.StreamThreads;
+import dev.sporf.internal.settings.Settings;
 import dev.sporf.internal.signing.StreamHead;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
@@ -128,7 +131,7 @@ final class Subscription implements OpenStreams.Stream, WriteListener, AsyncList
 
     Duration heartbeat() {
         return exchange == null
-                ? OpenStreams.DEFAULT_HEARTBEAT
+                ? requireNonNull(Settings.HEARTBEAT.fallback())
                 : exchange.streams().heartbeat();
     }
 

@@ -7,6 +7,7 @@ import dev.sporf.internal.machine.Attester;
 import dev.sporf.internal.protocol.log.ClassPathElement;
 import dev.sporf.internal.protocol.log.CodeDigest;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.testing.TestQuoter;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -32,6 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a quote covers when the class path changes under a real class loader. */
 @EnabledOnOs(OS.LINUX)
 @Timeout(60)
+@Tag("slow")
 class ChangingCodeTest {
     private final Path folder;
     private final Path classes;
@@ -339,7 +342,8 @@ class ChangingCodeTest {
         int before = quoted;
         quoted = Math.toIntExact(new Attester(new TestQuoter(), log, null)
                 .attest(RunId.random(), "label", new byte[0])
-                .applicationCount());
+                .log(LogName.APPLICATION)
+                .count());
         return Logs.entries(log.served()).subList(before, quoted);
     }
 

@@ -18,11 +18,13 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
 
 /** Starts real JVMs, which print their application logs. */
+@Tag("slow")
 class ProcessCodeTest {
     private static final String PRINTER = LogPrinter.class.getName();
     private static final String PRINTER_FILE = PRINTER.replace('.', '/') + ".class";

@@ -81,7 +81,7 @@ class LongTermKeyTest {
     /** Without the checksum, anyone could sign a greater digest by hashing the chains further. */
     @Test
     void aChecksumChainGoesBackWhenADigitGoesOn() {
-        OneTimeScheme.Signer signer = new HashChains(Profile.PAPER).generate(new JavaKeeper());
+        OneTimeScheme.SchemeSigner signer = new HashChains(Profile.PAPER).generate(new JavaKeeper());
         byte[] secret = signer.commit().secret;
         byte[] greatest = new byte[20];
         Arrays.fill(greatest, (byte) 0xff);

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sporf.internal.protocol.wire.Bytes;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each fault must be refused by its own check, so none can hide behind a later one. */
+@Tag("slow")
 class RangeChecksTest {
     /** The default profile is slow, so there each part of a scheme is tried in one pairing only. */
     static Stream<SchemeName> names() {

@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 /** Attestation step 4 for one log, of a machine whose quote has verified. */
 public record LogCheck(Machine machine, RunId run, LogClaim claim, LogBaseline baseline) {
     /** Holds a log to this baseline, from its first entry. */
-    public ReplayedLog appraise(LogReplay replay) {
-        return new ReplayedLog(baseline).extendedTo(replay);
+    public AppraisedLog appraise(LogReplay replay) {
+        return new AppraisedLog(baseline).extendedTo(replay);
     }
 
     /** In the protocol's order, and lazily. The entries of a log that was not quoted are not judged. */
-    public Stream<Finding> findings(ReplayedLog log) {
+    public Stream<Finding> findings(AppraisedLog log) {
         Optional<String> mismatch = claim.mismatch(log.replay());
         if (mismatch.isPresent()) {
             return Stream.of(new Finding.LogMismatch(machine, claim, mismatch.get()));

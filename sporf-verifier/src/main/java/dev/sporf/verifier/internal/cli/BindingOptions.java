@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.SporfClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,12 +23,12 @@ final class BindingOptions {
             description = "A request header that a proxy of yours adds, changes or drops. Repeatable.")
     List<String> exempt = new ArrayList<>();
 
-    void configure(SporfClient.Builder client) {
+    SporfClient.Builder settings(Policy policy) {
         if (anySubject && subject != null) {
             throw Failure.usage("give --subject or --any-subject, not both");
         }
         try {
-            client.anySubject(anySubject).exemptFields(exempt.toArray(String[]::new));
+            return SporfClient.builder(policy).anySubject(anySubject).exemptFields(exempt.toArray(String[]::new));
         } catch (IllegalArgumentException e) {
             throw new Failure(Exit.USAGE, "--exempt: " + Text.printable(String.valueOf(e.getMessage())), e);
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.verifier.Reason;
+import dev.sporf.verifier.Verdict;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Optional;
@@ -29,6 +30,14 @@ record Console(InputStream in, PrintStream out, PrintStream err, boolean termina
     /** JSON is UTF-8 whatever the locale. */
     void json(String line) {
         out.writeBytes((line + "\n").getBytes(UTF_8));
+    }
+
+    void verdict(Verdict verdict, boolean asJson) {
+        if (asJson) {
+            json(verdict.toJson());
+        } else {
+            err.println(verdict);
+        }
     }
 
     /** On a terminal, what follows a body starts on a line of its own. */

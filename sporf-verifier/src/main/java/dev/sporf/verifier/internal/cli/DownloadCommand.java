@@ -1,6 +1,5 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.AttestedFile;
 import dev.sporf.verifier.FileDownloader;
 import dev.sporf.verifier.MirrorFault;
@@ -16,7 +15,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -81,10 +79,7 @@ final class DownloadCommand implements Callable<Integer> {
     Path receipt;
 
     @Mixin
-    ProofOptions proofOptions = new ProofOptions();
-
-    @Mixin
-    PuzzleOptions puzzleOptions = new PuzzleOptions();
+    ServerOptions serverOptions = new ServerOptions();
 
     private final Console console;
     private final List<MirrorFault> faults = new ArrayList<>();
@@ -108,7 +103,7 @@ final class DownloadCommand implements Callable<Integer> {
             print(e.verdict(), file);
             return judging.exitCode(e.verdict());
         } catch (IllegalArgumentException e) {
-            throw new Failure(Exit.USAGE, Text.printable(String.valueOf(e.getMessage())), e);
+            throw Failure.usage(e);
         }
     }
 
@@ -116,12 +111,7 @@ final class DownloadCommand implements Callable<Integer> {
         HttpRequest.Builder builder = HttpRequest.newBuilder(Inputs.url(url));
         headers.forEach(header -> RequestOptions.addHeader(builder, "-H", header));
         HttpRequest request = builder.build();
-        Map<String, String> proofFields = proofOptions.fields(request.uri());
-        SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
-        binding.configure(settings);
-        puzzleOptions.configure(settings, request.uri());
-        SporfClient client =
-                settings.proofCredentials(request.uri(), () -> proofFields).build();
+        SporfClient client = serverOptions.client(binding.settings(judging.readPolicy()), request.uri());
         Outputs.check(judging.policy, output, receipt);
         VerifiedResponse response =
                 binding.subject == null ? client.send(request) : client.send(request, binding.subject);

@@ -14,7 +14,6 @@ import dev.sporf.verifier.internal.enrolment.Terms.OtherKey;
 import dev.sporf.verifier.internal.enrolment.UndecidedException;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
-import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.Origins;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
@@ -27,7 +26,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -94,10 +92,7 @@ final class EnrollCommand implements Callable<Integer> {
     boolean identityOnly;
 
     @Mixin
-    ProofOptions proofOptions = new ProofOptions();
-
-    @Mixin
-    PuzzleOptions puzzleOptions = new PuzzleOptions();
+    ServerOptions serverOptions = new ServerOptions();
 
     private final Console console;
 
@@ -174,16 +169,11 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private ProofClient resources(URI application) {
-        Map<String, String> fields = proofOptions.fields(application);
-        return ProofClient.of(
-                application, ProofCredentials.NONE.with(application, () -> fields), puzzleOptions.solver(application));
-    }
-
     private Surveys survey(List<URI> applications) {
         Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
-        List<ProofClient> servers = applications.stream().map(this::resources).toList();
-        CertifyOptions.Plan plan = certifyOptions.plan(servers, machines != null, puzzleOptions.anonymous());
+        List<ProofClient> servers =
+                applications.stream().map(serverOptions::resources).toList();
+        CertifyOptions.Plan plan = certifyOptions.plan(servers, machines != null, serverOptions.puzzles.anonymous());
         Census census = new Census(servers, logs);
         try {
             return certify(plan, machines == null ? census.askEach() : census.gather(machines));

@@ -21,6 +21,11 @@ final class Failure extends RuntimeException {
         return new Failure(Exit.USAGE, message, null);
     }
 
+    /** An argument that the library refused. */
+    static Failure usage(IllegalArgumentException cause) {
+        return new Failure(Exit.USAGE, Text.printable(String.valueOf(cause.getMessage())), cause);
+    }
+
     /** For example: cannot "read the policy" policy.json, and why. */
     static Failure cannot(String action, Path file, Exception cause) {
         String why = cause instanceof IOException io ? UserFiles.explain(io) : cause.getMessage();

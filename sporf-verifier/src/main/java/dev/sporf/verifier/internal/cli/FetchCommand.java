@@ -15,7 +15,6 @@ import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -38,10 +37,7 @@ final class FetchCommand implements Callable<Integer> {
     RequestOptions requestOptions = new RequestOptions();
 
     @Mixin
-    ProofOptions proofOptions = new ProofOptions();
-
-    @Mixin
-    PuzzleOptions puzzleOptions = new PuzzleOptions();
+    ServerOptions serverOptions = new ServerOptions();
 
     @Mixin
     Judging judging = new Judging();
@@ -74,13 +70,9 @@ final class FetchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
+        SporfClient.Builder settings = binding.settings(judging.readPolicy());
         HttpRequest request = requestOptions.toRequest(console.in());
-        Map<String, String> proofFields = proofOptions.fields(request.uri());
-        binding.configure(settings);
-        puzzleOptions.configure(settings, request.uri());
-        SporfClient client =
-                settings.proofCredentials(request.uri(), () -> proofFields).build();
+        SporfClient client = serverOptions.client(settings, request.uri());
         Outputs.check(judging.policy, bodyFile().orElse(null), receipt);
         VerifiedResponse response = null;
         try {
@@ -101,7 +93,7 @@ final class FetchCommand implements Callable<Integer> {
             }
             return binding.subject == null ? client.send(request) : client.send(request, binding.subject);
         } catch (IllegalArgumentException e) {
-            throw new Failure(Exit.USAGE, Text.printable(String.valueOf(e.getMessage())), e);
+            throw Failure.usage(e);
         }
     }
 
@@ -141,7 +133,7 @@ final class FetchCommand implements Callable<Integer> {
         if (bodyFile.isEmpty() && !judging.json) {
             console.body(response.body());
         }
-        print(response.verdict());
+        console.verdict(response.verdict(), judging.json);
         if (response.root() == TrustRoot.SOFTWARE) {
             console.warnOfSoftwareRoot();
         }
@@ -152,7 +144,7 @@ final class FetchCommand implements Callable<Integer> {
     }
 
     private int refuse(Verdict verdict, HttpRequest request, @Nullable VerifiedResponse provisional) {
-        print(verdict);
+        console.verdict(verdict, judging.json);
         if (!SAFE_METHODS.contains(request.method())) {
             console.warn("The server may still have carried out this " + request.method() + ".");
         }
@@ -170,14 +162,6 @@ final class FetchCommand implements Callable<Integer> {
             console.warn("No receipt was written, since the response's seal was rejected.");
         } else if (saveReceipt(provisional, file)) {
             console.warn("The receipt in " + file + " has no seal. Do not use the body that it holds.");
-        }
-    }
-
-    private void print(Verdict verdict) {
-        if (judging.json) {
-            console.json(verdict.toJson());
-        } else {
-            console.err().println(verdict);
         }
     }
 

@@ -3,7 +3,6 @@ package dev.sporf.verifier.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.protocol.wire.JsonObject;
-import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.TrustRoot;
@@ -13,7 +12,6 @@ import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.VerifiedEvent;
 import dev.sporf.verifier.VerifiedStream;
 import java.net.http.HttpRequest;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -32,10 +30,7 @@ final class FollowCommand implements Callable<Integer> {
     RequestOptions requestOptions = new RequestOptions();
 
     @Mixin
-    ProofOptions proofOptions = new ProofOptions();
-
-    @Mixin
-    PuzzleOptions puzzleOptions = new PuzzleOptions();
+    ServerOptions serverOptions = new ServerOptions();
 
     @Mixin
     Judging judging = new Judging();
@@ -67,26 +62,18 @@ final class FollowCommand implements Callable<Integer> {
         } catch (VerificationException e) {
             verdict = e.verdict();
         }
-        if (judging.json) {
-            console.json(verdict.toJson());
-        } else {
-            console.err().println(verdict);
-        }
+        console.verdict(verdict, judging.json);
         return judging.exitCode(verdict);
     }
 
     private VerifiedStream subscribe() throws VerificationException {
-        SporfClient.Builder settings = SporfClient.builder(judging.readPolicy());
+        SporfClient.Builder settings = binding.settings(judging.readPolicy());
         HttpRequest request = requestOptions.toRequest(console.in());
-        Map<String, String> proofFields = proofOptions.fields(request.uri());
-        binding.configure(settings);
-        puzzleOptions.configure(settings, request.uri());
-        SporfClient client =
-                settings.proofCredentials(request.uri(), () -> proofFields).build();
+        SporfClient client = serverOptions.client(settings, request.uri());
         try {
             return binding.subject == null ? client.subscribe(request) : client.subscribe(request, binding.subject);
         } catch (IllegalArgumentException e) {
-            throw new Failure(Exit.USAGE, Text.printable(String.valueOf(e.getMessage())), e);
+            throw Failure.usage(e);
         }
     }
 

@@ -3,15 +3,12 @@ package dev.sporf.verifier.internal.cli;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.fetch.FetchException;
-import dev.sporf.verifier.internal.fetch.ProofClient;
-import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.upkeep.Comparison;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.net.URI;
 import java.time.Clock;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,10 +28,7 @@ final class PolicyDiffCommand implements Callable<Integer> {
     PolicyOption policy = new PolicyOption();
 
     @Mixin
-    ProofOptions proofOptions = new ProofOptions();
-
-    @Mixin
-    PuzzleOptions puzzleOptions = new PuzzleOptions();
+    ServerOptions serverOptions = new ServerOptions();
 
     private final Console console;
 
@@ -59,13 +53,8 @@ final class PolicyDiffCommand implements Callable<Integer> {
     }
 
     private List<Finding> compare(PolicyDocument document, URI application) {
-        Map<String, String> fields = proofOptions.fields(application);
         try {
-            ProofClient resources = ProofClient.of(
-                    application,
-                    ProofCredentials.NONE.with(application, () -> fields),
-                    puzzleOptions.solver(application));
-            return new Comparison(document, resources).findings(Clock.systemUTC());
+            return new Comparison(document, serverOptions.resources(application)).findings(Clock.systemUTC());
         } catch (FetchException e) {
             String hint = e.status() == 404 ? ". Give the application's URL, with its context path and no more" : "";
             throw new Failure(Exit.UNAVAILABLE, "unavailable: " + e.getMessage() + hint, e);

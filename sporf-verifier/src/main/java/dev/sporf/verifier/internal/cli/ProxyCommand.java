@@ -18,7 +18,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -67,10 +66,7 @@ final class ProxyCommand implements Callable<Integer> {
     List<String> exempt = new ArrayList<>();
 
     @Mixin
-    ProofOptions proofOptions = new ProofOptions();
-
-    @Mixin
-    PuzzleOptions puzzleOptions = new PuzzleOptions();
+    ServerOptions serverOptions = new ServerOptions();
 
     private final Console console;
 
@@ -115,21 +111,17 @@ final class ProxyCommand implements Callable<Integer> {
                 .anyMatch(machine -> machine.root() == RootKind.SOFTWARE)) {
             console.warnOfSoftwareRoot();
         }
-        Map<String, String> proofFields = proofOptions.fields(server);
-        SporfClient.Builder client = SporfClient.builder(read)
-                .httpClient(Http.newDirectClient())
-                .proofCredentials(server, () -> proofFields);
+        SporfClient.Builder client = SporfClient.builder(read).httpClient(Http.newDirectClient());
         try {
             client.exemptFields(exempt.toArray(String[]::new));
         } catch (IllegalArgumentException e) {
             throw new Failure(Exit.USAGE, "--exempt: " + e.getMessage(), e);
         }
-        puzzleOptions.configure(client, server);
         return new ProxySettings(
                 server,
                 port,
-                client.build(),
-                puzzleOptions.solver(server),
+                serverOptions.client(client, server),
+                serverOptions.puzzles.solver(server),
                 until,
                 Optional.ofNullable(subject),
                 BodyLimit.DEFAULT,

@@ -9,9 +9,11 @@ import dev.sporf.verifier.TestPuzzles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class ClientKeyCommandTest {
     @TempDir
     Path directory;

@@ -30,12 +30,14 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tomcat signs the metadata and nginx is the mirrors. What nginx will not do, Tomcat does under /plain. */
+@Tag("slow")
 class DownloadCommandTest {
     private static final String NAME = "disk 100%+.img";
     private static final int BLOCK = 16 << 10;

@@ -44,12 +44,14 @@ import org.apache.catalina.servlets.DefaultServlet;
 import org.apache.catalina.startup.Tomcat;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Static files on Tomcat without Spring, as the library and the command line see them. */
+@Tag("slow")
 class StaticFilesTest {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
     private static final AtomicInteger proofRequests = new AtomicInteger();

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a client of the proxy gets from a real server, when nobody lies and when someone on the way does. */
 @Timeout(60)
+@Tag("slow")
 class LocalProxyTest {
     private static final String PAGES_NONCE = "Sporf-Nonce: the-pages-own-nonce";
     private static final String SALT = "the-pages-own-salt";

@@ -18,12 +18,14 @@ import java.util.Optional;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The proxy and the second signature, in front of each kind of server. */
 @Timeout(90)
+@Tag("slow")
 class UpstreamsTest {
     @TempDir
     Path directory;

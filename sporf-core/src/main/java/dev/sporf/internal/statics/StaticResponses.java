@@ -1,16 +1,17 @@
-package dev.sporf.internal.servlet;
+package dev.sporf.internal.statics;
 
-import dev.sporf.internal.epoch.Signatory;
+import dev.sporf.internal.epoch.Signer;
 import dev.sporf.internal.protocol.http.PercentEncoding;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.http.StaticSpelling;
 import dev.sporf.internal.protocol.proof.StaticProof;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.servlet.AllowedOrigins;
+import dev.sporf.internal.servlet.Cors;
+import dev.sporf.internal.servlet.PublicUrl;
+import dev.sporf.internal.servlet.Routes;
 import dev.sporf.internal.servlet.container.Containers;
 import dev.sporf.internal.signing.FieldText;
-import dev.sporf.internal.statics.StaticContent;
-import dev.sporf.internal.statics.StaticFile;
-import dev.sporf.internal.statics.StaticTree;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
@@ -22,18 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** Answers the requests for files in the static tree. */
 public final class StaticResponses {
     private final StaticContent content;
-    private final Signatory signer;
+    private final Signer signer;
     private final AllowedOrigins origins;
     private final String strippedPrefix;
     private final String base;
     private final String proofUrl;
 
     public StaticResponses(
-            StaticContent content,
-            Signatory signer,
-            AllowedOrigins origins,
-            PublicUrl publicUrl,
-            ServletContext context) {
+            StaticContent content, Signer signer, AllowedOrigins origins, PublicUrl publicUrl, ServletContext context) {
         this.content = content;
         this.signer = signer;
         this.origins = origins;

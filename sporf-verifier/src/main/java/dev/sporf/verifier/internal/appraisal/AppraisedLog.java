@@ -2,7 +2,6 @@ package dev.sporf.verifier.internal.appraisal;
 
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogReplay;
-import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A replayed log that has been held to a baseline entry by entry, so that it can answer for any count up to its own,
  * and a longer one costs only its new entries. It says nothing of whether a quote vouches for it. Immutable.
  */
-public final class ReplayedLog {
+public final class AppraisedLog {
     /** @param count how many entries there are up to and including this one */
     private record Refusal(long count, LogEntry entry) {}
 
@@ -29,12 +28,12 @@ public final class ReplayedLog {
     private @Nullable Refusal firstRefusal;
 
     /** An empty log. */
-    public ReplayedLog(LogBaseline baseline) {
+    public AppraisedLog(LogBaseline baseline) {
         this.baseline = baseline;
         this.replay = LogReplay.EMPTY;
     }
 
-    private ReplayedLog(ReplayedLog shorter, LogReplay replay) {
+    private AppraisedLog(AppraisedLog shorter, LogReplay replay) {
         this.baseline = shorter.baseline;
         this.replay = replay;
         this.count = shorter.count;
@@ -45,8 +44,8 @@ public final class ReplayedLog {
     }
 
     /** Appraises what an extension of this log's own {@link #replay} adds. */
-    public ReplayedLog extendedTo(LogReplay longer) {
-        return new ReplayedLog(this, longer);
+    public AppraisedLog extendedTo(LogReplay longer) {
+        return new AppraisedLog(this, longer);
     }
 
     public LogReplay replay() {
@@ -55,11 +54,6 @@ public final class ReplayedLog {
 
     public long count() {
         return count;
-    }
-
-    /** All of its entries, in the binary format. */
-    public Bytes encoded() {
-        return replay.encoded();
     }
 
     /** Those of the first {@code limit} entries that the baseline does not allow. Only the first is at hand. */

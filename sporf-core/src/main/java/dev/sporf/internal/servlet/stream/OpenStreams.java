@@ -1,4 +1,4 @@
-package dev.sporf.internal.servlet;
+package dev.sporf.internal.servlet.stream;
 
 import java.time.Duration;
 import java.util.Set;
@@ -6,8 +6,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The signed streams that are open. A stop cuts them, since it cannot wait for what may never end. */
 public final class OpenStreams {
-    public static final Duration DEFAULT_HEARTBEAT = Duration.ofSeconds(10);
-
     public interface Stream {
         /** Ends the request without an end marker. Never blocks. */
         void cut();

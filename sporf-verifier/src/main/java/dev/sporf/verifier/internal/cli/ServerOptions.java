@@ -1,15 +1,19 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.verifier.SporfClient;
+import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What to send with requests for proofs, for a server that keeps them behind its login. */
-final class ProofOptions {
+/** What a server may ask of any client: credentials for its proofs, and solutions to its puzzles. */
+final class ServerOptions {
     @Option(
             names = "--proof-header",
             paramLabel = "'NAME: VALUE'",
@@ -17,7 +21,22 @@ final class ProofOptions {
                     + " for proofs, to the URL's origin only. Repeatable.")
     List<String> headers = new ArrayList<>();
 
-    Map<String, String> fields(URI server) {
+    @Mixin
+    PuzzleOptions puzzles = new PuzzleOptions();
+
+    ProofClient resources(URI application) {
+        Map<String, String> fields = fields(application);
+        return ProofClient.of(
+                application, ProofCredentials.NONE.with(application, () -> fields), puzzles.solver(application));
+    }
+
+    SporfClient client(SporfClient.Builder settings, URI server) {
+        Map<String, String> fields = fields(server);
+        puzzles.configure(settings, server);
+        return settings.proofCredentials(server, () -> fields).build();
+    }
+
+    private Map<String, String> fields(URI server) {
         HttpRequest.Builder checked = HttpRequest.newBuilder(server);
         headers.forEach(header -> RequestOptions.addHeader(checked, "--proof-header", header));
         Map<String, String> fields = new HashMap<>();

@@ -1,6 +1,6 @@
-package dev.sporf.internal.servlet;
+package dev.sporf.internal.statics;
 
-import dev.sporf.internal.statics.StaticFile;
+import dev.sporf.internal.servlet.FieldValues;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

@@ -1,14 +1,12 @@
-package dev.sporf.internal.servlet;
+package dev.sporf.internal.guard;
 
-import dev.sporf.internal.guard.Claim;
-import dev.sporf.internal.guard.Denial;
-import dev.sporf.internal.guard.Guard;
-import dev.sporf.internal.guard.KeyLevel;
-import dev.sporf.internal.guard.Refusal;
-import dev.sporf.internal.guard.Scarcity;
-import dev.sporf.internal.guard.Standing;
 import dev.sporf.internal.protocol.puzzle.PuzzleFields;
 import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
+import dev.sporf.internal.servlet.Admission;
+import dev.sporf.internal.servlet.Cors;
+import dev.sporf.internal.servlet.FieldValues;
+import dev.sporf.internal.servlet.Problems;
+import dev.sporf.internal.servlet.PublicUrl;
 import dev.sporf.internal.signing.RequestFacts;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

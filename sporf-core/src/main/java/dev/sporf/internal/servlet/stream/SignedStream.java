@@ -1,12 +1,10 @@
-package dev.sporf.internal.servlet;
+package dev.sporf.internal.servlet.stream;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sporf.internal.protocol.stream.Framer;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.internal.servlet.stream.SessionWatch;
-import dev.sporf.internal.servlet.stream.StreamThreads;
 import dev.sporf.internal.signing.StreamHead;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -9,4 +9,4 @@ import dev.sporf.internal.protocol.wire.RunId;
  * @param parameters the signature's member of {@code Signature-Input}, after the label
  * @param base the hash of the signature base
  */
-public record Signed(String parameters, String signatureBase64, RunId run, long leaf, Hash base) {}
+public record SignedResponse(String parameters, String signatureBase64, RunId run, long leaf, Hash base) {}

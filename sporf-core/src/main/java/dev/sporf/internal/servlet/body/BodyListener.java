@@ -1,6 +1,5 @@
-package dev.sporf.internal.servlet;
+package dev.sporf.internal.servlet.body;
 
-import dev.sporf.internal.servlet.body.RequestBody;
 import jakarta.servlet.ServletRequestEvent;
 import jakarta.servlet.ServletRequestListener;
 import jakarta.servlet.http.HttpServletRequest;
