@@ -396,6 +396,8 @@
             <version>3.12.0</version>
             <configuration>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- The jars have module names, but TSS.Java cannot be put on a module path. -->
+              <legacyMode>true</legacyMode>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <detectJavaApiLink>false</detectJavaApiLink>

@@ -100,7 +100,7 @@ class SporfTest {
             assertThat(seal.statusCode()).isEqualTo(200);
             assertThat(Duration.ofNanos(System.nanoTime() - before)).isGreaterThanOrEqualTo(delay);
             assertThatThrownBy(() -> server.sporf().delayQuotes(Duration.ofMillis(-1)))
-                    .hasMessage("A quote's delay is -1 ms, but must be from 0 to 2000 ms");
+                    .isInstanceOf(IllegalArgumentException.class);
             assertThatThrownBy(() -> server.sporf().delayQuotes(Duration.ofSeconds(3)))
                     .isInstanceOf(IllegalArgumentException.class);
         }
@@ -230,10 +230,8 @@ class SporfTest {
     @Test
     void aSettingThatCannotWorkIsNamed() {
         assertThatThrownBy(() -> settings().refresh(Duration.ofSeconds(30)).build())
-                .hasMessage(
-                        "sporf.epoch.refresh is 30s, but must be shorter than sporf.epoch.max-staleness, which is 20s");
-        assertThatThrownBy(() -> settings().workers(0).build())
-                .hasMessage("sporf.keys.workers is 0, but must be at least 1");
+                .hasMessageContainingAll("sporf.epoch.refresh", "sporf.epoch.max-staleness");
+        assertThatThrownBy(() -> settings().workers(0).build()).hasMessageContaining("sporf.keys.workers");
         assertThatThrownBy(
                         () -> settings().publicUrl(URI.create("shop.example")).build())
                 .hasMessageContaining("sporf.public-url");

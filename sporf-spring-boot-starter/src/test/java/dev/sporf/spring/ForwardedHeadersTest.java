@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.VerifiedResponse;
 import java.net.http.HttpClient;
@@ -77,7 +78,7 @@ class ForwardedHeadersTest {
                 .isEqualTo(200);
         assertThatThrownBy(() -> client.send(
                         request.setHeader("X-Forwarded-Host", "other.example").build()))
-                .hasMessageStartingWith("bad-signature");
+                .hasFieldOrPropertyWithValue("reason", Reason.BAD_SIGNATURE);
     }
 
     private static HttpRequest withPrefix(String target) {

@@ -212,7 +212,7 @@ class KernelListTest {
 
     private void assertNotAllowed(SporfClient client, String detail) {
         assertThatThrownBy(() -> client.send(request()).awaitSeal())
-                .hasMessageStartingWith(Reason.MEASUREMENT_NOT_ALLOWED + ": ")
+                .hasFieldOrPropertyWithValue("reason", Reason.MEASUREMENT_NOT_ALLOWED)
                 .hasMessageContaining(detail);
     }
 

@@ -90,7 +90,8 @@ class FileVectorsTest {
     void metadataIsUtf8() {
         String body = vectors("metadata").get("good").get("body").text().replace("data.bin", "caf\u00e9");
 
-        assertThatThrownBy(() -> AttestedFile.read(body.getBytes(ISO_8859_1))).hasMessageStartingWith("malformed");
+        assertThatThrownBy(() -> AttestedFile.read(body.getBytes(ISO_8859_1)))
+                .hasFieldOrPropertyWithValue("reason", Reason.MALFORMED);
     }
 
     // Its blocks are alike, so what is left of one in a buffer would complete the next.
@@ -103,7 +104,7 @@ class FileVectorsTest {
 
         Files.write(zeros, new byte[8191]);
 
-        assertThatThrownBy(() -> file.verify(zeros)).hasMessageStartingWith("digest-mismatch");
+        assertThatThrownBy(() -> file.verify(zeros)).hasFieldOrPropertyWithValue("reason", Reason.DIGEST_MISMATCH);
     }
 
     @Property(seed = "6", tries = 300)

@@ -64,7 +64,7 @@ abstract class OnLineFixture {
     }
 
     static void assertRejected(ThrowingCallable call, Reason reason) {
-        assertThatThrownBy(call).isInstanceOf(RejectedException.class).hasMessageStartingWith(reason + ": ");
+        assertThatThrownBy(call).isInstanceOf(RejectedException.class).hasFieldOrPropertyWithValue("reason", reason);
     }
 
     static void assertUnavailable(ThrowingCallable call, String detail) {

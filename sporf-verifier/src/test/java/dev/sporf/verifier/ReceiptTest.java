@@ -44,12 +44,13 @@ class ReceiptTest {
             })
     void aBrokenEnvelopeIsMalformed(String old, String replacement) {
         String broken = receipt.build().replace(old, replacement == null ? "" : replacement);
-        assertThatThrownBy(() -> Receipt.parse(broken)).hasMessageStartingWith("malformed: ");
+        assertThatThrownBy(() -> Receipt.parse(broken)).hasFieldOrPropertyWithValue("reason", Reason.MALFORMED);
     }
 
     @Test
     void deepNestingIsMalformed() {
-        assertThatThrownBy(() -> Receipt.parse("[".repeat(100_000))).hasMessageStartingWith("malformed: ");
+        assertThatThrownBy(() -> Receipt.parse("[".repeat(100_000)))
+                .hasFieldOrPropertyWithValue("reason", Reason.MALFORMED);
     }
 
     @Test

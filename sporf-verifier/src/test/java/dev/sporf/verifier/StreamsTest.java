@@ -213,7 +213,8 @@ class StreamsTest {
         HttpRequest request = get("/events").header("Test-User", "bob").build();
 
         assertThat(read(client.subscribe(request, "bob"))).endsWith("ended");
-        assertThatThrownBy(() -> client.subscribe(request, "alice")).hasMessageContaining("wrong-subject");
+        assertThatThrownBy(() -> client.subscribe(request, "alice"))
+                .hasFieldOrPropertyWithValue("reason", Reason.WRONG_SUBJECT);
     }
 
     @Test

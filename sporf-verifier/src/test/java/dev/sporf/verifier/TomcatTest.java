@@ -103,12 +103,14 @@ class TomcatTest {
     void theSubjectIsChecked() throws Exception {
         HttpRequest request = request("/api/a").header("Test-User", "ada l").build();
         assertThat(client.send(request, "ada l").subject()).contains("ada l");
-        assertThatThrownBy(() -> client.send(request, "bob")).hasMessageStartingWith("wrong-subject: ");
+        assertThatThrownBy(() -> client.send(request, "bob"))
+                .hasFieldOrPropertyWithValue("reason", Reason.WRONG_SUBJECT);
     }
 
     @Test
     void aPathThatIsNotSignedIsRejected() {
-        assertThatThrownBy(() -> client.send(request("/plain/a").build())).hasMessageStartingWith("unsigned: ");
+        assertThatThrownBy(() -> client.send(request("/plain/a").build()))
+                .hasFieldOrPropertyWithValue("reason", Reason.UNSIGNED);
     }
 
     @Test
@@ -128,7 +130,7 @@ class TomcatTest {
                 .containsEntry("content-disposition", "inline; filename=\"caf\u00e9\"");
 
         Exchange changed = sent.response(201, response.headers().map(), response.body());
-        assertThatThrownBy(() -> verifier.verify(changed)).hasMessageStartingWith("bad-signature: ");
+        assertThatThrownBy(() -> verifier.verify(changed)).hasFieldOrPropertyWithValue("reason", Reason.BAD_SIGNATURE);
     }
 
     private static HttpRequest.Builder request(String target) {

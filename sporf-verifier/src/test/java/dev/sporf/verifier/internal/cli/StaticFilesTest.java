@@ -17,6 +17,7 @@ import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.Exchange;
 import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.VerifiedResponse;
@@ -121,7 +122,7 @@ class StaticFilesTest {
 
         await().pollInterval(Duration.ofMillis(1))
                 .until(() -> new String(client.send(get("/news.txt").build()).body(), UTF_8).equals("later"));
-        assertThatThrownBy(() -> verifier.verify(cached)).hasMessageStartingWith("not-included");
+        assertThatThrownBy(() -> verifier.verify(cached)).hasFieldOrPropertyWithValue("reason", Reason.NOT_INCLUDED);
     }
 
     @Test
@@ -133,7 +134,8 @@ class StaticFilesTest {
         assertThatThrownBy(() -> client.sendAll(List.of(
                         get("/").build(),
                         get("/1.txt").header("Test-Copy", "forged").build())))
-                .hasMessageStartingWith("not-included: /1.txt");
+                .hasFieldOrPropertyWithValue("reason", Reason.NOT_INCLUDED)
+                .hasMessageContaining("/1.txt");
     }
 
     @Test
@@ -199,7 +201,7 @@ class StaticFilesTest {
             assertThat(page).map(file -> new String(file.body(), UTF_8)).containsExactly("index.html", "object 1");
             assertThatThrownBy(() -> outside.send(
                             HttpRequest.newBuilder(shop.resolve("/1.txt")).build()))
-                    .hasMessageStartingWith("not-included");
+                    .hasFieldOrPropertyWithValue("reason", Reason.NOT_INCLUDED);
         }
     }
 
