@@ -17,6 +17,7 @@
     <gatling.version>3.15.1</gatling.version>
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
+    <module.name>dev.sporf.benchmarks</module.name>
   </properties>
 
   <dependencies>
