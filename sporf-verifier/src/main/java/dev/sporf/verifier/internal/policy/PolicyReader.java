@@ -31,7 +31,14 @@ public final class PolicyReader {
         if (saved.length > MAX_BYTES) {
             throw new MalformedException("the policy is larger than " + (MAX_BYTES >> 20) + " MB");
         }
-        JsonValue json = Json.parse(SavedText.decode(saved));
+        return read(Json.parse(SavedText.decode(saved)));
+    }
+
+    public static PolicyDocument read(JsonValue json) {
+        if (json.find("payloadType").isPresent()) {
+            throw new MalformedException("this is a signed policy, not a plain one. To verify under it, name its"
+                    + " publisher; to change it, edit the plain policy and sign that again");
+        }
         // The version comes first, since a newer one explains its unknown fields.
         json.find("version").ifPresent(PolicyReader::checkVersion);
         Spelling.refuseUnknownFields(json, "version", "maxAgeSeconds", "schemes", "machines", "baselines");
