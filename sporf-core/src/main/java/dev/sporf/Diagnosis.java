@@ -3,9 +3,13 @@ package dev.sporf;
 import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.fleet.Fleet;
+import dev.sporf.internal.machine.ServedCertificates;
 import dev.sporf.internal.machine.time.TimeServerState;
+import dev.sporf.internal.protocol.envelope.MachineCertificate;
 import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -76,10 +80,24 @@ final class Diagnosis {
                 : "The time server (sporf.time.url) has given no newer time";
     }
 
+    /** A time server has no health of its own to show this in. */
+    private static Optional<String> expiry(TimeServerState server, Instant now) {
+        try {
+            return server.reading()
+                    .flatMap(reading -> reading.time().attestation().certificate())
+                    .flatMap(envelope -> ServedCertificates.warning(MachineCertificate.in(envelope), now));
+        } catch (MalformedException e) {
+            return Optional.of("The certificate of " + server.url() + " is damaged: " + e.getMessage());
+        }
+    }
+
     private static List<String> warnings(Node node, @Nullable RunningLoop session) {
         List<String> warnings = new ArrayList<>(node.epochs().disruptions());
         if (session != null) {
             session.time().warning().ifPresent(warnings::add);
+            warnings.addAll(session.certificates().warnings());
+            Instant now = node.settings().root().clock().instant();
+            session.time().servers().forEach(server -> expiry(server, now).ifPresent(warnings::add));
         }
         node.epochs().pool().trouble().ifPresent(cause -> warnings.add("A key worker died of " + cause));
         if (node.store().waiting() >= node.settings().epochs().maxWaiting()) {

@@ -4,6 +4,7 @@ import dev.sporf.internal.epoch.EpochLoop;
 import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.fleet.Publisher;
 import dev.sporf.internal.machine.Attester;
+import dev.sporf.internal.machine.ServedCertificates;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.measurement.ImaLog;
 import dev.sporf.internal.machine.root.EnrolmentService;
@@ -15,9 +16,11 @@ import dev.sporf.internal.protocol.quote.Quoter;
 import dev.sporf.internal.protocol.quote.Role;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +30,7 @@ record RunningLoop(
         RootOfTrust root,
         ApplicationLog application,
         @Nullable ImaLog ima,
+        ServedCertificates certificates,
         TimeSource time,
         EpochLoop loop,
         @Nullable Publisher publisher,
@@ -41,14 +45,15 @@ record RunningLoop(
         try {
             Optional<EnrolmentService> enrolment = openEnrolment(settings, root);
             ima = ImaLog.open(settings.imaLog(), root.isDeviceFile(), settings.stateDir());
-            time = openTime(settings, root, application, ima);
+            ServedCertificates certificates = certificates(settings, root);
+            time = openTime(settings, root, application, ima, certificates);
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
-            Attester attester = new Attester(quoter, application, ima);
+            Attester attester = new Attester(quoter, application, ima, certificates::of);
             EpochMaker.Sources sources = new EpochMaker.Sources(attester, root.isSoftware(), time);
             EpochLoop loop = EpochLoop.start(node.epochs(), sources);
             Publisher publisher =
                     node.fleet().map(fleet -> fleet.share(node.store())).orElse(null);
-            return new RunningLoop(root, application, ima, time, loop, publisher, enrolment);
+            return new RunningLoop(root, application, ima, certificates, time, loop, publisher, enrolment);
         } catch (IOException | RuntimeException e) {
             closeAll(time, ima, application::rest, root);
             throw e;
@@ -82,13 +87,22 @@ record RunningLoop(
         return Optional.of(desk);
     }
 
+    private static ServedCertificates certificates(RootSettings settings, RootOfTrust root) {
+        List<Quoter> keys = Stream.of(Role.values()).map(root::quoter).toList();
+        return new ServedCertificates(settings.stateDir(), keys, settings.clock(), System::nanoTime);
+    }
+
     private static TimeSource openTime(
-            RootSettings settings, RootOfTrust root, ApplicationLog application, @Nullable ImaLog ima)
+            RootSettings settings,
+            RootOfTrust root,
+            ApplicationLog application,
+            @Nullable ImaLog ima,
+            ServedCertificates certificates)
             throws IOException {
         if (!settings.timeUrls().isEmpty()) {
             return TimeServers.connect(settings.timeUrls(), settings.clock(), System::nanoTime);
         }
-        Attester attester = new Attester(root.quoter(Role.TIME), application, ima);
+        Attester attester = new Attester(root.quoter(Role.TIME), application, ima, certificates::of);
         return new TimeAuthority(attester, root.isSoftware(), settings.clock(), System::nanoTime);
     }
 }

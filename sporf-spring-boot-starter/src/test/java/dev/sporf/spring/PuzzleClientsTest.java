@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.PuzzleStatus;
-import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.Challenger;
 import dev.sporf.testing.Chromium;
 import dev.sporf.testing.NodeJs;
 import dev.sporf.testing.Programs;
@@ -47,7 +47,7 @@ class PuzzleClientsTest {
     private static final String SAMPLES_POLICY =
             "default-src 'none'; script-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";
     private static final String ENDLESS_SEARCH =
-            new Issuer(new byte[32]).issue(new byte[0], 0, 32).field();
+            new Challenger(new byte[32]).issue(new byte[0], 0, 32).field();
     private static final AtomicInteger ORDERS = new AtomicInteger();
 
     private static Service clock;

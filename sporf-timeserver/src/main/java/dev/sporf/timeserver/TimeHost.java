@@ -1,16 +1,19 @@
 package dev.sporf.timeserver;
 
 import dev.sporf.internal.machine.Attester;
+import dev.sporf.internal.machine.ServedCertificates;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.measurement.ImaLog;
 import dev.sporf.internal.machine.root.EnrolmentService;
 import dev.sporf.internal.machine.root.RootOfTrust;
 import dev.sporf.internal.machine.time.TimeAuthority;
+import dev.sporf.internal.protocol.quote.Quoter;
 import dev.sporf.internal.protocol.quote.Role;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +34,10 @@ record TimeHost(
                     enrolment ? Optional.of(root.openEnrolment(Set.of(Role.TIME))) : Optional.empty();
             ApplicationLog application = ApplicationLog.ofThisProcess();
             ImaLog ima = ImaLog.open(imaLog, root.isDeviceFile(), stateDir);
-            Attester attester = new Attester(root.quoter(Role.TIME), application, ima);
+            Quoter key = root.quoter(Role.TIME);
+            ServedCertificates certificates =
+                    new ServedCertificates(stateDir, List.of(key), Clock.systemUTC(), System::nanoTime);
+            Attester attester = new Attester(key, application, ima, certificates::of);
             return new TimeHost(
                     root,
                     application,

@@ -1,6 +1,6 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.Challenger;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestData;
@@ -19,7 +19,7 @@ public final class TestPuzzles {
     private TestPuzzles() {}
 
     static String of(int bits) {
-        return new Issuer(new byte[32]).issue(new byte[0], 0, bits).field();
+        return new Challenger(new byte[32]).issue(new byte[0], 0, bits).field();
     }
 
     static List<String> malformed() {

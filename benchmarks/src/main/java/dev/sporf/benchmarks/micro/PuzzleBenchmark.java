@@ -8,7 +8,7 @@ import dev.sporf.internal.guard.Refusal;
 import dev.sporf.internal.guard.Standing;
 import dev.sporf.internal.protocol.puzzle.AuraSolution;
 import dev.sporf.internal.protocol.puzzle.Challenge;
-import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.Challenger;
 import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
 import dev.sporf.internal.protocol.wire.Bytes;
 import java.time.Instant;
@@ -26,9 +26,9 @@ public class PuzzleBenchmark {
 
     private final GuardSettings.Secret secret = GuardSettings.Secret.of(null);
     private final Guard guard = new Guard(GuardSettings.of(GuardSettings.Mode.ALWAYS, secret, List.of(), 16, 16));
-    private final Challenge challenge = new Issuer(secret.bytes().toArray())
+    private final Challenge challenge = new Challenger(secret.bytes().toArray())
             .issue(
-                    Issuer.clientId(CLAIM.target(), null, null),
+                    Challenger.clientId(CLAIM.target(), null, null),
                     Instant.now().plusSeconds(3600).getEpochSecond(),
                     16);
     private String wrong = "";

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.sporf.benchmarks.server.RsaClients;
 import dev.sporf.internal.protocol.puzzle.AuraSolution;
 import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.Challenger;
 import dev.sporf.internal.protocol.puzzle.ClientKeyFiles;
 import dev.sporf.internal.protocol.puzzle.FvdsPrivateKey;
 import dev.sporf.internal.protocol.puzzle.FvdsSolution;
-import dev.sporf.internal.protocol.puzzle.Issuer;
 import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
 import dev.sporf.internal.protocol.wire.Bytes;
 import java.io.IOException;
@@ -41,7 +41,7 @@ final class Payments {
 
     private final String secret = UUID.randomUUID().toString();
     private final FvdsPrivateKey key = FvdsPrivateKey.generate();
-    private final Issuer issuer = new Issuer(secret.getBytes(US_ASCII));
+    private final Challenger challenger = new Challenger(secret.getBytes(US_ASCII));
     private final KeyPair rsa;
     private final String rsaSignature;
     private final PuzzleTarget target;
@@ -87,19 +87,19 @@ final class Payments {
     List<String> solveAhead(Identity identity, int bits, int count) {
         return IntStream.range(0, count)
                 .parallel()
-                .mapToObj(i -> solve(identity, challenge(issuer, bits)))
+                .mapToObj(i -> solve(identity, challenge(challenger, bits)))
                 .toList();
     }
 
     /** A true challenge with a wrong {@code X}, which is checked furthest before it is refused. */
     String wrong(Identity identity) {
-        Challenge challenge = challenge(issuer, BITS);
+        Challenge challenge = challenge(challenger, BITS);
         return identity == Identity.FVDS ? wrongSignature(challenge) : wrongSolution(challenge);
     }
 
     /** A made-up challenge, which costs the server a new one. */
     String forged(Identity identity) {
-        Challenge challenge = challenge(new Issuer(new byte[1]), BITS);
+        Challenge challenge = challenge(new Challenger(new byte[1]), BITS);
         return identity == Identity.FVDS ? wrongSignature(challenge) : wrongSolution(challenge);
     }
 
@@ -122,8 +122,8 @@ final class Payments {
         }
     }
 
-    private Challenge challenge(Issuer by, int bits) {
+    private Challenge challenge(Challenger by, int bits) {
         long expiry = Instant.now().plusSeconds(3600).getEpochSecond();
-        return by.issue(Issuer.clientId(target, null, null), expiry, bits);
+        return by.issue(Challenger.clientId(target, null, null), expiry, bits);
     }
 }

@@ -1,6 +1,6 @@
 package dev.sporf.internal.guard;
 
-import dev.sporf.internal.protocol.puzzle.Issuer;
+import dev.sporf.internal.protocol.puzzle.Challenger;
 import dev.sporf.internal.protocol.puzzle.PuzzleTarget;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +16,6 @@ public record Claim(
 
     /** With the nonce in it, a true challenge shows that this very request was refused. */
     byte[] clientId() {
-        return isSafe() ? Issuer.clientId(target, null, null) : Issuer.clientId(target, nonce, contentDigest);
+        return isSafe() ? Challenger.clientId(target, null, null) : Challenger.clientId(target, nonce, contentDigest);
     }
 }

@@ -3,9 +3,9 @@ package dev.sporf.internal.guard;
 import dev.sporf.internal.guard.Standing.Rank;
 import dev.sporf.internal.protocol.puzzle.AuraSolution;
 import dev.sporf.internal.protocol.puzzle.Challenge;
+import dev.sporf.internal.protocol.puzzle.Challenger;
 import dev.sporf.internal.protocol.puzzle.FvdsPublicKey;
 import dev.sporf.internal.protocol.puzzle.FvdsSolution;
-import dev.sporf.internal.protocol.puzzle.Issuer;
 import dev.sporf.internal.protocol.puzzle.Solution;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.MalformedException;
@@ -16,14 +16,14 @@ import java.util.function.LongSupplier;
 
 /** Sets challenges, and checks solutions cheapest step first. */
 final class Examiner {
-    private final Issuer issuer;
+    private final Challenger challenger;
     private final Map<Bytes, FvdsPublicKey> knownClients = new HashMap<>();
     private final long lifetime;
     private final LongSupplier unixSeconds;
     private final SpentChallenges spent;
 
     Examiner(GuardSettings settings, LongSupplier unixSeconds) {
-        this.issuer = new Issuer(settings.secret().bytes().toArray());
+        this.challenger = new Challenger(settings.secret().bytes().toArray());
         settings.knownClients().forEach(key -> knownClients.put(key.encoded(), key));
         this.lifetime = settings.lifetime().toSeconds();
         this.unixSeconds = unixSeconds;
@@ -33,7 +33,7 @@ final class Examiner {
 
     Challenge issue(Claim claim, int bits) {
         long expiry = Math.max(unixSeconds.getAsLong() + lifetime, spent.horizon() + 1);
-        return issuer.issue(claim.clientId(), expiry, bits);
+        return challenger.issue(claim.clientId(), expiry, bits);
     }
 
     Standing examine(Claim claim, String field) {
@@ -45,7 +45,7 @@ final class Examiner {
         }
         Challenge challenge = solution.challenge();
         long now = unixSeconds.getAsLong();
-        if (!issuer.issued(challenge, claim.clientId()) || challenge.expiry() < now) {
+        if (!challenger.issued(challenge, claim.clientId()) || challenge.expiry() < now) {
             return worthless(claim);
         }
         if (solution instanceof FvdsSolution signed) {

@@ -2,6 +2,7 @@ package dev.sporf.internal.machine;
 
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.measurement.ImaLog;
+import dev.sporf.internal.protocol.envelope.Envelope;
 import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
@@ -19,6 +20,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one key's attestations. Several attesters, on different threads, may share the same logs. */
@@ -27,6 +30,7 @@ public final class Attester {
     private final ApplicationLog application;
     private final @Nullable ImaLog ima;
     private final Hash machine;
+    private final Function<Hash, Optional<Envelope>> certificates;
     private final ServedLog noEntries = new ServedLog();
 
     private @Nullable QuoteInfo lastQuote;
@@ -35,7 +39,18 @@ public final class Attester {
     /** What {@link #resets} was when the IMA list was last read from its start. */
     private long resetsOfList;
 
+    /** For a key that has no certificate. */
     public Attester(Quoter quoter, ApplicationLog application, @Nullable ImaLog ima) {
+        this(quoter, application, ima, key -> Optional.empty());
+    }
+
+    /** @param certificates gives a key's certificate, by the key's hash */
+    public Attester(
+            Quoter quoter,
+            ApplicationLog application,
+            @Nullable ImaLog ima,
+            Function<Hash, Optional<Envelope>> certificates) {
+        this.certificates = certificates;
         this.quoter = quoter;
         this.application = application;
         this.ima = ima;
@@ -58,7 +73,7 @@ public final class Attester {
         if (ima != null) {
             claims.add(LogClaim.quoted(LogName.IMA, countAt(ima, quote), quote.pcrs()));
         }
-        return Attestation.of(machine, run, quote, claims);
+        return Attestation.of(machine, run, quote, claims).with(certificates.apply(machine));
     }
 
     /** The logs as they are now. After a reset, the IMA log may be another. */

@@ -1,5 +1,7 @@
 package dev.sporf.internal.protocol.proof;
 
+import dev.sporf.internal.protocol.envelope.Envelope;
+import dev.sporf.internal.protocol.envelope.MachineCertificate;
 import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.quote.Quote;
@@ -25,8 +27,10 @@ import java.util.regex.Pattern;
  *
  * @param machine the hash of the attestation key
  * @param logs a claim for each log that the machine has
+ * @param certificate of the attestation key, which no quote covers
  */
-public record Attestation(Hash machine, RunId run, Quote quote, Map<LogName, LogClaim> logs) {
+public record Attestation(
+        Hash machine, RunId run, Quote quote, Map<LogName, LogClaim> logs, Optional<Envelope> certificate) {
 
     private static final Pattern PCR_INDEX = Pattern.compile("0|[1-9][0-9]{0,3}");
 
@@ -37,7 +41,11 @@ public record Attestation(Hash machine, RunId run, Quote quote, Map<LogName, Log
     public static Attestation of(Hash machine, RunId run, Quote quote, List<LogClaim> claims) {
         Map<LogName, LogClaim> logs = new EnumMap<>(LogName.class);
         claims.forEach(claim -> logs.put(claim.name(), claim));
-        return new Attestation(machine, run, quote, logs);
+        return new Attestation(machine, run, quote, logs, Optional.empty());
+    }
+
+    public Attestation with(Optional<Envelope> ofKey) {
+        return new Attestation(machine, run, quote, logs, ofKey);
     }
 
     /** What the quote must carry to bind a payload to this run and its application log. */
@@ -62,7 +70,8 @@ public record Attestation(Hash machine, RunId run, Quote quote, Map<LogName, Log
                         name, log.get("count").number(), log.get("head").hash()));
             }
         }
-        return of(json.get("machine").hash(), json.get("run").text(RunId::new), quote, claims);
+        return of(json.get("machine").hash(), json.get("run").text(RunId::new), quote, claims)
+                .with(json.find("certificate").map(found -> Envelope.read(found, MachineCertificate.PAYLOAD_TYPE)));
     }
 
     /** What it says of a log. Of one that the machine lacks, it counts no entries. */
@@ -94,7 +103,8 @@ public record Attestation(Hash machine, RunId run, Quote quote, Map<LogName, Log
                 .put("attest", quote.attest())
                 .put("signature", quote.signature())
                 .put("pcrs", quote.pcrs())
-                .put("logs", claims);
+                .put("logs", claims)
+                .putIfPresent("certificate", certificate.map(Envelope::toJson).orElse(null));
     }
 
     private static SortedMap<Integer, Hash> readPcrs(JsonValue json) {

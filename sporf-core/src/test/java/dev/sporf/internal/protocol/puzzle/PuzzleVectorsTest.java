@@ -30,12 +30,13 @@ class PuzzleVectorsTest {
         Challenge challenge = Challenge.parse(vector.get("puzzle").text());
         Bytes clientNonce =
                 Bytes.of(HexFormat.of().parseHex(vector.get("clientNonce").text()));
-        Issuer issuer = new Issuer(PuzzleVectors.ALL.get("secret").text().getBytes(UTF_8));
+        Challenger challenger =
+                new Challenger(PuzzleVectors.ALL.get("secret").text().getBytes(UTF_8));
 
         AuraSolution aura = AuraSolution.solve(challenge, clientNonce);
         FvdsSolution fvds = FvdsSolution.solve(challenge, TARGET, PuzzleVectors.KEY);
 
-        assertThat(issuer.issued(challenge, Issuer.clientId(TARGET, null, null)))
+        assertThat(challenger.issued(challenge, Challenger.clientId(TARGET, null, null)))
                 .isTrue();
         assertThat(aura.field()).isEqualTo(vector.get("aura").text());
         assertThat(fvds.field()).isEqualTo(vector.get("fvds").text());

@@ -12,12 +12,12 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** Makes challenges and knows them again, from a secret alone. */
-public final class Issuer {
+public final class Challenger {
     private static final String HMAC = "HmacSHA256";
 
     private final Mac keyed;
 
-    public Issuer(byte[] secret) {
+    public Challenger(byte[] secret) {
         try {
             keyed = Mac.getInstance(HMAC);
             keyed.init(new SecretKeySpec(Sha256.of(secret).bytes(), HMAC));
