@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sporf.verifier.Exchange;
 import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.PolicySource;
 import dev.sporf.verifier.PuzzleRounds;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.State;
@@ -75,6 +76,11 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
 
     /** {@return an interceptor that waits for each response's seal} */
     public static VerifyingInterceptor of(Policy policy) {
+        return builder(Verifier.of(policy)).build();
+    }
+
+    /** {@return the same for a policy of either kind, such as a published one} */
+    public static VerifyingInterceptor of(PolicySource policy) {
         return builder(Verifier.of(policy)).build();
     }
 

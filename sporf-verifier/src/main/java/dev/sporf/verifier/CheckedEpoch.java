@@ -16,8 +16,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** An epoch whose attestations have passed. What depends on the request or on the time is checked at each use. */
-record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
+/** An epoch whose attestations have passed under a policy. What depends on the request or on the time is checked at each use. */
+record CheckedEpoch(Epoch epoch, Party web, Party clock, Policy policy) {
     static final String CHECK_CLOCKS =
             "Check this machine's clock and the time server's; if both are right, something old was replayed";
 
@@ -38,12 +38,16 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
         }
     }
 
+    Duration maxAge() {
+        return policy.maxAge();
+    }
+
     Instant time() {
         return Instant.ofEpochMilli(epoch.time().unixMillis());
     }
 
     boolean isFreshAt(Instant now) {
-        return !now.isAfter(time().plus(maxAge));
+        return !now.isAfter(time().plus(maxAge()));
     }
 
     CheckedEpoch requireFreshAt(Instant now) throws RejectedException {
@@ -56,7 +60,7 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Duration maxAge) {
     }
 
     String describeAge(Instant now) {
-        return "the epoch's attested time, " + time() + ", is more than " + maxAge.toSeconds() + " s before " + now;
+        return "the epoch's attested time, " + time() + ", is more than " + maxAge().toSeconds() + " s before " + now;
     }
 
     CheckedEpoch requireNotAheadOf(Instant clock) throws RejectedException {

@@ -41,7 +41,7 @@ record EpochCheck(Policy policy) {
         AttestedTime time = epoch.time();
         CheckedEpoch.Party web = check(Role.WEB, epoch.attestation(), epoch.qualifyingData(), logs);
         CheckedEpoch.Party clock = check(Role.TIME, time.attestation(), time.qualifyingData(), logs);
-        return new CheckedEpoch(epoch, web, clock, policy.maxAge());
+        return new CheckedEpoch(epoch, web, clock, policy);
     }
 
     private <E extends Exception> CheckedEpoch.Party check(

@@ -8,18 +8,27 @@ import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.policy.PolicyWriter;
+import dev.sporf.verifier.internal.publishing.SignedPolicy;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /** The machines that a verifier trusts, and the states that it accepts them in. Immutable. */
-public final class Policy {
+public final class Policy implements PolicySource {
     private final PolicyDocument document;
+    private final Optional<SignedPolicy> signed;
 
     private Policy(PolicyDocument document) {
         this.document = document;
+        this.signed = Optional.empty();
+    }
+
+    Policy(SignedPolicy signed) {
+        this.document = signed.policy();
+        this.signed = Optional.of(signed);
     }
 
     /**
@@ -92,6 +101,23 @@ public final class Policy {
     /** This policy as {@code enroll} writes it, for {@link #parse}, a file or {@code sporf.js}. */
     public String toJson() {
         return new String(PolicyWriter.write(document), UTF_8);
+    }
+
+    /** This policy, always. */
+    @Override
+    public Policy current() {
+        return this;
+    }
+
+    /** Its place among those that its publishers have signed; empty if it came unsigned. */
+    public Optional<Long> sequence() {
+        return signed.map(SignedPolicy::sequence);
+    }
+
+    /** Whether what has passed under that one needs no new look. To compare their contents would cost as much. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isSameAs(Policy other) {
+        return document == other.document;
     }
 
     PolicyDocument document() {

@@ -16,7 +16,7 @@ import java.util.Optional;
 record ProvedFile(Target target, Response response, StaticProof proof, CheckedEpoch epoch) implements Basis {
     /** It is sealed already, since the quote came after the file was read. */
     VerifiedResponse toResponse() {
-        ProvedSeal seal = new ProvedSeal(epoch, proof.tree().inclusion());
+        ProvedSeal seal = new ProvedSeal(epoch, proof.tree().inclusion(), epoch);
         return new VerifiedResponse(this, () -> seal).sealedBy(seal);
     }
 

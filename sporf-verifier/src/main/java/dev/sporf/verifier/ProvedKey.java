@@ -39,8 +39,8 @@ final class ProvedKey {
     }
 
     // Step 4: its scheme is allowed.
-    ProvedKey requireAllowedBy(Policy policy) throws RejectedException {
-        if (!policy.document().schemes().contains(leaf().alg())) {
+    ProvedKey requireAllowedScheme() throws RejectedException {
+        if (!epoch.policy().document().schemes().contains(leaf().alg())) {
             throw new RejectedException(
                     Reason.SCHEME_NOT_ALLOWED,
                     "the key's scheme, " + Text.printable(leaf().alg()) + ", is not in the policy's schemes. Add it"
@@ -55,6 +55,11 @@ final class ProvedKey {
                 "the signature cannot be checked: its key is invalid, or this verifier does not know the scheme "
                         + Text.printable(leaf().alg())));
         return key.verifies(baseHash, signature);
+    }
+
+    /** The same key, once its epoch has passed under another policy. */
+    ProvedKey under(CheckedEpoch again) {
+        return new ProvedKey(listed, again, decoded);
     }
 
     KeyLeaf leaf() {

@@ -6,15 +6,19 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Text;
 import java.util.List;
 
-/** A response's place under a checked epoch of the run that signed it. */
-record ProvedSeal(CheckedEpoch epoch, Inclusion inclusion) {
+/**
+ * A response's place under a checked epoch of the run that signed it.
+ *
+ * @param first the epoch of its key or file, under the same policy as the seal
+ */
+record ProvedSeal(CheckedEpoch epoch, Inclusion inclusion, CheckedEpoch first) {
     // Step 6, once the seal's epoch has been checked.
     static ProvedSeal check(Seal seal, CheckedEpoch epoch, ProvedKey key, Hash leaf) throws RejectedException {
         checkSameRun(key.epoch().web(), epoch.web());
         return seal.leaves().stream()
                 .filter(inclusion -> epoch.includes(inclusion, leaf))
                 .findFirst()
-                .map(inclusion -> new ProvedSeal(epoch, inclusion))
+                .map(inclusion -> new ProvedSeal(epoch, inclusion, key.epoch()))
                 .orElseThrow(() -> new RejectedException(
                         Reason.NOT_INCLUDED,
                         "no path in the seal takes this response to the quoted root. The seal is for another"

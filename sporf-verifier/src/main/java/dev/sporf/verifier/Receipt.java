@@ -21,9 +21,9 @@ import dev.sporf.verifier.internal.message.Response;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Everything needed to verify one exchange off-line. To have read one is not to have verified it: see {@link
@@ -98,7 +98,9 @@ public final class Receipt {
                 .put("keyProof", key.proof().toJson())
                 .putIfPresent(
                         "seal", seal.map(proved -> proved.proof().toJson()).orElse(null));
-        return withLogs(json, Stream.concat(Stream.of(key.epoch()), seal.map(ProvedSeal::epoch).stream()));
+        return withLogs(
+                json,
+                seal.map(proved -> List.of(proved.first(), proved.epoch())).orElse(List.of(key.epoch())));
     }
 
     static Receipt ofStatic(Request request, Response response, StaticProof proof, CheckedEpoch epoch) {
@@ -108,7 +110,7 @@ public final class Receipt {
                 .put("request", request.toJson())
                 .put("response", response.toJson())
                 .put(STATIC_PROOF, proof.toJson());
-        return withLogs(json, Stream.of(epoch));
+        return withLogs(json, List.of(epoch));
     }
 
     /** Writes the file whole or not at all. It holds the response's body, so only its owner can read it. */
@@ -157,9 +159,9 @@ public final class Receipt {
                 .orElseGet(() -> new byte[0]);
     }
 
-    private static Receipt withLogs(JsonObject json, Stream<CheckedEpoch> epochs) {
+    private static Receipt withLogs(JsonObject json, List<CheckedEpoch> epochs) {
         Map<RunId, Map<LogName, AppraisedLog>> runs = new LinkedHashMap<>();
-        epochs.forEachOrdered(epoch -> epoch.addLogsTo(runs));
+        epochs.forEach(epoch -> epoch.addLogsTo(runs));
         JsonObject measurements = new JsonObject();
         runs.forEach((run, logs) -> {
             JsonObject ofRun = new JsonObject();

@@ -64,7 +64,7 @@ public final class Relay {
         Map<AttestUrl, StreamProofs> runs = new HashMap<>();
         List<VerifiedResponse.Sealer> sealers = new ArrayList<>();
         for (SealClaim claim : claims) {
-            sealers.add(claim.sealer(runs.computeIfAbsent(claim.run(), verifier::proofsOfRun)));
+            sealers.add(claim.sealer(runs.computeIfAbsent(claim.run(), verifier.exchanges()::proofsOfRun)));
         }
         for (VerifiedResponse.Sealer sealer : sealers) {
             var unused = sealer.seal();
@@ -73,7 +73,7 @@ public final class Relay {
 
     /** The policy's maximum age, which is how long one seal is waited for. */
     public Duration maxAge() {
-        return verifier.maxAge();
+        return verifier.policies().maxAge();
     }
 
     private RelayedResponse signed(Sent sent) throws RejectedException, FetchException {
@@ -83,14 +83,15 @@ public final class Relay {
         SignedExchange first =
                 sent.feed().isPresent() ? SignedExchange.checkHead(exchange) : SignedExchange.check(exchange);
         AttestUrl where = first.attestUrl();
-        ProvedKey key = verifier.provedKey(first, where, now);
-        Hash leaf = first.checkSignature(key, now, maxAge());
+        ProvedKey key = verifier.exchanges().provedKey(first, where, now);
+        Hash leaf = first.checkSignature(key, now, key.epoch().maxAge());
 
         FieldsSignature second =
                 FieldsSignature.check(exchange, sent.answer().headers().allValues(SignedFields.SET_COOKIE));
-        StreamProofs proofs = verifier.proofsOfRun(where);
-        ProvedKey secondKey = proofs.key(second.keyId(), now).requireAllowedBy(verifier.policy());
-        Hash secondLeaf = second.checkSignature(secondKey, key, now, maxAge());
+        StreamProofs proofs = verifier.exchanges().proofsOfRun(where);
+        ProvedKey secondKey = proofs.key(second.keyId(), now);
+        Hash secondLeaf =
+                second.checkSignature(secondKey, key, now, secondKey.epoch().maxAge());
         second.checkBinding(verifier.binder());
 
         List<SealClaim> claims = List.of(
@@ -98,7 +99,7 @@ public final class Relay {
                 new SealClaim(where, second.index(), secondLeaf, secondKey, now));
         Optional<RelayedStream> stream = Optional.empty();
         if (sent.feed().isPresent()) {
-            StreamCheck check = new StreamCheck(verifier.policy(), proofs, first, now);
+            StreamCheck check = new StreamCheck(proofs, first, now);
             stream = Optional.of(new RelayedStream(check, sent.feed().get(), where, maxAge()));
         }
         VerifiedResponse verified =

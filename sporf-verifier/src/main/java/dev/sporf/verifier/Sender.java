@@ -38,6 +38,7 @@ record Sender(Verifier verifier, Http http, int maxBodySize) {
     }
 
     Call call(HttpRequest request, Optional<String> subject) throws FetchException {
+        var unused = verifier.policies().get(); // Nothing is sent while no answer could pass.
         Duration timeout = request.timeout().orElse(DEFAULT_TIMEOUT);
         return new Call(Outgoing.of(request, maxBodySize, Deadline.after(timeout)), subject, timeout);
     }

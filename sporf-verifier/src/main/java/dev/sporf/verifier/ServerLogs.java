@@ -2,6 +2,7 @@ package dev.sporf.verifier;
 
 import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.RunId;
@@ -12,30 +13,42 @@ import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.Turns;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Remembers logs by machine and run, and fetches only their new entries. */
 final class ServerLogs {
     private static final long KEPT_BYTES = 128L << 20;
 
-    /** With the role, since one key may be enrolled in both with different baselines. */
     private record Name(Hash machine, Role role, RunId run, LogName log) {}
 
-    private final Cache<Name, AppraisedLog> logs =
-            new Cache<>(KEPT_BYTES, log -> log.replay().weight());
+    /** With what it was held to. Under anything else, only its entries are of use. */
+    private record Kept(AppraisedLog log, Policy policy, String baseline) {}
+
+    private final Cache<Name, Kept> logs =
+            new Cache<>(KEPT_BYTES, kept -> kept.log().replay().weight());
     private final Turns<Name> turns = new Turns<>();
 
-    AppraisedLog replay(LogCheck wanted, ProofClient resources, Deadline deadline) throws FetchException {
+    AppraisedLog replay(Policy policy, LogCheck wanted, ProofClient resources, Deadline deadline)
+            throws FetchException {
         LogClaim claim = wanted.claim();
+        String baseline = wanted.machine().baseline();
         Name name = new Name(wanted.machine().key().machine(), wanted.machine().role(), wanted.run(), claim.name());
-        AppraisedLog known = logs.find(name).orElseGet(() -> new AppraisedLog(wanted.baseline()));
-        if (known.count() >= claim.count()) {
-            return known;
+        Predicate<Kept> applies =
+                kept -> kept.policy().isSameAs(policy) && kept.baseline().equals(baseline);
+        Optional<Kept> known = logs.find(name).filter(applies);
+        if (known.isPresent() && known.get().log().count() >= claim.count()) {
+            return known.get().log();
         }
         try (Turns<Name>.Turn turn = turns.take(name, deadline)) {
-            known = logs.find(name).orElse(known);
-            AppraisedLog log = known.extendedTo(resources.log(wanted.run(), claim, known.replay(), deadline));
+            AppraisedLog start = logs.find(name)
+                    .map(kept -> applies.test(kept)
+                            ? kept.log()
+                            : wanted.appraise(kept.log().replay()))
+                    .orElseGet(() -> wanted.appraise(LogReplay.EMPTY));
+            AppraisedLog log = start.extendedTo(resources.log(wanted.run(), claim, start.replay(), deadline));
             if (claim.isMetBy(log.replay())) {
-                logs.put(name, log); // Only what a quote vouches for is kept.
+                logs.put(name, new Kept(log, policy, baseline)); // Only what a quote vouches for is kept.
             }
             return log;
         }

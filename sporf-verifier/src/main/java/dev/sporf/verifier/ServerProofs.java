@@ -28,7 +28,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches and checks the proofs of on-line exchanges, and remembers what has passed. */
+/**
+ * Fetches and checks the proofs of on-line exchanges, and remembers what has passed. Each check is made under the policy
+ * in force, and what passed under another counts for nothing.
+ */
 final class ServerProofs {
     private static final int KEPT_EPOCHS = 256;
     private static final int KEPT_KEYS = 4 * Lease.MAX_KEYS;
@@ -55,30 +58,33 @@ final class ServerProofs {
     private final Turns<KeyName> keyTurns = new Turns<>();
     private final ServerLogs logs = new ServerLogs();
     private final SealBatcher seals = new SealBatcher();
-    private final Duration maxAge;
-    private final EpochCheck epochCheck;
+    private final PolicyInForce policies;
     private final Supplier<Http> newHttp;
     private final ProofCredentials credentials;
     private @Nullable Http http;
 
-    ServerProofs(Policy policy, Supplier<Http> newHttp, ProofCredentials credentials) {
-        this.maxAge = policy.maxAge();
-        this.epochCheck = new EpochCheck(policy);
+    ServerProofs(PolicyInForce policies, Supplier<Http> newHttp, ProofCredentials credentials) {
+        this.policies = policies;
         this.newHttp = newHttp;
         this.credentials = credentials;
     }
 
-    /** Step 4, up to the key's inclusion. */
+    /** Step 4. */
     ProvedKey key(AttestUrl where, String keyId, Instant now) throws RejectedException, FetchException {
+        return policies.judge(policy -> key(policy, where, keyId, now).requireAllowedScheme());
+    }
+
+    private ProvedKey key(Policy policy, AttestUrl where, String keyId, Instant now)
+            throws RejectedException, FetchException {
         KeyName name = new KeyName(where.base().origin(), keyId);
-        Optional<ProvedKey> known = knownKey(name, now);
+        Optional<ProvedKey> known = knownKey(policy, name, now);
         if (known.isPresent()) {
             return known.get();
         }
-        Deadline deadline = Deadline.after(maxAge);
+        Deadline deadline = Deadline.after(policy.maxAge());
         try (Turns<KeyName>.Turn turn = keyTurns.take(name, deadline)) {
-            known = knownKey(name, now);
-            return known.isPresent() ? known.get() : fetchKey(where, name, now, deadline);
+            known = knownKey(policy, name, now);
+            return known.isPresent() ? known.get() : fetchKey(policy, where, name, now, deadline);
         }
     }
 
@@ -90,25 +96,45 @@ final class ServerProofs {
     /** Step 6, beginning with a seal that has already been asked for. */
     ProvedSeal seal(AttestUrl where, ProvedKey key, Hash leaf, Instant now, Optional<SealBatcher.Pending> asked)
             throws RejectedException, FetchException {
-        Deadline deadline = Deadline.after(maxAge);
         ProofClient resources = resources(where.base());
         Iterator<SealBatcher.Pending> first = asked.stream().iterator();
-        Fetch<Seal> fetch = () ->
-                first.hasNext() ? first.next().await() : seals.fetch(resources, where.run(), where.leaf(), deadline);
-        Fresh<Seal> seal = fetchFresh(fetch, Seal::epoch, resources, now, deadline);
-        return ProvedSeal.check(seal.proof(), seal.epoch(), key, leaf);
+        return policies.judge(policy -> {
+            Deadline deadline = Deadline.after(policy.maxAge());
+            ProvedKey signer = judgeAgain(policy, key, where.base(), deadline);
+            Fetch<Seal> fetch = () -> first.hasNext()
+                    ? first.next().await()
+                    : seals.fetch(resources, where.run(), where.leaf(), deadline);
+            Fresh<Seal> seal = fetchFresh(policy, fetch, Seal::epoch, resources, now, deadline);
+            return ProvedSeal.check(seal.proof(), seal.epoch(), signer, leaf);
+        });
+    }
+
+    /** The policy may have changed since a response was provisional. Its age was settled when it came. */
+    private ProvedKey judgeAgain(Policy policy, ProvedKey key, Target base, Deadline deadline)
+            throws RejectedException, FetchException {
+        if (key.epoch().policy().isSameAs(policy)) {
+            return key;
+        }
+        CheckedEpoch epoch = check(policy, key.epoch().epoch(), key.epoch().time(), resources(base), deadline);
+        epoch.requireSpeaksFor(base);
+        return key.under(epoch).requireAllowedScheme();
     }
 
     /** Asks for several seals of one run at once, without waiting. */
     Map<Long, SealBatcher.Pending> askForSeals(AttestUrl where, Set<Long> leaves) {
-        return seals.ask(resources(where.base()), where.run(), leaves, Deadline.after(maxAge));
+        return seals.ask(resources(where.base()), where.run(), leaves, Deadline.after(policies.maxAge()));
     }
 
     /** A static proof, with its epoch checked. None is remembered, so a replaced file fails at once. */
     Fresh<StaticProof> staticProof(Target base, String query, Instant now) throws RejectedException, FetchException {
-        Deadline deadline = Deadline.after(maxAge);
         ProofClient resources = resources(base);
-        return fetchFresh(() -> resources.staticProof(query, deadline), StaticProof::epoch, resources, now, deadline);
+        return policies.judge(policy -> {
+            Deadline deadline = Deadline.after(policy.maxAge());
+            Fetch<StaticProof> fetch = () -> resources.staticProof(query, deadline);
+            Fresh<StaticProof> fresh = fetchFresh(policy, fetch, StaticProof::epoch, resources, now, deadline);
+            fresh.epoch().requireSpeaksFor(base);
+            return fresh;
+        });
     }
 
     /**
@@ -121,7 +147,7 @@ final class ServerProofs {
         try {
             Arrived<Lease> arrived = resources.lease(count, deadline);
             KeyProof proof = arrived.proof().proof();
-            CheckedEpoch epoch = check(proof.epoch(), arrived.arrival(), resources, deadline);
+            CheckedEpoch epoch = check(policies.get(), proof.epoch(), arrived.arrival(), resources, deadline);
             epoch.requireSpeaksFor(base);
             remember(base, proof, epoch, count);
             return Optional.of(arrived.proof());
@@ -137,26 +163,29 @@ final class ServerProofs {
                 .forEach(key -> keys.put(new KeyName(base.origin(), key.leaf().id()), key));
     }
 
-    private CheckedEpoch check(Epoch epoch, Instant arrival, ProofClient resources, Deadline deadline)
+    private CheckedEpoch check(Policy policy, Epoch epoch, Instant arrival, ProofClient resources, Deadline deadline)
             throws RejectedException, FetchException {
-        Optional<CheckedEpoch> known = epochs.find(epoch);
+        Optional<CheckedEpoch> known =
+                epochs.find(epoch).filter(kept -> kept.policy().isSameAs(policy));
         CheckedEpoch checked = known.isPresent()
                 ? known.get()
-                : epochCheck.check(epoch, wanted -> logs.replay(wanted, resources, deadline));
+                : new EpochCheck(policy).check(epoch, wanted -> logs.replay(policy, wanted, resources, deadline));
         checked.requireNotAheadOf(arrival);
         epochs.put(epoch, checked);
         return checked;
     }
 
-    private Optional<ProvedKey> knownKey(KeyName name, Instant now) {
-        return keys.find(name).filter(key -> key.epoch().isFreshAt(now));
+    private Optional<ProvedKey> knownKey(Policy policy, KeyName name, Instant now) {
+        return keys.find(name)
+                .filter(key ->
+                        key.epoch().policy().isSameAs(policy) && key.epoch().isFreshAt(now));
     }
 
-    private ProvedKey fetchKey(AttestUrl where, KeyName name, Instant now, Deadline deadline)
+    private ProvedKey fetchKey(Policy policy, AttestUrl where, KeyName name, Instant now, Deadline deadline)
             throws RejectedException, FetchException {
         ProofClient resources = resources(where.base());
         Fetch<KeyProof> fetch = () -> resources.keyProof(name.keyId(), deadline);
-        Fresh<KeyProof> fresh = fetchFresh(fetch, KeyProof::epoch, resources, now, deadline);
+        Fresh<KeyProof> fresh = fetchFresh(policy, fetch, KeyProof::epoch, resources, now, deadline);
         fresh.epoch().requireSpeaksFor(where.base());
         ProvedKey key = ProvedKey.find(fresh.proof(), fresh.epoch(), name.keyId());
         if (fresh.proof().keys().size() > 1) {
@@ -168,11 +197,17 @@ final class ServerProofs {
 
     /** An epoch that is only too old is an outage, not an attack, so it is asked for again. */
     private <T> Fresh<T> fetchFresh(
-            Fetch<T> fetch, Function<T, Epoch> epochOf, ProofClient resources, Instant now, Deadline deadline)
+            Policy policy,
+            Fetch<T> fetch,
+            Function<T, Epoch> epochOf,
+            ProofClient resources,
+            Instant now,
+            Deadline deadline)
             throws RejectedException, FetchException {
         while (true) {
             Arrived<T> arrived = fetch.run();
-            CheckedEpoch checked = check(epochOf.apply(arrived.proof()), arrived.arrival(), resources, deadline);
+            CheckedEpoch checked =
+                    check(policy, epochOf.apply(arrived.proof()), arrived.arrival(), resources, deadline);
             if (checked.isFreshAt(now)) {
                 return new Fresh<>(arrived.proof(), checked);
             }

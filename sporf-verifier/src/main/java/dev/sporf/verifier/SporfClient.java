@@ -57,8 +57,18 @@ public final class SporfClient {
         return builder(policy).build();
     }
 
+    /** The same for a policy of either kind, such as a {@link PublishedPolicy}. */
+    public static SporfClient of(PolicySource policy) {
+        return builder(policy).build();
+    }
+
     /** Starts a client with other settings. */
     public static Builder builder(Policy policy) {
+        return new Builder(policy);
+    }
+
+    /** The same for a policy of either kind. */
+    public static Builder builder(PolicySource policy) {
         return new Builder(policy);
     }
 
@@ -152,7 +162,7 @@ public final class SporfClient {
         List<Sent> sent = new ArrayList<>();
         for (Call call : calls) {
             if (!sent.isEmpty()) {
-                verifier.lookAhead(sent.get(sent.size() - 1).exchange());
+                verifier.exchanges().lookAhead(sent.get(sent.size() - 1).exchange());
             }
             sent.add(sender.send(call, verifier.leaseFields(call.outgoing().target())));
         }
@@ -175,7 +185,7 @@ public final class SporfClient {
         private boolean followRedirects;
         private int maxBodySize = BodyLimit.DEFAULT;
 
-        private Builder(Policy policy) {
+        private Builder(PolicySource policy) {
             this.verifier = Verifier.builder(policy);
         }
 

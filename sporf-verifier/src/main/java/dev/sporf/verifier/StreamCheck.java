@@ -13,7 +13,6 @@ final class StreamCheck {
     /** A block that is provisional. */
     record Passed(Block block, ProvedKey key, Hash leaf, Instant arrival) {}
 
-    private final Policy policy;
     private final StreamProofs proofs;
     private final ProvedKey headKey;
     private final Hash headBase;
@@ -21,12 +20,10 @@ final class StreamCheck {
     private long next;
 
     /** Takes the head through steps 4 and 5. */
-    StreamCheck(Policy policy, StreamProofs proofs, SignedExchange head, Instant arrival)
-            throws RejectedException, FetchException {
-        this.policy = policy;
+    StreamCheck(StreamProofs proofs, SignedExchange head, Instant arrival) throws RejectedException, FetchException {
         this.proofs = proofs;
-        this.headKey = proofs.key(head.keyId(), arrival).requireAllowedBy(policy);
-        var unused = head.checkSignature(headKey, arrival, policy.maxAge());
+        this.headKey = proofs.key(head.keyId(), arrival);
+        var unused = head.checkSignature(headKey, arrival, headKey.epoch().maxAge());
         this.headBase = head.baseHash();
         this.field = StreamField.parse(
                 head.response().fields().find(StreamField.NAME).orElseThrow());
@@ -40,10 +37,14 @@ final class StreamCheck {
     Passed check(byte[] wire, Instant arrival) throws RejectedException, FetchException {
         Block block = Block.parse(wire); // Step S1.
         checkOrder(block); // Step S2.
-        ProvedKey key = proofs.key(block.keyId(), arrival).requireAllowedBy(policy); // Step S3.
+        ProvedKey key = proofs.key(block.keyId(), arrival); // Step S3.
         checkSameRun(key.epoch().web());
         Hash leaf = checkSignature(block, key); // Step S4.
-        SignedExchange.checkAge(key, Instant.ofEpochSecond(block.created()), arrival, policy.maxAge()); // Step S5.
+        SignedExchange.checkAge(
+                key,
+                Instant.ofEpochSecond(block.created()),
+                arrival,
+                key.epoch().maxAge()); // Step S5.
         next++;
         return new Passed(block, key, leaf, arrival);
     }

@@ -6,7 +6,7 @@ import java.time.Instant;
 
 /** Where the proofs of one stream come from: its server, or a recording. */
 interface StreamProofs {
-    /** Step 4, up to the key's inclusion. */
+    /** Step 4. */
     ProvedKey key(String keyId, Instant arrival) throws RejectedException, FetchException;
 
     /** Takes note of a block, and returns its step 6. */

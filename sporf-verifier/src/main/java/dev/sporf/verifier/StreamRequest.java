@@ -47,8 +47,9 @@ record StreamRequest(Verifier verifier, Sender sender, Sender.Call call) impleme
                 throw new UnavailableException("the server answered with status "
                         + verifier.verify(exchange).status() + " (verified), and not with a stream");
             }
-            StreamCheck check = verifier.verifyHead(exchange);
-            return new VerifiedStream(check, feed, verifier.maxAge(), lastEventId, lost || check.lost(), this);
+            StreamCheck check = verifier.exchanges().verifyHead(exchange);
+            return new VerifiedStream(
+                    check, feed, verifier.policies().maxAge(), lastEventId, lost || check.lost(), this);
         } catch (VerificationException | RuntimeException e) {
             feed.close();
             throw e;

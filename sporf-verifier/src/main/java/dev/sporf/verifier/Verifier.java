@@ -3,35 +3,24 @@ package dev.sporf.verifier;
 import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.protocol.http.Protocol;
-import dev.sporf.internal.protocol.proof.Epoch;
-import dev.sporf.internal.protocol.proof.KeyLeaf;
-import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.internal.protocol.proof.Lease;
-import dev.sporf.internal.protocol.proof.Seal;
-import dev.sporf.internal.protocol.proof.StaticProof;
-import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import dev.sporf.verifier.internal.fetch.PuzzleSolver;
 import dev.sporf.verifier.internal.fetch.Rounds;
-import dev.sporf.verifier.internal.message.AttestUrl;
 import dev.sporf.verifier.internal.message.Target;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -42,21 +31,22 @@ import java.util.regex.Pattern;
  * one: it remembers the keys, epochs and logs that have passed, so that most responses cost one signature check.
  */
 public final class Verifier {
-    private final Policy policy;
+    private final PolicyInForce policies;
     private final Clock clock;
     private final Binder binder;
-    private final ServerProofs proofs;
+    private final ExchangeCheck exchanges;
     private final Prefetcher prefetcher;
     private final PuzzleSolver puzzles;
 
     private Verifier(Builder settings, Set<String> exempted) {
         Supplier<HttpClient> client = settings.client;
-        this.policy = settings.policy;
+        this.policies = new PolicyInForce(settings.policy);
         this.clock = settings.clock;
         this.binder = new Binder(exempted, settings.anySubject);
         this.puzzles = settings.puzzles;
-        this.proofs = new ServerProofs(policy, () -> http(client.get()), settings.credentials);
+        ServerProofs proofs = new ServerProofs(policies, () -> http(client.get()), settings.credentials);
         this.prefetcher = new Prefetcher(proofs, clock, settings.leaseSize);
+        this.exchanges = new ExchangeCheck(policies, proofs, prefetcher, binder, clock);
     }
 
     /** A verifier with the system's clock, which makes its own HTTP client when it first needs a proof. */
@@ -64,8 +54,18 @@ public final class Verifier {
         return builder(policy).build();
     }
 
+    /** The same for a policy of either kind, such as a {@link PublishedPolicy}. */
+    public static Verifier of(PolicySource policy) {
+        return builder(policy).build();
+    }
+
     /** Starts a verifier that has another clock or HTTP client. */
     public static Builder builder(Policy policy) {
+        return new Builder(policy);
+    }
+
+    /** The same for a policy of either kind. */
+    public static Builder builder(PolicySource policy) {
         return new Builder(policy);
     }
 
@@ -85,8 +85,7 @@ public final class Verifier {
      * chosen its time.
      */
     public VerifiedResponse verify(Receipt receipt, State until) throws VerificationException {
-        VerifiedResponse response =
-                attempt(() -> receipt.isOfStaticFile() ? verifyStaticOffLine(receipt) : verifyOffLine(receipt));
+        VerifiedResponse response = attempt(() -> new ReceiptCheck(receipt, policies.get(), clock).verify());
         return requireNonNull(until) == State.SEALED ? response.awaitSeal() : response;
     }
 
@@ -96,7 +95,7 @@ public final class Verifier {
      * @return the provisional response, or a static file, which is sealed at once
      */
     public VerifiedResponse verify(Exchange exchange) throws VerificationException {
-        return attempt(() -> plan(exchange, new StaticBatch.Group()).run());
+        return exchanges.verify(exchange);
     }
 
     /**
@@ -106,20 +105,7 @@ public final class Verifier {
      * @return the responses, in the same order
      */
     public List<VerifiedResponse> verifyAll(List<Exchange> exchanges) throws VerificationException {
-        if (exchanges.size() == 1) {
-            return List.of(verify(exchanges.get(0)));
-        }
-        StaticBatch.Group batches = new StaticBatch.Group();
-        List<Attempt<VerifiedResponse>> planned = new ArrayList<>();
-        for (Exchange exchange : exchanges) {
-            Attempt<VerifiedResponse> steps = attempt(naming(exchange, () -> plan(exchange, batches)));
-            planned.add(naming(exchange, steps));
-        }
-        List<VerifiedResponse> verified = new ArrayList<>();
-        for (Attempt<VerifiedResponse> steps : planned) {
-            verified.add(attempt(steps));
-        }
-        return List.copyOf(verified);
+        return this.exchanges.verifyAll(exchanges);
     }
 
     /**
@@ -173,126 +159,25 @@ public final class Verifier {
         return new Http(client, clock, puzzles);
     }
 
-    /** Proves a response's key ahead of its verification, so that the requests which follow it can use a lease. */
-    void lookAhead(Exchange exchange) {
-        if (policy.document().schemes().equals(List.of(KeyLeaf.ECDSA_P256)) || StaticExchange.isClaimedBy(exchange)) {
-            return;
-        }
-        try {
-            SignedExchange signed = SignedExchange.check(exchange);
-            var unused =
-                    provedKey(signed, signed.attestUrl(), exchange.arrival().orElseGet(clock::instant));
-        } catch (RejectedException | FetchException | MalformedException e) {
-            // The verification meets the same failure, and reports it.
-        }
-    }
-
     /** The clock that says how old a response is, for {@link Exchange.Builder#arrivedAt}. */
     public Clock clock() {
         return clock;
     }
 
-    private Attempt<VerifiedResponse> plan(Exchange exchange, StaticBatch.Group batches)
-            throws RejectedException, FetchException {
-        SignedExchange.requireNoOutage(exchange);
-        if (!StaticExchange.isClaimedBy(exchange)) {
-            return () -> verifyOnLine(exchange);
-        }
-        StaticExchange file = StaticExchange.check(exchange);
-        StaticBatch batch = batches.add(file, exchange.arrival().orElseGet(clock::instant));
-        return () -> batch.verify(file, proofs);
+    PolicyInForce policies() {
+        return policies;
     }
 
-    private VerifiedResponse verifyStaticOffLine(Receipt receipt) throws RejectedException {
-        StaticExchange file = StaticExchange.check(receipt.exchange());
-        StaticProof proof = receipt.staticProof();
-        CheckedEpoch epoch = checkOffLine(proof.epoch(), receipt);
-        return file.prove(proof, epoch, epoch.time()).toResponse();
-    }
-
-    private CheckedEpoch checkOffLine(Epoch epoch, Receipt receipt) throws RejectedException {
-        return new EpochCheck(policy).check(epoch, receipt).requireNotAheadOf(clock.instant());
-    }
-
-    private VerifiedResponse verifyOffLine(Receipt receipt) throws RejectedException {
-        SignedExchange signed = SignedExchange.check(receipt.exchange()); // Steps 1 to 3.
-        Instant now = signed.created();
-
-        KeyProof proof = receipt.keyProof(); // Step 4.
-        CheckedEpoch epoch = checkOffLine(proof.epoch(), receipt).requireFreshAt(now);
-        epoch.requireSpeaksFor(signed.target());
-        ProvedKey key = ProvedKey.find(proof, epoch, signed.keyId()).requireAllowedBy(policy);
-
-        Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
-        Ahead.check("the response's signature", now, clock.instant());
-        signed.checkSubject();
-        VerifiedResponse provisional = new VerifiedResponse(signed, key, () -> {
-            throw new UnavailableException("the receipt has no seal, so it is no evidence. None is fetched off-line");
-        });
-
-        Optional<Seal> seal = receipt.seal(); // Step 6.
-        if (seal.isEmpty()) {
-            return provisional;
-        }
-        CheckedEpoch later = checkOffLine(seal.get().epoch(), receipt).requireFreshAt(now);
-        return provisional.sealedBy(ProvedSeal.check(seal.get(), later, key, leaf));
-    }
-
-    private VerifiedResponse verifyOnLine(Exchange exchange) throws RejectedException, FetchException {
-        Instant now = exchange.arrival().orElseGet(clock::instant);
-        SignedExchange signed = SignedExchange.check(exchange); // Steps 1 to 3.
-
-        AttestUrl where = signed.attestUrl(); // Step 4.
-        ProvedKey key = provedKey(signed, where, now);
-
-        Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
-        binder.check(exchange, signed);
-        return new VerifiedResponse(signed, key, () -> attempt(() -> proofs.seal(where, key, leaf, now))); // Step 6.
-    }
-
-    /** Verifies the head of a stream that has just come. */
-    StreamCheck verifyHead(Exchange exchange) throws VerificationException {
-        return attempt(() -> {
-            SignedExchange head = SignedExchange.checkHead(exchange);
-            Instant arrival = exchange.arrival().orElseGet(clock::instant);
-            StreamCheck check =
-                    new StreamCheck(policy, new ServerStreamProofs(proofs, head.attestUrl()), head, arrival);
-            binder.check(exchange, head);
-            return check;
-        });
-    }
-
-    StreamProofs proofsOfRun(AttestUrl where) {
-        return new ServerStreamProofs(proofs, where);
-    }
-
-    Policy policy() {
-        return policy;
+    ExchangeCheck exchanges() {
+        return exchanges;
     }
 
     Binder binder() {
         return binder;
     }
 
-    Duration maxAge() {
-        return policy.maxAge();
-    }
-
     interface Attempt<T> {
         T run() throws VerificationException, FetchException;
-    }
-
-    /** Has a rejection say which of several exchanges it is about. */
-    private static <T> Attempt<T> naming(Exchange exchange, Attempt<T> attempt) {
-        return () -> {
-            try {
-                return attempt.run();
-            } catch (RejectedException e) {
-                String path = Text.printable(exchange.sent().target().path());
-                throw new RejectedException(
-                        e.reason(), path + ": " + e.verdict().detail().orElse(""));
-            }
-        };
     }
 
     static <T> T attempt(Attempt<T> attempt) throws VerificationException {
@@ -305,17 +190,11 @@ public final class Verifier {
         }
     }
 
-    ProvedKey provedKey(SignedExchange signed, AttestUrl where, Instant now) throws RejectedException, FetchException {
-        ProvedKey key = proofs.key(where, signed.keyId(), now).requireAllowedBy(policy);
-        prefetcher.saw(key, where.base());
-        return key;
-    }
-
     /** A verifier's settings. */
     public static final class Builder {
         private static final Pattern FIELD_NAME = Pattern.compile("[\\w!#$%&'+.^`|~-]+");
 
-        private final Policy policy;
+        private final PolicySource policy;
         private Clock clock = Clock.systemUTC();
         private Supplier<HttpClient> client = Http::newClient;
         private ProofCredentials credentials = ProofCredentials.NONE;
@@ -324,7 +203,7 @@ public final class Verifier {
         private int leaseSize = 25;
         private PuzzleSolver puzzles = PuzzleSolver.DEFAULT;
 
-        private Builder(Policy policy) {
+        private Builder(PolicySource policy) {
             this.policy = policy;
         }
 

@@ -149,7 +149,7 @@ class StreamVectorsTest {
         Recorded proofs = new Recorded(Policy.read(DIRECTORY.resolve("policy.json")), Receipt.read(file), json, onKey);
         StreamCheck check = Verifier.attempt(() -> {
             SignedExchange head = SignedExchange.checkHead(proofs.receipt().exchange());
-            StreamCheck passed = new StreamCheck(proofs.policy(), proofs, head, arrival(json));
+            StreamCheck passed = new StreamCheck(proofs, head, arrival(json));
             head.checkSubject();
             return passed;
         });
@@ -173,7 +173,7 @@ class StreamVectorsTest {
         public ProvedKey key(String keyId, Instant arrival) throws RejectedException {
             onKey.run();
             KeyProof proof = KeyProof.read(json.get("keyProofs").get(keyId));
-            return ProvedKey.find(proof, check(proof.epoch(), arrival), keyId);
+            return ProvedKey.find(proof, check(proof.epoch(), arrival), keyId).requireAllowedScheme();
         }
 
         @Override

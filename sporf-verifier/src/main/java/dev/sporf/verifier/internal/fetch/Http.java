@@ -66,6 +66,11 @@ public final class Http {
         return defaults().executor(Runnable::run).build();
     }
 
+    /** For what is signed in itself, and so may come from anywhere. */
+    public static HttpClient newRedirectedClient() {
+        return defaults().followRedirects(HttpClient.Redirect.NORMAL).build();
+    }
+
     private static HttpClient.Builder defaults() {
         return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
     }

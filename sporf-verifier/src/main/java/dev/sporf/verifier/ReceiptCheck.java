@@ -1,0 +1,52 @@
+package dev.sporf.verifier;
+
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.wire.Hash;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Takes a receipt through the protocol's steps, with nothing but what it holds. */
+record ReceiptCheck(Receipt receipt, Policy policy, Clock clock) {
+    VerifiedResponse verify() throws RejectedException {
+        return receipt.isOfStaticFile() ? verifyStatic() : verifySigned();
+    }
+
+    private VerifiedResponse verifyStatic() throws RejectedException {
+        StaticExchange file = StaticExchange.check(receipt.exchange());
+        StaticProof proof = receipt.staticProof();
+        CheckedEpoch epoch = check(proof.epoch());
+        return file.prove(proof, epoch, epoch.time()).toResponse();
+    }
+
+    private CheckedEpoch check(Epoch epoch) throws RejectedException {
+        return new EpochCheck(policy).check(epoch, receipt).requireNotAheadOf(clock.instant());
+    }
+
+    private VerifiedResponse verifySigned() throws RejectedException {
+        SignedExchange signed = SignedExchange.check(receipt.exchange()); // Steps 1 to 3.
+        Instant now = signed.created();
+
+        KeyProof proof = receipt.keyProof(); // Step 4.
+        CheckedEpoch epoch = check(proof.epoch()).requireFreshAt(now);
+        epoch.requireSpeaksFor(signed.target());
+        ProvedKey key = ProvedKey.find(proof, epoch, signed.keyId()).requireAllowedScheme();
+
+        Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
+        Ahead.check("the response's signature", now, clock.instant());
+        signed.checkSubject();
+        VerifiedResponse provisional = new VerifiedResponse(signed, key, () -> {
+            throw new UnavailableException("the receipt has no seal, so it is no evidence. None is fetched off-line");
+        });
+
+        Optional<Seal> seal = receipt.seal(); // Step 6.
+        if (seal.isEmpty()) {
+            return provisional;
+        }
+        CheckedEpoch later = check(seal.get().epoch()).requireFreshAt(now);
+        return provisional.sealedBy(ProvedSeal.check(seal.get(), later, key, leaf));
+    }
+}
