@@ -56,7 +56,7 @@ export class Clock {
   async timeOf(arrival, created, maxAge) {
     const age = this.corrected(arrival) - created;
     if (age > maxAge / 2) {
-      const asked = this.#ask();
+      const asked = this.check();
       if (age > maxAge) {
         await asked;
       }
@@ -72,12 +72,13 @@ export class Clock {
    */
   async catchUp(arrival, time) {
     if (isAhead(time, this.corrected(arrival))) {
-      await this.#ask();
+      await this.check();
     }
     return this.corrected(arrival);
   }
 
-  #ask() {
+  /** Asks the time server, if there is one and it was not asked just now. */
+  check() {
     return this.#asking?.resting ? undefined : this.#asking?.run();
   }
 
@@ -109,7 +110,13 @@ async function measureOffset(timeServer, policies) {
   }
   const answer = jsonOf(body);
   const time = readTime(answer.get('time'));
-  await policies.apply(await policies.current(), (trust) => checkTime(trust.policy, time, trust.logsAt(timeServer)));
+  await policies.apply(async (trust) => {
+    const { machine } = await checkTime(trust.policy, time, trust.logsAt(timeServer));
+    // This clock serves every origin and tells the policy's own expiry, and an issuer may reach neither.
+    if (!trust.policy.machines.includes(machine)) {
+      throw new Outage('it is only certified. List it among the machines of the policy');
+    }
+  }, true);
   checkNonce(time, readInclusion(answer), nonce);
   // The server read its clock after it was asked, so delay can make proofs look older but never fresher.
   return time.unixMillis - asked;

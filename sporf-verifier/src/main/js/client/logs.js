@@ -6,7 +6,10 @@ import { within } from './waiting.js';
 
 /**
  * @import { LogClaim } from '../verifier/attestation.js'
+ * @import { Bytes } from '../wire/bytes.js'
  * @import { Resources } from './resources.js'
+ * @typedef {{ block: Bytes, end: number }} Block
+ * @typedef {{ blocks: readonly Block[] }} Vouched as much of a log as a quote has vouched for
  */
 
 const BLOCK_ENTRIES = 1024;
@@ -39,30 +42,45 @@ export async function* logBlocks(resources, { run, name, count }, deadline, { fr
 export class Logs {
   /** @type {Cache<KnownLog>} */
   #logs = new Cache(KEPT_LOGS);
+  /** @type {Cache<Vouched>} */
+  #vouched;
+
+  /** @param {Logs} [previous] under another policy, whose entries need only be appraised again */
+  constructor(previous) {
+    this.#vouched = previous ? previous.#vouched : new Cache(KEPT_LOGS);
+  }
 
   /**
    * @param {LogClaim} claim
    * @param {Resources} resources
    */
   replay(claim, resources) {
-    // With the role, since one key may be enrolled in both with different baselines.
-    const name = [claim.machine.key.machine, claim.machine.role, claim.run, claim.name].join(' ');
-    const known = this.#logs.get(name) ?? this.#logs.set(name, new KnownLog(new ReplayedLog(claim.baseline)));
+    const log = [claim.machine.key.machine, claim.run, claim.name].join(' ');
+    const vouched = this.#vouched.get(log) ?? this.#vouched.set(log, { blocks: [] });
+    // One key may have another baseline in another role, or by another certificate.
+    const name = `${log} ${claim.machine.baseline.name}`;
+    const known = this.#logs.get(name) ?? this.#logs.set(name, new KnownLog(new ReplayedLog(claim.baseline), vouched));
     return known.reach(claim, resources);
   }
 }
 
-/** As much of one log as a quote has vouched for. */
+/** As much of one log as a quote has vouched for, appraised under one baseline. */
 class KnownLog {
   #log;
-  #bytes = 0;
+  #vouched;
+  /** Those that it is made of. @type {readonly Block[]} */
+  #blocks = [];
   /** Whether a wrong block may sit in the browser's cache, which would keep it for good. */
   #suspect = false;
   /** @type {Promise<unknown>} */
   #lastTurn = Promise.resolve();
 
-  /** @param {ReplayedLog} empty */
-  constructor(empty) {
+  /**
+   * @param {ReplayedLog} empty
+   * @param {Vouched} vouched shared with other baselines and policies
+   */
+  constructor(empty, vouched) {
+    this.#vouched = vouched;
     this.#log = empty;
   }
 
@@ -88,11 +106,15 @@ class KnownLog {
    * @param {AbortSignal} deadline
    */
   async #extend(claim, resources, deadline) {
+    if (this.#blocks.length === 0) {
+      await this.#appraiseVouched();
+    }
     const cache = this.#suspect ? 'reload' : undefined;
+    const blocks = [...this.#blocks];
+    const bytes = blocks.reduce((sum, { block }) => sum + block.length, 0);
     let log = this.#log;
-    let bytes = this.#bytes;
     for await (const { block, end } of logBlocks(resources, claim, deadline, { from: log.count, bytes, cache })) {
-      bytes += block.length;
+      blocks.push({ block, end });
       log = await log.plus(block, end);
       if (log.count < end) {
         break;
@@ -101,8 +123,18 @@ class KnownLog {
     this.#suspect = mismatch(claim, log) !== undefined;
     if (!this.#suspect) {
       this.#log = log;
-      this.#bytes = bytes;
+      this.#blocks = this.#vouched.blocks = blocks;
     }
     return log;
+  }
+
+  async #appraiseVouched() {
+    const { blocks } = this.#vouched;
+    let log = this.#log;
+    for (const { block, end } of blocks) {
+      log = await log.plus(block, end);
+    }
+    this.#log = log;
+    this.#blocks = blocks;
   }
 }

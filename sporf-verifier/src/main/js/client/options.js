@@ -1,4 +1,6 @@
 import { isFieldName } from '../http/binding.js';
+import { checkPin } from '../published/publishers.js';
+import { readSourceOption } from '../published/source.js';
 import { MAX_BITS } from '../puzzle/challenge.js';
 import { sendSolving } from '../puzzle/rounds.js';
 
@@ -12,7 +14,10 @@ import { sendSolving } from '../puzzle/rounds.js';
 
 /**
  * @typedef {object} Options
- * @property {PolicySource} policy or a loader, which is asked once more on an unknown machine or measurement
+ * @property {PolicySource} policy or a loader, which is asked once more on an unknown machine or measurement. With
+ *   `publisher`, a signed policy or its URL
+ * @property {string | readonly string[]} [publisher] the public keys that sign the policy, as PEM
+ * @property {number} [threshold] how many of them must have signed; one by default
  * @property {Subject} [subject] whom responses must be for, or `null` for anyone
  * @property {readonly string[]} [exemptFields] of requests and responses, which hops may change
  * @property {readonly string[]} [passUnverified] response fields to hand over, although any hop can forge them
@@ -41,6 +46,8 @@ const OF_THE_WIRE = ['content-encoding', 'content-length', 'transfer-encoding'];
 
 /** @type {Record<string, string[] | undefined>} */
 const TYPES = {
+  publisher: ['string', 'object'],
+  threshold: ['number'],
   subject: ['string', 'function'],
   exemptFields: ['object'],
   passUnverified: ['object'],
@@ -54,11 +61,12 @@ const TYPES = {
 };
 
 /** @param {Options} options */
-export function readOptions({ policy, ...others }) {
+export function readOptions({ policy: given, ...others }) {
   Object.entries(others).forEach(([name, value]) => checkOption(name, value));
-  if (!policy && !others.reportOnly) {
-    throw new TypeError('createSporf needs a policy: an object, JSON text, or a function that loads one');
+  if (!given && !others.reportOnly) {
+    throw new TypeError('createSporf needs a policy: a URL, an object, JSON text, or a function that loads one');
   }
+  const policy = readSourceOption(given, checkPin(others));
   const maxBodySize = others.maxBodySize ?? DEFAULT_MAX_BODY_SIZE;
   if (!Number.isSafeInteger(maxBodySize) || maxBodySize < 0) {
     throw new TypeError('The option maxBodySize must be a whole number of bytes');

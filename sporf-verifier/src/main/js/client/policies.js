@@ -1,104 +1,92 @@
-import { parsePolicy, PolicyError } from '../policy/policy.js';
+import { Follower } from '../published/follower.js';
 import { Rejection } from '../wire/rejection.js';
-import { messageOf } from './error.js';
+import { Outage } from './error.js';
+import { PlainSource } from './plain-source.js';
 import { Trust } from './trust.js';
-import { Paced, within } from './waiting.js';
 
-/** @import { Clock } from './clock.js' */
+/**
+ * @import { Memory } from '../published/memory.js'
+ * @import { Clock } from './clock.js'
+ * @import { Settings } from './options.js'
+ */
 
-/** @typedef {object | string | (() => object | string | Promise<object | string>)} PolicySource */
+/** @typedef {object | string | URL | (() => object | string | Promise<object | string>)} PolicySource */
 
-const LOAD_TIMEOUT = 30_000;
-const RELOAD_GAP = 2000;
+/** The reasons that a release or a new node can cause, and its policy cure. */
+const CURABLE = [
+  'unknown-machine',
+  'pcr-not-allowed',
+  'measurement-not-allowed',
+  'measurement-missing',
+  'wrong-origin',
+  'scheme-not-allowed',
+];
 
-/** The reasons that a release can cause, and its policy cure. */
-const CURABLE = ['unknown-machine', 'pcr-not-allowed', 'measurement-not-allowed', 'measurement-missing'];
+const MAX_ATTEMPTS = 5;
 
-/** The policy in force, which a loader can replace. */
+/** The policy in force, with what has passed it. */
 export class Policies {
   #source;
   #clock;
-  /** @type {Promise<Trust> | undefined} */
-  #current;
-  /** @type {string | undefined} */
-  #text;
-  #reload = new Paced(RELOAD_GAP, () => this.#replace());
+  /** @type {Trust | undefined} */
+  #trust;
 
   /**
-   * @param {PolicySource} source
+   * @param {Settings} settings
    * @param {Clock} clock
+   * @param {Memory} [memory]
    */
-  constructor(source, clock) {
-    this.#source = source;
+  constructor(settings, clock, memory) {
+    this.follower = settings.publisher === undefined ? undefined : new Follower(settings, clock, memory);
+    this.#source = this.follower ?? new PlainSource(settings.policy);
     this.#clock = clock;
   }
 
-  /** Loads the policy on first use. After a failure, which is a {@link PolicyError}, the next use tries again. */
-  current() {
-    this.#current ??= this.#load()
-      .then((text) => this.#adopt(text))
-      .catch((failure) => {
-        this.#current = undefined;
-        throw failure;
-      });
-    return this.#current;
+  /**
+   * Loads the policy on first use. After a failure, which is a `PolicyError`, the next use tries again.
+   *
+   * @param {boolean} [evenExpired] for checking the time, without which an expiry cannot be told
+   */
+  async current(evenExpired) {
+    const policy = await this.#source.current(evenExpired);
+    if (policy !== this.#trust?.policy) {
+      this.#trust = new Trust(policy, this.#clock, this.#trust);
+    }
+    return this.#trust;
   }
 
   /**
-   * Takes a step under a policy. If a release could be why it fails, it is taken again under the loader's newest.
+   * Takes a step under the policy in force, and again if another is in force by its end. If a newer policy could cure
+   * its failure, one is asked for.
    *
    * @template T
-   * @param {Trust} trust
    * @param {(trust: Trust) => Promise<T>} step
+   * @param {boolean} [evenExpired]
    * @returns {Promise<T>}
    */
-  async apply(trust, step) {
-    try {
-      return await step(trust);
-    } catch (failure) {
-      if (typeof this.#source !== 'function' || !(failure instanceof Rejection) || !CURABLE.includes(failure.reason)) {
-        throw failure;
+  async apply(step, evenExpired) {
+    let hasAsked = false;
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const trust = await this.current(evenExpired);
+      const isInForce = async () => (await this.current(evenExpired)) === trust;
+      try {
+        const result = await step(trust);
+        if (await isInForce()) {
+          return result;
+        }
+      } catch (failure) {
+        if (!(failure instanceof Rejection) || !CURABLE.includes(failure.reason)) {
+          throw failure;
+        } else if (!hasAsked && (await isInForce())) {
+          hasAsked = true;
+          await this.#source.refresh();
+        }
+        if (await isInForce()) {
+          const { problem } = this.#source;
+          throw problem ? new Rejection(failure.reason, `${failure.detail}. A newer policy was asked for. ${problem}`) : failure;
+        }
       }
-      const newer = await this.#newerThan(trust).catch((cause) => {
-        throw new Rejection(failure.reason, `${failure.detail}. A newer policy was asked for. ${messageOf(cause)}`);
-      });
-      if (newer === trust) {
-        throw failure;
-      }
-      return step(newer);
     }
-  }
-
-  /** @param {Trust} trust */
-  async #newerThan(trust) {
-    const current = await this.current();
-    return current === trust ? this.#reload.run() : current;
-  }
-
-  /** The same policy again keeps all that has passed it. */
-  async #replace() {
-    const text = await this.#load();
-    if (text !== this.#text) {
-      this.#current = Promise.resolve(await this.#adopt(text));
-    }
-    return this.current();
-  }
-
-  /** @param {string} text */
-  async #adopt(text) {
-    const trust = new Trust(await parsePolicy(text), this.#clock);
-    this.#text = text;
-    return trust;
-  }
-
-  async #load() {
-    const source = this.#source;
-    const late = () => `its loader did not answer within ${LOAD_TIMEOUT / 1000} s`;
-    try {
-      const policy = typeof source === 'function' ? await within(LOAD_TIMEOUT, late, async () => source()) : source;
-      return typeof policy === 'string' ? policy : JSON.stringify(policy ?? null);
-    } catch (cause) {
-      throw Object.assign(new PolicyError(messageOf(cause)), { cause });
-    }
+    throw new Outage('the policy kept changing while the response was checked');
   }
 }

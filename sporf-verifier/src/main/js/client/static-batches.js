@@ -59,10 +59,10 @@ export class StaticBatches {
 
   /** @param {Batch} batch */
   async #fetch(batch) {
-    const current = await this.#policies.current(); // By now, the batch is whole.
+    await this.#policies.current(); // By now, the batch is whole.
     const resources = new Resources(batch.base, this.#settings.fetchProof, this.#settings.proofCredentials);
     const resource = `static?${batch.parameters.join('&')}`;
-    return this.#policies.apply(current, async (trust) => {
+    return this.#policies.apply(async (trust) => {
       // No time comes with the file, so it is the proof's that may prompt a look at the time server.
       const now = () => this.#clock.corrected(batch.arrival);
       const { proof, epoch } = await trust.fresh('static proof', now, async (deadline) => {

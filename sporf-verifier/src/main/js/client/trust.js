@@ -1,5 +1,8 @@
+import { keyLeafHash } from '../proof/merkle.js';
 import { checkEpoch } from '../verifier/epoch.js';
 import { isTimely } from '../verifier/time.js';
+import { equal } from '../wire/bytes.js';
+import { Rejection } from '../wire/rejection.js';
 import { Cache } from './cache.js';
 import { KeyRing } from './key-ring.js';
 import { Logs } from './logs.js';
@@ -10,6 +13,7 @@ import { pause, within } from './waiting.js';
  * @import { Epoch } from '../proof/proofs.js'
  * @import { LogSource } from '../verifier/attestation.js'
  * @import { CheckedEpoch } from '../verifier/epoch.js'
+ * @import { ProvedKey } from '../verifier/key.js'
  * @import { Clock } from './clock.js'
  * @import { Resources } from './resources.js'
  */
@@ -17,10 +21,11 @@ import { pause, within } from './waiting.js';
 const KEPT_RUNS = 32;
 const REFETCH_PAUSE = 250;
 
-/** One policy, and the keys, epochs and logs that have passed it. Another policy starts from nothing. */
+/** One policy, and the keys, epochs and logs that have passed it. The next policy judges them all again. */
 export class Trust {
   #clock;
-  #logs = new Logs();
+  /** @type {Logs} */
+  #logs;
   /** @type {Cache<KeyRing>} */
   #rings = new Cache(KEPT_RUNS);
   /**
@@ -30,16 +35,22 @@ export class Trust {
    */
   #epochs = new WeakMap();
   /** @type {Set<{ origin: string }>} */
-  #inFlight = new Set();
+  #inFlight;
 
   /**
    * @param {Policy} policy
    * @param {Clock} clock
+   * @param {Trust} [previous] whose place this takes
    */
-  constructor(policy, clock) {
+  constructor(policy, clock, previous) {
     this.policy = policy;
     this.maxAge = 1000 * policy.maxAgeSeconds;
     this.#clock = clock;
+    this.#logs = new Logs(previous && previous.#logs);
+    this.#inFlight = previous ? previous.#inFlight : new Set();
+    if (previous) {
+      previous.#rings = new Cache(KEPT_RUNS); // Or an open stream would keep their keys fresh for good.
+    }
   }
 
   /**
@@ -77,6 +88,24 @@ export class Trust {
     }
     ring.used(key);
     return key.requireAllowedScheme();
+  }
+
+  /**
+   * Step 4 again, if it was an earlier policy that passed the key.
+   *
+   * @param {Resources} resources
+   * @param {ProvedKey} key
+   * @param {number} now when its response arrived
+   */
+  async admit(resources, key, now) {
+    if (key.epoch.policy === this.policy) {
+      return key;
+    }
+    const again = await this.key(resources, { keyId: key.leaf.id, created: now }, now);
+    if (!equal(keyLeafHash(again.leaf), keyLeafHash(key.leaf))) {
+      throw new Rejection('not-included', 'the key proof now shows another key than the one that signed');
+    }
+    return again;
   }
 
   /**

@@ -18,13 +18,14 @@ import { signedTarget } from './upstream.js';
 import { unlessAborted } from './waiting.js';
 
 /**
+ * @import { Policy } from '../policy/policy.js'
+ * @import { Memory } from '../published/memory.js'
  * @import { CheckedEpoch } from '../verifier/epoch.js'
  * @import { ProvedKey } from '../verifier/key.js'
  * @import { Verdict } from '../verifier/verdict.js'
  * @import { Bytes } from '../wire/bytes.js'
  * @import { Settings } from './options.js'
  * @import { Details } from './proof.js'
- * @import { Trust } from './trust.js'
  */
 
 /**
@@ -47,26 +48,28 @@ import { unlessAborted } from './waiting.js';
  */
 
 /**
- * @typedef {{ verdict: Verdict, details: Partial<Details> }} Finding
+ * @typedef {{ verdict: Verdict, details: Partial<Details>, policy: Policy }} Finding
  * @typedef {Finding & { maxAge: number, seal: () => Promise<Finding> }} Provisional
- * @typedef {{ trust: Trust, key: ProvedKey, leaf: Bytes, now: number, status: number }} Signed
+ * @typedef {{ key: ProvedKey, leaf: Bytes, now: number, status: number }} Signed
  */
 
 /** Takes the protocol's steps on-line. A failure is a {@link Rejection}, an {@link Outage} or a policy's error. */
 export class Verifier {
   #settings;
-  #policies;
   #exempt;
   #clock = new Clock();
   #seals = new SealBatcher((body) => ({ seal: readSeal(jsonOf(body)), arrival: Date.now() }));
 
-  /** @param {Settings} settings */
-  constructor(settings) {
+  /**
+   * @param {Settings} settings
+   * @param {Memory} [memory] in place of the page's storage
+   */
+  constructor(settings, memory) {
     this.#settings = settings;
     this.#exempt = new Set([...settings.exemptFields, ...credentialsOfTheBrowser()]);
-    this.#policies = new Policies(settings.policy, this.#clock);
+    this.policies = new Policies(settings, this.#clock, memory);
     if (settings.timeBase !== undefined) {
-      this.#clock.follow(new Resources(settings.timeBase, settings.fetchProof), this.#policies);
+      this.#clock.follow(new Resources(settings.timeBase, settings.fetchProof), this.policies);
     }
   }
 
@@ -77,7 +80,7 @@ export class Verifier {
    * @returns {Promise<() => void>} to be called when the request has ended
    */
   async expect(request) {
-    const trust = await unlessAborted(this.#policies.current(), request.signal);
+    const trust = await unlessAborted(this.policies.current(), request.signal);
     return trust.expect(new URL(request.url).origin);
   }
 
@@ -103,12 +106,12 @@ export class Verifier {
     const base = staticBaseOf(exchange.response.fields.get('x-attest-url'), received.request.url);
     const { proof, epoch, now, maxAge } = await batches.fetch(base, file.path, received.arrival);
     const verdict = await file.prove(proof, epoch, now);
-    const sealed = { verdict, details: { fields: file.coveredFields(), ...detailsOf(epoch) } };
+    const sealed = { verdict, details: { fields: file.coveredFields(), ...detailsOf(epoch) }, policy: epoch.policy };
     return { ...sealed, maxAge, seal: async () => sealed };
   }
 
   staticBatches() {
-    return new StaticBatches(this.#settings, this.#policies, this.#clock);
+    return new StaticBatches(this.#settings, this.policies, this.#clock);
   }
 
   /** @param {Received} received */
@@ -138,13 +141,13 @@ export class Verifier {
   async prove(signed, where, { arrival, status, mayBeCached }) {
     const { fetchProof, proofCredentials } = this.#settings;
     const resources = new Resources(where.base, fetchProof, proofCredentials, where.origin);
-    const current = await this.#policies.current();
+    const current = await this.policies.current();
     const now = await this.#clock.timeOf(arrival, signed.created, current.maxAge);
     if (now - signed.created > current.maxAge && mayBeCached) {
       throw new Outage(`the response may have come from a cache. ${this.#clock.explain(now, signed.created)}`);
     }
-    const passed = await this.#policies
-      .apply(current, async (trust) => {
+    const passed = await this.policies
+      .apply(async (trust) => {
         const key = await trust.key(resources, signed, now); // Step 4.
         return { trust, key, leaf: await signed.checkSignature(key, now), now, status }; // Step 5.
       })
@@ -157,6 +160,7 @@ export class Verifier {
       key: passed.key,
       verdict: verified(status, passed.key),
       details: detailsOf(passed.key.epoch),
+      policy: passed.trust.policy,
       maxAge: passed.trust.maxAge,
       seal: this.#sealer(resources, where, passed),
     };
@@ -170,9 +174,10 @@ export class Verifier {
    * @param {Signed} signed
    * @returns {() => Promise<Finding>}
    */
-  #sealer(resources, where, { trust: signedUnder, key, leaf, now, status }) {
+  #sealer(resources, where, { key: signer, leaf, now, status }) {
     return () =>
-      this.#policies.apply(signedUnder, async (trust) => {
+      this.policies.apply(async (trust) => {
+        const key = await trust.admit(resources, signer, now);
         const run = { resources, id: where.run, timeout: trust.maxAge };
         const { seal, epoch } = await trust.fresh('seal', now, async (deadline) => {
           const { seal, arrival } = await this.#seals.fetch(run, where.leaf, deadline);
@@ -181,7 +186,7 @@ export class Verifier {
         // Any path would do. The one under the response's own index spares trying all the others in its batch.
         const own = seal.leaves.filter(({ index }) => index === where.leaf);
         checkSeal({ leaves: [...own, ...seal.leaves] }, epoch, key, leaf);
-        return { verdict: verified(status, key, epoch), details: detailsOf(epoch) };
+        return { verdict: verified(status, key, epoch), details: detailsOf(epoch), policy: trust.policy };
       });
   }
 }

@@ -39,6 +39,7 @@ export async function importEnvelopeKey(spki) {
 export class Envelope {
   #type;
   #signatures;
+  #json;
 
   /**
    * @param {JsonValue} json
@@ -53,6 +54,7 @@ export class Envelope {
     if (signatures.length > MAX_SIGNATURES) {
       throw json.get('signatures').malformed(`expected at most ${MAX_SIGNATURES}`);
     }
+    this.#json = json;
     this.#type = type;
     this.#signatures = signatures.map((signature) => signature.get('sig').parse(parseEitherBase64));
     /** Who is said to have signed. It is only a hint. */
@@ -84,6 +86,16 @@ export class Envelope {
   /** The payload as JSON. Read it only once its signatures have verified. */
   content() {
     return parseJson(decodeUtf8(this.payload));
+  }
+
+  /** Without the members that nobody reads. */
+  toJSON() {
+    const signatures = this.#json.get('signatures').items();
+    return {
+      payloadType: this.#type,
+      payload: this.#json.get('payload').text(),
+      signatures: signatures.map((each) => ({ keyid: each.find('keyid')?.text(), sig: each.get('sig').text() })),
+    };
   }
 }
 

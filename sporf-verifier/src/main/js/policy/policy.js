@@ -1,7 +1,7 @@
 import { importAttestationKey } from '../quote/attestation-key.js';
 import { ECDSA_P256 } from '../quote/p256.js';
 import { readDocument } from '../wire/json.js';
-import { located, Rejection } from '../wire/rejection.js';
+import { located, malformed, Rejection } from '../wire/rejection.js';
 import { printable } from '../wire/text.js';
 import { readBaseline } from './baseline.js';
 import { oneOf, parseKeyText, parseOrigin, refuseUnknownFields } from './spelling.js';
@@ -29,7 +29,8 @@ import { oneOf, parseKeyText, parseOrigin, refuseUnknownFields } from './spellin
 /**
  * The machines that a verifier trusts, and the states that it accepts them in.
  *
- * @typedef {{ maxAgeSeconds: number, schemes: readonly string[], machines: readonly Machine[] }} Policy
+ * @typedef {{ maxAgeSeconds: number, schemes: readonly string[], machines: readonly Machine[],
+ *   sequence?: number }} Policy
  */
 
 /**
@@ -62,9 +63,7 @@ export class PolicyError extends Error {
  * @throws {PolicyError}
  */
 export async function parsePolicy(document) {
-  if (!globalThis.crypto?.subtle) {
-    throw new PolicyError('its keys need WebCrypto, which a page has only on HTTPS or localhost');
-  }
+  requireWebCrypto();
   try {
     return await readPolicy(readDocument(document));
   } catch (error) {
@@ -72,8 +71,20 @@ export async function parsePolicy(document) {
   }
 }
 
-/** @param {JsonValue} json */
-async function readPolicy(json) {
+export function requireWebCrypto() {
+  if (!globalThis.crypto?.subtle) {
+    throw new PolicyError('its keys need WebCrypto, which a page has only on HTTPS or localhost');
+  }
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {Promise<Policy>}
+ */
+export async function readPolicy(json) {
+  if (json.find('payloadType')) {
+    throw malformed("it is a signed policy, so give its publisher's key too");
+  }
   // The version comes first, since a newer one explains its unknown fields.
   checkVersion(json.get('version'));
   refuseUnknownFields(json, ['version', 'maxAgeSeconds', 'schemes', 'machines', 'baselines']);

@@ -167,7 +167,7 @@ export class Connector {
   /** @param {unknown} failure */
   #mayPass(failure) {
     if (failure instanceof PolicyError) {
-      return typeof this.#settings.policy === 'function';
+      return typeof this.#settings.policy === 'function' || this.#settings.policy instanceof URL;
     }
     return failure instanceof NetworkFailure || (failure instanceof Outage && !(failure instanceof Hopeless));
   }

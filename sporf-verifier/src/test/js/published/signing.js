@@ -20,6 +20,7 @@ export function signedPolicy(policy, keys, { sequence = 1, life = 3600, now = Da
   return { ...envelope(POLICY, { sequence, issued, expires: issued + life, policy }, keys), handovers };
 }
 
-export function handover(sequence, from, to, threshold = 1) {
-  return envelope(HANDOVER, { sequence, keys: to.map((key) => spki(key).toString('base64')), threshold }, [...from, ...to]);
+export function handover(sequence, from, to) {
+  const side = (keys) => ({ keys: keys.map((key) => spki(key).toString('base64')), threshold: 1 });
+  return envelope(HANDOVER, { sequence, from: side(from), to: side(to) }, [...from, ...to]);
 }
