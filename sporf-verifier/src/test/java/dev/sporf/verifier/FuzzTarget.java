@@ -1,5 +1,6 @@
 package dev.sporf.verifier;
 
+import dev.sporf.verifier.internal.publishing.EnvelopeChecks;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -13,6 +14,9 @@ public enum FuzzTarget {
     PROOF(FuzzSeeds::proofs, ParserChecks::proof, SplicedReceipts::withProof),
     POLICY(FuzzSeeds::policies, ParserChecks::policy, SplicedReceipts::underPolicy),
     FIELD(FuzzSeeds::fields, ParserChecks::field, SplicedReceipts::withField),
+    // Java alone reads these two here; shared vectors compare the verifiers.
+    ENVELOPE(EnvelopeChecks::seeds, EnvelopeChecks::check, input -> {}),
+    KEY(EnvelopeChecks::keySeeds, EnvelopeChecks::checkKeys, input -> {}),
     // These two ask both verifiers about every input, so nothing is left to compare afterwards.
     EXCHANGE(FuzzSeeds::exchanges, SplicedReceipts::withExchange, input -> {}),
     RECEIPT(FuzzSeeds::receipts, SplicedReceipts::whole, input -> {});

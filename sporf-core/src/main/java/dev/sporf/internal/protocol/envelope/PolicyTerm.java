@@ -3,6 +3,7 @@ package dev.sporf.internal.protocol.envelope;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 
 /** A signed policy's place in its series, and its life. */
 public record PolicyTerm(long sequence, Instant issued, Instant expires) {
@@ -23,9 +24,21 @@ public record PolicyTerm(long sequence, Instant issued, Instant expires) {
         return !now.isBefore(expires);
     }
 
-    /** Whether it is in the last quarter of its life or in its last hour, or has expired. */
+    /** Whether it is in the last quarter of its life or in its last six hours, or has expired. */
     public boolean isExpiring(Instant now) {
         Duration left = Duration.between(now, expires);
-        return left.compareTo(Duration.between(issued, expires).dividedBy(4)) <= 0 || left.toHours() < 1;
+        return left.compareTo(Duration.between(issued, expires).dividedBy(4)) <= 0 || left.toHours() < 6;
+    }
+
+    /** What to tell its publisher, if it is expiring. */
+    public Optional<String> warning(Instant now) {
+        if (hasExpired(now)) {
+            return Optional.of("policy " + sequence + " expired at " + expires
+                    + ", so clients give no verdicts; sign it again with a higher sequence");
+        }
+        return isExpiring(now)
+                ? Optional.of("policy " + sequence + " is about to expire, at " + expires
+                        + "; sign it again with a higher sequence")
+                : Optional.empty();
     }
 }
