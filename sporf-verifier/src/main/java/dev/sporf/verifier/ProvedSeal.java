@@ -4,6 +4,7 @@ import dev.sporf.internal.protocol.merkle.Inclusion;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.verifier.internal.message.Target;
 import java.util.List;
 
 /**
@@ -23,6 +24,12 @@ record ProvedSeal(CheckedEpoch epoch, Inclusion inclusion, CheckedEpoch first) {
                         Reason.NOT_INCLUDED,
                         "no path in the seal takes this response to the quoted root. The seal is for another"
                                 + " response, or the server never recorded this one"));
+    }
+
+    /** The run is the key's, but its certificate and its time server may be others. */
+    ProvedSeal requireSpeaksFor(Target target) throws RejectedException {
+        epoch.requireSpeaksFor(target);
+        return this;
     }
 
     /** The seal of this response alone. */

@@ -47,6 +47,7 @@ record ReceiptCheck(Receipt receipt, Policy policy, Clock clock) {
             return provisional;
         }
         CheckedEpoch later = check(seal.get().epoch()).requireFreshAt(now);
-        return provisional.sealedBy(ProvedSeal.check(seal.get(), later, key, leaf));
+        return provisional.sealedBy(
+                ProvedSeal.check(seal.get(), later, key, leaf).requireSpeaksFor(signed.target()));
     }
 }

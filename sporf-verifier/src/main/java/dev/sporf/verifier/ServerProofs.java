@@ -105,7 +105,7 @@ final class ServerProofs {
                     ? first.next().await()
                     : seals.fetch(resources, where.run(), where.leaf(), deadline);
             Fresh<Seal> seal = fetchFresh(policy, fetch, Seal::epoch, resources, now, deadline);
-            return ProvedSeal.check(seal.proof(), seal.epoch(), signer, leaf);
+            return ProvedSeal.check(seal.proof(), seal.epoch(), signer, leaf).requireSpeaksFor(where.base());
         });
     }
 

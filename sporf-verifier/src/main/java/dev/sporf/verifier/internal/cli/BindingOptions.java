@@ -1,7 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.PolicySource;
 import dev.sporf.verifier.SporfClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ final class BindingOptions {
             description = "A request header that a proxy of yours adds, changes or drops. Repeatable.")
     List<String> exempt = new ArrayList<>();
 
-    SporfClient.Builder settings(Policy policy) {
+    SporfClient.Builder settings(PolicySource policy) {
         if (anySubject && subject != null) {
             throw Failure.usage("give --subject or --any-subject, not both");
         }

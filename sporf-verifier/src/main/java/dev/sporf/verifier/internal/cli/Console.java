@@ -7,15 +7,17 @@ import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.Verdict;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 
-/** A command's three streams. Results go to {@code out}, and all that is said about them to {@code err}. */
-record Console(InputStream in, PrintStream out, PrintStream err, boolean terminal) {
+/** A command's three streams and its environment. Results go to {@code out}, and all that is said about them to {@code err}. */
+record Console(InputStream in, PrintStream out, PrintStream err, boolean terminal, Map<String, String> environment) {
     static Console ofProcess() {
         boolean terminal = Optional.ofNullable(System.console())
                 .filter(Console::isTerminal)
                 .isPresent();
-        return new Console(System.in, System.out, System.err, terminal);
+        return new Console(System.in, System.out, System.err, terminal, System.getenv());
     }
 
     // Since Java 22 there can be a console without a terminal, and a method that tells.
@@ -25,6 +27,18 @@ record Console(InputStream in, PrintStream out, PrintStream err, boolean termina
         } catch (ReflectiveOperationException e) {
             return true;
         }
+    }
+
+    /** For what outlasts a command. The XDG rules ignore a path that is not absolute. */
+    Path stateDirectory() {
+        Path home = absolutePath("HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
+        return absolutePath("XDG_STATE_HOME")
+                .orElse(home.resolve(".local/state"))
+                .resolve("sporf");
+    }
+
+    private Optional<Path> absolutePath(String variable) {
+        return Optional.ofNullable(environment.get(variable)).map(Path::of).filter(Path::isAbsolute);
     }
 
     /** JSON is UTF-8 whatever the locale. */

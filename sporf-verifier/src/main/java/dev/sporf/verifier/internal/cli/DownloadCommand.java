@@ -111,8 +111,8 @@ final class DownloadCommand implements Callable<Integer> {
         HttpRequest.Builder builder = HttpRequest.newBuilder(Inputs.url(url));
         headers.forEach(header -> RequestOptions.addHeader(builder, "-H", header));
         HttpRequest request = builder.build();
-        SporfClient client = serverOptions.client(binding.settings(judging.readPolicy()), request.uri());
-        Outputs.check(judging.policy, output, receipt);
+        SporfClient client = serverOptions.client(binding.settings(judging.policy.open(console)), request.uri());
+        Outputs.check(judging.policy.files(), output, receipt);
         VerifiedResponse response =
                 binding.subject == null ? client.send(request) : client.send(request, binding.subject);
         return judging.until == State.SEALED ? response.awaitSeal() : response;

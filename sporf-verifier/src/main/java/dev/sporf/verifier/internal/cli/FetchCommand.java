@@ -70,10 +70,10 @@ final class FetchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        SporfClient.Builder settings = binding.settings(judging.readPolicy());
+        SporfClient.Builder settings = binding.settings(judging.policy.open(console));
         HttpRequest request = requestOptions.toRequest(console.in());
         SporfClient client = serverOptions.client(settings, request.uri());
-        Outputs.check(judging.policy, bodyFile().orElse(null), receipt);
+        Outputs.check(judging.policy.files(), bodyFile().orElse(null), receipt);
         VerifiedResponse response = null;
         try {
             response = send(client, request);

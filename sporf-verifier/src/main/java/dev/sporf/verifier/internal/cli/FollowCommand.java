@@ -67,7 +67,7 @@ final class FollowCommand implements Callable<Integer> {
     }
 
     private VerifiedStream subscribe() throws VerificationException {
-        SporfClient.Builder settings = binding.settings(judging.readPolicy());
+        SporfClient.Builder settings = binding.settings(judging.policy.open(console));
         HttpRequest request = requestOptions.toRequest(console.in());
         SporfClient client = serverOptions.client(settings, request.uri());
         try {

@@ -13,15 +13,16 @@ import org.jspecify.annotations.Nullable;
 final class Outputs {
     private Outputs() {}
 
-    static void check(Path policy, @Nullable Path output, @Nullable Path receipt) {
-        List<Path> taken = new ArrayList<>(List.of(policy));
+    static void check(List<Path> inputs, @Nullable Path output, @Nullable Path receipt) {
+        List<Path> taken = new ArrayList<>(inputs);
         for (Path file : Stream.concat(Stream.ofNullable(output), Stream.ofNullable(receipt))
                 .toList()) {
             try {
                 AtomicFile.checkWritable(file);
                 for (Path other : taken) {
                     if (isSameFile(file, other)) {
-                        throw Failure.usage("--policy, -o and --receipt must name different files: " + file);
+                        throw Failure.usage(
+                                "--policy, --publisher, -o and --receipt must name different files: " + file);
                     }
                 }
             } catch (IOException e) {

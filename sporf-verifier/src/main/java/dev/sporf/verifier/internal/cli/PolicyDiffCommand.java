@@ -4,10 +4,14 @@ import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.publishing.RefusedPolicyException;
+import dev.sporf.verifier.internal.publishing.SignedPolicy;
 import dev.sporf.verifier.internal.upkeep.Comparison;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -21,11 +25,13 @@ import picocli.CommandLine.Parameters;
             "Each comes with the command that would allow it. The policy is not changed."
         })
 final class PolicyDiffCommand implements Callable<Integer> {
+    private static final Path SOURCE = Path.of("policy.json");
+
     @Parameters(paramLabel = "URL", description = "The application's URL, with its context path.")
     String url = "";
 
     @Mixin
-    PolicyOption policy = new PolicyOption();
+    PolicySourceOptions policy = new PolicySourceOptions();
 
     @Mixin
     ServerOptions serverOptions = new ServerOptions();
@@ -39,8 +45,9 @@ final class PolicyDiffCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         URI application = Inputs.url(url);
-        List<Finding> differences = compare(PolicyOption.read(policy.path), application);
-        Remedies remedies = new Remedies(policy.path, application);
+        Path file = policy.isSigned() ? SOURCE : policy.plainFile();
+        List<Finding> differences = compare(policy.isSigned() ? readSigned() : PolicyOption.read(file), application);
+        Remedies remedies = new Remedies(file, application);
         differences.forEach(difference -> remedies.lines(difference).forEach(console.out()::println));
         if (differences.isEmpty()) {
             console.err().println("the policy allows all that the server shows");
@@ -49,7 +56,20 @@ final class PolicyDiffCommand implements Callable<Integer> {
         console.err()
                 .println(Words.count(differences.size(), "difference")
                         + ". Allow only what you can account for: an intruder's program is listed in the same way.");
+        if (policy.isSigned()) {
+            console.err().println(SOURCE + " stands for the file that was signed. Change that, and sign it again.");
+        }
         return Exit.REJECTED;
+    }
+
+    private PolicyDocument readSigned() {
+        SignedPolicy signed = policy.signed();
+        try {
+            signed.checkLive(Instant.now());
+        } catch (RefusedPolicyException e) {
+            console.warn(String.valueOf(e.getMessage()));
+        }
+        return signed.policy();
     }
 
     private List<Finding> compare(PolicyDocument document, URI application) {

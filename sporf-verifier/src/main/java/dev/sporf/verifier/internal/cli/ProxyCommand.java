@@ -1,11 +1,10 @@
 package dev.sporf.verifier.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.PolicySource;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
+import dev.sporf.verifier.UnavailableException;
 import dev.sporf.verifier.internal.fetch.BodyLimit;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
@@ -15,7 +14,6 @@ import dev.sporf.verifier.internal.proxy.LocalProxy;
 import dev.sporf.verifier.internal.proxy.ProxySettings;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,8 +37,8 @@ final class ProxyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "UPSTREAM", description = "The server's URL, with its context path.")
     String upstream = "";
 
-    @Option(names = "--policy", required = true, paramLabel = "FILE", description = "The policy, as enroll writes it.")
-    Path policy = Path.of("");
+    @Mixin
+    PolicySourceOptions policy = new PolicySourceOptions();
 
     @Option(names = "--port", paramLabel = "N", description = "The port on loopback. By default, any that is free.")
     int port;
@@ -105,13 +103,22 @@ final class ProxyCommand implements Callable<Integer> {
         }
     }
 
-    private ProxySettings settings(URI server) {
-        Policy read = Judging.readPolicy(policy);
-        if (PolicyReader.read(read.toJson().getBytes(UTF_8)).machines().stream()
-                .anyMatch(machine -> machine.root() == RootKind.SOFTWARE)) {
-            console.warnOfSoftwareRoot();
+    /** A proxy without a policy still starts, and works once there is one. */
+    private void warnAbout(PolicySource source) {
+        try {
+            if (PolicyReader.read(source.current().toJson()).machines().stream()
+                    .anyMatch(machine -> machine.root() == RootKind.SOFTWARE)) {
+                console.warnOfSoftwareRoot();
+            }
+        } catch (UnavailableException e) {
+            console.warn("Nothing is passed on yet, since " + e.getMessage());
         }
-        SporfClient.Builder client = SporfClient.builder(read).httpClient(Http.newDirectClient());
+    }
+
+    private ProxySettings settings(URI server) {
+        PolicySource source = policy.open(console);
+        warnAbout(source);
+        SporfClient.Builder client = SporfClient.builder(source).httpClient(Http.newDirectClient());
         try {
             client.exemptFields(exempt.toArray(String[]::new));
         } catch (IllegalArgumentException e) {

@@ -30,6 +30,8 @@ import picocli.CommandLine.Parameters;
         name = "verify",
         description = {
             "Verify receipts, off-line.",
+            "With --publisher, each is judged under the policy that it holds, and --policy is needed only for the"
+                    + " newest revocations.",
             "A receipt without a seal is provisional and exits 3, unless --until provisional. Of several receipts,"
                     + " a rejected one decides the exit code."
         })
@@ -56,7 +58,7 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Verifier verifier = Verifier.of(judging.readPolicy());
+        Verifier verifier = Verifier.of(judging.policy.openForReceipts(console));
         Set<Integer> exitCodes = new HashSet<>();
         for (Path receipt : receipts) {
             exitCodes.add(report(verifier, receipt));

@@ -30,7 +30,6 @@ public final class Follower {
     private static final Duration DUE = Duration.ofSeconds(50);
 
     private static final Duration DUE_AFTER_FAILURE = Duration.ofSeconds(10);
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** How long a fetch is waited for while there is a live policy to go on with. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -71,7 +70,7 @@ public final class Follower {
         long fresh = nextFetch();
         keepUp();
         if (!isLive()) {
-            awaitFetch(fresh, Deadline.after(TIMEOUT.plus(pause)), this::isLive);
+            awaitFetch(fresh, Deadline.after(PolicyLocation.TIMEOUT.plus(pause)), this::isLive);
         }
         String silence = location.isPresent() ? "none came in time" : "no URL or file was given for it";
         SignedPolicy held =
@@ -160,7 +159,7 @@ public final class Follower {
         Optional<String> failure = Optional.of("the policy could not be read");
         Instant began = begin();
         try {
-            memory.offer(location.orElseThrow().read(Deadline.after(TIMEOUT)));
+            memory.offer(location.orElseThrow().read());
             failure = Optional.empty();
         } catch (RefusedPolicyException e) {
             failure = Optional.of("the published policy was refused as " + e.getMessage());

@@ -14,16 +14,19 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where a signed policy is published. Nothing rests on who answers there. */
 public interface PolicyLocation {
+    Duration TIMEOUT = Duration.ofSeconds(30);
+
     /** What is there now, unverified. */
-    byte[] read(Deadline deadline) throws FetchException;
+    byte[] read() throws FetchException;
 
     static PolicyLocation of(Path file) {
-        return deadline -> {
+        return () -> {
             try {
                 return UserFiles.read(file, PolicyEnvelope.MAX_BYTES);
             } catch (IOException e) {
@@ -38,12 +41,12 @@ public interface PolicyLocation {
             private @Nullable Http http;
 
             @Override
-            public byte[] read(Deadline deadline) throws FetchException {
+            public byte[] read() throws FetchException {
                 if (http == null) {
                     http = new Http(client.get(), Clock.systemUTC(), PuzzleSolver.DEFAULT);
                 }
                 HttpRequest.Builder get = HttpRequest.newBuilder(url.toUri()).header("Cache-Control", "no-cache");
-                Fetched answer = http.send(get, PolicyEnvelope.MAX_BYTES, deadline);
+                Fetched answer = http.send(get, PolicyEnvelope.MAX_BYTES, Deadline.after(TIMEOUT));
                 if (answer.status() != 200) {
                     String shown = Text.printable(url.origin() + url.path());
                     throw new FetchException("GET " + shown + " answered " + answer.status());

@@ -33,7 +33,8 @@ class ProxyCommandTest {
                     Policy.trustOnFirstUse(hop.url()).toJson());
             ByteArrayOutputStream out = new ByteArrayOutputStream();
             PrintStream quiet = new PrintStream(new ByteArrayOutputStream());
-            Console console = new Console(InputStream.nullInputStream(), new PrintStream(out), quiet, false);
+            Console console =
+                    new Console(InputStream.nullInputStream(), new PrintStream(out), quiet, false, Run.ENVIRONMENT);
             hop.changeRequests(fields -> List.of("Cookie", "If-Match").forEach(name -> fields.set(name, "added")));
             String[] command = Stream.concat(
                             Stream.of("proxy", hop.url().toString(), "--policy", policy.toString()),
