@@ -13,19 +13,15 @@ record BlockProof(ProvedKey key, VerifiedResponse.Sealer sealer, Optional<Proved
     }
 
     TrustRoot root() {
-        return key.epoch().root().weaker(newestEpoch().root());
+        return firstEpoch().root().weaker(newestEpoch().root());
     }
 
     Verdict verdict() {
-        String machine = key.epoch().web().machine().name();
-        return Verdict.verified(
-                state(),
-                new Verdict.Facts(
-                        200,
-                        machine,
-                        root(),
-                        key.epoch().measured(),
-                        newestEpoch().time()));
+        return Verdict.verified(state(), Verdict.Facts.of(200, root(), firstEpoch(), newestEpoch()));
+    }
+
+    private CheckedEpoch firstEpoch() {
+        return seal.map(ProvedSeal::first).orElse(key.epoch());
     }
 
     private CheckedEpoch newestEpoch() {

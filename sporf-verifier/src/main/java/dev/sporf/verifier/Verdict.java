@@ -29,7 +29,29 @@ public final class Verdict {
     }
 
     /** What is known only of a verified response. */
-    record Facts(int status, String machine, TrustRoot root, Measured measured, Instant attestedAt) {}
+    record Facts(
+            int status,
+            String machine,
+            TrustRoot root,
+            Measured measured,
+            Instant attestedAt,
+            Optional<Release> release,
+            Optional<String> issuer,
+            Optional<Long> policySequence) {
+
+        /** From the epoch of the response's key or file, and the newest that vouches for it. */
+        static Facts of(int status, TrustRoot root, CheckedEpoch first, CheckedEpoch newest) {
+            return new Facts(
+                    status,
+                    first.web().machine().name(),
+                    root,
+                    first.measured(),
+                    newest.time(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    newest.policy().sequence());
+        }
+    }
 
     private final Outcome outcome;
     private final @Nullable Reason reason;
@@ -67,6 +89,21 @@ public final class Verdict {
         return Optional.ofNullable(detail);
     }
 
+    /** The release that answered; empty if the evidence shows none that the policy lists. */
+    public Optional<Release> release() {
+        return facts.flatMap(Facts::release);
+    }
+
+    /** The policy's name for the issuer that certified the web server; empty if the policy lists the server itself. */
+    public Optional<String> issuer() {
+        return facts.flatMap(Facts::issuer);
+    }
+
+    /** The sequence of the signed policy that the response passed under; empty under an unsigned one. */
+    public Optional<Long> policySequence() {
+        return facts.flatMap(Facts::policySequence);
+    }
+
     /** One line of JSON, as the command line's {@code --json} prints it. What is not known is null. */
     public String toJson() {
         return new JsonObject()
@@ -78,6 +115,11 @@ public final class Verdict {
                 .put("root", text(Facts::root))
                 .put("measured", text(Facts::measured))
                 .put("attestedAt", text(Facts::attestedAt))
+                .put("release", release().map(Release::name).orElse(null))
+                .put("sourceUrl", release().flatMap(Release::sourceUrl).orElse(null))
+                .put("commit", release().flatMap(Release::commit).orElse(null))
+                .put("issuer", issuer().orElse(null))
+                .put("policySequence", policySequence().orElse(null))
                 .toString();
     }
 
@@ -88,8 +130,11 @@ public final class Verdict {
             return outcome + (reason == null ? "" : " (" + reason + ")") + ": " + detail;
         }
         Facts known = facts.get();
-        return outcome + ": status " + known.status() + " from " + Text.printable(known.machine()) + " (root "
-                + known.root() + ", measured " + known.measured() + ", attested at " + known.attestedAt() + ")";
+        return outcome + ": status " + known.status() + " from " + Text.printable(known.machine())
+                + release().map(release -> ", release " + release).orElse("") + " (root "
+                + known.root() + ", measured " + known.measured() + ", attested at " + known.attestedAt()
+                + issuer().map(name -> ", certified by " + Text.printable(name)).orElse("")
+                + policySequence().map(sequence -> ", policy " + sequence).orElse("") + ")";
     }
 
     private @Nullable String text(Function<Facts, Object> fact) {

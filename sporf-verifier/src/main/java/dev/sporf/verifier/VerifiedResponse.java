@@ -92,18 +92,18 @@ public final class VerifiedResponse {
 
     /** The policy's name for the web server that signed. */
     public String machine() {
-        return basis.epoch().web().machine().name();
+        return firstEpoch().web().machine().name();
     }
 
     /** The weakest root among the web servers and time servers that this verdict rests on. */
     public TrustRoot root() {
-        TrustRoot own = basis.epoch().root().weaker(newestEpoch().root());
+        TrustRoot own = firstEpoch().root().weaker(newestEpoch().root());
         return redirect.map(hop -> hop.root().weaker(own)).orElse(own);
     }
 
     /** What was appraised on the web server. */
     public Measured measured() {
-        return basis.epoch().measured();
+        return firstEpoch().measured();
     }
 
     /** The attested time of the seal, or of the key proof while the response is provisional. */
@@ -113,7 +113,7 @@ public final class VerifiedResponse {
 
     /** The report of this verification. */
     public Verdict verdict() {
-        return Verdict.verified(state(), new Verdict.Facts(status(), machine(), root(), measured(), attestedAt()));
+        return Verdict.verified(state(), Verdict.Facts.of(status(), root(), firstEpoch(), newestEpoch()));
     }
 
     /**
@@ -127,6 +127,10 @@ public final class VerifiedResponse {
     @Override
     public String toString() {
         return verdict().toString();
+    }
+
+    private CheckedEpoch firstEpoch() {
+        return seal.map(ProvedSeal::first).orElse(basis.epoch());
     }
 
     private CheckedEpoch newestEpoch() {

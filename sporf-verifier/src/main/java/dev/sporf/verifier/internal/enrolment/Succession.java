@@ -92,6 +92,6 @@ record Succession(String origin, List<Machine> absent, List<Observation> arrived
         report.changed(gone + " for " + heir.key().machine() + " (root: " + heir.root() + ")");
         String name = old.name().replace(Survey.mark(old.key()), Survey.mark(heir.key()));
         machines.set(place, new Machine(name, old.role(), heir.key(), heir.root(), old.baseline(), old.origins()));
-        return new PolicyDocument(policy.maxAgeSeconds(), policy.schemes(), machines, policy.baselines());
+        return policy.withMachines(machines);
     }
 }

@@ -100,7 +100,7 @@ final class Witnesses {
                 return Optional.of(sole(endingIn(part)).orElse(name));
             }
         }
-        List<String> digests = Stream.concat(Stream.of(ima.digests()), ima.releases().values().stream())
+        List<String> digests = Stream.concat(Stream.of(ima.digests()), ima.groups().values().stream())
                 .flatMap(listed -> listed.getOrDefault(name, Set.of()).stream())
                 .toList();
         for (Map.Entry<String, List<String>> entry : files.entrySet()) {

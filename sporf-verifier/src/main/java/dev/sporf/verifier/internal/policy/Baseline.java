@@ -3,6 +3,7 @@ package dev.sporf.verifier.internal.policy;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.Hash;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -12,28 +13,42 @@ import java.util.TreeMap;
  * The states that a machine may be in. A PCR or log that is not named here is not appraised.
  *
  * @param pcrs the allowed values of each pinned PCR
+ * @param releases oldest first, each with a name of its own
  */
-public record Baseline(Map<Integer, Set<Hash>> pcrs, Map<LogName, LogBaseline> logs) {
+public record Baseline(Map<Integer, Set<Hash>> pcrs, Map<LogName, LogBaseline> logs, List<ListedRelease> releases) {
     /** Appraises nothing. */
-    public static final Baseline EMPTY = new Baseline(Map.of(), Map.of());
+    public static final Baseline EMPTY = new Baseline(Map.of(), Map.of(), List.of());
 
     public Baseline {
         pcrs = Multimaps.copyOf(new TreeMap<>(pcrs));
         logs = Map.copyOf(logs);
+        releases = List.copyOf(releases);
     }
 
     public Optional<LogBaseline> log(LogName name) {
         return Optional.ofNullable(logs.get(name));
     }
 
+    public Optional<ListedRelease> release(String name) {
+        return releases.stream().filter(release -> release.name().equals(name)).findFirst();
+    }
+
     /** This baseline with more PCR values beside its own. */
     public Baseline plus(Map<Integer, Set<Hash>> more) {
-        return new Baseline(Multimaps.union(pcrs, more), logs);
+        return withPcrs(Multimaps.union(pcrs, more));
+    }
+
+    public Baseline withPcrs(Map<Integer, Set<Hash>> changed) {
+        return new Baseline(changed, logs, releases);
+    }
+
+    public Baseline withReleases(List<ListedRelease> changed) {
+        return new Baseline(pcrs, logs, changed);
     }
 
     public Baseline with(LogName name, LogBaseline log) {
         Map<LogName, LogBaseline> changed = new HashMap<>(logs);
         changed.put(name, log);
-        return new Baseline(pcrs, changed);
+        return new Baseline(pcrs, changed, releases);
     }
 }

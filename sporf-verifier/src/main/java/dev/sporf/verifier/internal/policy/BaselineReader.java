@@ -30,13 +30,47 @@ final class BaselineReader {
 
     private BaselineReader() {}
 
-    static Baseline read(JsonValue json) {
-        Spelling.refuseUnknownFields(json, "pcrs", "ima", "application");
+    static Baseline read(JsonValue json, int version) {
+        PolicyReader.refuseBefore(2, version, json, "releases");
+        Spelling.refuseUnknownFields(json, "pcrs", "ima", "application", "releases");
         Map<LogName, LogBaseline> logs = new EnumMap<>(LogName.class);
         for (LogName name : LogName.values()) {
-            json.find(name.toString()).ifPresent(log -> logs.put(name, readLog(log)));
+            json.find(name.toString()).ifPresent(log -> logs.put(name, readLog(log, version)));
         }
-        return new Baseline(json.find("pcrs").map(BaselineReader::readPcrs).orElse(Map.of()), logs);
+        return new Baseline(
+                json.find("pcrs").map(BaselineReader::readPcrs).orElse(Map.of()),
+                logs,
+                json.find("releases")
+                        .map(array -> readReleases(array, logs.keySet()))
+                        .orElse(List.of()));
+    }
+
+    private static List<ListedRelease> readReleases(JsonValue json, Set<LogName> appraised) {
+        Map<String, ListedRelease> releases = new LinkedHashMap<>();
+        for (JsonValue item : json.items()) {
+            ListedRelease release = readRelease(item);
+            if (releases.putIfAbsent(release.name(), release) != null) {
+                throw item.get("name").malformed("another release has this name; keep one of the two");
+            }
+        }
+        if (appraised.isEmpty() && !releases.isEmpty()) {
+            throw json.malformed("no log is appraised, so any code would pass; add \"application\": {} or"
+                    + " \"ima\" to the baseline");
+        }
+        return List.copyOf(releases.values());
+    }
+
+    private static ListedRelease readRelease(JsonValue json) {
+        Spelling.refuseUnknownFields(json, "name", "sourceUrl", "commit", "application", "ima");
+        if (json.get("name").text().isEmpty()) {
+            throw json.get("name").malformed("expected a name, such as \"1.5\"");
+        }
+        return new ListedRelease(
+                json.get("name").text(),
+                json.find("sourceUrl").map(JsonValue::text),
+                json.find("commit").map(JsonValue::text),
+                json.find("application").map(BaselineReader::readDigests).orElse(Map.of()),
+                json.find("ima").map(BaselineReader::readDigests).orElse(Map.of()));
     }
 
     private static Map<Integer, Set<Hash>> readPcrs(JsonValue json) {
@@ -50,8 +84,14 @@ final class BaselineReader {
         return pcrs;
     }
 
-    private static LogBaseline readLog(JsonValue json) {
-        Spelling.refuseUnknownFields(json, "digests", "required", "excludes", "allowViolations", "signers", "releases");
+    private static LogBaseline readLog(JsonValue json, int version) {
+        PolicyReader.refuseBefore(2, version, json, "groups");
+        if (version > 1 && json.find("releases").isPresent()) {
+            throw json.get("releases")
+                    .malformed("version 2 calls these \"groups\", and lists whole releases beside the logs");
+        }
+        String groups = version == 1 ? "releases" : "groups";
+        Spelling.refuseUnknownFields(json, "digests", "required", "excludes", "allowViolations", "signers", groups);
         return new LogBaseline(
                 json.find("digests").map(BaselineReader::readDigests).orElse(Map.of()),
                 readTexts(json, "required"),
@@ -60,7 +100,7 @@ final class BaselineReader {
                 json.find("signers")
                         .map(array -> array.list(BaselineReader::readSigner))
                         .orElse(List.of()),
-                json.find("releases").map(BaselineReader::readReleases).orElse(Map.of()));
+                json.find(groups).map(BaselineReader::readGroups).orElse(Map.of()));
     }
 
     private static Map<String, Set<String>> readDigests(JsonValue json) {
@@ -69,10 +109,10 @@ final class BaselineReader {
         return digests;
     }
 
-    private static Map<String, Map<String, Set<String>>> readReleases(JsonValue json) {
-        Map<String, Map<String, Set<String>>> releases = new LinkedHashMap<>();
-        json.fields().forEach((name, digests) -> releases.put(name, readDigests(digests)));
-        return releases;
+    private static Map<String, Map<String, Set<String>>> readGroups(JsonValue json) {
+        Map<String, Map<String, Set<String>>> groups = new LinkedHashMap<>();
+        json.fields().forEach((name, digests) -> groups.put(name, readDigests(digests)));
+        return groups;
     }
 
     private static FileSigner readSigner(JsonValue json) {

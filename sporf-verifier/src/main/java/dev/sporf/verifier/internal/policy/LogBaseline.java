@@ -13,7 +13,7 @@ import java.util.Set;
  * @param digests for each name, the allowed {@code <algorithm>:<hex>} values, in lower case
  * @param required names whose absence shows that measuring is off
  * @param signers vendors whose signature allows an entry, whatever its name
- * @param releases more digests, in named groups that can be dropped as one; in the order that they were added
+ * @param groups more digests, under names by which they can be dropped as one; in the order that they were added
  */
 public record LogBaseline(
         Map<String, Set<String>> digests,
@@ -21,7 +21,7 @@ public record LogBaseline(
         List<Exclude> excludes,
         boolean allowViolations,
         List<FileSigner> signers,
-        Map<String, Map<String, Set<String>>> releases) {
+        Map<String, Map<String, Set<String>>> groups) {
 
     /** Allows nothing. */
     public static final LogBaseline EMPTY = new LogBaseline(Map.of(), List.of(), List.of(), false);
@@ -32,11 +32,11 @@ public record LogBaseline(
         excludes = List.copyOf(excludes);
         signers = signers.stream().distinct().toList();
         Map<String, Map<String, Set<String>>> copies = new LinkedHashMap<>();
-        releases.forEach((name, release) -> copies.put(name, Multimaps.copyOf(release)));
-        releases = Collections.unmodifiableMap(copies);
+        groups.forEach((name, group) -> copies.put(name, Multimaps.copyOf(group)));
+        groups = Collections.unmodifiableMap(copies);
     }
 
-    /** A baseline without signers or releases. */
+    /** A baseline without signers or groups. */
     public LogBaseline(
             Map<String, Set<String>> digests, List<String> required, List<Exclude> excludes, boolean allowViolations) {
         this(digests, required, excludes, allowViolations, List.of(), Map.of());
@@ -52,10 +52,10 @@ public record LogBaseline(
         return entry.isViolation() ? allowViolations : allows(entry.name(), entry.digest()) || isSigned(entry);
     }
 
-    /** Whether a digest, a release or an exclude allows this. A signer needs the whole entry. */
+    /** Whether a digest, a group or an exclude allows this. A signer needs the whole entry. */
     public boolean allows(String name, String digest) {
         return lists(digests, name, digest)
-                || releases.values().stream().anyMatch(release -> lists(release, name, digest))
+                || groups.values().stream().anyMatch(group -> lists(group, name, digest))
                 || excludes.stream().anyMatch(exclude -> exclude.matches(name));
     }
 
@@ -65,11 +65,15 @@ public record LogBaseline(
     }
 
     public LogBaseline withDigests(Map<String, Set<String>> changed) {
-        return new LogBaseline(changed, required, excludes, allowViolations, signers, releases);
+        return new LogBaseline(changed, required, excludes, allowViolations, signers, groups);
     }
 
     public LogBaseline withRequired(List<String> changed) {
-        return new LogBaseline(digests, changed, excludes, allowViolations, signers, releases);
+        return new LogBaseline(digests, changed, excludes, allowViolations, signers, groups);
+    }
+
+    public LogBaseline withGroups(Map<String, Map<String, Set<String>>> changed) {
+        return new LogBaseline(digests, required, excludes, allowViolations, signers, changed);
     }
 
     private boolean isSigned(LogEntry entry) {

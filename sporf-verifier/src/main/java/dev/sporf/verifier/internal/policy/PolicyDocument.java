@@ -10,25 +10,51 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The machines that a verifier trusts, and the states that it accepts them in. */
+/**
+ * The machines that a verifier trusts, and the states that it accepts them in. Edit one through its {@code with}
+ * methods, which lose no other field.
+ */
 public record PolicyDocument(
-        long maxAgeSeconds, List<String> schemes, List<Machine> machines, Map<String, Baseline> baselines) {
+        long maxAgeSeconds,
+        List<String> schemes,
+        List<Machine> machines,
+        List<Issuer> issuers,
+        List<Revocation> revoked,
+        Map<String, Baseline> baselines) {
 
-    public static final int VERSION = 1;
+    /** The newest that this verifier reads. */
+    public static final int VERSION = 2;
 
     /** The defaults, and no machine. */
-    public static final PolicyDocument EMPTY = new PolicyDocument(30, List.of(KeyLeaf.ECDSA_P256), List.of(), Map.of());
+    public static final PolicyDocument EMPTY =
+            new PolicyDocument(30, List.of(KeyLeaf.ECDSA_P256), List.of(), List.of(), List.of(), Map.of());
 
     public PolicyDocument {
         schemes = schemes.stream().distinct().toList();
         machines = List.copyOf(machines);
+        issuers = List.copyOf(issuers);
+        revoked = revoked.stream().distinct().toList();
         baselines = Collections.unmodifiableMap(new LinkedHashMap<>(baselines));
-        for (Machine machine : machines) {
-            if (!baselines.containsKey(machine.baseline())) {
-                throw new IllegalArgumentException("No baseline is named " + machine.baseline());
+        for (String name : baselinesOf(machines, issuers).toList()) {
+            if (!baselines.containsKey(name)) {
+                throw new IllegalArgumentException("No baseline is named " + name);
             }
         }
+    }
+
+    /** A policy with no issuer and nothing revoked. */
+    public PolicyDocument(
+            long maxAgeSeconds, List<String> schemes, List<Machine> machines, Map<String, Baseline> baselines) {
+        this(maxAgeSeconds, schemes, machines, List.of(), List.of(), baselines);
+    }
+
+    /** The lowest version that can say this, so that an edit locks out no verifier needlessly. */
+    public int version() {
+        boolean hasReleases = baselines.values().stream()
+                .anyMatch(baseline -> !baseline.releases().isEmpty());
+        return hasReleases || !issuers.isEmpty() || !revoked.isEmpty() ? 2 : 1;
     }
 
     /** Finds a machine by the hash of its attestation key. */
@@ -40,20 +66,55 @@ public record PolicyDocument(
         return Objects.requireNonNull(baselines.get(machine.baseline()));
     }
 
+    /** Whether a machine or an issuer names this baseline. */
+    public boolean uses(String baseline) {
+        return baselinesOf(machines, issuers).anyMatch(baseline::equals);
+    }
+
+    public PolicyDocument withMaxAge(long seconds) {
+        return new PolicyDocument(seconds, schemes, machines, issuers, revoked, baselines);
+    }
+
     public PolicyDocument withScheme(String scheme) {
         List<String> more = new ArrayList<>(schemes);
         more.add(scheme);
-        return new PolicyDocument(maxAgeSeconds, more, machines, baselines);
+        return new PolicyDocument(maxAgeSeconds, more, machines, issuers, revoked, baselines);
+    }
+
+    public PolicyDocument withMachines(List<Machine> changed) {
+        return new PolicyDocument(maxAgeSeconds, schemes, changed, issuers, revoked, baselines);
+    }
+
+    public PolicyDocument withIssuers(List<Issuer> changed) {
+        return new PolicyDocument(maxAgeSeconds, schemes, machines, changed, revoked, baselines);
+    }
+
+    public PolicyDocument withRevoked(List<Revocation> changed) {
+        return new PolicyDocument(maxAgeSeconds, schemes, machines, issuers, changed, baselines);
+    }
+
+    public PolicyDocument withBaselines(Map<String, Baseline> changed) {
+        return new PolicyDocument(maxAgeSeconds, schemes, machines, issuers, revoked, changed);
+    }
+
+    /** Adds a baseline, or replaces it where it stands. */
+    public PolicyDocument withBaseline(String name, Baseline baseline) {
+        Map<String, Baseline> changed = new LinkedHashMap<>(baselines);
+        changed.put(name, baseline);
+        return withBaselines(changed);
     }
 
     /** Adds a machine and its baseline, or replaces them where they stand. */
     public PolicyDocument with(Machine machine, Baseline baseline) {
-        List<Machine> changedMachines = new ArrayList<>(machines);
+        List<Machine> changed = new ArrayList<>(machines);
         machine(machine.key().machine(), machine.role())
-                .ifPresentOrElse(
-                        old -> changedMachines.set(machines.indexOf(old), machine), () -> changedMachines.add(machine));
-        Map<String, Baseline> changedBaselines = new LinkedHashMap<>(baselines);
-        changedBaselines.put(machine.baseline(), baseline);
-        return new PolicyDocument(maxAgeSeconds, schemes, changedMachines, changedBaselines);
+                .ifPresentOrElse(old -> changed.set(machines.indexOf(old), machine), () -> changed.add(machine));
+        return withBaseline(machine.baseline(), baseline).withMachines(changed);
+    }
+
+    private static Stream<String> baselinesOf(List<Machine> machines, List<Issuer> issuers) {
+        return Stream.concat(
+                machines.stream().map(Machine::baseline),
+                issuers.stream().flatMap(issuer -> issuer.baselines().stream()));
     }
 }

@@ -19,7 +19,7 @@ public final class PolicyReader {
     public static final int MAX_BYTES = 128 << 20;
 
     /** About thirty years, which still fits a long as nanoseconds. */
-    private static final long MAX_AGE_LIMIT = 1_000_000_000;
+    private static final long MAX_SECONDS = 1_000_000_000;
 
     private PolicyReader() {}
 
@@ -40,33 +40,59 @@ public final class PolicyReader {
                     + " publisher; to change it, edit the plain policy and sign that again");
         }
         // The version comes first, since a newer one explains its unknown fields.
-        json.find("version").ifPresent(PolicyReader::checkVersion);
-        Spelling.refuseUnknownFields(json, "version", "maxAgeSeconds", "schemes", "machines", "baselines");
-        checkVersion(json.get("version"));
+        json.find("version").ifPresent(PolicyReader::readVersion);
+        Spelling.refuseUnknownFields(
+                json, "version", "maxAgeSeconds", "schemes", "machines", "issuers", "revoked", "baselines");
+        int version = readVersion(json.get("version"));
+        refuseBefore(2, version, json, "issuers");
+        refuseBefore(2, version, json, "revoked");
         Map<String, Baseline> baselines = new LinkedHashMap<>();
-        json.get("baselines").fields().forEach((name, value) -> baselines.put(name, BaselineReader.read(value)));
+        json.get("baselines")
+                .fields()
+                .forEach((name, value) -> baselines.put(name, BaselineReader.read(value, version)));
         return new PolicyDocument(
-                json.find("maxAgeSeconds").map(PolicyReader::readMaxAge).orElse(PolicyDocument.EMPTY.maxAgeSeconds()),
+                json.find("maxAgeSeconds").map(PolicyReader::readSeconds).orElse(PolicyDocument.EMPTY.maxAgeSeconds()),
                 json.find("schemes").map(array -> array.list(JsonValue::text)).orElse(PolicyDocument.EMPTY.schemes()),
                 readMachines(json.get("machines"), baselines.keySet()),
+                json.find("issuers")
+                        .map(array -> IssuerReader.readIssuers(array, baselines.keySet()))
+                        .orElse(List.of()),
+                json.find("revoked")
+                        .map(array -> array.list(IssuerReader::readRevocation))
+                        .orElse(List.of()),
                 baselines);
     }
 
-    private static void checkVersion(JsonValue json) {
-        long version = json.number();
-        if (version > PolicyDocument.VERSION) {
-            throw json.malformed("version " + version + " is newer than this verifier, which reads version "
-                    + PolicyDocument.VERSION + "; upgrade the verifier");
-        }
-        if (version != PolicyDocument.VERSION) {
-            throw json.malformed("expected " + PolicyDocument.VERSION);
+    /** A file that claims an older version must mean the same to the verifiers of that version. */
+    static void refuseBefore(int since, int version, JsonValue object, String field) {
+        if (version < since && object.find(field).isPresent()) {
+            throw object.get(field).malformed("this field needs \"version\": " + since);
         }
     }
 
-    private static long readMaxAge(JsonValue json) {
+    static String readBaselineName(JsonValue json, Set<String> baselines) {
+        if (!baselines.contains(json.text())) {
+            throw json.malformed(Spelling.unknown("baseline", json.text(), baselines));
+        }
+        return json.text();
+    }
+
+    private static int readVersion(JsonValue json) {
+        long version = json.number();
+        if (version > PolicyDocument.VERSION) {
+            throw json.malformed("version " + version + " is newer than this verifier, which reads up to version "
+                    + PolicyDocument.VERSION + "; upgrade the verifier");
+        }
+        if (version < 1) {
+            throw json.malformed("expected 1 or 2");
+        }
+        return (int) version;
+    }
+
+    static long readSeconds(JsonValue json) {
         long seconds = json.number();
-        if (seconds < 1 || seconds > MAX_AGE_LIMIT) {
-            throw json.malformed("expected from 1 to " + MAX_AGE_LIMIT + " seconds");
+        if (seconds < 1 || seconds > MAX_SECONDS) {
+            throw json.malformed("expected from 1 to " + MAX_SECONDS + " seconds");
         }
         return seconds;
     }
@@ -88,16 +114,13 @@ public final class PolicyReader {
 
     private static Machine readMachine(JsonValue json, Set<String> baselines) {
         Spelling.refuseUnknownFields(json, "name", "role", "attestationKey", "root", "baseline", "origins");
-        JsonValue baseline = json.get("baseline");
-        if (!baselines.contains(baseline.text())) {
-            throw baseline.malformed(Spelling.unknown("baseline", baseline.text(), baselines));
-        }
+        String baseline = readBaselineName(json.get("baseline"), baselines);
         return new Machine(
                 json.get("name").text(),
                 Spelling.oneOf(json.get("role"), "role", Role.values()),
                 json.get("attestationKey").text(KeyText::parse),
                 Spelling.oneOf(json.get("root"), "root", RootKind.values()),
-                baseline.text(),
+                baseline,
                 json.find("origins").map(array -> array.list(origin -> origin.text(Origins::parse))));
     }
 }

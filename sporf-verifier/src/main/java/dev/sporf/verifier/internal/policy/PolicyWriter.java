@@ -12,16 +12,27 @@ public final class PolicyWriter {
     private PolicyWriter() {}
 
     public static byte[] write(PolicyDocument policy) {
+        int version = policy.version();
         JsonObject baselines = new JsonObject();
-        policy.baselines().forEach((name, baseline) -> baselines.put(name, toJson(baseline)));
+        policy.baselines().forEach((name, baseline) -> baselines.put(name, toJson(baseline, version)));
         JsonObject json = new JsonObject()
-                .put("version", PolicyDocument.VERSION)
+                .put("version", version)
                 .put("maxAgeSeconds", policy.maxAgeSeconds())
                 .put("schemes", policy.schemes())
                 .put(
                         "machines",
-                        policy.machines().stream().map(PolicyWriter::toJson).toList())
-                .put("baselines", baselines);
+                        policy.machines().stream().map(PolicyWriter::toJson).toList());
+        if (!policy.issuers().isEmpty()) {
+            json.put(
+                    "issuers",
+                    policy.issuers().stream().map(PolicyWriter::toJson).toList());
+        }
+        if (!policy.revoked().isEmpty()) {
+            json.put(
+                    "revoked",
+                    policy.revoked().stream().map(PolicyWriter::toJson).toList());
+        }
+        json.put("baselines", baselines);
         return (new String(Json.writeIndented(json), UTF_8) + "\n").getBytes(UTF_8);
     }
 
@@ -35,20 +46,55 @@ public final class PolicyWriter {
                 .putIfPresent("origins", machine.origins().orElse(null));
     }
 
-    private static JsonObject toJson(Baseline baseline) {
+    private static JsonObject toJson(Issuer issuer) {
+        return new JsonObject()
+                .put("name", issuer.name())
+                .put("publicKey", issuer.key().encoded())
+                .put("origins", issuer.origins())
+                .put("baseline", issuer.baseline())
+                .putIfPresent("timeBaseline", issuer.timeBaseline().orElse(null))
+                .put("root", issuer.root().toString())
+                .put("maxLifetimeSeconds", issuer.maxLifetimeSeconds());
+    }
+
+    private static JsonObject toJson(Revocation revocation) {
+        return new JsonObject()
+                .put("key", revocation.key())
+                .putIfPresent("name", revocation.name().orElse(null));
+    }
+
+    private static JsonObject toJson(Baseline baseline, int version) {
         JsonObject json = new JsonObject();
         if (!baseline.pcrs().isEmpty()) {
             json.put("pcrs", baseline.pcrs());
         }
         for (LogName name : LogName.values()) {
-            baseline.log(name).ifPresent(log -> json.put(name.toString(), toJson(log)));
+            baseline.log(name).ifPresent(log -> json.put(name.toString(), toJson(log, version)));
+        }
+        if (!baseline.releases().isEmpty()) {
+            json.put(
+                    "releases",
+                    baseline.releases().stream().map(PolicyWriter::toJson).toList());
         }
         return json;
     }
 
-    // The short fields come first, so that a reviewer sees them above thousands of digests. Signers and releases are
+    private static JsonObject toJson(ListedRelease release) {
+        JsonObject json = new JsonObject()
+                .put("name", release.name())
+                .putIfPresent("sourceUrl", release.sourceUrl().orElse(null))
+                .putIfPresent("commit", release.commit().orElse(null));
+        for (LogName log : LogName.values()) {
+            if (!release.digests(log).isEmpty()) {
+                json.put(log.toString(), new TreeMap<>(release.digests(log)));
+            }
+        }
+        return json;
+    }
+
+    // The short fields come first, so that a reviewer sees them above thousands of digests. Signers and groups are
     // left out when there are none, since a verifier refuses a field that it does not know.
-    private static JsonObject toJson(LogBaseline log) {
+    private static JsonObject toJson(LogBaseline log, int version) {
         JsonObject json = new JsonObject()
                 .put("required", log.required())
                 .put("excludes", log.excludes().stream().map(Exclude::pattern).toList())
@@ -56,10 +102,10 @@ public final class PolicyWriter {
         if (!log.signers().isEmpty()) {
             json.put("signers", log.signers().stream().map(PolicyWriter::toJson).toList());
         }
-        if (!log.releases().isEmpty()) {
-            JsonObject releases = new JsonObject();
-            log.releases().forEach((name, digests) -> releases.put(name, new TreeMap<>(digests)));
-            json.put("releases", releases);
+        if (!log.groups().isEmpty()) {
+            JsonObject groups = new JsonObject();
+            log.groups().forEach((name, digests) -> groups.put(name, new TreeMap<>(digests)));
+            json.put(version == 1 ? "releases" : "groups", groups);
         }
         return json.put("digests", new TreeMap<>(log.digests()));
     }

@@ -37,6 +37,6 @@ public record Addition(Baseline more, Set<LogName> asked) {
             warnings.accept(
                     "Nothing was added for " + log + ", since " + why + ". To begin to, add --log " + log + ".");
         }
-        return Edits.withBaseline(policy, name, Edits.union(before, new Baseline(more.pcrs(), logs)));
+        return Edits.withBaseline(policy, name, Edits.union(before, new Baseline(more.pcrs(), logs, more.releases())));
     }
 }

@@ -68,14 +68,14 @@ public final class Changes {
 
     private void compareLog(String where, LogBaseline before, LogBaseline after) {
         compareDigests(where, "", before.digests(), after.digests());
-        Set<String> releases = new LinkedHashSet<>(before.releases().keySet());
-        releases.addAll(after.releases().keySet());
+        Set<String> releases = new LinkedHashSet<>(before.groups().keySet());
+        releases.addAll(after.groups().keySet());
         for (String release : releases) {
             compareDigests(
                     where,
                     " of the release " + Words.quoted(release),
-                    before.releases().getOrDefault(release, Map.of()),
-                    after.releases().getOrDefault(release, Map.of()));
+                    before.groups().getOrDefault(release, Map.of()),
+                    after.groups().getOrDefault(release, Map.of()));
         }
         compare(where, before.required(), after.required(), name -> "the required name " + Words.quoted(name));
         compare(where, before.signers(), after.signers(), signer -> "the signer " + Words.quoted(signer.name()));

@@ -17,7 +17,7 @@ public final class Edits {
     public static PolicyDocument withBaseline(PolicyDocument policy, String name, Baseline baseline) {
         Map<String, Baseline> baselines = new LinkedHashMap<>(policy.baselines());
         baselines.put(name, baseline);
-        return new PolicyDocument(policy.maxAgeSeconds(), policy.schemes(), policy.machines(), baselines);
+        return policy.withBaselines(baselines);
     }
 
     /** Allows what either allows, and requires what either requires. */
@@ -31,7 +31,7 @@ public final class Edits {
     }
 
     public static boolean isInUse(PolicyDocument policy, String baseline) {
-        return policy.machines().stream().anyMatch(machine -> machine.baseline().equals(baseline));
+        return policy.uses(baseline);
     }
 
     /** Removes a machine, by its name or its key's hash, and its baseline if no other machine has that. */
@@ -57,12 +57,13 @@ public final class Edits {
     public static PolicyDocument withoutMachines(PolicyDocument policy, List<Machine> found) {
         List<Machine> machines = new ArrayList<>(policy.machines());
         machines.removeAll(found);
+        PolicyDocument fewer = policy.withMachines(machines);
         Map<String, Baseline> baselines = new LinkedHashMap<>(policy.baselines());
         found.stream()
                 .map(Machine::baseline)
-                .filter(baseline -> machines.stream().map(Machine::baseline).noneMatch(baseline::equals))
+                .filter(baseline -> !fewer.uses(baseline))
                 .forEach(baselines::remove);
-        return new PolicyDocument(policy.maxAgeSeconds(), policy.schemes(), machines, baselines);
+        return fewer.withBaselines(baselines);
     }
 
     private static String id(Machine machine) {

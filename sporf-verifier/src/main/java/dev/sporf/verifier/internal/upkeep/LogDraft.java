@@ -22,7 +22,7 @@ public final class LogDraft {
 
     public LogDraft add(LogBaseline log) {
         allow(log.digests(), Optional.empty());
-        log.releases().forEach((release, listed) -> addAll(release(release), listed));
+        log.groups().forEach((release, listed) -> addAll(release(release), listed));
         allowViolations |= log.allowViolations();
         return require(log.required()).exclude(log.excludes()).trust(log.signers());
     }

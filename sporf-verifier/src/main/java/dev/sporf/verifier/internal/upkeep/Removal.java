@@ -57,7 +57,7 @@ public record Removal(
     }
 
     public Baseline applyTo(Baseline before, Consumer<String> warnings) {
-        Baseline after = new Baseline(remainingPcrs(before), before.logs());
+        Baseline after = before.withPcrs(remainingPcrs(before));
         Optional<LogBaseline> application = before.log(LogName.APPLICATION);
         if (application.isPresent()) {
             after = after.with(LogName.APPLICATION, fromApplication(application.get(), warnings));
@@ -76,7 +76,7 @@ public record Removal(
         settleLibraries(before, log, warnings);
         LogBaseline after = log.build();
         for (String release : releases) {
-            Map<String, Set<String>> dropped = before.releases().getOrDefault(release, Map.of());
+            Map<String, Set<String>> dropped = before.groups().getOrDefault(release, Map.of());
             if (!dropped.isEmpty() && allowsAll(after, dropped)) {
                 warnings.accept("the release " + Words.quoted(release) + " can still run, since other releases, plain"
                         + " digests or excludes allow all of it. If it was enrolled, drop it by its jar too.");
@@ -102,7 +102,7 @@ public record Removal(
             return;
         }
         Map<String, Set<String>> libraries = new LinkedHashMap<>();
-        releases.forEach(release -> LogDraft.addAll(libraries, before.releases().getOrDefault(release, Map.of())));
+        releases.forEach(release -> LogDraft.addAll(libraries, before.groups().getOrDefault(release, Map.of())));
         libraries.keySet().removeIf(name -> !isLibrary(name));
         log.allow(libraries, Optional.empty());
         if (!libraries.isEmpty() || jars.stream().anyMatch(jar -> !jar.nested().isEmpty())) {

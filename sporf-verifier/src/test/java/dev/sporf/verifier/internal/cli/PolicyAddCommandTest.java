@@ -22,8 +22,8 @@ class PolicyAddCommandTest extends PolicyFixture {
 
         assertThat(policy.change("add", jar, "--release", "1", "--path", "/opt/my shop/"))
                 .contains("application: added 3 digests of the release \"1\"", "ima: added 1 digest", "wrote");
-        assertThat(policy.log(LogName.IMA).releases().get("1")).isEqualTo(Map.of("/opt/my_shop/shop-1.jar", whole));
-        assertThat(policy.log(LogName.APPLICATION).releases().get("1"))
+        assertThat(policy.log(LogName.IMA).groups().get("1")).isEqualTo(Map.of("/opt/my_shop/shop-1.jar", whole));
+        assertThat(policy.log(LogName.APPLICATION).groups().get("1"))
                 .containsEntry("Shop.jar", whole)
                 .containsEntry("BOOT-INF/lib/shared.jar", Set.of("sha256:" + hash("shared")));
         assertThat(policy.change("add", jar, "--release", "1", "--path", "/opt/my shop/"))
@@ -39,8 +39,8 @@ class PolicyAddCommandTest extends PolicyFixture {
 
         assertThat(policy.change("add", jar, "--release", "1", "--path", "/opt/a.jar"))
                 .contains("not beside the jar; add it too: \"gone.jar\"");
-        assertThat(policy.log(LogName.APPLICATION).releases().get("1")).containsOnlyKeys("A.jar", "x.jar");
-        assertThat(policy.log(LogName.IMA).releases().get("1")).containsOnlyKeys("/opt/a.jar", "/opt/lib/x.jar");
+        assertThat(policy.log(LogName.APPLICATION).groups().get("1")).containsOnlyKeys("A.jar", "x.jar");
+        assertThat(policy.log(LogName.IMA).groups().get("1")).containsOnlyKeys("/opt/a.jar", "/opt/lib/x.jar");
     }
 
     @Test
@@ -50,7 +50,7 @@ class PolicyAddCommandTest extends PolicyFixture {
 
         assertThat(policy.change("add", directory.resolve("tree"), "--release", "t", "--path", "/opt//t/"))
                 .contains("left out links");
-        assertThat(policy.log(LogName.IMA).releases().get("t"))
+        assertThat(policy.log(LogName.IMA).groups().get("t"))
                 .isEqualTo(Map.of("/opt/t/sub_dir/a+%41\tb", Set.of("sha256:" + A)));
     }
 
@@ -116,7 +116,7 @@ class PolicyAddCommandTest extends PolicyFixture {
 
         Run.withInput(B + "  b\n", "policy", "import", "-", "--policy", policy.file, "--path", "/opt", "--release", "r")
                 .exits(0);
-        assertThat(policy.log(LogName.IMA).releases().get("r")).containsOnlyKeys("/opt/b");
+        assertThat(policy.log(LogName.IMA).groups().get("r")).containsOnlyKeys("/opt/b");
     }
 
     @Test

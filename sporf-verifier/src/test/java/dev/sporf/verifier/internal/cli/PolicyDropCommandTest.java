@@ -43,7 +43,7 @@ class PolicyDropCommandTest extends PolicyFixture {
 
         policy.change("drop", "--release", "1", "--rebooted");
         diff().exits(0);
-        assertThat(policy.log(LogName.APPLICATION).releases()).isEmpty();
+        assertThat(policy.log(LogName.APPLICATION).groups()).isEmpty();
     }
 
     @Test

@@ -80,7 +80,7 @@ class FileSignerTest {
                 .plus(Map.of("/a", Set.of("md5:00")))
                 .withRequired(List.of());
         assertThat(copy.signers()).hasSize(3).isEqualTo(signers);
-        assertThat(copy.releases().keySet()).containsExactly("1.0", "1.1");
+        assertThat(copy.groups().keySet()).containsExactly("1.0", "1.1");
     }
 
     @Test

@@ -115,7 +115,7 @@ class PolicyReaderTest {
             "pcrs"           | "PCRs"                 | (line 9): unknown field "PCRs"; did you mean "pcrs"?
             allowViolations  | allow_violations       | (line 11): unknown field "allow_violations"; did you mean "allowV
             excludes         | comment                | unknown field "comment"; known are digests, required
-            "version": 1     | "version": 2, "new": 1 | version 2 is newer than this verifier
+            "version": 1     | "version": 3, "new": 1 | version 3 is newer than this verifier
             "version": 1     | "version": 0           | expected 1
             "version": 1,    | ''                     | "version" is missing
             : 20             | : 0                    | expected from 1 to

@@ -1,0 +1,48 @@
+package dev.sporf.verifier.internal.policy;
+
+import dev.sporf.internal.protocol.log.LogName;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One build of an application, which runs whole or not at all.
+ *
+ * @param application for each name that the application log must hold, the digests that will do
+ * @param ima its files as the kernel names them, which the kernel's list may hold beside other releases'
+ */
+public record ListedRelease(
+        String name,
+        Optional<String> sourceUrl,
+        Optional<String> commit,
+        Map<String, Set<String>> application,
+        Map<String, Set<String>> ima) {
+
+    public ListedRelease {
+        application = Multimaps.copyOf(application);
+        ima = Multimaps.copyOf(ima);
+    }
+
+    /** A release with nothing in it yet. */
+    public static ListedRelease named(String name) {
+        return new ListedRelease(name, Optional.empty(), Optional.empty(), Map.of(), Map.of());
+    }
+
+    public Map<String, Set<String>> digests(LogName log) {
+        return log == LogName.IMA ? ima : application;
+    }
+
+    public boolean lists(LogName log, String entry, String digest) {
+        return digests(log).getOrDefault(entry, Set.of()).contains(digest);
+    }
+
+    public ListedRelease with(LogName log, Map<String, Set<String>> digests) {
+        return log == LogName.IMA
+                ? new ListedRelease(name, sourceUrl, commit, application, digests)
+                : new ListedRelease(name, sourceUrl, commit, digests, ima);
+    }
+
+    public ListedRelease withSource(Optional<String> changedUrl, Optional<String> changedCommit) {
+        return new ListedRelease(name, changedUrl, changedCommit, application, ima);
+    }
+}
