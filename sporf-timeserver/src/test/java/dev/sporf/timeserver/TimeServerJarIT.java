@@ -33,7 +33,7 @@ class TimeServerJarIT {
     void servesTimeFromATpm() throws Exception {
         try (Swtpm swtpm = Swtpm.start(directory)) {
             assertThat(readFrom("--port 0 --tpm " + swtpm.device()).software()).isFalse();
-            assertThat(directory.resolve(".sporf").toFile().list()).containsExactly("tpm-secret");
+            assertThat(directory.resolve(".sporf").toFile().list()).containsOnly("tpm-secret", "keys.lock");
         }
     }
 
