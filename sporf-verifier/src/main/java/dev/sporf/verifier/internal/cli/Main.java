@@ -86,6 +86,7 @@ public final class Main {
                 .addSubcommand(new FollowCommand(console))
                 .addSubcommand(new ProxyCommand(console))
                 .addSubcommand(new VerifyCommand(console))
+                .addSubcommand(new PublisherKeyCommand(console))
                 .addSubcommand(new ClientKeyCommand(console))
                 .addSubcommand(new QuoteCommand(console))
                 .addSubcommand(new LogCommand(console))

@@ -6,7 +6,7 @@ import picocli.CommandLine.ScopeType;
 
 @Command(
         name = "policy",
-        description = "Change a policy, check it, or compare it with a live server.",
+        description = "Change a policy, sign it, check it, or compare it with a live server.",
         synopsisSubcommandLabel = "COMMAND",
         scope = ScopeType.INHERIT,
         sortOptions = false,
@@ -27,6 +27,9 @@ final class PolicyCommand {
                 .addSubcommand(new PolicyImportCommand(console))
                 .addSubcommand(new PolicyMergeCommand(console))
                 .addSubcommand(new PolicyDropCommand(console))
+                .addSubcommand(new PolicySignCommand(console))
+                .addSubcommand(new PolicyCosignCommand(console))
+                .addSubcommand(new PolicyHandoverCommand(console))
                 .addSubcommand(new PolicyDiffCommand(console))
                 .addSubcommand(new PolicyCheckCommand(console));
     }

@@ -36,8 +36,9 @@ public final class PolicyReader {
 
     public static PolicyDocument read(JsonValue json) {
         if (json.find("payloadType").isPresent()) {
-            throw new MalformedException("this is a signed policy, not a plain one. To verify under it, name its"
-                    + " publisher; to change it, edit the plain policy and sign that again");
+            throw new MalformedException(
+                    "this is a signed policy, not a plain one. To verify under it, name its"
+                            + " publisher; to change it, edit the plain policy and sign that again; to add a signature, use policy cosign");
         }
         // The version comes first, since a newer one explains its unknown fields.
         json.find("version").ifPresent(PolicyReader::readVersion);

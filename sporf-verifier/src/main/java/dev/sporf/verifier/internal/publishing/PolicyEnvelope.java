@@ -59,6 +59,11 @@ public record PolicyEnvelope(Envelope envelope, List<Envelope> handovers) {
         }
     }
 
+    /** For its own publishers. A client reads it through {@link SignedPolicy}. */
+    public JsonValue payload() {
+        return Json.parse(envelope.payload().toArray());
+    }
+
     public PolicyEnvelope signedBy(P256PrivateKey key) {
         return new PolicyEnvelope(envelope.signedBy(key), handovers);
     }

@@ -10,7 +10,6 @@ import dev.sporf.internal.protocol.envelope.Envelope;
 import dev.sporf.internal.protocol.envelope.P256PublicKey;
 import dev.sporf.internal.protocol.envelope.PolicyTerm;
 import dev.sporf.internal.protocol.wire.Hash;
-import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
@@ -41,7 +40,7 @@ public final class SignedPolicy {
                     "the policy must be signed by " + publishers + ", but "
                             + (signers.isEmpty() ? "is not" : "is only by " + signers));
         }
-        JsonValue payload = Json.parse(envelope.envelope().payload().toArray());
+        JsonValue payload = envelope.payload();
         refuseOtherFields(payload, "sequence", "issued", "expires", "policy");
         this.term = PolicyTerm.read(payload);
         if (!handovers.isEmpty() && sequence() < last(handovers).sequence()) {
