@@ -29,6 +29,8 @@ export class Entry {
   #exchange;
   /** @type {Proofs} */
   #proofs = {};
+  /** Of the signed policy that it was sealed under. @type {object | undefined} */
+  #envelope;
   /** Kept for a receipt, while the page has room. @type {Uint8Array<ArrayBuffer> | undefined} */
   body;
   id = crypto.randomUUID();
@@ -59,15 +61,22 @@ export class Entry {
     const { evidence } = this.#page.site;
     this.#proofs = { base: where.base, keyProof: evidence.keyProof(signed.keyId) };
     this.#page.subject = provisional.details.subject;
-    this.pursue(provisional).sealed.then(
-      () => (this.#proofs.seal = evidence.seal(where)),
-      () => {},
-    );
+    const seal = async () => {
+      const sealed = await provisional.seal();
+      if (sealed.policy !== provisional.policy) {
+        this.#proofs.keyProof = evidence.keyProof(signed.keyId); // The new policy has had it fetched again.
+      }
+      this.#proofs.seal = evidence.seal(where);
+      this.#envelope = sealed.policy.envelope;
+      return sealed;
+    };
+    this.pursue({ ...provisional, seal });
   }
 
   /** @param {Provisional} sealed */
   passFile(sealed) {
     this.#proofs = this.#page.site.evidence.staticProof(new URL(this.#request.url).pathname);
+    this.#envelope = sealed.policy.envelope;
     this.pursue(sealed);
   }
 
@@ -116,7 +125,8 @@ export class Entry {
     if (this.verdict?.verdict !== 'sealed' || !this.#exchange || !this.body) {
       return undefined;
     }
-    return { url: this.#request.url, exchange: this.#exchange, body: this.body, proofs: this.#proofs };
+    const { url } = this.#request;
+    return { url, exchange: this.#exchange, body: this.body, proofs: this.#proofs, envelope: this.#envelope };
   }
 
   summary() {

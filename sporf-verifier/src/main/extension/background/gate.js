@@ -1,6 +1,6 @@
 import { Lane } from './lane.js';
 import { Passage } from './passage.js';
-import { isProofRequest, screenProof } from './proof-resource.js';
+import { isPolicyRequest, isProofRequest, screenPolicy, screenProof } from './proof-resource.js';
 import { blankOut, screenBlank } from './sweep.js';
 
 /**
@@ -109,6 +109,8 @@ export class Gate {
       hop.screen = screenBlank;
     } else if (isProofRequest(request)) {
       hop.screen = screenProof;
+    } else if (isPolicyRequest(request)) {
+      hop.screen = screenPolicy;
     } else {
       const page = this.#tabs.pageOf(site, request, before?.passage?.page);
       hop.passage = new Passage(site, page, request, this.#tabs.get(request.tabId));

@@ -8,6 +8,8 @@ const OF_A_RUN = `keys/${RUN}\\.\\d{1,16}|seals/${RUN}|measurements/${RUN}/(ima|
 const RESOURCE = new RegExp(`/sporf/v1/(${OF_A_RUN}|static|leases|identity|time)$`);
 const DATA = /^application\/(json|problem\+json|octet-stream)(; ?charset=[\w-]+)?$/i;
 
+const INERT = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
+
 /** What `sporf.js` reads of a proof's head, from its own origin or another. */
 const KEPT = [
   'access-control-allow-origin',
@@ -37,6 +39,19 @@ export function screenProof(lines) {
   if (!DATA.test(fieldsOf(lines).get('content-type') ?? '')) {
     return { cancel: true };
   }
-  const inert = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
-  return { responseHeaders: withFields(only(lines, KEPT), inert) };
+  return { responseHeaders: withFields(only(lines, KEPT), INERT) };
+}
+
+/**
+ * Whether the extension itself asks for a signed policy, which a site may serve. No page gets to see the answer.
+ *
+ * @param {Departure} request
+ */
+export function isPolicyRequest({ type, method, originUrl }) {
+  return type === 'xmlhttprequest' && method === 'GET' && (originUrl?.startsWith(browser.runtime.getURL('')) ?? false);
+}
+
+/** @param {Lines} lines */
+export function screenPolicy(lines) {
+  return { responseHeaders: withFields(only(lines, ['content-encoding', 'content-length', 'location']), INERT) };
 }

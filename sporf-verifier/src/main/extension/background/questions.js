@@ -31,14 +31,17 @@ function answersOf(sites, tabs) {
     /** @type {(address: string, setting: Setting) => Promise<string>} */
     put: (address, setting) => sites.put(address, setting),
 
-    /** @type {(origin: string, change: Partial<Setting>) => Promise<string>} */
-    amend: (origin, change) => sites.put(origin, { policy: '', mode: 'block', ...sites.of(origin)?.setting, ...change }),
+    /** @type {(origin: string, mode: Setting['mode']) => Promise<string>} */
+    setMode: (origin, mode) => sites.setMode(origin, mode),
 
     /** @param {string} origin */
     remove: (origin) => sites.remove(origin),
 
     /** @param {number} tabId */
-    page: async (tabId) => tabs.get(tabId)?.summary(),
+    async page(tabId) {
+      const page = tabs.get(tabId);
+      return page && { ...page.summary(), following: await page.site.following() };
+    },
 
     /** @type {(tabId: number, name: string) => Promise<void>} */
     acceptSubject: async (tabId, name) => tabs.get(tabId)?.subjects.accept(name),
@@ -59,8 +62,11 @@ function answersOf(sites, tabs) {
 }
 
 /** @param {Site} site */
-async function describe({ origin, setting, exempt }) {
+async function describe(site) {
+  const { origin, setting, exempt } = site;
+  const following = await site.following();
   // A stored policy that no longer parses blocks its site, and must still be listed to be replaced.
-  const { machines } = await parsePolicy(setting.policy).catch(() => ({ machines: [] }));
-  return { origin, mode: setting.mode, exempt, machines: machines.map(({ name, role, root }) => ({ name, role, root })) };
+  const policy = following ? site.verifier.policies.follower?.held?.policy : await parsePolicy(setting.policy).catch(() => {});
+  const machines = policy?.machines.map(({ name, role, root }) => ({ name, role, root })) ?? [];
+  return { origin, mode: setting.mode, exempt, machines, following: following && { url: setting.policy, ...following } };
 }

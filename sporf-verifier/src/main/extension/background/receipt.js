@@ -2,8 +2,9 @@ import { DOWNLOAD_TIMEOUT, logBlocks } from '../../js/client/logs.js';
 import { Resources } from '../../js/client/resources.js';
 import { receiptFields } from '../../js/verifier/receipt-fields.js';
 import { verifyReceipt } from '../../js/verifier/receipt.js';
-import { concat } from '../../js/wire/bytes.js';
-import { toBase64 } from '../../js/wire/text.js';
+import { concat, utf8 } from '../../js/wire/bytes.js';
+import { sha256 } from '../../js/wire/sha256.js';
+import { toBase64, toHex } from '../../js/wire/text.js';
 
 /**
  * @import { Exchange } from '../../js/http/exchange.js'
@@ -12,7 +13,7 @@ import { toBase64 } from '../../js/wire/text.js';
  */
 
 /**
- * @typedef {{ url: string, exchange: Exchange, body: Uint8Array<ArrayBuffer>, proofs: Proofs }} Draft
+ * @typedef {{ url: string, exchange: Exchange, body: Uint8Array<ArrayBuffer>, proofs: Proofs, envelope?: object }} Draft
  * @typedef {{ run: string, logs: Record<string, { count: number }> }} Attestation
  */
 
@@ -22,7 +23,8 @@ import { toBase64 } from '../../js/wire/text.js';
  * @param {Site} site
  * @param {Draft} draft
  */
-export async function writeReceipt(site, { url, exchange, body, proofs: { base, ...texts } }) {
+export async function writeReceipt(site, { url, exchange, body, envelope, proofs: { base, ...texts } }) {
+  const { policy, publisher, threshold } = site.setting;
   const proofs = Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, JSON.parse(text ?? 'null')]));
   const attestations = Object.values(proofs).flatMap(({ epoch }) => [epoch.attestation, epoch.time.attestation]);
   const fields = receiptFields(exchange);
@@ -32,8 +34,10 @@ export async function writeReceipt(site, { url, exchange, body, proofs: { base, 
     response: { status: exchange.response.status, headers: fields.response, body: toBase64(body) },
     ...proofs,
     measurements: await fetchLogs(new Resources(String(base), site.settings.fetchProof), attestations),
+    ...(envelope ? { policy: envelope } : { policyDigest: toHex(sha256(utf8(policy))) }),
   });
-  const { verdict, detail } = await verifyReceipt(receipt, site.setting.policy);
+  const newest = site.verifier.policies.follower?.held?.envelope;
+  const { verdict, detail } = await verifyReceipt(receipt, newest ?? policy, { publisher, threshold });
   if (verdict !== 'sealed') {
     throw new Error(`The receipt does not verify: ${detail}`);
   }

@@ -1,8 +1,9 @@
-import { Outage } from '../../js/client/error.js';
+import { messageOf, Outage } from '../../js/client/error.js';
 import { readOptions } from '../../js/client/options.js';
 import { Verifier } from '../../js/client/verifier.js';
 import { pause, within } from '../../js/client/waiting.js';
 import { Evidence } from './evidence.js';
+import { MEMORY } from './memory.js';
 import { purge } from './purge.js';
 import { Subjects } from './subjects.js';
 import { Sweep } from './sweep.js';
@@ -37,8 +38,9 @@ export class Site {
     this.blocks = setting.mode !== 'warn';
     this.exempt = setting.exempt ?? [];
     this.evidence = new Evidence();
-    this.settings = readOptions({ policy: setting.policy, fetch: this.evidence.fetch });
-    this.verifier = new Verifier(this.settings);
+    const { policy, publisher, threshold } = setting;
+    this.settings = readOptions({ policy, publisher, threshold, fetch: this.evidence.fetch });
+    this.verifier = new Verifier(this.settings, MEMORY);
     this.sweep = new Sweep(origin);
     /** Also at each start, since the extension may have been off. */
     this.purged = purge(origin);
@@ -48,6 +50,20 @@ export class Site {
   async sweepAll() {
     const tabs = this.blocks ? await browser.tabs.query({}) : [];
     await Promise.allSettled(tabs.map(({ id, cookieStoreId }) => this.sweep.before({ tabId: Number(id), cookieStoreId })));
+  }
+
+  /** The signed policy that is held, and what is wrong, in words. Nothing, if the policy is a file. */
+  async following() {
+    const { follower } = this.verifier.policies;
+    if (!follower) {
+      return undefined;
+    }
+    const broken = await follower.start().then(() => undefined, messageOf);
+    const { held, problem } = follower;
+    return {
+      inForce: held ? `Sequence ${held.sequence}, until ${new Date(held.expires).toLocaleString()}` : 'None yet',
+      problem: [broken, follower.expiry(), problem].filter(Boolean).join('. '),
+    };
   }
 
   /** @param {string} cookieStoreId a container, or the private windows */

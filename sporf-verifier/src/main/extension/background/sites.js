@@ -1,8 +1,16 @@
+import { Clock } from '../../js/client/clock.js';
+import { readOptions } from '../../js/client/options.js';
+import { Policies } from '../../js/client/policies.js';
 import { isFieldName } from '../../js/http/binding.js';
-import { parsePolicy, PolicyError } from '../../js/policy/policy.js';
+import { PolicyError } from '../../js/policy/policy.js';
+import { MEMORY } from './memory.js';
 import { Site } from './site.js';
 
-/** @typedef {{ policy: string, mode: 'block' | 'warn', exempt?: string[] }} Setting */
+/**
+ * `policy` is JSON text or, with a publisher, the URL of a signed policy.
+ *
+ * @typedef {{ policy: string, publisher?: string, threshold?: number, mode: 'block' | 'warn', exempt?: string[] }} Setting
+ */
 
 /** The origins that have a policy. Each is one item of the extension's storage. */
 export class Sites {
@@ -11,7 +19,8 @@ export class Sites {
 
   /** Every request waits for this, since until then any origin may have a policy. */
   loaded = browser.storage.local.get().then((stored) => {
-    Object.entries(stored).forEach(([origin, setting]) => this.#sites.set(origin, new Site(origin, setting)));
+    const settings = Object.entries(stored).filter(([name]) => /^https?:/.test(name));
+    settings.forEach(([origin, setting]) => this.#sites.set(origin, new Site(origin, setting)));
   });
 
   /** @param {string} url a WebSocket's counts as its HTTP origin's */
@@ -31,12 +40,41 @@ export class Sites {
    */
   async put(address, setting) {
     const origin = originOf(address);
-    requireSpeaker(await parsePolicy(setting.policy), origin);
+    const { policy, publisher, threshold } = setting;
+    const trial = new Policies(readOptions({ policy, publisher, threshold }), new Clock(), MEMORY);
+    const trust = await trial.current().finally(() => trial.follower?.rest());
+    if (trial.follower?.problem) {
+      throw new PolicyError(trial.follower.problem); // Or what is remembered would hide a wrong URL.
+    }
+    requireSpeaker(trust.policy, origin);
     const odd = setting.exempt?.find((name) => !isFieldName(name));
     if (odd !== undefined) {
       throw new Error(`"${odd}" is not the name of a field`);
     }
+    return this.#store(origin, setting);
+  }
+
+  /**
+   * Needs no policy in force, since that is when one would rather be warned.
+   *
+   * @param {string} origin
+   * @param {Setting['mode']} mode
+   */
+  async setMode(origin, mode) {
+    const site = this.#sites.get(origin);
+    if (!site) {
+      throw new Error(`${origin} has no policy`);
+    }
+    return this.#store(origin, { ...site.setting, mode });
+  }
+
+  /**
+   * @param {string} origin
+   * @param {Setting} setting
+   */
+  async #store(origin, setting) {
     await browser.storage.local.set({ [origin]: setting });
+    this.#sites.get(origin)?.verifier.policies.follower?.rest();
     const site = new Site(origin, setting);
     this.#sites.set(origin, site);
     await site.purged;
@@ -47,6 +85,7 @@ export class Sites {
   /** @param {string} origin */
   async remove(origin) {
     await browser.storage.local.remove(origin);
+    this.#sites.get(origin)?.verifier.policies.follower?.rest();
     this.#sites.delete(origin);
   }
 }

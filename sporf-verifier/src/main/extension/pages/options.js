@@ -10,6 +10,9 @@ const MAX_POLICY_BYTES = 64 << 20;
 
 const address = /** @type {HTMLInputElement} */ (byId('origin'));
 const chooser = /** @type {HTMLInputElement} */ (byId('file'));
+const url = /** @type {HTMLInputElement} */ (byId('url'));
+const publishers = /** @type {HTMLTextAreaElement} */ (byId('publisher'));
+const threshold = /** @type {HTMLInputElement} */ (byId('threshold'));
 const mode = /** @type {HTMLSelectElement} */ (byId('mode'));
 const exemptions = /** @type {HTMLInputElement} */ (byId('exempt'));
 
@@ -22,12 +25,22 @@ byId('private').hidden = await browser.extension.isAllowedIncognitoAccess();
 await list();
 
 async function importPolicy() {
+  const setting = { ...(await source()), mode: modeIn(mode), exempt: namesIn(exemptions) };
+  return `${await ask('put', address.value, setting)} now has this policy`;
+}
+
+async function source() {
   const [file] = chooser.files ?? [];
-  if (file.size > MAX_POLICY_BYTES) {
+  const [policy, publisher] = [url.value.trim(), publishers.value.trim()];
+  if (policy && publisher && !file) {
+    return { policy: policy, publisher, threshold: threshold.valueAsNumber };
+  } else if (policy || publisher || !file) {
+    throw new Error("Give either a signed policy's URL with its publishers' keys, or a policy file");
+  } else if (file.size > MAX_POLICY_BYTES) {
     throw new Error(`${file.name} is larger than ${MAX_POLICY_BYTES >> 20} MiB, so it is no policy`);
   }
-  const setting = { policy: await file.text(), mode: modeIn(mode), exempt: namesIn(exemptions) };
-  return `${await ask('put', address.value, setting)} now has this policy`;
+  // With its byte-order mark, if it has one, since a receipt names the file by its digest.
+  return { policy: new TextDecoder('utf-8', { ignoreBOM: true }).decode(await file.arrayBuffer()) };
 }
 
 /** @param {() => Promise<string>} action that says what it did */
@@ -49,18 +62,19 @@ async function list() {
 }
 
 /** @param {Awaited<ReturnType<Answers['sites']>>[number]} site */
-function rowOf({ origin, mode: current, exempt, machines }) {
+function rowOf({ origin, mode: current, exempt, machines, following }) {
   const choice = element('select', { ariaLabel: `When a response of ${origin} fails` });
   choice.append(new Option('Block', 'block'), new Option('Warn', 'warn'));
   choice.value = current;
-  choice.onchange = () => change(async () => `${await ask('amend', origin, { mode: modeIn(choice) })} is set to ${choice.value}`);
+  choice.onchange = () => change(async () => `${await ask('setMode', origin, modeIn(choice))} is set to ${choice.value}`);
   const remove = () => ask('remove', origin).then(() => `${origin} is no longer verified`);
   const named = machines.map(({ name, role, root }) => `${name} (${role}, ${root})`).join(', ');
-  const notes = [named, ...(exempt.length > 0 ? [`Exempt: ${exempt.join(', ')}`] : [])];
+  const notes = [following?.url, following?.inForce, named, exempt.length > 0 && `Exempt: ${exempt.join(', ')}`];
+  const problems = following?.problem ? [element('p', { className: 'note provisional' }, following.problem)] : [];
   return element(
     'li',
     {},
-    element('div', { className: 'wide' }, element('b', {}, origin), ...notes.map(fine)),
+    element('div', { className: 'wide' }, element('b', {}, origin), ...notes.flatMap((note) => (note ? fine(note) : [])), ...problems),
     choice,
     element('button', { onclick: () => change(remove) }, 'Remove'),
   );

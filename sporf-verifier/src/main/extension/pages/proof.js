@@ -4,7 +4,7 @@ import { messageOf } from '../../js/client/error.js';
 import { ask, byId, element, sentence } from './common.js';
 import { meaningOf, MEASURED, ROOTS, STATES } from './words.js';
 
-/** @typedef {ReturnType<import('../background/page.js').Page['summary']>} Summary */
+/** @typedef {NonNullable<Awaited<ReturnType<import('../background/questions.js').Answers['page']>>>} Summary */
 
 const REFRESH_MILLIS = 300;
 
@@ -45,7 +45,7 @@ function showState({ origin, blocks, state, failure, stranger }) {
 }
 
 /** @param {Summary} page */
-function showFacts({ responses, subject }) {
+function showFacts({ responses, subject, following }) {
   const passed = responses.flatMap(({ verdict }) => (verdict?.attestedAt ? [verdict] : []));
   const newest = Math.max(...passed.map(({ attestedAt }) => Date.parse(String(attestedAt))));
   /** @param {(verdict: (typeof passed)[number]) => string | null} fact */
@@ -56,9 +56,11 @@ function showFacts({ responses, subject }) {
     Root: all(({ root }) => root && ROOTS[root]),
     Measured: all(({ measured }) => measured && MEASURED[measured]),
     'Attested time': new Date(newest).toLocaleString(),
+    ...(following && { Policy: following.inForce }),
   };
   const rows = Object.entries(facts).flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]);
   byId('facts').replaceChildren(...(passed.length > 0 ? rows : []));
+  Object.assign(byId('refusal'), { textContent: following?.problem ?? '', hidden: !following?.problem });
 }
 
 /** @param {Summary['responses'][number]} response */

@@ -18,14 +18,14 @@ import { readSource } from './source.js';
 const FETCH_GAP = 2000;
 const SHORTEST_PAUSE = 2500;
 const PAUSE_AFTER_FAILURE = 10_000;
-const LONGEST_PAUSE = 60_000;
+const LONGEST_PAUSE = 50_000;
 
 /** How long after its last use a client still fetches ahead. */
 const IDLE_AFTER = 300_000;
 
 /** A client that has not asked for this long was idle or asleep, and gives the host `PATIENCE` to answer. */
-const OVERDUE = 75_000;
-const PATIENCE = 3000;
+const OVERDUE = 60_000;
+const PATIENCE = 5000;
 
 /** Holds the newest policy that the publishers have signed, and keeps asking for a newer one. */
 export class Follower {
@@ -97,6 +97,11 @@ export class Follower {
       await this.#fetches.run();
     }
     await this.#fetches.run();
+  }
+
+  /** Fetches no more until it is used again. */
+  rest() {
+    this.#usedAt = -Infinity;
   }
 
   /** Says that the held policy has expired, if it has. */

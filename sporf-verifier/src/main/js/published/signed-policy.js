@@ -60,8 +60,9 @@ export async function openPolicy(document, pin) {
   if (sequence < first) {
     throw new Refusal('wrong-publisher', `the policy has sequence ${sequence}, but its keys took over only at ${first}`);
   }
-  const policy = { ...(await readPolicy(payload.get('policy'))), sequence };
-  return new SignedPolicy({ envelope, offered, handovers, publishers, signers }, policy, 1000 * expires);
+  const kept = { ...envelope.toJSON(), handovers: offered.length > 0 ? offered : undefined };
+  const policy = { ...(await readPolicy(payload.get('policy'))), sequence, envelope: kept };
+  return new SignedPolicy({ envelope, handovers, publishers, signers }, policy, 1000 * expires);
 }
 
 /**
@@ -104,9 +105,8 @@ export class SignedPolicy {
   #signed;
 
   /**
-   * @param {{ envelope: Envelope, offered: Envelope[], handovers: Handover[], publishers: Publishers,
-   *   signers: EnvelopeKey[] }} signed
-   * @param {Policy & { sequence: number }} policy
+   * @param {{ envelope: Envelope, handovers: Handover[], publishers: Publishers, signers: EnvelopeKey[] }} signed
+   * @param {Policy & { sequence: number, envelope: object }} policy
    * @param {number} expires in Unix milliseconds
    */
   constructor(signed, policy, expires) {
@@ -115,7 +115,7 @@ export class SignedPolicy {
     this.sequence = policy.sequence;
     this.expires = expires;
     /** What to keep, for a receipt or across a restart. */
-    this.envelope = { ...signed.envelope.toJSON(), handovers: signed.offered.length > 0 ? signed.offered : undefined };
+    this.envelope = policy.envelope;
   }
 
   /**
