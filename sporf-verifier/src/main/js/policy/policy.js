@@ -30,7 +30,7 @@ import { oneOf, parseKeyText, parseOrigin, refuseUnknownFields } from './spellin
  * The machines that a verifier trusts, and the states that it accepts them in.
  *
  * @typedef {{ maxAgeSeconds: number, schemes: readonly string[], machines: readonly Machine[],
- *   sequence?: number }} Policy
+ *   revoked?: ReadonlyMap<string, string>, sequence?: number, envelope?: object }} Policy
  */
 
 /**

@@ -3,7 +3,7 @@ import { readPolicy } from '../policy/policy.js';
 import { refuseUnknownFields } from '../policy/spelling.js';
 import { equal } from '../wire/bytes.js';
 import { readDocument } from '../wire/json.js';
-import { malformed } from '../wire/rejection.js';
+import { malformed, Rejection } from '../wire/rejection.js';
 import { Publishers } from './publishers.js';
 
 /**
@@ -19,21 +19,8 @@ const POLICY = 'application/vnd.sporf.policy+json';
 const HANDOVER = 'application/vnd.sporf.handover+json';
 const MAX_HANDOVERS = 32;
 
-/** Why a signed policy is not taken. One that does not parse is rejected as `malformed`. */
-export class Refusal extends Error {
-  /**
-   * @param {'lower-sequence' | 'reused-sequence' | 'wrong-publisher' | 'policy-expired'} reason
-   * @param {string} detail
-   */
-  constructor(reason, detail) {
-    super(`${reason}: ${detail}`);
-    this.reason = reason;
-    this.detail = detail;
-  }
-}
-
 /**
- * Verifies a signed policy under a pin, through its handovers. It may have expired.
+ * Verifies a signed policy under a pin, through its handovers. It may have expired. A refusal is a {@link Rejection}.
  *
  * @param {string | JsonValue} document
  * @param {Publishers} pin
@@ -52,13 +39,13 @@ export async function openPolicy(document, pin) {
   const { to: publishers, sequence: first } = handovers.at(-1) ?? { to: pin, sequence: 0 };
   const signers = await envelope.signers(publishers.keys);
   if (signers.length < publishers.threshold) {
-    throw new Refusal('wrong-publisher', `the policy must be signed by ${publishers}, but is by ${signers.length}`);
+    throw new Rejection('wrong-publisher', `the policy must be signed by ${publishers}, but is by ${signers.length}`);
   }
   const payload = envelope.content();
   refuseUnknownFields(payload, ['sequence', 'issued', 'expires', 'policy']);
   const [sequence, , expires] = ['sequence', 'issued', 'expires'].map((name) => payload.get(name).number());
   if (sequence < first) {
-    throw new Refusal('wrong-publisher', `the policy has sequence ${sequence}, but its keys took over only at ${first}`);
+    throw new Rejection('wrong-publisher', `the policy has sequence ${sequence}, but its keys took over only at ${first}`);
   }
   const kept = { ...envelope.toJSON(), handovers: offered.length > 0 ? offered : undefined };
   const policy = { ...(await readPolicy(payload.get('policy'))), sequence, envelope: kept };
@@ -84,7 +71,7 @@ async function follow(offered, pin) {
     if (!handover || handover.from.id !== current.id) {
       continue;
     } else if (!(await handover.to.haveSigned(envelope))) {
-      throw new Refusal('wrong-publisher', `the handover to ${handover.to} is not signed by them`);
+      throw new Rejection('wrong-publisher', `the handover to ${handover.to} is not signed by them`);
     } else if (last && handover.sequence <= last.sequence) {
       throw malformed("the handovers' sequences do not rise");
     }
@@ -118,6 +105,11 @@ export class SignedPolicy {
     this.envelope = policy.envelope;
   }
 
+  /** @param {number} now in Unix milliseconds */
+  hasExpired(now) {
+    return now >= this.expires;
+  }
+
   /**
    * Whether this takes the place of one that is held under the same pin. Neither's expiry matters.
    *
@@ -126,7 +118,7 @@ export class SignedPolicy {
    */
   supersedes(held) {
     if (this.sequence < held.sequence) {
-      throw new Refusal('lower-sequence', `the policy has sequence ${this.sequence}, but ${held.sequence} was seen`);
+      throw new Rejection('lower-sequence', `the policy has sequence ${this.sequence}, but ${held.sequence} was seen`);
     }
     const isSame = equal(this.#signed.envelope.payload, held.#signed.envelope.payload);
     if (isSame && startsWith(held.#signed.handovers, this.#signed.handovers)) {
@@ -134,7 +126,7 @@ export class SignedPolicy {
     }
     this.#requireHandovers(held.#signed.handovers);
     if (this.sequence === held.sequence && !isSame) {
-      throw new Refusal('reused-sequence', `another policy with sequence ${this.sequence} was seen before`);
+      throw new Rejection('reused-sequence', `another policy with sequence ${this.sequence} was seen before`);
     }
     return true;
   }
@@ -152,14 +144,14 @@ export class SignedPolicy {
     // A handover that the newest policy carries stands, even if the keys that made it were revoked since.
     const givers = handovers.slice(known.length).flatMap(({ from }) => from.keys);
     if (givers.some(({ id }) => isRevoked(id)) || signers.filter(({ id }) => !isRevoked(id)).length < publishers.threshold) {
-      throw new Refusal('wrong-publisher', `policy ${this.sequence} rests on a publisher's key that was revoked`);
+      throw new Rejection('wrong-publisher', `policy ${this.sequence} rests on a publisher's key that was revoked`);
     }
   }
 
   /** @param {Handover[]} known */
   #requireHandovers(known) {
     if (!startsWith(this.#signed.handovers, known)) {
-      throw new Refusal('wrong-publisher', `policy ${this.sequence} lacks a handover that led to ${known.at(-1)?.to}`);
+      throw new Rejection('wrong-publisher', `policy ${this.sequence} lacks a handover that led to ${known.at(-1)?.to}`);
     }
   }
 }

@@ -2,6 +2,9 @@ import { parseTarget } from '../http/target.js';
 import { ReplayedLog } from '../measurement/replayed-log.js';
 import { parsePolicy } from '../policy/policy.js';
 import { readKeyProof, readSeal, readStaticProof } from '../proof/proofs.js';
+import { checkPin } from '../published/publishers.js';
+import { judgeUnder } from '../published/receipts.js';
+import { readSourceOption } from '../published/source.js';
 import { readDocument } from '../wire/json.js';
 import { Rejection } from '../wire/rejection.js';
 import { checkEpoch } from './epoch.js';
@@ -14,6 +17,7 @@ import { failed, verified } from './verdict.js';
 /**
  * @import { Exchange } from '../http/exchange.js'
  * @import { Policy } from '../policy/policy.js'
+ * @import { Pin } from '../published/publishers.js'
  * @import { JsonValue } from '../wire/json-value.js'
  * @import { LogSource } from './attestation.js'
  * @import { Verdict } from './verdict.js'
@@ -23,6 +27,13 @@ import { failed, verified } from './verdict.js';
  * @typedef {object} ReceiptOptions
  * @property {'sealed' | 'provisional'} [until] the least that will do. Without a seal, the signer chose the time
  * @property {number} [now] in Unix milliseconds, in place of this machine's clock. A later receipt is `stale`
+ * @property {string | readonly string[]} [publisher] public keys as PEM, under which the receipt's own policy must verify
+ * @property {number} [threshold] how many of them must have signed; one by default
+ */
+
+/**
+ * @typedef {{ policy: Policy, requireLiveAt?: (time: number) => void }} Terms
+ * @typedef {(receipt: JsonValue) => Promise<Terms>} Judge says under what terms a receipt is verified
  */
 
 const NO_SEAL =
@@ -35,19 +46,20 @@ const VERSION = 1;
  * Give JSON text where you have it: once JSON.parse has read it, a repeated field or a rounded number cannot be seen.
  *
  * @param {object | string} receipt
- * @param {object | string} policy
+ * @param {object | string | null} policy with a publisher, the newest signed one that is known, or its URL, or null
  * @param {ReceiptOptions} [options]
  * @returns {Promise<Verdict>} however damaged the receipt is; it rejects only for a bad policy or option
  */
-export async function verifyReceipt(receipt, policy, { until = 'sealed', now = Date.now() } = {}) {
+export async function verifyReceipt(receipt, policy, { until = 'sealed', now = Date.now(), publisher, threshold } = {}) {
   if (!['sealed', 'provisional'].includes(until)) {
     throw new TypeError("The option until must be 'sealed' or 'provisional'");
   } else if (!Number.isSafeInteger(now) || now < 0) {
     throw new TypeError('The option now must be a whole number of milliseconds since 1970');
   }
-  const trusted = await parsePolicy(policy);
+  const judge = await judgeOf(policy, { publisher, threshold });
   try {
     const json = readDocument(receipt);
+    const trusted = await judge(json);
     const verdict = await (json.find('staticProof') ? verifyStatic(json, trusted, now) : verify(json, trusted, now));
     return verdict.verdict === 'sealed' || until === 'provisional' ? verdict : failed('unavailable', null, NO_SEAL);
   } catch (error) {
@@ -59,13 +71,26 @@ export async function verifyReceipt(receipt, policy, { until = 'sealed', now = D
 }
 
 /**
+ * @param {object | string | null} given
+ * @param {Pin} pin
+ * @returns {Promise<Judge>}
+ */
+async function judgeOf(given, pin) {
+  if (checkPin(pin)) {
+    return judgeUnder(given && readSourceOption(given, true), pin);
+  }
+  const policy = await parsePolicy(given);
+  return async () => ({ policy });
+}
+
+/**
  * Each part is parsed only at the step that reads it, since the first failure gives the reason.
  *
  * @param {JsonValue} receipt
- * @param {Policy} policy
+ * @param {Terms} terms
  * @param {number} present
  */
-async function verify(receipt, policy, present) {
+async function verify(receipt, { policy, requireLiveAt }, present) {
   const exchange = readExchange(receipt);
   const signed = await checkExchange(exchange); // Steps 1 to 3.
   const now = signed.created;
@@ -78,26 +103,32 @@ async function verify(receipt, policy, present) {
 
   const leaf = await signed.checkSignature(key, now, present); // Step 5.
 
+  // The signer chose `created`, but not the attested time.
+  const earliest = (/** @type {number} */ attested) => Math.max(now, attested - 1000 * policy.maxAgeSeconds);
   const sealJson = receipt.find('seal'); // Step 6.
   if (!sealJson) {
+    requireLiveAt?.(earliest(epoch.time));
     return verified(exchange.response.status, key);
   }
   const seal = readSeal(sealJson);
   const later = await checkEpoch(policy, seal.epoch, logs);
   checkSeal(seal, later.requireFreshAt(now).requireNotAheadOf(present), key, leaf);
+  requireLiveAt?.(earliest(later.time));
   return verified(exchange.response.status, key, later);
 }
 
 /**
  * @param {JsonValue} receipt
- * @param {Policy} policy
+ * @param {Terms} terms
  * @param {number} present
  */
-async function verifyStatic(receipt, policy, present) {
+async function verifyStatic(receipt, { policy, requireLiveAt }, present) {
   const file = new StaticFile(readExchange(receipt));
   const proof = readStaticProof(receipt.get('staticProof'));
   const epoch = await checkEpoch(policy, proof.epoch, logsOf(receipt));
-  return file.prove(proof, epoch.requireNotAheadOf(present), epoch.time);
+  const verdict = await file.prove(proof, epoch.requireNotAheadOf(present), epoch.time);
+  requireLiveAt?.(epoch.time);
+  return verdict;
 }
 
 /**

@@ -2,7 +2,8 @@
  * @typedef {'malformed' | 'unsigned' | 'not-covered' | 'digest-mismatch' | 'unknown-machine' | 'bad-quote'
  *   | 'pcr-not-allowed' | 'log-mismatch' | 'measurement-not-allowed' | 'measurement-missing' | 'stale'
  *   | 'wrong-origin' | 'not-included' | 'scheme-not-allowed' | 'bad-signature' | 'wrong-subject'
- *   | 'wrong-request' | 'wrong-run' | 'out-of-order'} Reason
+ *   | 'wrong-request' | 'wrong-run' | 'out-of-order'
+ *   | 'lower-sequence' | 'reused-sequence' | 'wrong-publisher' | 'policy-expired'} Reason
  */
 
 /** A check that failed. Every step throws one, so there is no result to ignore. */

@@ -21,8 +21,8 @@ final class Extension implements AutoCloseable {
 
     private final Firefox firefox;
     private final Path downloads;
-    private final String siteTab;
-    private final String ownTab;
+    private String siteTab;
+    private String ownTab;
 
     Extension(Path directory) throws IOException {
         downloads = Files.createDirectories(directory.resolve("downloads"));
@@ -36,6 +36,11 @@ final class Extension implements AutoCloseable {
                         Map.entry("browser.download.folderList", 2),
                         Map.entry("browser.download.dir", downloads.toString())));
         firefox.driver().installExtension(XPI);
+        openOwnTab();
+    }
+
+    /** Beside the site's, which is the only one at first and after a restart. */
+    void openOwnTab() {
         siteTab = firefox.driver().getWindowHandle();
         ownTab = firefox.driver().switchTo().newWindow(WindowType.TAB).getWindowHandle();
         firefox.open(PAGES + "options.html");
@@ -57,6 +62,17 @@ final class Extension implements AutoCloseable {
             firefox.find("#file").sendKeys(policy.toString());
             firefox.find("#mode option[value=" + mode + "]").click();
             firefox.find("#exempt").sendKeys(String.join(", ", exempt));
+            firefox.find("#import button").click();
+            firefox.sees("#outcome", outcome);
+        });
+    }
+
+    /** The same for a signed policy. */
+    void follow(URI site, URI policy, String publishers, String outcome) {
+        inOptions(() -> {
+            firefox.find("#origin").sendKeys(site.toString());
+            firefox.find("#url").sendKeys(policy.toString());
+            firefox.find("#publisher").sendKeys(publishers);
             firefox.find("#import button").click();
             firefox.sees("#outcome", outcome);
         });

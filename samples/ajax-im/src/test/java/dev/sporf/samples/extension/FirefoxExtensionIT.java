@@ -4,6 +4,9 @@ import static dev.sporf.samples.extension.Firefox.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sporf.internal.protocol.envelope.P256PrivateKey;
+import dev.sporf.internal.protocol.envelope.PolicyTerm;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.samples.common.Accounts;
 import dev.sporf.samples.common.Caller;
 import dev.sporf.samples.common.RunningSample;
@@ -13,10 +16,12 @@ import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.Receipt;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.Verifier;
+import dev.sporf.verifier.internal.publishing.PolicyEnvelope;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -101,7 +106,9 @@ class FirefoxExtensionIT {
             firefox.screenshot("extension-proof");
         });
         assertThat(receiptOf("POST /sample/api/login"))
-                .doesNotContain("ajax-im-session", "\"sporf-bind-salt\":", "\"sporf-fields-nonce\":");
+                .doesNotContain("ajax-im-session", "\"sporf-bind-salt\":", "\"sporf-fields-nonce\":")
+                .contains("\"policyDigest\":\""
+                        + Sha256.of(Files.readAllBytes(policy)).hex());
 
         firefox.open(at("lab/plain"));
         guarded.swapSession("ajax-im-session=" + carol.session());
@@ -520,11 +527,51 @@ class FirefoxExtensionIT {
 
     @Test
     @Order(Integer.MAX_VALUE)
-    void thePageThatFirefoxStartsWithIsVerifiedToo() {
-        serve(guarded, "lab/plain", "<img src='" + open.url().resolve("lab/image") + "'>");
-        firefox.restartAt(at("lab/plain"));
-        extension.hasBlocked("digest-mismatch");
-        assertThat(open.requests()).isEmpty();
+    void aRestartKeepsTheSequenceAndVerifiesTheFirstPageToo() throws Exception {
+        P256PrivateKey key = P256PrivateKey.generate();
+        String good = Files.readString(policy);
+        String outdated = good.replace("\"ecdsa-p256-sha256\"", "\"another\"");
+        assertThat(outdated).isNotEqualTo(good);
+        try (TamperingServer site = new TamperingServer(sample)) {
+            URI url = site.url().resolve("signed.json");
+            publish(site, 1, outdated, key);
+            extension.follow(
+                    site.url(), url, P256PrivateKey.generate().publicKey().pem(), "wrong-publisher");
+            extension.follow(site.url(), url, key.publicKey().pem(), IMPORTED);
+            publish(site, 2, good, key);
+            firefox.open(site.url().resolve("lab/plain"));
+            firefox.sees("h1", "Plain");
+            extension.inProof(() -> firefox.sees("#facts", "Sequence 2"));
+            assertThat(receiptOf("GET /sample/lab/plain")).contains(PolicyTerm.PAYLOAD_TYPE);
+            publish(site, 1, outdated, key);
+
+            serve(guarded, "lab/plain", "<img src='" + open.url().resolve("lab/image") + "'>");
+            firefox.restartAt(at("lab/plain"));
+            extension.hasBlocked("digest-mismatch");
+            assertThat(open.requests()).isEmpty();
+
+            extension.openOwnTab();
+            firefox.open(site.url().resolve("lab/plain"));
+            firefox.sees("h1", "Plain");
+            extension.inProof(() -> firefox.sees("#refusal", "lower-sequence"));
+            extension.inOptions(() -> {
+                firefox.sees("#sites", "Sequence 2");
+                firefox.sees("#sites", "lower-sequence");
+                firefox.screenshot("extension-following");
+            });
+        }
+    }
+
+    private static void publish(TamperingServer host, long sequence, String json, P256PrivateKey key) {
+        Instant now = Instant.now();
+        PolicyTerm term = new PolicyTerm(sequence, now, now.plusSeconds(3600));
+        byte[] signed =
+                PolicyEnvelope.unsigned(term, json, List.of()).signedBy(key).write();
+        host.change("signed.json", reply -> {
+            reply.status = 200;
+            reply.fields.clear();
+            reply.body = signed;
+        });
     }
 
     private static void assertOnlyThePolicyStops(Consumer<TamperingServer> lie, String reason) {

@@ -1,0 +1,21 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { readPin } from '../../../main/js/published/publishers.js';
+import { openPolicy } from '../../../main/js/published/signed-policy.js';
+import { vector } from '../vectors.js';
+
+for (const { name, pin, now, offers } of JSON.parse(vector('envelopes/offers'))) {
+  test(name, async () => {
+    const publishers = await readPin({ publisher: pin.keys, threshold: pin.threshold });
+    let held;
+    const take = async (envelope) => {
+      const offered = await openPolicy(JSON.stringify(envelope), publishers);
+      const isNew = !held || offered.supersedes(held);
+      held = isNew ? offered : held;
+      return held.hasExpired(1000 * now) ? 'policy-expired' : isNew ? 'adopted' : 'unchanged';
+    };
+    for (const { envelope, outcome } of offers) {
+      assert.equal(await take(envelope).catch((refusal) => refusal.reason ?? refusal), outcome);
+    }
+  });
+}
