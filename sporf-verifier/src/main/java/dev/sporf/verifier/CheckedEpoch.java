@@ -69,11 +69,22 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Policy policy) {
     }
 
     void requireSpeaksFor(Target target) throws RejectedException {
-        if (!web.machine().speaksFor(target.origin())) {
+        requireSpeaksFor(web.machine(), target.origin());
+        // A listed time server serves the whole policy, but an issuer's word holds for its own origins alone.
+        if (clock.machine().issuer().isPresent()) {
+            requireSpeaksFor(clock.machine(), target.origin());
+        }
+    }
+
+    private static void requireSpeaksFor(Machine machine, String origin) throws RejectedException {
+        if (!machine.speaksFor(origin)) {
+            String remedy = machine.issuer().isPresent()
+                    ? "certify it for that origin"
+                    : "add that to its origins in the policy";
             throw new RejectedException(
                     Reason.WRONG_ORIGIN,
-                    Text.printable(web.machine().name()) + " may not speak for " + Text.printable(target.origin())
-                            + ". If it should, add that to its origins in the policy");
+                    Text.printable(machine.name()) + " may not speak for " + Text.printable(origin) + ". If it should, "
+                            + remedy);
         }
     }
 

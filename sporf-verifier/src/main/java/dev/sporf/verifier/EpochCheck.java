@@ -2,12 +2,11 @@ package dev.sporf.verifier;
 
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogReplay;
-import dev.sporf.internal.protocol.proof.Attestation;
-import dev.sporf.internal.protocol.proof.AttestedTime;
 import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.Appraisal;
 import dev.sporf.verifier.internal.appraisal.AppraisedLog;
@@ -38,15 +37,15 @@ record EpochCheck(Policy policy) {
     }
 
     <E extends Exception> CheckedEpoch check(Epoch epoch, Logs<E> logs) throws RejectedException, E {
-        AttestedTime time = epoch.time();
-        CheckedEpoch.Party web = check(Role.WEB, epoch.attestation(), epoch.qualifyingData(), logs);
-        CheckedEpoch.Party clock = check(Role.TIME, time.attestation(), time.qualifyingData(), logs);
+        CheckedEpoch.Party web = check(Role.WEB, epoch, epoch.attestation().run(), logs);
+        CheckedEpoch.Party clock =
+                check(Role.TIME, epoch, epoch.time().attestation().run(), logs);
         return new CheckedEpoch(epoch, web, clock, policy);
     }
 
-    private <E extends Exception> CheckedEpoch.Party check(
-            Role role, Attestation attestation, Hash qualifyingData, Logs<E> source) throws RejectedException, E {
-        Appraisal appraisal = Appraisal.of(policy.document(), role, attestation, qualifyingData);
+    private <E extends Exception> CheckedEpoch.Party check(Role role, Epoch epoch, RunId run, Logs<E> source)
+            throws RejectedException, E {
+        Appraisal appraisal = Appraisal.of(policy.document(), role, epoch);
         requireNone(appraisal.findings().stream());
         Map<LogName, AppraisedLog> logs = new EnumMap<>(LogName.class);
         for (LogCheck check : appraisal.logs()) {
@@ -61,7 +60,7 @@ record EpochCheck(Policy policy) {
             }
         }
         Appraisal.Quoted quoted = appraisal.quoted().orElseThrow();
-        return new CheckedEpoch.Party(quoted.machine(), attestation.run(), quoted.quote(), logs);
+        return new CheckedEpoch.Party(quoted.machine(), run, quoted.quote(), logs);
     }
 
     private static void requireNone(Stream<Finding> findings) throws RejectedException {
@@ -72,7 +71,17 @@ record EpochCheck(Policy policy) {
     }
 
     private static RejectedException rejection(Finding finding) {
-        if (finding instanceof Finding.UnknownMachine unknown) {
+        if (finding instanceof Finding.Revoked revoked) {
+            return new RejectedException(
+                    Reason.REVOKED,
+                    "the policy has revoked " + revoked.whose() + ": "
+                            + revoked.revocation().describe());
+        } else if (finding instanceof Finding.BadCertificate bad) {
+            return new RejectedException(
+                    Reason.UNKNOWN_MACHINE,
+                    "the " + bad.role() + " machine with the attestation key " + bad.key() + " has a certificate that "
+                            + bad.why() + ". If the server is yours, enrol it again");
+        } else if (finding instanceof Finding.UnknownMachine unknown) {
             return new RejectedException(
                     Reason.UNKNOWN_MACHINE,
                     "the policy has no " + unknown.role() + " machine with the attestation key " + unknown.key()

@@ -12,7 +12,7 @@ public enum Reason {
     NOT_COVERED,
     /** The body is not the one that was signed. */
     DIGEST_MISMATCH,
-    /** The policy has no machine with that attestation key and role. */
+    /** The policy has no machine with that attestation key and role, and accepts no certificate that it has. */
     UNKNOWN_MACHINE,
     /** A TPM quote does not verify. */
     BAD_QUOTE,
@@ -43,7 +43,9 @@ public enum Reason {
     /** The server no longer keeps the proof. This alone is no rejection: it goes with {@link UnavailableException}. */
     EXPIRED,
     /** A field of the request was added, changed or dropped on the way. */
-    WRONG_REQUEST;
+    WRONG_REQUEST,
+    /** The policy has revoked the machine's key, or its issuer's. */
+    REVOKED;
 
     /** The protocol's name for this reason, such as {@code bad-signature}. */
     @Override

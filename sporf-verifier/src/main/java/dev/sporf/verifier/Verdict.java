@@ -48,7 +48,7 @@ public final class Verdict {
                     first.measured(),
                     newest.time(),
                     Optional.empty(),
-                    Optional.empty(),
+                    first.web().machine().issuer(),
                     newest.policy().sequence());
         }
     }

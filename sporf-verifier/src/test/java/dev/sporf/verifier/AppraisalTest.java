@@ -67,8 +67,7 @@ class AppraisalTest {
 
     /** With the logs as they are now, extended an entry at a time. */
     private List<Finding> findings(Epoch epoch) {
-        Appraisal appraisal =
-                Appraisal.of(site.policy().document(), Role.WEB, epoch.attestation(), epoch.qualifyingData());
+        Appraisal appraisal = Appraisal.of(site.policy().document(), Role.WEB, epoch);
         List<Finding> findings = new ArrayList<>(appraisal.findings());
         for (LogCheck check : appraisal.logs()) {
             AppraisedLog log = check.appraise(LogReplay.EMPTY);

@@ -3,6 +3,7 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.machine.root.SoftwareKey;
+import dev.sporf.internal.protocol.envelope.Envelope;
 import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,6 +34,7 @@ final class Host {
     long restartCount;
     boolean hasIma = true;
     boolean quotesPcr10 = true;
+    volatile Optional<Envelope> certificate = Optional.empty();
     OptionalLong claimedImaCount = OptionalLong.empty();
     final SortedMap<Integer, Hash> pcrs = new TreeMap<>(Map.of(7, hash("boot")));
     final List<LogEntry> ima = new CopyOnWriteArrayList<>(List.of(entry("/usr/bin/service")));
@@ -70,7 +73,8 @@ final class Host {
         if (hasIma) {
             claims.add(LogClaim.quoted(LogName.IMA, claimedImaCount.orElse(ima.size()), quoted));
         }
-        return Attestation.of(Sha256.of(key.publicKey().toArray()), run, quote, claims);
+        return Attestation.of(Sha256.of(key.publicKey().toArray()), run, quote, claims)
+                .with(certificate);
     }
 
     JsonObject logs() {

@@ -33,7 +33,11 @@ abstract class OnLineFixture {
     }
 
     SporfClient.Builder builder() {
-        return SporfClient.builder(site.policy()).httpClient(HTTP).clock(new Clock() {
+        return builder(site.policy());
+    }
+
+    SporfClient.Builder builder(Policy policy) {
+        return SporfClient.builder(policy).httpClient(HTTP).clock(new Clock() {
             @Override
             public Instant instant() {
                 return now;

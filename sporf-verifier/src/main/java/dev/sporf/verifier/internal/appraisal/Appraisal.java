@@ -2,6 +2,8 @@ package dev.sporf.verifier.internal.appraisal;
 
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.proof.AttestedTime;
+import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.quote.AttestationKey;
 import dev.sporf.internal.protocol.quote.BadQuoteException;
 import dev.sporf.internal.protocol.quote.QuoteInfo;
@@ -11,6 +13,7 @@ import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.RootKind;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +30,19 @@ import java.util.Optional;
 public record Appraisal(List<Finding> findings, Optional<Quoted> quoted, List<LogCheck> logs) {
     /** The machine that made the quote, and what the quote says. */
     public record Quoted(Machine machine, QuoteInfo quote) {}
+
+    /** Appraises one of an epoch's two attestations. */
+    public static Appraisal of(PolicyDocument policy, Role role, Epoch epoch) {
+        AttestedTime time = epoch.time();
+        Attestation attestation = role == Role.WEB ? epoch.attestation() : time.attestation();
+        Hash qualifyingData = role == Role.WEB ? epoch.qualifyingData() : time.qualifyingData();
+        try {
+            Machine machine = MachineCheck.find(policy, role, attestation, Instant.ofEpochMilli(time.unixMillis()));
+            return of(machine, policy.baseline(machine), attestation, qualifyingData);
+        } catch (MachineCheck.Stranger e) {
+            return endedBy(e.finding);
+        }
+    }
 
     public static Appraisal of(PolicyDocument policy, Role role, Attestation attestation, Hash qualifyingData) {
         return policy.machine(attestation.machine(), role)

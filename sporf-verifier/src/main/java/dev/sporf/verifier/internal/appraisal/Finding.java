@@ -6,13 +6,19 @@ import dev.sporf.internal.protocol.quote.BadQuoteException;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.policy.Revocation;
 import java.time.Instant;
 import java.util.Optional;
 
 /** One thing that a server shows and a policy does not allow. */
 public sealed interface Finding {
-    /** Attestation step 1. */
+    /** Attestation step 1, as are the next two. The key is a machine's or its issuer's, as {@code whose} says. */
+    record Revoked(String whose, Revocation revocation) implements Finding {}
+
     record UnknownMachine(Role role, Hash key) implements Finding {}
+
+    /** {@code why} goes on from "a certificate that". */
+    record BadCertificate(Role role, Hash key, String why) implements Finding {}
 
     /** Attestation step 2. */
     record BadQuote(Machine machine, BadQuoteException cause) implements Finding {}

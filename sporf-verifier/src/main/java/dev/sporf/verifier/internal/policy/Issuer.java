@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.policy;
 
 import dev.sporf.internal.protocol.envelope.P256PublicKey;
+import dev.sporf.internal.protocol.quote.Role;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +24,11 @@ public record Issuer(
 
     public Issuer {
         origins = origins.stream().distinct().toList();
+    }
+
+    /** The name of the baseline that it gives to this role, if it may certify that at all. */
+    public Optional<String> baseline(Role role) {
+        return role == Role.WEB ? Optional.of(baseline) : timeBaseline;
     }
 
     /** The names of the baselines that it needs. */

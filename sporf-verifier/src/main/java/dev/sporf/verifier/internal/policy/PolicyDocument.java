@@ -62,6 +62,10 @@ public record PolicyDocument(
         return machines.stream().filter(machine -> machine.is(id, role)).findFirst();
     }
 
+    public boolean isRevoked(Hash key) {
+        return revoked.stream().anyMatch(revocation -> revocation.key().equals(key));
+    }
+
     public Baseline baseline(Machine machine) {
         return Objects.requireNonNull(baselines.get(machine.baseline()));
     }

@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.policy;
 
 import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Text;
 import java.util.Optional;
 
 /**
@@ -9,4 +10,9 @@ import java.util.Optional;
  * @param key the hash of its SubjectPublicKeyInfo
  * @param name for people
  */
-public record Revocation(Hash key, Optional<String> name) {}
+public record Revocation(Hash key, Optional<String> name) {
+    /** Safe to print. */
+    public String describe() {
+        return name.map(text -> "\"" + Text.printable(text) + "\", ").orElse("") + "the key " + key;
+    }
+}
