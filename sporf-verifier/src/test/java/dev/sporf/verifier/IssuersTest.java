@@ -48,6 +48,11 @@ class IssuersTest extends OnLineFixture {
         return builder(Policy.parse(policy.toString()));
     }
 
+    @Override
+    VerifiedResponse get() throws VerificationException {
+        return super.get().awaitSeal();
+    }
+
     @Test
     void aVerdictNamesTheIssuerAndTheLesserRoot() throws Exception {
         assertThat(verdictOf("certified").issuer()).contains("fleet");
@@ -60,7 +65,7 @@ class IssuersTest extends OnLineFixture {
     @Test
     void aTimeKeyOfAnotherOriginProvesNoKey() {
         certify(site.clock, blog, BLOG, "lax");
-        assertRejected(this::get, Reason.WRONG_ORIGIN);
+        assertRejected(super::get, Reason.WRONG_ORIGIN);
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.sporf.internal.UserFiles;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.policy.Origins;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -33,6 +34,14 @@ final class Inputs {
             throw notUrl(text, e.getMessage() + ", such as http://localhost:8080/api/status", e);
         } catch (URISyntaxException e) {
             throw notUrl(text, e.getReason() + " at index " + e.getIndex() + "; percent-encode it", e);
+        }
+    }
+
+    static String origin(String text) {
+        try {
+            return Origins.parse(text);
+        } catch (MalformedException e) {
+            throw new Failure(Exit.USAGE, "--origin: " + e.getMessage(), e);
         }
     }
 

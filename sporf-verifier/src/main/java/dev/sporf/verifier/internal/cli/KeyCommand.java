@@ -14,13 +14,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "publisher-key",
-        description = {
-            "Make a key that signs one policy. Staging and production each need their own.",
-            "Standard output has the public key as PEM, which clients pin."
-        })
-final class PublisherKeyCommand implements Callable<Integer> {
+/** Makes a key that signs envelopes. */
+abstract class KeyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "For the private key. A file that exists is never replaced.")
     Path file = Path.of("");
 
@@ -28,9 +23,35 @@ final class PublisherKeyCommand implements Callable<Integer> {
     boolean existing;
 
     private final Console console;
+    private final String advice;
 
-    PublisherKeyCommand(Console console) {
+    private KeyCommand(Console console, String advice) {
         this.console = console;
+        this.advice = advice;
+    }
+
+    @Command(
+            name = "publisher-key",
+            description = {
+                "Make a key that signs one policy. Staging and production each need their own.",
+                "Standard output has the public key as PEM, which clients pin."
+            })
+    static final class OfPublisher extends KeyCommand {
+        OfPublisher(Console console) {
+            super(console, "sign only one policy with it");
+        }
+    }
+
+    @Command(
+            name = "issuer-key",
+            description = {
+                "Make a key that certifies machines.",
+                "Standard output has the public key as PEM, for policy issuer."
+            })
+    static final class OfIssuer extends KeyCommand {
+        OfIssuer(Console console) {
+            super(console, "off the nodes that it certifies");
+        }
     }
 
     @Override
@@ -47,12 +68,12 @@ final class PublisherKeyCommand implements Callable<Integer> {
         try {
             SecretFile.create(file, key.pem().getBytes(US_ASCII));
         } catch (FileAlreadyExistsException e) {
-            String advice = " exists, and was left as it is. Choose another name, or see its key with --public";
-            throw new Failure(Exit.USAGE, shown + advice, e);
+            String problem = " exists, and was left as it is. Choose another name, or see its key with --public";
+            throw new Failure(Exit.USAGE, shown + problem, e);
         } catch (IOException e) {
             throw Failure.cannot("write", file, e);
         }
-        console.err().println("wrote " + shown + "; keep it secret, and sign only one policy with it");
+        console.err().println("wrote " + shown + "; keep it secret, and " + advice);
         return key;
     }
 }
