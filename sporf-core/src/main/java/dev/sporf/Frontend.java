@@ -2,6 +2,7 @@ package dev.sporf;
 
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.resource.Proofs;
+import dev.sporf.internal.policy.PolicyWatch;
 import dev.sporf.internal.servlet.AllowedOrigins;
 import dev.sporf.internal.servlet.Door;
 import dev.sporf.internal.servlet.proofs.ProofEndpoint;
@@ -19,6 +20,7 @@ record Frontend(
         AllowedOrigins origins,
         OpenStreams streams,
         Puzzles puzzles,
+        PolicyWatch policy,
         ProofEndpoint proofs) {
     static Frontend of(SporfSettings settings, Backend backend) throws IOException {
         Linger linger = new Linger(settings.web().linger());
@@ -34,6 +36,7 @@ record Frontend(
                 origins,
                 new OpenStreams(settings.web().heartbeat()),
                 puzzles,
+                new PolicyWatch(settings.web().policyFile(), settings.root().clock()),
                 new ProofEndpoint(
                         request -> puzzles.before(proofs, request),
                         origins,

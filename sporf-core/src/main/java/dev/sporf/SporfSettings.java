@@ -274,6 +274,11 @@ public final class SporfSettings {
             return set(Settings.ON_FAILURE, onFailure.name().toLowerCase(Locale.ROOT));
         }
 
+        /** A signed policy to serve at {@code /sporf/v1/policy}. The file is read again when it changes. */
+        public Builder policyFile(@Nullable Path file) {
+            return set(Settings.POLICY_FILE, file);
+        }
+
         /** What clients see: the host, and any prefix that a proxy strips. By default, the request's host. */
         public Builder publicUrl(@Nullable URI publicUrl) {
             return set(Settings.PUBLIC_URL, publicUrl);

@@ -1,9 +1,13 @@
 package dev.sporf;
 
 import dev.sporf.internal.epoch.LoopStatus;
+import dev.sporf.internal.policy.PolicyWatch;
+import dev.sporf.internal.protocol.envelope.PolicyTerm;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How a {@link Sporf} is doing at one moment. Counts run from its creation, across stops and starts. */
 public final class SporfStatus {
@@ -13,6 +17,7 @@ public final class SporfStatus {
     private final long refused;
     private final LoopStatus loop;
     private final PuzzleStatus puzzles;
+    private final PolicyWatch.Status policy;
 
     SporfStatus(Frontend frontend) {
         loop = frontend.backend().status();
@@ -21,6 +26,7 @@ public final class SporfStatus {
         onFailure = frontend.settings().web().onFailure();
         refused = frontend.gate().refused();
         puzzles = frontend.puzzles().status();
+        policy = frontend.policy().status();
     }
 
     /** {@return whether a request to a signed route would be let in now} */
@@ -52,9 +58,20 @@ public final class SporfStatus {
         return Optional.of("No quote is fresh (sporf.epoch.max-staleness): " + cause);
     }
 
-    /** {@return what is amiss but does not stop it signing, in words, such as a clock that has lately jumped} */
+    /** {@return what is amiss but does not stop it signing, in words, such as a clock that has lately jumped, or a policy that is about to expire} */
     public List<String> warnings() {
-        return loop.warnings();
+        return Stream.concat(loop.warnings().stream(), policy.warnings().stream())
+                .toList();
+    }
+
+    /** {@return the sequence of the signed policy that it serves; empty if it serves none} */
+    public Optional<Long> policySequence() {
+        return policy.term().map(PolicyTerm::sequence);
+    }
+
+    /** {@return when the signed policy that it serves expires; empty if it serves none} */
+    public Optional<Instant> policyExpiry() {
+        return policy.term().map(PolicyTerm::expires);
     }
 
     /** {@return what becomes of a request to a signed route while it is not signing} */

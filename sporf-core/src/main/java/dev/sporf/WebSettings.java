@@ -3,6 +3,7 @@ package dev.sporf;
 import dev.sporf.internal.settings.Settings;
 import dev.sporf.internal.settings.Values;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,8 @@ record WebSettings(
         @Nullable URI publicUrl,
         Duration heartbeat,
         Duration drainTimeout,
-        Duration linger) {
+        Duration linger,
+        @Nullable Path policyFile) {
     static WebSettings of(Values values) {
         return new WebSettings(
                 values.get(Settings.MAX_BODY_SIZE),
@@ -22,6 +24,7 @@ record WebSettings(
                 values.find(Settings.PUBLIC_URL),
                 values.get(Settings.HEARTBEAT),
                 values.get(Settings.DRAIN_TIMEOUT),
-                values.get(Settings.LINGER));
+                values.get(Settings.LINGER),
+                values.find(Settings.POLICY_FILE));
     }
 }

@@ -49,6 +49,7 @@ public final class Settings {
             row("sporf.on-failure", choice("reject", "unsigned"), "reject", APPLICATION);
     public static final Setting<Duration> HEARTBEAT = row("sporf.streams.heartbeat", duration(10), "10s", APPLICATION);
     public static final Setting<Duration> DRAIN_TIMEOUT = row("sporf.drain-timeout", duration(0), "20s", BOTH);
+    public static final Setting<Path> POLICY_FILE = row("sporf.policy.file", PATH, null, APPLICATION);
 
     // The machine
     public static final Setting<String> TPM_DEVICE = row("sporf.tpm.device", TEXT, null, DAEMON_STRICTLY);

@@ -15,6 +15,8 @@ record HealthReport(String status, Map<String, Object> details) {
         if (!sporf.warnings().isEmpty()) {
             details.put("warnings", sporf.warnings());
         }
+        sporf.policySequence().ifPresent(sequence -> details.put("policySequence", sequence));
+        sporf.policyExpiry().ifPresent(expiry -> details.put("policyExpires", expiry.toString()));
         details.put("root", sporf.root());
         details.put("softwareRoot", sporf.isSoftwareRoot());
         sporf.epochAge().ifPresent(age -> details.put("epochAgeMillis", age.toMillis()));

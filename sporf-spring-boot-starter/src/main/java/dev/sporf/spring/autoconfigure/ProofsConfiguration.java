@@ -3,6 +3,7 @@ package dev.sporf.spring.autoconfigure;
 import dev.sporf.ProofServlet;
 import dev.sporf.Sporf;
 import dev.sporf.StaticFiles;
+import dev.sporf.internal.policy.PolicyEndpoint;
 import jakarta.servlet.Filter;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -32,6 +33,16 @@ final class ProofsConfiguration {
                 new FilterRegistrationBean<>(new Scripts(staticFiles::getIfAvailable));
         registration.setOrder(SporfAutoConfiguration.FILTER_ORDER - 1);
         registration.addUrlPatterns(ProofServlet.URL_PATTERN);
+        return registration;
+    }
+
+    /** A client needs the policy before it trusts the server with a credential, so it meets no login page. */
+    @Bean
+    FilterRegistrationBean<Filter> sporfPublicPolicy(ProofServlet servlet) {
+        FilterRegistrationBean<Filter> registration =
+                new FilterRegistrationBean<>((request, response, chain) -> servlet.service(request, response));
+        registration.setOrder(SporfAutoConfiguration.FILTER_ORDER - 1);
+        registration.addUrlPatterns(PolicyEndpoint.PATH);
         return registration;
     }
 

@@ -8,6 +8,8 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 
@@ -37,6 +39,9 @@ final class SporfMeters implements MeterBinder {
         counter(registry, "sporf.pool.misses", "Signatures that found the pool empty", SporfStatus::keysMadeInLine);
         gauge(registry, "sporf.proofs.retained", "Leaves whose proofs are kept", SporfStatus::retainedLeaves);
         gauge(registry, "sporf.proofs.waiting", "Requests that wait for a seal", SporfStatus::waitingForSeal);
+        TimeGauge.builder("sporf.policy.remaining", sporf, TimeUnit.SECONDS, reading(SporfMeters::policySecondsLeft))
+                .description("The time until the signed policy that is served expires; negative once it has")
+                .register(registry);
         bindPuzzles(registry);
     }
 
@@ -75,6 +80,12 @@ final class SporfMeters implements MeterBinder {
     // A registry holds the instance weakly, so the function must not hold it at all.
     private static ToDoubleFunction<Sporf> reading(ToDoubleFunction<SporfStatus> value) {
         return instance -> value.applyAsDouble(instance.status());
+    }
+
+    private static double policySecondsLeft(SporfStatus status) {
+        return status.policyExpiry()
+                .map(expiry -> (double) Duration.between(Instant.now(), expiry).toSeconds())
+                .orElse(Double.NaN);
     }
 
     private static double epochAgeMillis(SporfStatus status) {
