@@ -24,7 +24,10 @@ final class KeyFiles {
     static Publishers readPublishers(List<Path> files, int threshold) {
         try {
             return new Publishers(
-                    files.stream().flatMap(file -> readPublic(file).stream()).toList(), threshold);
+                    files.stream()
+                            .flatMap(file -> read("the publisher's key", file, P256PublicKey::parseAll).stream())
+                            .toList(),
+                    threshold);
         } catch (MalformedException e) {
             throw new Failure(Exit.USAGE, String.valueOf(e.getMessage()), e);
         }

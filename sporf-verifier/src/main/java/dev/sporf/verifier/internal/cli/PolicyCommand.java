@@ -14,7 +14,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:done",
-            "1:diff found a difference, or check --strict a weakness",
+            "1:diff found a difference, or check --strict a weakness, or a signed policy is refused",
             "2:wrong usage, or a file that cannot be read or written",
             "3:the server cannot be asked"
         })

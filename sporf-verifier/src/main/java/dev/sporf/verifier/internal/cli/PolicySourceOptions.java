@@ -2,7 +2,6 @@ package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.protocol.envelope.P256PublicKey;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.PolicySource;
 import dev.sporf.verifier.PublishedPolicy;
@@ -117,21 +116,7 @@ final class PolicySourceOptions {
     }
 
     private Publishers pin() {
-        List<P256PublicKey> keys = new ArrayList<>();
-        publishers.forEach(file -> keys.addAll(readKeys(file)));
-        try {
-            return new Publishers(keys, Objects.requireNonNullElse(threshold, 1));
-        } catch (MalformedException e) {
-            throw new Failure(Exit.USAGE, String.valueOf(e.getMessage()), e);
-        }
-    }
-
-    private static List<P256PublicKey> readKeys(Path file) {
-        try {
-            return P256PublicKey.parseAll(SavedText.decode(Inputs.file("the publisher's key", file, 1 << 20)));
-        } catch (MalformedException e) {
-            throw Failure.cannot("read the publisher's key", file, e);
-        }
+        return KeyFiles.readPublishers(publishers, Objects.requireNonNullElse(threshold, 1));
     }
 
     private Optional<URI> url() {

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.sporf.internal.protocol.envelope.PolicyTerm;
 import dev.sporf.testing.Programs;
 import dev.sporf.verifier.internal.publishing.Envelopes;
 import dev.sporf.verifier.internal.publishing.SignedPolicy;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -197,6 +200,38 @@ class SigningCommandsTest {
                 .contains("until 2 of the keys");
         done(COSIGN + "--key C.key");
         assertThat(open("A").publishers()).isEqualTo(Envelopes.pin("BC/2"));
+    }
+
+    @Test
+    void checkShowsAnEndThatIsNearOrPast() throws Exception {
+        String check = "policy check --policy out.json";
+        done(SIGN + "--key A.key --sequence 1");
+        Run sound = run(check + " --publisher A.pem").exits(0);
+        assertThat(sound.out()).contains("sequence 1, until 20", "is valid");
+        assertThat(sound.err()).doesNotContain("expire", "not checked");
+        assertThat(run(check + " --publisher B.pem").exits(1).err()).contains("wrong-publisher");
+
+        done(SIGN.replace("7d", "1h") + "--key A.key");
+        assertThat(done(check + " --publisher A.pem")).contains("policy 2 is about to expire");
+        assertThat(done(check)).contains("policy 2 is about to expire", "not checked");
+
+        HttpServer host = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        host.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(Envelopes.policy(3, "A").write());
+            }
+        });
+        host.start();
+        try {
+            String url = "http://localhost:" + host.getAddress().getPort() + "/policy";
+            assertThat(run("policy check --publisher A.pem --policy " + url)
+                            .exits(1)
+                            .err())
+                    .contains("policy-expired: policy 3");
+        } finally {
+            host.stop(0);
+        }
     }
 
     private SignedPolicy open(String pin) throws Exception {
