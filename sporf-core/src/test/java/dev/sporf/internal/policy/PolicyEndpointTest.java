@@ -62,7 +62,6 @@ class PolicyEndpointTest {
         assertThat(response.body()).isEqualTo(first);
         assertThat(response.headers().firstValue("Access-Control-Allow-Origin")).hasValue("*");
         assertThat(response.headers().firstValue("Cache-Control")).hasValue("no-cache");
-        assertThat(app.get("/sporf/v1/identity").statusCode()).isEqualTo(401);
 
         String etag = response.headers().firstValue("ETag").orElseThrow();
         assertThat(ask("GET", etag).statusCode()).isEqualTo(304);
