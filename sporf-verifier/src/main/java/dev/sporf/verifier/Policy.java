@@ -3,7 +3,9 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.UserFiles;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
@@ -21,14 +23,28 @@ public final class Policy implements PolicySource {
     private final PolicyDocument document;
     private final Optional<SignedPolicy> signed;
 
+    /** Of the bytes that it was read from, if it came unsigned. */
+    private final Optional<Hash> digest;
+
     private Policy(PolicyDocument document) {
+        this(document, PolicyWriter.write(document));
+    }
+
+    private Policy(PolicyDocument document, byte[] saved) {
         this.document = document;
         this.signed = Optional.empty();
+        this.digest = Optional.of(Sha256.of(saved));
     }
 
     Policy(SignedPolicy signed) {
-        this.document = signed.policy();
+        this(signed, signed.policy());
+    }
+
+    /** @param document the signed one, with later revocations */
+    Policy(SignedPolicy signed, PolicyDocument document) {
+        this.document = document;
         this.signed = Optional.of(signed);
+        this.digest = Optional.empty();
     }
 
     /**
@@ -38,7 +54,8 @@ public final class Policy implements PolicySource {
      */
     public static Policy read(Path file) throws IOException {
         try {
-            return new Policy(PolicyReader.read(UserFiles.read(file, PolicyReader.MAX_BYTES)));
+            byte[] saved = UserFiles.read(file, PolicyReader.MAX_BYTES);
+            return new Policy(PolicyReader.read(saved), saved);
         } catch (MalformedException e) {
             throw new IOException(file + ": " + e.getMessage(), e);
         }
@@ -51,7 +68,7 @@ public final class Policy implements PolicySource {
      */
     public static Policy parse(String json) {
         try {
-            return new Policy(PolicyReader.read(json));
+            return new Policy(PolicyReader.read(json), json.getBytes(UTF_8));
         } catch (MalformedException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
@@ -86,11 +103,8 @@ public final class Policy implements PolicySource {
      * that reaches a server at another address than the one that it was trusted at.
      */
     public Policy withAnyOrigin() {
-        return new Policy(new PolicyDocument(
-                document.maxAgeSeconds(),
-                document.schemes(),
-                document.machines().stream().map(Machine::withAnyOrigin).toList(),
-                document.baselines()));
+        return new Policy(document.withMachines(
+                document.machines().stream().map(Machine::withAnyOrigin).toList()));
     }
 
     /** How old a response or a proof may be, and how long a proof is waited for. */
@@ -118,6 +132,14 @@ public final class Policy implements PolicySource {
     @SuppressWarnings("ReferenceEquality")
     boolean isSameAs(Policy other) {
         return document == other.document;
+    }
+
+    Optional<SignedPolicy> signed() {
+        return signed;
+    }
+
+    Optional<Hash> digest() {
+        return digest;
     }
 
     PolicyDocument document() {

@@ -72,6 +72,7 @@ public final class PublishedPolicy implements PolicySource {
         }
     }
 
+    /** A snapshot: give a verifier this object, and not what this returns, or it will follow nothing. */
     @Override
     public Policy current() throws UnavailableException {
         try {

@@ -45,7 +45,11 @@ public enum Reason {
     /** A field of the request was added, changed or dropped on the way. */
     WRONG_REQUEST,
     /** The policy has revoked the machine's key, or its issuer's. */
-    REVOKED;
+    REVOKED,
+    /** A receipt's policy was not signed by the caller's publishers, or by one that has been revoked or replaced. */
+    WRONG_PUBLISHER,
+    /** A receipt's policy had expired when its response was made. */
+    POLICY_EXPIRED;
 
     /** The protocol's name for this reason, such as {@code bad-signature}. */
     @Override

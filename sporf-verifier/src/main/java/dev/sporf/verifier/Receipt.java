@@ -18,6 +18,7 @@ import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.message.Request;
 import dev.sporf.verifier.internal.message.Response;
+import dev.sporf.verifier.internal.publishing.PolicyEnvelope;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -34,6 +35,7 @@ public final class Receipt {
 
     private static final int VERSION = 1;
     private static final String STATIC_PROOF = "staticProof";
+    private static final String POLICY = "policy";
 
     private final String text;
     private final JsonValue json;
@@ -98,7 +100,7 @@ public final class Receipt {
                 .put("keyProof", key.proof().toJson())
                 .putIfPresent(
                         "seal", seal.map(proved -> proved.proof().toJson()).orElse(null));
-        return withLogs(
+        return withPolicyAndLogs(
                 json,
                 seal.map(proved -> List.of(proved.first(), proved.epoch())).orElse(List.of(key.epoch())));
     }
@@ -110,7 +112,7 @@ public final class Receipt {
                 .put("request", request.toJson())
                 .put("response", response.toJson())
                 .put(STATIC_PROOF, proof.toJson());
-        return withLogs(json, List.of(epoch));
+        return withPolicyAndLogs(json, List.of(epoch));
     }
 
     /** Writes the file whole or not at all. It holds the response's body, so only its owner can read it. */
@@ -133,6 +135,10 @@ public final class Receipt {
     }
 
     // The rest is parsed only at the step that reads it, since the first failure gives the reason.
+
+    Optional<PolicyEnvelope> policy() {
+        return json.find(POLICY).map(PolicyEnvelope::read);
+    }
 
     KeyProof keyProof() {
         return KeyProof.read(json.get("keyProof"));
@@ -159,7 +165,7 @@ public final class Receipt {
                 .orElseGet(() -> new byte[0]);
     }
 
-    private static Receipt withLogs(JsonObject json, List<CheckedEpoch> epochs) {
+    private static Receipt withPolicyAndLogs(JsonObject json, List<CheckedEpoch> epochs) {
         Map<RunId, Map<LogName, AppraisedLog>> runs = new LinkedHashMap<>();
         epochs.forEach(epoch -> epoch.addLogsTo(runs));
         JsonObject measurements = new JsonObject();
@@ -168,6 +174,9 @@ public final class Receipt {
             logs.forEach((name, log) -> ofRun.put(name.toString(), log.replay().encoded()));
             measurements.put(run.hex(), ofRun);
         });
+        Policy policy = epochs.get(0).policy();
+        policy.signed().ifPresent(signed -> json.put(POLICY, signed.envelope().toJson()));
+        policy.digest().ifPresent(digest -> json.put("policyDigest", digest));
         return new Receipt(new String(Json.writeIndented(json.put("measurements", measurements)), UTF_8) + "\n");
     }
 }

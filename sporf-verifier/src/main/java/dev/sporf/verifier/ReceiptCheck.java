@@ -19,7 +19,9 @@ record ReceiptCheck(Receipt receipt, Policy policy, Clock clock) {
         StaticExchange file = StaticExchange.check(receipt.exchange());
         StaticProof proof = receipt.staticProof();
         CheckedEpoch epoch = check(proof.epoch());
-        return file.prove(proof, epoch, epoch.time()).toResponse();
+        ProvedFile proved = file.prove(proof, epoch, epoch.time());
+        ReceiptPolicy.requireLive(policy, epoch.time());
+        return proved.toResponse();
     }
 
     private CheckedEpoch check(Epoch epoch) throws RejectedException {
@@ -44,10 +46,18 @@ record ReceiptCheck(Receipt receipt, Policy policy, Clock clock) {
 
         Optional<Seal> seal = receipt.seal(); // Step 6.
         if (seal.isEmpty()) {
+            requireLivePolicy(now, epoch);
             return provisional;
         }
         CheckedEpoch later = check(seal.get().epoch()).requireFreshAt(now);
-        return provisional.sealedBy(
-                ProvedSeal.check(seal.get(), later, key, leaf).requireSpeaksFor(signed.target()));
+        ProvedSeal proved = ProvedSeal.check(seal.get(), later, key, leaf).requireSpeaksFor(signed.target());
+        requireLivePolicy(now, later);
+        return provisional.sealedBy(proved);
+    }
+
+    /** A signer can date a response as early as it likes, so the attested time counts too. */
+    private void requireLivePolicy(Instant created, CheckedEpoch newest) throws RejectedException {
+        ReceiptPolicy.requireLive(policy, created);
+        ReceiptPolicy.requireLive(policy, newest.time().minus(policy.maxAge()));
     }
 }

@@ -73,6 +73,9 @@ public final class Verifier {
      * Verifies a receipt off-line, as of the time at which its response was signed. It must stand by itself: nothing
      * that this verifier remembers counts. A seal that it holds is always checked.
      *
+     * <p>With a {@link PublishedPolicy}, the receipt's own policy judges it. That must be those publishers', and what
+     * their newest policy revokes is revoked. The newest is fetched if it is due, and done without if it cannot be had.
+     *
      * @return the sealed response
      * @throws UnavailableException if the receipt has no seal, and so is no evidence
      */
@@ -85,7 +88,8 @@ public final class Verifier {
      * chosen its time.
      */
     public VerifiedResponse verify(Receipt receipt, State until) throws VerificationException {
-        VerifiedResponse response = attempt(() -> new ReceiptCheck(receipt, policies.get(), clock).verify());
+        VerifiedResponse response =
+                attempt(() -> new ReceiptCheck(receipt, ReceiptPolicy.of(receipt, policies.source()), clock).verify());
         return requireNonNull(until) == State.SEALED ? response.awaitSeal() : response;
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.publishing.Envelopes;
 import dev.sporf.verifier.internal.publishing.PolicyEnvelope;
@@ -66,7 +67,9 @@ class PublishedPolicyTest extends OnLineFixture {
         }
         publish(1);
         SporfClient client = following(policy().build());
-        assertThatThrownBy(() -> send(client)).isInstanceOf(RejectedException.class).hasMessageContaining("under policy 1");
+        assertThatThrownBy(() -> send(client))
+                .isInstanceOf(RejectedException.class)
+                .hasMessageContaining("under policy 1");
 
         serve(publishing.sign(honest, 2));
 
@@ -82,6 +85,24 @@ class PublishedPolicyTest extends OnLineFixture {
         publish(2);
 
         assertThat(provisional.awaitSeal().state()).isEqualTo(State.SEALED);
+    }
+
+    @Test
+    void aReceiptHoldsThePolicyOfItsSealWithTheLogsThatItNeeds() throws Exception {
+        JsonObject strict = site.webBaseline;
+        site.webBaseline = new JsonObject();
+        publish(1);
+        VerifiedResponse provisional = send(following(policy().build()));
+        site.webBaseline = strict;
+        publish(2);
+        publishing.pass(60);
+
+        Receipt receipt = provisional.awaitSeal().receipt();
+
+        VerifiedResponse later = Verifier.of(publishing.follower().build()).verify(receipt);
+        assertThat(later.verdict().toJson()).contains("\"policySequence\":2", "\"measured\":\"kernel\"");
+        assertThat(provisional.awaitSeal().verdict().toJson())
+                .isEqualTo(later.verdict().toJson());
     }
 
     @Test
@@ -134,7 +155,9 @@ class PublishedPolicyTest extends OnLineFixture {
     @ParameterizedTest
     @CsvSource({"86400, 50", "20, 10"})
     void isFetchedAheadOfTimeWithNobodyWaiting(long life, long later) throws Exception {
-        serve(publishing.sign(site.policyJson(), 1, Duration.ofSeconds(life), "A").write());
+        serve(publishing
+                .sign(site.policyJson(), 1, Duration.ofSeconds(life), "A")
+                .write());
         PublishedPolicy policy = policy().build();
         policy.current();
         CountDownLatch answered = new CountDownLatch(1);
@@ -170,7 +193,8 @@ class PublishedPolicyTest extends OnLineFixture {
         publish(1);
         Duration pause = Duration.ofMillis(400);
         SporfClient client = following(policy().pause(pause).build());
-        Callable<Object> rejected = Executors.callable(() -> assertRejected(() -> send(client), Reason.UNKNOWN_MACHINE));
+        Callable<Object> rejected =
+                Executors.callable(() -> assertRejected(() -> send(client), Reason.UNKNOWN_MACHINE));
         ExecutorService callers = Executors.newFixedThreadPool(20);
         long began = System.nanoTime();
         try {
@@ -190,8 +214,12 @@ class PublishedPolicyTest extends OnLineFixture {
         publish(5);
         SporfClient client = following(policy().build());
         send(client);
-        serve(signer.isEmpty() ? site.policyJson().getBytes(UTF_8)
-                : publishing.sign(Envelopes.POLICY, sequence, Duration.ofDays(1), signer).write());
+        serve(
+                signer.isEmpty()
+                        ? site.policyJson().getBytes(UTF_8)
+                        : publishing
+                                .sign(Envelopes.POLICY, sequence, Duration.ofDays(1), signer)
+                                .write());
         publishing.pass(60);
 
         VerifiedResponse provisional = send(client);
@@ -230,7 +258,9 @@ class PublishedPolicyTest extends OnLineFixture {
 
         assertUnavailable(provisional::awaitSeal, "policy-expired");
         assertUnavailable(() -> send(client), "answered 502");
-        assertThat(server.seen("/api")).as("nothing is sent that could not pass").hasSize(2);
+        assertThat(server.seen("/api"))
+                .as("nothing is sent that could not pass")
+                .hasSize(2);
     }
 
     @Test
@@ -257,7 +287,8 @@ class PublishedPolicyTest extends OnLineFixture {
             exchange.getResponseHeaders().set("Location", "/moved");
             ScriptedServer.answer(exchange, 302, "");
         });
-        server.script("/moved", exchange -> ScriptedServer.answer(exchange, 200, new byte[PolicyEnvelope.MAX_BYTES + 1]));
+        server.script(
+                "/moved", exchange -> ScriptedServer.answer(exchange, 200, new byte[PolicyEnvelope.MAX_BYTES + 1]));
 
         assertUnavailable(policy().build()::current, "limit");
     }
@@ -266,7 +297,11 @@ class PublishedPolicyTest extends OnLineFixture {
     void theThresholdCountsDifferentKeys() throws Exception {
         String other = Envelopes.key('B').publicKey().pem();
         PublishedPolicy policy = PublishedPolicy.signedBy(Publishing.PEM + other)
-                .threshold(2).at(url()).clock(publishing).pause(Duration.ZERO).build();
+                .threshold(2)
+                .at(url())
+                .clock(publishing)
+                .pause(Duration.ZERO)
+                .build();
         publish(1);
         assertUnavailable(policy::current, "wrong-publisher");
 
@@ -274,7 +309,8 @@ class PublishedPolicyTest extends OnLineFixture {
 
         assertThat(policy.current().sequence()).hasValue(1L);
         assertThatThrownBy(PublishedPolicy.signedBy(other, other).threshold(2)::build)
-                .isInstanceOf(IllegalArgumentException.class).hasMessageContaining("threshold");
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("threshold");
     }
 
     @Test
@@ -336,7 +372,9 @@ class PublishedPolicyTest extends OnLineFixture {
     }
 
     private SporfClient following(PublishedPolicy policy) {
-        return SporfClient.builder(policy).clock(Clock.fixed(now, ZoneOffset.UTC)).build();
+        return SporfClient.builder(policy)
+                .clock(Clock.fixed(now, ZoneOffset.UTC))
+                .build();
     }
 
     private VerifiedResponse send(SporfClient client) throws VerificationException {

@@ -24,7 +24,7 @@ public final class Publishing extends Clock {
         this.now = now;
     }
 
-    /** @param signers as {@link Envelopes} names them */
+    /** The signers are as {@link Envelopes} names them. */
     public PolicyEnvelope sign(String policy, long sequence, Duration life, String signers, Envelope... handovers) {
         PolicyTerm term = new PolicyTerm(sequence, now, now.plus(life));
         Envelope unsigned = PolicyEnvelope.unsigned(term, policy, List.of()).envelope();

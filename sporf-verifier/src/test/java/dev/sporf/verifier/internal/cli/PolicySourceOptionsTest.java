@@ -35,7 +35,8 @@ class PolicySourceOptionsTest {
 
     @BeforeAll
     static void start(@TempDir Path directory) throws Exception {
-        server = TestServer.start(directory).handle((request, response) -> response.getOutputStream().write(published));
+        server = TestServer.start(directory)
+                .handle((request, response) -> response.getOutputStream().write(published));
         policy = Policy.trustOnFirstUse(server.url("")).toJson();
     }
 
@@ -57,7 +58,10 @@ class PolicySourceOptionsTest {
 
         assertThat(fetch(older).exits(0).err()).contains("lower-sequence");
 
-        Path state = home.resolve(".local/state/sporf/policies").toFile().listFiles()[0].toPath();
+        Path state = home.resolve(".local/state/sporf/policies")
+                .toFile()
+                .listFiles()[0]
+                .toPath();
         Files.writeString(state, "{");
         assertThat(fetch(older).exits(3).err()).contains("damaged", state.toString());
     }
@@ -75,18 +79,27 @@ class PolicySourceOptionsTest {
     void aReceiptNeedsOnlyThePublisher() throws IOException {
         Path receipt = home.resolve("receipt.json");
         fetch(url(), "--receipt", receipt).exits(0);
-        Path other = Files.writeString(home.resolve("other.pem"), Envelopes.key('B').publicKey().pem());
-        Map<String, String> elsewhere = Map.of("XDG_STATE_HOME", home.resolve("elsewhere").toString());
+        Path other = Files.writeString(
+                home.resolve("other.pem"), Envelopes.key('B').publicKey().pem());
+        Map<String, String> elsewhere =
+                Map.of("XDG_STATE_HOME", home.resolve("elsewhere").toString());
 
-        assertThat(Run.in(elsewhere, "", "verify", receipt, "--publisher", publisher).exits(0).out()).startsWith("sealed");
-        assertThat(Run.in(elsewhere, "", "verify", receipt, "--publisher", other).exits(1).out()).contains("wrong-publisher");
+        assertThat(Run.in(elsewhere, "", "verify", receipt, "--publisher", publisher)
+                        .exits(0)
+                        .out())
+                .startsWith("sealed");
+        assertThat(Run.in(elsewhere, "", "verify", receipt, "--publisher", other)
+                        .exits(1)
+                        .out())
+                .contains("wrong-publisher");
     }
 
     @Test
     void aDiffReadsWhatIsPublishedAndRemembersNothing() {
         published = publishing.sign(Envelopes.POLICY, 1);
 
-        Run diff = run("policy", "diff", server.url(""), "--policy", url(), "--publisher", publisher).exits(1);
+        Run diff = run("policy", "diff", server.url(""), "--policy", url(), "--publisher", publisher)
+                .exits(1);
 
         assertThat(diff.out()).contains("is not enrolled", "--policy policy.json");
         assertThat(home.resolve(".local")).doesNotExist();
@@ -98,7 +111,10 @@ class PolicySourceOptionsTest {
         assertThat(run("fetch", url(), "--policy", url()).exits(2).err()).contains("must be signed");
         assertThat(run("fetch", url(), "--policy", envelope).exits(2).err()).contains("publisher");
         assertThat(run("fetch", url(), "--publisher", publisher).exits(2).err()).contains("Missing required option");
-        assertThat(run("fetch", url(), "--policy", envelope, "--threshold", 1).exits(2).err()).contains("only with --publisher");
+        assertThat(run("fetch", url(), "--policy", envelope, "--threshold", 1)
+                        .exits(2)
+                        .err())
+                .contains("only with --publisher");
         assertThat(fetch(url(), "--threshold", 2).exits(2).err()).contains("threshold must be");
         assertThat(fetch(url(), "--publisher", envelope).exits(2).err()).contains("cannot read the publisher's key");
         assertThat(fetch(url(), "-o", publisher).exits(2).err()).contains("different files");

@@ -78,7 +78,8 @@ class FollowingTest {
     @Test
     void aStaticFileIsCuredByANewPolicy() throws Exception {
         publish(Envelopes.POLICY, 1);
-        assertThatThrownBy(() -> client.send(request("/app.js"))).hasFieldOrPropertyWithValue("reason", Reason.UNKNOWN_MACHINE);
+        assertThatThrownBy(() -> client.send(request("/app.js")))
+                .hasFieldOrPropertyWithValue("reason", Reason.UNKNOWN_MACHINE);
 
         publish(site.policy.toJson(), 2);
 
@@ -93,7 +94,8 @@ class FollowingTest {
         publish(Envelopes.POLICY, 2);
         publishing.pass(60);
 
-        assertThatThrownBy(() -> client.relay().awaitSeals(claims)).hasFieldOrPropertyWithValue("reason", Reason.UNKNOWN_MACHINE);
+        assertThatThrownBy(() -> client.relay().awaitSeals(claims))
+                .hasFieldOrPropertyWithValue("reason", Reason.UNKNOWN_MACHINE);
     }
 
     @Test
