@@ -9,6 +9,8 @@ import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.verifier.internal.policy.Issuer;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.publishing.Handover;
 import dev.sporf.verifier.internal.publishing.PolicyEnvelope;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Signs the next policy of a series. The file that it replaces gives the sequence so far, and the handovers. */
@@ -187,9 +190,11 @@ final class Publication {
     }
 
     private static Set<String> origins(PolicyEnvelope envelope) {
-        return PolicyReader.read(envelope.payload().get("policy")).machines().stream()
-                .flatMap(machine -> machine.origins().orElse(List.of()).stream())
-                .map(String::valueOf)
+        PolicyDocument policy = PolicyReader.read(envelope.payload().get("policy"));
+        return Stream.concat(
+                        policy.machines().stream().flatMap(machine -> machine.origins().stream()),
+                        policy.issuers().stream().map(Issuer::origins))
+                .flatMap(List::stream)
                 .collect(Collectors.toSet());
     }
 
