@@ -8,7 +8,10 @@ import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import dev.sporf.testing.TestData;
+import jakarta.servlet.ServletRequest;
 import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -72,7 +75,10 @@ class DaemonIT {
     }
 
     /** Copies, since the repository may lie where other users cannot read. */
-    private void install() throws IOException {
+    private void install() throws IOException, URISyntaxException {
+        URL servletApi =
+                ServletRequest.class.getProtectionDomain().getCodeSource().getLocation();
+        Files.copy(Path.of(servletApi.toURI()), directory.resolve("servlet.jar"));
         Files.copy(TestData.root().resolve("sporf-core/target/sporf-daemon.jar"), directory.resolve("daemon.jar"));
         Files.copy(TestData.root().resolve("samples/ajax-im/target/ajax-im.jar"), directory.resolve("app.jar"));
         for (Class<?> type : Probe.class.getNestMembers()) {
@@ -153,7 +159,7 @@ class DaemonIT {
         List<String> command = java(
                 user,
                 "-cp",
-                path("daemon.jar") + ":" + directory,
+                path("daemon.jar") + ":" + path("servlet.jar") + ":" + directory,
                 Probe.class.getName(),
                 path("tpm/socket"),
                 path("tpm/tpm2-00.permall"),

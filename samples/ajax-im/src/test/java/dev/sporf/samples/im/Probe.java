@@ -10,7 +10,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** Says what its user can reach. It needs nothing but the daemon's jar. */
+/** Says what its user can reach. It needs nothing but the daemon's jar and the servlet API. */
 final class Probe {
     private interface Attempt {
         void run() throws IOException;
