@@ -6,7 +6,7 @@ import { excludes } from '../../main/js/policy/exclude.js';
 import { sha256 } from '../../main/js/wire/sha256.js';
 
 const hash = (...parts) => new Uint8Array(createHash('sha256').update(Buffer.concat(parts)).digest());
-const EMPTY = new ReplayedLog({ required: new Set(['init']), allows: ({ name }) => name !== 'bad' });
+const EMPTY = new ReplayedLog({ releases: [], required: new Set(['init']), allows: ({ name }) => name !== 'bad' });
 
 function prefixed(...parts) {
   const length = Buffer.alloc(4);

@@ -45,7 +45,7 @@ test('what is no receipt is malformed, and throws nothing', async () => {
 });
 
 for (const [change, complaint] of [
-  [(p) => (p.version = 2), /version 2 is newer/],
+  [(p) => (p.version = 3), /version 3 is newer/],
   [(p) => (p.version = 0), /version: expected 1/],
   [(p) => (p.maxAge = 5), /unknown field "maxAge"/],
   [(p) => (p.maxAgeSeconds = 0), /maxAgeSeconds: expected from 1/],

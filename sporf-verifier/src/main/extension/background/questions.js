@@ -68,5 +68,6 @@ async function describe(site) {
   // A stored policy that no longer parses blocks its site, and must still be listed to be replaced.
   const policy = following ? site.verifier.policies.follower?.held?.policy : await parsePolicy(setting.policy).catch(() => {});
   const machines = policy?.machines.map(({ name, role, root }) => ({ name, role, root })) ?? [];
-  return { origin, mode: setting.mode, exempt, machines, following: following && { url: setting.policy, ...following } };
+  const { mode, release, minRelease } = setting;
+  return { origin, mode, exempt, release, minRelease, machines, following: following && { url: setting.policy, ...following } };
 }

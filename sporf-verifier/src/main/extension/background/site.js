@@ -38,8 +38,8 @@ export class Site {
     this.blocks = setting.mode !== 'warn';
     this.exempt = setting.exempt ?? [];
     this.evidence = new Evidence();
-    const { policy, publisher, threshold } = setting;
-    this.settings = readOptions({ policy, publisher, threshold, fetch: this.evidence.fetch });
+    const { policy, publisher, threshold, release, minRelease } = setting;
+    this.settings = readOptions({ policy, publisher, threshold, release, minRelease, fetch: this.evidence.fetch });
     this.verifier = new Verifier(this.settings, MEMORY);
     this.sweep = new Sweep(origin);
     /** Also at each start, since the extension may have been off. */

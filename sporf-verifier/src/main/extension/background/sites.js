@@ -9,7 +9,8 @@ import { Site } from './site.js';
 /**
  * `policy` is JSON text or, with a publisher, the URL of a signed policy.
  *
- * @typedef {{ policy: string, publisher?: string, threshold?: number, mode: 'block' | 'warn', exempt?: string[] }} Setting
+ * @typedef {{ policy: string, publisher?: string, threshold?: number, mode: 'block' | 'warn', exempt?: string[],
+ *   release?: string, minRelease?: string }} Setting
  */
 
 /** The origins that have a policy. Each is one item of the extension's storage. */
@@ -40,8 +41,8 @@ export class Sites {
    */
   async put(address, setting) {
     const origin = originOf(address);
-    const { policy, publisher, threshold } = setting;
-    const trial = new Policies(readOptions({ policy, publisher, threshold }), new Clock(), MEMORY);
+    const { policy, publisher, threshold, release, minRelease } = setting;
+    const trial = new Policies(readOptions({ policy, publisher, threshold, release, minRelease }), new Clock(), MEMORY);
     const trust = await trial.current().finally(() => trial.follower?.rest());
     if (trial.follower?.problem) {
       throw new PolicyError(trial.follower.problem); // Or what is remembered would hide a wrong URL.

@@ -25,7 +25,10 @@ byId('private').hidden = await browser.extension.isAllowedIncognitoAccess();
 await list();
 
 async function importPolicy() {
-  const setting = { ...(await source()), mode: modeIn(mode), exempt: namesIn(exemptions) };
+  const [release, minRelease] = ['release', 'min-release'].map(
+    (id) => /** @type {HTMLInputElement} */ (byId(id)).value.trim() || undefined,
+  );
+  const setting = { ...(await source()), release, minRelease, mode: modeIn(mode), exempt: namesIn(exemptions) };
   return `${await ask('put', address.value, setting)} now has this policy`;
 }
 
@@ -62,7 +65,7 @@ async function list() {
 }
 
 /** @param {Awaited<ReturnType<Answers['sites']>>[number]} site */
-function rowOf({ origin, mode: current, exempt, machines, following }) {
+function rowOf({ origin, mode: current, exempt, release, minRelease, machines, following }) {
   const choice = element('select', { ariaLabel: `When a response of ${origin} fails` });
   choice.append(new Option('Block', 'block'), new Option('Warn', 'warn'));
   choice.value = current;
@@ -70,6 +73,7 @@ function rowOf({ origin, mode: current, exempt, machines, following }) {
   const remove = () => ask('remove', origin).then(() => `${origin} is no longer verified`);
   const named = machines.map(({ name, role, root }) => `${name} (${role}, ${root})`).join(', ');
   const notes = [following?.url, following?.inForce, named, exempt.length > 0 && `Exempt: ${exempt.join(', ')}`];
+  notes.push(release && `Only release ${release}`, minRelease && `At least release ${minRelease}`);
   const problems = following?.problem ? [element('p', { className: 'note provisional' }, following.problem)] : [];
   return element(
     'li',

@@ -49,16 +49,19 @@ function showFacts({ responses, subject, following }) {
   const passed = responses.flatMap(({ verdict }) => (verdict?.attestedAt ? [verdict] : []));
   const newest = Math.max(...passed.map(({ attestedAt }) => Date.parse(String(attestedAt))));
   /** @param {(verdict: (typeof passed)[number]) => string | null} fact */
-  const all = (fact) => [...new Set(passed.map(fact))].join('; ');
+  const all = (fact) => [...new Set(passed.map(fact))].filter(Boolean).join('; ');
   const facts = {
     'Made for': subject ?? 'No one',
     Machine: all(({ machine }) => machine),
+    Release: all(({ release, commit }) => (release === null ? 'Not named' : release + (commit ? `, from commit ${commit}` : ''))),
+    Source: all(({ sourceUrl }) => sourceUrl),
+    'Certified by': all(({ issuer }) => issuer),
     Root: all(({ root }) => root && ROOTS[root]),
     Measured: all(({ measured }) => measured && MEASURED[measured]),
     'Attested time': new Date(newest).toLocaleString(),
     ...(following && { Policy: following.inForce }),
   };
-  const rows = Object.entries(facts).flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]);
+  const rows = Object.entries(facts).filter(([, value]) => value).flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]);
   byId('facts').replaceChildren(...(passed.length > 0 ? rows : []));
   Object.assign(byId('refusal'), { textContent: following?.problem ?? '', hidden: !following?.problem });
 }

@@ -12,6 +12,7 @@ const MEANINGS = {
   'not-included': 'A response is not what the server attested.',
   'unknown-machine': 'A response came from a machine that your policy does not know.',
   'wrong-origin': 'A response came from a machine that may not speak for this site.',
+  'wrong-release': 'The server runs another release than you asked for.',
   'wrong-request': 'A request was changed on its way to the server.',
   'wrong-subject': 'A response was made for another user than you signed in as, or your credentials were changed on their way.',
   'pcr-not-allowed': NOT_ALLOWED,

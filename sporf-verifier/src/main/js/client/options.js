@@ -3,6 +3,7 @@ import { checkPin } from '../published/publishers.js';
 import { readSourceOption } from '../published/source.js';
 import { MAX_BITS } from '../puzzle/challenge.js';
 import { sendSolving } from '../puzzle/rounds.js';
+import { readDemand } from '../verifier/demand.js';
 
 /**
  * @import { PolicySource } from './policies.js'
@@ -18,6 +19,8 @@ import { sendSolving } from '../puzzle/rounds.js';
  *   `publisher`, a signed policy or its URL
  * @property {string | readonly string[]} [publisher] the public keys that sign the policy, as PEM
  * @property {number} [threshold] how many of them must have signed; one by default
+ * @property {string} [release] the only release that may answer
+ * @property {string} [minRelease] the least that may. Names are compared as versions
  * @property {Subject} [subject] whom responses must be for, or `null` for anyone
  * @property {readonly string[]} [exemptFields] of requests and responses, which hops may change
  * @property {readonly string[]} [passUnverified] response fields to hand over, although any hop can forge them
@@ -48,6 +51,8 @@ const OF_THE_WIRE = ['content-encoding', 'content-length', 'transfer-encoding'];
 const TYPES = {
   publisher: ['string', 'object'],
   threshold: ['number'],
+  release: ['string'],
+  minRelease: ['string'],
   subject: ['string', 'function'],
   exemptFields: ['object'],
   passUnverified: ['object'],
@@ -88,7 +93,8 @@ export function readOptions({ policy: given, ...others }) {
   /** @param {Request} request */
   const fetchProof = (request) => sendSolving(request, fetch, { maxBits: maxPuzzleBits });
   const timeBase = others.timeUrl ? timeBaseOf(others.timeUrl) : undefined;
-  return { ...others, policy, exemptFields, passUnverified, maxBodySize, maxPuzzleBits, fetch, fetchProof, timeBase };
+  const demand = readDemand(others);
+  return { ...others, policy, demand, exemptFields, passUnverified, maxBodySize, maxPuzzleBits, fetch, fetchProof, timeBase };
 }
 
 /**

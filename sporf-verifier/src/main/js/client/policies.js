@@ -19,6 +19,7 @@ const CURABLE = [
   'measurement-not-allowed',
   'measurement-missing',
   'wrong-origin',
+  'wrong-release',
   'scheme-not-allowed',
 ];
 
@@ -28,6 +29,7 @@ const MAX_ATTEMPTS = 5;
 export class Policies {
   #source;
   #clock;
+  #demand;
   /** @type {Trust | undefined} */
   #trust;
 
@@ -40,6 +42,7 @@ export class Policies {
     this.follower = settings.publisher === undefined ? undefined : new Follower(settings, clock, memory);
     this.#source = this.follower ?? new PlainSource(settings.policy);
     this.#clock = clock;
+    this.#demand = settings.demand;
   }
 
   /**
@@ -50,7 +53,7 @@ export class Policies {
   async current(evenExpired) {
     const policy = await this.#source.current(evenExpired);
     if (policy !== this.#trust?.policy) {
-      this.#trust = new Trust(policy, this.#clock, this.#trust);
+      this.#trust = new Trust(policy, this.#clock, this.#demand, this.#trust);
     }
     return this.#trust;
   }

@@ -12,6 +12,7 @@ import { pause, within } from './waiting.js';
  * @import { Policy } from '../policy/policy.js'
  * @import { Epoch } from '../proof/proofs.js'
  * @import { LogSource } from '../verifier/attestation.js'
+ * @import { Demand } from '../verifier/demand.js'
  * @import { CheckedEpoch } from '../verifier/epoch.js'
  * @import { ProvedKey } from '../verifier/key.js'
  * @import { Clock } from './clock.js'
@@ -24,6 +25,7 @@ const REFETCH_PAUSE = 250;
 /** One policy, and the keys, epochs and logs that have passed it. The next policy judges them all again. */
 export class Trust {
   #clock;
+  #demand;
   /** @type {Logs} */
   #logs;
   /** @type {Cache<KeyRing>} */
@@ -40,12 +42,14 @@ export class Trust {
   /**
    * @param {Policy} policy
    * @param {Clock} clock
+   * @param {Demand} demand
    * @param {Trust} [previous] whose place this takes
    */
-  constructor(policy, clock, previous) {
+  constructor(policy, clock, demand, previous) {
     this.policy = policy;
     this.maxAge = 1000 * policy.maxAgeSeconds;
     this.#clock = clock;
+    this.#demand = demand;
     this.#logs = new Logs(previous && previous.#logs);
     this.#inFlight = previous ? previous.#inFlight : new Set();
     if (previous) {
@@ -145,7 +149,7 @@ export class Trust {
    * @param {Resources} resources
    */
   async check(epoch, arrival, resources) {
-    const checking = this.#epochs.get(epoch) ?? checkEpoch(this.policy, epoch, this.logsAt(resources));
+    const checking = this.#epochs.get(epoch) ?? checkEpoch(this.policy, epoch, this.logsAt(resources), this.#demand);
     this.#epochs.set(epoch, checking);
     const checked = await checking;
     return checked.requireNotAheadOf(await this.#clock.catchUp(arrival, checked.time));

@@ -1,6 +1,7 @@
 import { HASH_LENGTH, sha256Into } from '../wire/sha256.js';
 import { LogReader } from './log-reader.js';
 import { pause, shouldPause } from './pause.js';
+import { ReleaseTally } from './release-tally.js';
 
 /**
  * @import { Bytes } from '../wire/bytes.js'
@@ -34,6 +35,7 @@ export class ReplayedLog {
    * @type {Map<string, number>}
    */
   #found = new Map();
+  #releases;
 
   /**
    * An empty log.
@@ -42,6 +44,11 @@ export class ReplayedLog {
    */
   constructor(baseline) {
     this.#baseline = baseline;
+    this.#releases = new ReleaseTally(baseline);
+  }
+
+  get releases() {
+    return this.#releases;
   }
 
   get count() {
@@ -114,6 +121,7 @@ export class ReplayedLog {
     copy.#count = this.#count;
     copy.#firstRefusal = this.#firstRefusal;
     copy.#found = new Map(this.#found);
+    copy.#releases = new ReleaseTally(this.#baseline, this.#releases);
     return copy;
   }
 
@@ -121,8 +129,12 @@ export class ReplayedLog {
   #appraise(entry) {
     const { isViolation, name, digest } = entry;
     const count = ++this.#count;
-    if (!this.#firstRefusal && !this.#baseline.allows(entry)) {
-      this.#firstRefusal = { count, entry: { isViolation, name, digest } };
+    if (!this.#firstRefusal) {
+      const isAllowedAlone = this.#baseline.allows(entry);
+      const isListed = !isViolation && this.#releases.enter(entry, count, isAllowedAlone);
+      if (!isAllowedAlone && !isListed) {
+        this.#firstRefusal = { count, entry: { isViolation, name, digest } };
+      }
     }
     if (!isViolation && this.#baseline.required.has(name) && !this.#found.has(name)) {
       this.#found.set(name, count);

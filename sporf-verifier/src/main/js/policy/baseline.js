@@ -1,15 +1,16 @@
-import { pause, shouldPause } from '../measurement/pause.js';
 import { LOG_NAMES, readByPcr } from '../proof/proofs.js';
 import { fileSignatureOf } from '../signer/file-signature.js';
 import { parseSignerKey } from '../signer/signer-key.js';
 import { excludes } from './exclude.js';
-import { parseDigest, parseKeyText, parsePcrValue, refuseUnknownFields } from './spelling.js';
+import { Listing, readReleases } from './release.js';
+import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from './spelling.js';
 
 /**
  * @import { LogEntry } from '../measurement/log-reader.js'
  * @import { LogName } from '../proof/proofs.js'
  * @import { SignerKey } from '../signer/signer-key.js'
  * @import { JsonValue } from '../wire/json-value.js'
+ * @import { Release } from './release.js'
  */
 
 /**
@@ -25,23 +26,34 @@ import { parseDigest, parseKeyText, parsePcrValue, refuseUnknownFields } from '.
  * What one log may hold, and what it must.
  *
  * @typedef {object} LogBaseline
- * @property {(entry: LogEntry) => boolean} allows
+ * @property {LogName} log
+ * @property {readonly Release[]} releases the baseline's, oldest first
+ * @property {(entry: LogEntry) => boolean} allows whatever the release
+ * @property {Listing} earlier the groups that are named like a release: what is left of dropped ones, which could be
+ *   running again
  * @property {ReadonlySet<string>} required names whose absence shows that measuring is off
  */
 
 /**
  * @param {string} name
  * @param {JsonValue} json
+ * @param {number} version
  * @returns {Promise<Baseline>}
  */
-export async function readBaseline(name, json) {
-  refuseUnknownFields(json, ['pcrs', ...LOG_NAMES]);
+export async function readBaseline(name, json, version) {
+  refuseBefore(2, version, json, 'releases');
+  refuseUnknownFields(json, ['pcrs', ...LOG_NAMES, 'releases']);
+  const releases = await readReleases(json.find('releases'));
   const logs = new Map();
   for (const logName of LOG_NAMES) {
     const log = json.find(logName);
     if (log) {
-      logs.set(logName, await readLog(log));
+      logs.set(logName, { ...(await readLog(log, version, releases)), log: logName });
     }
+  }
+  if (logs.size === 0 && releases.length > 0) {
+    const advice = 'add "application": {} or "ima" to the baseline';
+    throw json.get('releases').malformed(`no log is appraised, so any code would pass; ${advice}`);
   }
   const pcrs = json.find('pcrs');
   return { name, logs, pcrs: pcrs ? readByPcr(pcrs, (values) => readAll(values, parsePcrValue)) : new Map() };
@@ -49,26 +61,29 @@ export async function readBaseline(name, json) {
 
 /**
  * @param {JsonValue} json
- * @returns {Promise<LogBaseline>}
+ * @param {number} version
+ * @param {readonly Release[]} releases
+ * @returns {Promise<Omit<LogBaseline, 'log'>>}
  */
-async function readLog(json) {
-  refuseUnknownFields(json, ['digests', 'required', 'excludes', 'allowViolations', 'signers', 'releases']);
-  /** @type {Map<string, string[]>} */
-  const digests = new Map();
-  for (const group of [json.find('digests'), ...(json.find('releases')?.fields().values() ?? [])]) {
-    for (const [name, values] of group?.fields() ?? []) {
-      digests.set(name, readAll(values, parseDigest).concat(digests.get(name) ?? []));
-      if (shouldPause()) {
-        await pause();
-      }
-    }
+async function readLog(json, version, releases) {
+  refuseBefore(2, version, json, 'groups');
+  if (version > 1 && json.find('releases')) {
+    throw json.get('releases').malformed('version 2 calls these "groups", and lists whole releases beside the logs');
   }
+  const field = version === 1 ? 'releases' : 'groups';
+  refuseUnknownFields(json, ['digests', 'required', 'excludes', 'allowViolations', 'signers', field]);
+  const groups = [...(json.find(field)?.fields() ?? [])];
+  const series = new Set(releases.map(({ name }) => seriesOf(name)));
+  const earlier = await Listing.read(groups.flatMap(([name, group]) => (series.has(seriesOf(name)) ? [group] : [])));
+  const digests = await Listing.read([json.find('digests'), ...groups.map(([, group]) => group)]);
   const required = new Set(readAll(json.find('required'), String));
   const patterns = readAll(json.find('excludes'), String);
   const allowViolations = json.find('allowViolations')?.bool() ?? false;
   const signers = json.find('signers')?.items().map(readSigner) ?? [];
   return {
     required,
+    releases,
+    earlier,
     allows(entry) {
       const { isViolation, name, digest } = entry;
       // A violation's name and digest are not authenticated, so they cannot vouch for it.
@@ -76,12 +91,17 @@ async function readLog(json) {
         return allowViolations;
       }
       return (
-        digests.get(name)?.includes(digest) ||
+        digests.lists(name, digest) ||
         patterns.some((pattern) => excludes(pattern, name)) ||
         isSigned(entry, signers)
       );
     },
   };
+}
+
+/** @param {string} name */
+function seriesOf(name) {
+  return name.replace(/\d.*/s, '');
 }
 
 /** @param {JsonValue} json */

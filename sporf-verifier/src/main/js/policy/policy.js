@@ -4,12 +4,14 @@ import { readDocument } from '../wire/json.js';
 import { located, malformed, Rejection } from '../wire/rejection.js';
 import { printable } from '../wire/text.js';
 import { readBaseline } from './baseline.js';
-import { oneOf, parseKeyText, parseOrigin, refuseUnknownFields } from './spelling.js';
+import { readIssuers, readRevoked } from './issuer.js';
+import { oneOf, parseKeyText, parseOrigin, readSeconds, refuseBefore, refuseUnknownFields, ROOTS } from './spelling.js';
 
 /**
  * @import { AttestationKey } from '../quote/attestation-key.js'
  * @import { JsonValue } from '../wire/json-value.js'
  * @import { Baseline } from './baseline.js'
+ * @import { Issuer } from './issuer.js'
  * @typedef {'web' | 'time'} Role
  * @typedef {'software' | 'first-use' | 'tpm'} Root
  */
@@ -30,21 +32,13 @@ import { oneOf, parseKeyText, parseOrigin, refuseUnknownFields } from './spellin
  * The machines that a verifier trusts, and the states that it accepts them in.
  *
  * @typedef {{ maxAgeSeconds: number, schemes: readonly string[], machines: readonly Machine[],
- *   revoked?: ReadonlyMap<string, string>, sequence?: number, envelope?: object }} Policy
+ *   issuers: readonly Issuer[], revoked: ReadonlyMap<string, string>, sequence?: number, envelope?: object }} Policy
  */
-
-/**
- * From the weakest to the strongest.
- *
- * @type {readonly Root[]}
- */
-export const ROOTS = ['software', 'first-use', 'tpm'];
 
 /** @type {readonly Role[]} */
 const ROLES = ['web', 'time'];
-const VERSION = 1;
+const VERSION = 2;
 const DEFAULT_MAX_AGE = 30;
-const MAX_AGE_LIMIT = 1_000_000_000;
 
 /** A policy that cannot be used. It is the caller's mistake, so it never becomes a verdict. */
 export class PolicyError extends Error {
@@ -86,37 +80,34 @@ export async function readPolicy(json) {
     throw malformed("it is a signed policy, so give its publisher's key too");
   }
   // The version comes first, since a newer one explains its unknown fields.
-  checkVersion(json.get('version'));
-  refuseUnknownFields(json, ['version', 'maxAgeSeconds', 'schemes', 'machines', 'baselines']);
+  const version = readVersion(json.get('version'));
+  refuseUnknownFields(json, ['version', 'maxAgeSeconds', 'schemes', 'machines', 'issuers', 'revoked', 'baselines']);
+  refuseBefore(2, version, json, 'issuers');
+  refuseBefore(2, version, json, 'revoked');
   /** @type {Map<string, Baseline>} */
   const baselines = new Map();
   for (const [name, baseline] of json.get('baselines').fields()) {
-    baselines.set(name, await readBaseline(name, baseline));
+    baselines.set(name, await readBaseline(name, baseline, version));
   }
+  const maxAge = json.find('maxAgeSeconds');
   return {
-    maxAgeSeconds: readMaxAge(json.find('maxAgeSeconds')),
+    maxAgeSeconds: maxAge ? readSeconds(maxAge) : DEFAULT_MAX_AGE,
     schemes: json.find('schemes')?.items().map((scheme) => scheme.text()) ?? [ECDSA_P256],
     machines: await readMachines(json.get('machines'), baselines),
+    issuers: await readIssuers(json.find('issuers'), baselines),
+    revoked: readRevoked(json.find('revoked')),
   };
 }
 
 /** @param {JsonValue} json */
-function checkVersion(json) {
+function readVersion(json) {
   const version = json.number();
   if (version > VERSION) {
-    throw json.malformed(`version ${version} is newer than this verifier, which reads ${VERSION}; upgrade sporf.js`);
-  } else if (version !== VERSION) {
-    throw json.malformed(`expected ${VERSION}`);
+    throw json.malformed(`version ${version} is newer than this verifier, which reads up to ${VERSION}; upgrade sporf.js`);
+  } else if (version < 1) {
+    throw json.malformed('expected 1 or 2');
   }
-}
-
-/** @param {JsonValue | undefined} json */
-function readMaxAge(json) {
-  const seconds = json?.number() ?? DEFAULT_MAX_AGE;
-  if (json && (seconds < 1 || seconds > MAX_AGE_LIMIT)) {
-    throw json.malformed(`expected from 1 to ${MAX_AGE_LIMIT} seconds`);
-  }
-  return seconds;
+  return version;
 }
 
 /**

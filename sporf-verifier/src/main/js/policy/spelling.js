@@ -6,6 +6,14 @@ import { parseBase64, printable } from '../wire/text.js';
 
 /** @import { JsonValue } from '../wire/json-value.js' */
 
+/**
+ * From the weakest to the strongest.
+ *
+ * @type {readonly import('./policy.js').Root[]}
+ */
+export const ROOTS = ['software', 'first-use', 'tpm'];
+
+const MAX_SECONDS = 1_000_000_000;
 const BEGIN = '-----BEGIN PUBLIC KEY-----';
 const END = '-----END PUBLIC KEY-----';
 const SPACE_IN_KEY = /[\t\n\v\f\r\u180e\p{Zs}]/gu;
@@ -150,4 +158,27 @@ function isWhiteSpace(character) {
 function unknown(what, word, known) {
   const hint = known.length === 0 ? 'there are none' : printable(`known are ${known.join(', ')}`);
   return `unknown ${what} "${printable(word)}"; ${hint}`;
+}
+
+/**
+ * A file that claims an older version must mean the same to the verifiers of that version.
+ *
+ * @param {number} since
+ * @param {number} version
+ * @param {JsonValue} object
+ * @param {string} field
+ */
+export function refuseBefore(since, version, object, field) {
+  if (version < since && object.find(field)) {
+    throw object.get(field).malformed(`this field needs "version": ${since}`);
+  }
+}
+
+/** @param {JsonValue} json */
+export function readSeconds(json) {
+  const seconds = json.number();
+  if (seconds < 1 || seconds > MAX_SECONDS) {
+    throw json.malformed(`expected from 1 to ${MAX_SECONDS} seconds`);
+  }
+  return seconds;
 }

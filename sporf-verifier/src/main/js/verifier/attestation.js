@@ -1,18 +1,21 @@
-// The protocol's four steps for an attestation.
+// The protocol's five steps for an attestation.
 
 import { LOG_KINDS } from '../proof/proofs.js';
 import { verifyQuote } from '../quote/quote.js';
 import { equal } from '../wire/bytes.js';
 import { located, Rejection } from '../wire/rejection.js';
 import { printable, toHex } from '../wire/text.js';
+import { matchRelease } from './release-match.js';
 
 /**
  * @import { RefusedEntry, ReplayedLog } from '../measurement/replayed-log.js'
  * @import { LogBaseline } from '../policy/baseline.js'
  * @import { Machine, Policy, Role } from '../policy/policy.js'
+ * @import { Release } from '../policy/release.js'
  * @import { Attestation, Counted, LogName } from '../proof/proofs.js'
  * @import { Boot } from '../quote/quote.js'
  * @import { Bytes } from '../wire/bytes.js'
+ * @import { Evidence } from './release-match.js'
  */
 
 /**
@@ -34,6 +37,7 @@ import { printable, toHex } from '../wire/text.js';
  * @property {Machine} machine
  * @property {string} run
  * @property {Boot} boot
+ * @property {Release | undefined} release that its logs show
  * @property {Partial<Record<LogName, number>>} measurements how many entries were appraised, of each log that was
  */
 
@@ -50,12 +54,14 @@ export async function checkAttestation(policy, { attestation, role, qualifyingDa
   const { run } = attestation;
   /** @type {Party['measurements']} */
   const measurements = {};
+  /** @type {Partial<Record<LogName, Evidence>>} */
+  const evidence = {};
   for (const [name, baseline] of machine.baseline.logs) {
     const { count, head } = attestation.logs[name];
-    await checkLog({ machine, run, name, count, head, baseline }, logs); // Step 4.
+    evidence[name] = await checkLog({ machine, run, name, count, head, baseline }, logs); // Step 4.
     measurements[name] = count;
   }
-  return { machine, run, boot, measurements };
+  return { machine, run, boot, measurements, release: matchRelease(evidence) }; // Step 5.
 }
 
 /**
@@ -132,6 +138,7 @@ function checkPcrs(machine, attestation) {
 /**
  * @param {LogClaim} claim
  * @param {LogSource} logs
+ * @returns {Promise<Evidence>}
  */
 async function checkLog(claim, logs) {
   const subject = `${on(claim.machine)}, the ${claim.name} log`;
@@ -152,6 +159,7 @@ async function checkLog(claim, logs) {
         'Check that measuring is switched on there',
     );
   }
+  return { baseline: claim.baseline, tally: log.releases, count: claim.count, subject };
 }
 
 /**

@@ -3,6 +3,7 @@ import { epochQualifyingData, timeQualifyingData } from '../proof/proofs.js';
 import { Rejection } from '../wire/rejection.js';
 import { printable, toInstant } from '../wire/text.js';
 import { checkAttestation } from './attestation.js';
+import { checkDemand } from './demand.js';
 import { isAhead, SLOW_CLOCK_ALLOWANCE } from './time.js';
 
 /**
@@ -11,6 +12,7 @@ import { isAhead, SLOW_CLOCK_ALLOWANCE } from './time.js';
  * @import { AttestedTime, Epoch } from '../proof/proofs.js'
  * @import { Bytes } from '../wire/bytes.js'
  * @import { LogSource, Party } from './attestation.js'
+ * @import { Demand } from './demand.js'
  */
 
 /**
@@ -19,11 +21,14 @@ import { isAhead, SLOW_CLOCK_ALLOWANCE } from './time.js';
  * @param {Policy} policy
  * @param {Epoch} epoch
  * @param {LogSource} logs
+ * @param {Demand} [demand]
  */
-export async function checkEpoch(policy, epoch, logs) {
+export async function checkEpoch(policy, epoch, logs, demand = {}) {
   const qualifyingData = epochQualifyingData(epoch);
   const web = await checkAttestation(policy, { attestation: epoch.attestation, role: 'web', qualifyingData }, logs);
-  return new CheckedEpoch(policy, epoch, web, await checkTime(policy, epoch.time, logs));
+  const clock = await checkTime(policy, epoch.time, logs);
+  checkDemand(demand, web);
+  return new CheckedEpoch(policy, epoch, web, clock);
 }
 
 /**

@@ -7,6 +7,7 @@ import { judgeUnder } from '../published/receipts.js';
 import { readSourceOption } from '../published/source.js';
 import { readDocument } from '../wire/json.js';
 import { Rejection } from '../wire/rejection.js';
+import { readDemand } from './demand.js';
 import { checkEpoch } from './epoch.js';
 import { findKey } from './key.js';
 import { checkSeal } from './seal.js';
@@ -20,6 +21,7 @@ import { failed, verified } from './verdict.js';
  * @import { Pin } from '../published/publishers.js'
  * @import { JsonValue } from '../wire/json-value.js'
  * @import { LogSource } from './attestation.js'
+ * @import { Demand } from './demand.js'
  * @import { Verdict } from './verdict.js'
  */
 
@@ -29,6 +31,8 @@ import { failed, verified } from './verdict.js';
  * @property {number} [now] in Unix milliseconds, in place of this machine's clock. A later receipt is `stale`
  * @property {string | readonly string[]} [publisher] public keys as PEM, under which the receipt's own policy must verify
  * @property {number} [threshold] how many of them must have signed; one by default
+ * @property {string} [release] the only release that may answer
+ * @property {string} [minRelease] the least that may. Names are compared as versions
  */
 
 /**
@@ -50,7 +54,9 @@ const VERSION = 1;
  * @param {ReceiptOptions} [options]
  * @returns {Promise<Verdict>} however damaged the receipt is; it rejects only for a bad policy or option
  */
-export async function verifyReceipt(receipt, policy, { until = 'sealed', now = Date.now(), publisher, threshold } = {}) {
+export async function verifyReceipt(receipt, policy, options = {}) {
+  const { until = 'sealed', now = Date.now(), publisher, threshold } = options;
+  const demand = readDemand(options);
   if (!['sealed', 'provisional'].includes(until)) {
     throw new TypeError("The option until must be 'sealed' or 'provisional'");
   } else if (!Number.isSafeInteger(now) || now < 0) {
@@ -59,7 +65,7 @@ export async function verifyReceipt(receipt, policy, { until = 'sealed', now = D
   const judge = await judgeOf(policy, { publisher, threshold });
   try {
     const json = readDocument(receipt);
-    const trusted = await judge(json);
+    const trusted = { ...(await judge(json)), demand };
     const verdict = await (json.find('staticProof') ? verifyStatic(json, trusted, now) : verify(json, trusted, now));
     return verdict.verdict === 'sealed' || until === 'provisional' ? verdict : failed('unavailable', null, NO_SEAL);
   } catch (error) {
@@ -87,17 +93,17 @@ async function judgeOf(given, pin) {
  * Each part is parsed only at the step that reads it, since the first failure gives the reason.
  *
  * @param {JsonValue} receipt
- * @param {Terms} terms
+ * @param {Terms & { demand: Demand }} terms
  * @param {number} present
  */
-async function verify(receipt, { policy, requireLiveAt }, present) {
+async function verify(receipt, { policy, requireLiveAt, demand }, present) {
   const exchange = readExchange(receipt);
   const signed = await checkExchange(exchange); // Steps 1 to 3.
   const now = signed.created;
   const logs = logsOf(receipt);
 
   const proof = readKeyProof(receipt.get('keyProof')); // Step 4.
-  const epoch = await checkEpoch(policy, proof.epoch, logs);
+  const epoch = await checkEpoch(policy, proof.epoch, logs, demand);
   epoch.requireFreshAt(now).requireNotAheadOf(present).requireSpeaksFor(exchange.request.target.origin);
   const key = findKey(proof, epoch, signed.keyId).requireAllowedScheme();
 
@@ -111,7 +117,7 @@ async function verify(receipt, { policy, requireLiveAt }, present) {
     return verified(exchange.response.status, key);
   }
   const seal = readSeal(sealJson);
-  const later = await checkEpoch(policy, seal.epoch, logs);
+  const later = await checkEpoch(policy, seal.epoch, logs, demand);
   checkSeal(seal, later.requireFreshAt(now).requireNotAheadOf(present), key, leaf);
   requireLiveAt?.(earliest(later.time));
   return verified(exchange.response.status, key, later);
@@ -119,13 +125,13 @@ async function verify(receipt, { policy, requireLiveAt }, present) {
 
 /**
  * @param {JsonValue} receipt
- * @param {Terms} terms
+ * @param {Terms & { demand: Demand }} terms
  * @param {number} present
  */
-async function verifyStatic(receipt, { policy, requireLiveAt }, present) {
+async function verifyStatic(receipt, { policy, requireLiveAt, demand }, present) {
   const file = new StaticFile(readExchange(receipt));
   const proof = readStaticProof(receipt.get('staticProof'));
-  const epoch = await checkEpoch(policy, proof.epoch, logsOf(receipt));
+  const epoch = await checkEpoch(policy, proof.epoch, logsOf(receipt), demand);
   const verdict = await file.prove(proof, epoch.requireNotAheadOf(present), epoch.time);
   requireLiveAt?.(epoch.time);
   return verdict;

@@ -1,4 +1,4 @@
-import { ROOTS } from '../policy/policy.js';
+import { ROOTS } from '../policy/spelling.js';
 import { toInstant } from '../wire/text.js';
 
 /**
@@ -20,6 +20,11 @@ import { toInstant } from '../wire/text.js';
  * @property {Root | null} root the weakest among the web servers and time servers that the verdict rests on
  * @property {'kernel' | 'self' | 'none' | null} measured what was appraised on the web server
  * @property {string | null} attestedAt the time of the seal, or of the key proof while the response is provisional
+ * @property {string | null} release the policy's name for the software that answered, if the evidence shows one
+ * @property {string | null} sourceUrl of that release, as the policy gives it
+ * @property {string | null} commit likewise
+ * @property {string | null} issuer who certified the web server, unless the policy lists it
+ * @property {number | null} policySequence of the signed policy that the response passed under
  */
 
 /**
@@ -40,6 +45,11 @@ export function verified(status, key, sealedBy) {
     root: ROOTS[Math.min(...parties.map(({ machine }) => ROOTS.indexOf(machine.root)))],
     measured: measuredOn(key.epoch.web),
     attestedAt: toInstant(newest.time),
+    release: newest.web.release?.name ?? null,
+    sourceUrl: newest.web.release?.sourceUrl ?? null,
+    commit: newest.web.release?.commit ?? null,
+    issuer: null,
+    policySequence: newest.policy.sequence ?? null,
   };
 }
 
@@ -50,7 +60,9 @@ export function verified(status, key, sealedBy) {
  * @returns {Verdict}
  */
 export function failed(verdict, reason, detail) {
-  return { verdict, reason, detail, status: null, machine: null, root: null, measured: null, attestedAt: null };
+  const server = { status: null, machine: null, root: null, measured: null, attestedAt: null };
+  const software = { release: null, sourceUrl: null, commit: null };
+  return { verdict, reason, detail, ...server, ...software, issuer: null, policySequence: null };
 }
 
 /** @param {Party} web */

@@ -152,6 +152,8 @@ export function explainRejection(reason) {
       return 'A request was altered on its way.';
     case 'measurement-not-allowed':
       return 'The server runs code that the policy does not allow.';
+    case 'measurement-missing':
+      return 'The server lacks code that the policy requires.';
     case 'pcr-not-allowed':
       return 'The server booted in a way that the policy does not allow.';
     case 'unknown-machine':

@@ -71,7 +71,10 @@ function describe(proof) {
   summary.textContent = summarise(proof);
   const rows = {
     Why: proof.state === 'rejected' || proof.state === 'unavailable' ? verdict.detail : undefined,
+    Release: verdict.release && verdict.release + (verdict.commit ? `, from commit ${verdict.commit}` : ''),
+    Source: verdict.sourceUrl,
     Machine: verdict.machine,
+    'Certified by': verdict.issuer,
     Root: verdict.root && ROOTS[verdict.root],
     'Attested time': verdict.attestedAt && attestedTime(verdict.attestedAt, details.timeMachine),
     Measurements: proof.state !== 'rejected' && measurements(proof),

@@ -1,5 +1,7 @@
 package dev.sporf.verifier;
 
+import dev.sporf.verifier.internal.policy.ListedRelease;
+import java.util.Optional;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.merkle.Inclusion;
 import dev.sporf.internal.protocol.proof.Epoch;
@@ -21,8 +23,8 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Policy policy) {
     static final String CHECK_CLOCKS =
             "Check this machine's clock and the time server's; if both are right, something old was replayed";
 
-    /** A machine whose attestation has passed, and the logs that were appraised. */
-    record Party(Machine machine, RunId run, QuoteInfo quote, Map<LogName, AppraisedLog> logs) {
+    /** A machine whose attestation has passed, the logs that were appraised, and the release that they show. */
+    record Party(Machine machine, RunId run, QuoteInfo quote, Map<LogName, AppraisedLog> logs, Optional<ListedRelease> release) {
         boolean isSameRunAs(Party other) {
             return machine.key().equals(other.machine.key())
                     && run.equals(other.run)

@@ -1,5 +1,6 @@
 package dev.sporf.verifier;
 
+import dev.sporf.verifier.internal.appraisal.ReleaseMatch;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.proof.Epoch;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
  * Appraises an epoch's two attestations, and rejects it for the first finding. Its age is for the caller to check, at
  * each use.
  */
-record EpochCheck(Policy policy) {
+record EpochCheck(Policy policy, ReleaseDemand demand) {
     /** Gives a log as far as its claim counts, or as far as it goes. */
     interface Logs<E extends Exception> {
         AppraisedLog get(LogCheck wanted) throws E;
@@ -40,6 +41,7 @@ record EpochCheck(Policy policy) {
         CheckedEpoch.Party web = check(Role.WEB, epoch, epoch.attestation().run(), logs);
         CheckedEpoch.Party clock =
                 check(Role.TIME, epoch, epoch.time().attestation().run(), logs);
+        demand.check(web);
         return new CheckedEpoch(epoch, web, clock, policy);
     }
 
@@ -59,8 +61,10 @@ record EpochCheck(Policy policy) {
                         Reason.MALFORMED, on(check.machine(), name) + "does not parse: " + e.getMessage(), e);
             }
         }
+        ReleaseMatch match = ReleaseMatch.of(appraisal, logs);
+        requireNone(match.findings().stream());
         Appraisal.Quoted quoted = appraisal.quoted().orElseThrow();
-        return new CheckedEpoch.Party(quoted.machine(), run, quoted.quote(), logs);
+        return new CheckedEpoch.Party(quoted.machine(), run, quoted.quote(), logs, match.release());
     }
 
     private static void requireNone(Stream<Finding> findings) throws RejectedException {
@@ -106,6 +110,20 @@ record EpochCheck(Policy policy) {
         } else if (finding instanceof Finding.Entry entry) {
             return new RejectedException(
                     Reason.MEASUREMENT_NOT_ALLOWED, on(entry.machine(), entry.log()) + refusal(entry));
+        } else if (finding instanceof Finding.Foreign foreign) {
+            String beside = foreign.rival()
+                    .map(rival -> "beside " + Text.printable(rival) + " of")
+                    .orElse("which is no part of the nearest,");
+            return new RejectedException(
+                    Reason.MEASUREMENT_NOT_ALLOWED,
+                    on(foreign.machine(), LogName.APPLICATION) + "has " + Text.printable(foreign.name()) + " of release "
+                            + Text.printable(foreign.release()) + ", " + beside + " release "
+                            + Text.printable(foreign.nearest()) + ". Deploy one release, whole");
+        } else if (finding instanceof Finding.Incomplete lack) {
+            return new RejectedException(
+                    Reason.MEASUREMENT_MISSING,
+                    on(lack.machine(), lack.log()) + "lacks " + Text.printable(lack.name()) + " of release "
+                            + Text.printable(lack.release()) + ". Deploy one release, whole");
         } else if (finding instanceof Finding.Violation violation) {
             return new RejectedException(
                     Reason.MEASUREMENT_NOT_ALLOWED,

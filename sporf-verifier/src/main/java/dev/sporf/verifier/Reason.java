@@ -49,7 +49,9 @@ public enum Reason {
     /** A receipt's policy was not signed by the caller's publishers, or by one that has been revoked or replaced. */
     WRONG_PUBLISHER,
     /** A receipt's policy had expired when its response was made. */
-    POLICY_EXPIRED;
+    POLICY_EXPIRED,
+    /** The caller demands a release, or a least one, and the server shows another or none. */
+    WRONG_RELEASE;
 
     /** The protocol's name for this reason, such as {@code bad-signature}. */
     @Override

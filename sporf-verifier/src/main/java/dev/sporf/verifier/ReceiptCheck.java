@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Takes a receipt through the protocol's steps, with nothing but what it holds. */
-record ReceiptCheck(Receipt receipt, Policy policy, Clock clock) {
+record ReceiptCheck(Receipt receipt, Policy policy, ReleaseDemand demand, Clock clock) {
     VerifiedResponse verify() throws RejectedException {
         return receipt.isOfStaticFile() ? verifyStatic() : verifySigned();
     }
@@ -25,7 +25,7 @@ record ReceiptCheck(Receipt receipt, Policy policy, Clock clock) {
     }
 
     private CheckedEpoch check(Epoch epoch) throws RejectedException {
-        return new EpochCheck(policy).check(epoch, receipt).requireNotAheadOf(clock.instant());
+        return new EpochCheck(policy, demand).check(epoch, receipt).requireNotAheadOf(clock.instant());
     }
 
     private VerifiedResponse verifySigned() throws RejectedException {

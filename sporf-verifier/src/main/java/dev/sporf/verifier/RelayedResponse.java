@@ -50,6 +50,11 @@ public final class RelayedResponse {
         return verified.subject();
     }
 
+    /** The report of its verification so far. */
+    public Verdict verdict() {
+        return verified.verdict();
+    }
+
     /** What must be sealed before the response is; nothing for a static file. */
     public List<SealClaim> claims() {
         return claims;

@@ -59,12 +59,14 @@ final class ServerProofs {
     private final ServerLogs logs = new ServerLogs();
     private final SealBatcher seals = new SealBatcher();
     private final PolicyInForce policies;
+    private final ReleaseDemand demand;
     private final Supplier<Http> newHttp;
     private final ProofCredentials credentials;
     private @Nullable Http http;
 
-    ServerProofs(PolicyInForce policies, Supplier<Http> newHttp, ProofCredentials credentials) {
+    ServerProofs(PolicyInForce policies, ReleaseDemand demand, Supplier<Http> newHttp, ProofCredentials credentials) {
         this.policies = policies;
+        this.demand = demand;
         this.newHttp = newHttp;
         this.credentials = credentials;
     }
@@ -169,7 +171,7 @@ final class ServerProofs {
                 epochs.find(epoch).filter(kept -> kept.policy().isSameAs(policy));
         CheckedEpoch checked = known.isPresent()
                 ? known.get()
-                : new EpochCheck(policy).check(epoch, wanted -> logs.replay(policy, wanted, resources, deadline));
+                : new EpochCheck(policy, demand).check(epoch, wanted -> logs.replay(policy, wanted, resources, deadline));
         checked.requireNotAheadOf(arrival);
         epochs.put(epoch, checked);
         return checked;

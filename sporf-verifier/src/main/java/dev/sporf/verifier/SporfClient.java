@@ -239,6 +239,18 @@ public final class SporfClient {
             return this;
         }
 
+        /** As {@link Verifier.Builder#release}. */
+        public Builder release(String name) {
+            verifier.release(name);
+            return this;
+        }
+
+        /** As {@link Verifier.Builder#minRelease}. */
+        public Builder minRelease(String name) {
+            verifier.minRelease(name);
+            return this;
+        }
+
         /** As {@link Verifier.Builder#proofCredentials}. A request's own fields never go with its proofs. */
         public Builder proofCredentials(URI server, Supplier<Map<String, String>> fields) {
             verifier.proofCredentials(server, fields);

@@ -47,7 +47,7 @@ public final class Verdict {
                     root,
                     first.measured(),
                     newest.time(),
-                    Optional.empty(),
+                    newest.web().release().map(Release::new),
                     first.web().machine().issuer(),
                     newest.policy().sequence());
         }

@@ -1,5 +1,6 @@
 package dev.sporf.verifier;
 
+import java.util.Optional;
 import dev.sporf.verifier.internal.message.EventReader;
 
 /** A server-sent event that has passed verification, in its place in its stream. Immutable. */
@@ -45,6 +46,11 @@ public final class VerifiedEvent {
     /** The weakest root among the web server and time servers that this verdict rests on. */
     public TrustRoot root() {
         return proof.root();
+    }
+
+    /** The release that sent it; empty if the evidence shows none that the policy lists. */
+    public Optional<Release> release() {
+        return verdict().release();
     }
 
     /** The report of this verification. */

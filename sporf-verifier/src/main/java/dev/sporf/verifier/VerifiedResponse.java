@@ -106,6 +106,11 @@ public final class VerifiedResponse {
         return firstEpoch().measured();
     }
 
+    /** The release that answered; empty if the evidence shows none that the policy lists. */
+    public Optional<Release> release() {
+        return verdict().release();
+    }
+
     /** The attested time of the seal, or of the key proof while the response is provisional. */
     public Instant attestedAt() {
         return newestEpoch().time();

@@ -1,5 +1,6 @@
 package dev.sporf.verifier;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.protocol.http.Protocol;
@@ -32,6 +33,7 @@ import java.util.regex.Pattern;
  */
 public final class Verifier {
     private final PolicyInForce policies;
+    private final ReleaseDemand demand;
     private final Clock clock;
     private final Binder binder;
     private final ExchangeCheck exchanges;
@@ -41,10 +43,11 @@ public final class Verifier {
     private Verifier(Builder settings, Set<String> exempted) {
         Supplier<HttpClient> client = settings.client;
         this.policies = new PolicyInForce(settings.policy);
+        this.demand = settings.demand;
         this.clock = settings.clock;
         this.binder = new Binder(exempted, settings.anySubject);
         this.puzzles = settings.puzzles;
-        ServerProofs proofs = new ServerProofs(policies, () -> http(client.get()), settings.credentials);
+        ServerProofs proofs = new ServerProofs(policies, demand, () -> http(client.get()), settings.credentials);
         this.prefetcher = new Prefetcher(proofs, clock, settings.leaseSize);
         this.exchanges = new ExchangeCheck(policies, proofs, prefetcher, binder, clock);
     }
@@ -89,7 +92,7 @@ public final class Verifier {
      */
     public VerifiedResponse verify(Receipt receipt, State until) throws VerificationException {
         VerifiedResponse response =
-                attempt(() -> new ReceiptCheck(receipt, ReceiptPolicy.of(receipt, policies.source()), clock).verify());
+                attempt(() -> new ReceiptCheck(receipt, ReceiptPolicy.of(receipt, policies.source()), demand, clock).verify());
         return requireNonNull(until) == State.SEALED ? response.awaitSeal() : response;
     }
 
@@ -204,6 +207,7 @@ public final class Verifier {
         private ProofCredentials credentials = ProofCredentials.NONE;
         private final Set<String> exempted = new HashSet<>();
         private boolean anySubject;
+        private ReleaseDemand demand = ReleaseDemand.NONE;
         private int leaseSize = 25;
         private PuzzleSolver puzzles = PuzzleSolver.DEFAULT;
 
@@ -247,6 +251,27 @@ public final class Verifier {
          */
         public Builder anySubject(boolean accept) {
             this.anySubject = accept;
+            return this;
+        }
+
+        /**
+         * Rejects whatever is not from the release of this name, as {@link Reason#WRONG_RELEASE}.
+         *
+         * @throws IllegalArgumentException if the name is blank
+         */
+        public Builder release(String name) {
+            this.demand = new ReleaseDemand(Optional.of(name), demand.least());
+            return this;
+        }
+
+        /**
+         * Rejects whatever is not from this release or a later one. Names are compared as versions: {@code 1.10} is after
+         * {@code 1.9}, and {@code 1.5-rc1} before {@code 1.5}. One that cannot be compared with this is rejected too.
+         *
+         * @throws IllegalArgumentException if the name is blank
+         */
+        public Builder minRelease(String name) {
+            this.demand = new ReleaseDemand(demand.exact(), Optional.of(name));
             return this;
         }
 

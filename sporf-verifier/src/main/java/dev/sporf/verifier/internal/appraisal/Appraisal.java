@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The protocol's four steps for an attestation, without I/O. The caller takes {@link #findings}, and then gets each of
- * the {@link #logs} in turn and takes its findings. That is the protocol's order, so a verifier stops at the first
+ * The protocol's five steps for an attestation, without I/O. The caller takes {@link #findings}, and then gets each of
+ * the {@link #logs} in turn and takes its findings, and last those of a {@link ReleaseMatch}. That is the protocol's order, so a verifier stops at the first
  * finding, and fetches nothing for a machine that has already failed.
  *
  * @param findings of steps 1 to 3
@@ -79,7 +79,7 @@ public record Appraisal(List<Finding> findings, Optional<Quoted> quoted, List<Lo
         for (LogName name : LogName.values()) {
             baseline.log(name)
                     .ifPresent(allowed ->
-                            logs.add(new LogCheck(machine, attestation.run(), attestation.log(name), allowed)));
+                            logs.add(new LogCheck(machine, attestation.run(), attestation.log(name), allowed, baseline.releases())));
         }
         return new Appraisal(findings, Optional.of(new Quoted(machine, quote)), logs);
     }

@@ -1,5 +1,8 @@
 package dev.sporf.verifier.internal.appraisal;
 
+import dev.sporf.verifier.internal.appraisal.ReleaseTally.Sighting;
+import dev.sporf.verifier.internal.appraisal.ReleaseTally.Measurement;
+import java.util.LinkedHashMap;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.verifier.internal.policy.LogBaseline;
@@ -24,11 +27,14 @@ public final class AppraisedLog {
     /** For each required name that is there, the smallest count that includes it. */
     private final Map<String, Long> found = new HashMap<>();
 
+    private final ReleaseTally releases;
+
     private long count;
     private @Nullable Refusal firstRefusal;
 
     /** An empty log. */
-    public AppraisedLog(LogBaseline baseline) {
+    AppraisedLog(LogBaseline baseline, ReleaseTally releases) {
+        this.releases = releases;
         this.baseline = baseline;
         this.replay = LogReplay.EMPTY;
     }
@@ -40,7 +46,9 @@ public final class AppraisedLog {
         this.firstRefusal = shorter.firstRefusal;
         found.putAll(shorter.found);
         Set<String> required = new HashSet<>(baseline.required());
-        replay.entriesAfter(count).forEachOrdered(entry -> appraise(entry, required));
+        Map<Measurement, Sighting> news = new LinkedHashMap<>();
+        replay.entriesAfter(count).forEachOrdered(entry -> appraise(entry, required, shorter.releases, news));
+        this.releases = shorter.releases.plus(news);
     }
 
     /** Appraises what an extension of this log's own {@link #replay} adds. */
@@ -56,13 +64,17 @@ public final class AppraisedLog {
         return count;
     }
 
+    ReleaseTally releases() {
+        return releases;
+    }
+
     /** Those of the first {@code limit} entries that the baseline does not allow. Only the first is at hand. */
     Stream<LogEntry> refused(long limit) {
         if (firstRefusal == null || firstRefusal.count() > limit) {
             return Stream.empty();
         }
         Stream<LogEntry> later = replay.entriesAfter(firstRefusal.count()).limit(limit - firstRefusal.count());
-        return Stream.concat(Stream.of(firstRefusal.entry()), later.filter(entry -> !baseline.allows(entry)));
+        return Stream.concat(Stream.of(firstRefusal.entry()), later.filter(entry -> !baseline.allows(entry) && !isListed(entry, releases)));
     }
 
     /** The required names that none of the first {@code limit} entries has. */
@@ -70,13 +82,24 @@ public final class AppraisedLog {
         return baseline.required().stream().filter(name -> found.getOrDefault(name, Long.MAX_VALUE) > limit);
     }
 
-    private void appraise(LogEntry entry, Set<String> required) {
+    private void appraise(LogEntry entry, Set<String> required, ReleaseTally before, Map<Measurement, Sighting> news) {
         count++;
-        if (firstRefusal == null && !baseline.allows(entry)) {
+        // After a refusal nothing passes, so no more signatures are checked.
+        boolean isAllowedAlone = firstRefusal != null ? baseline.allows(entry.name(), entry.digest()) : baseline.allows(entry);
+        if (firstRefusal == null && !isAllowedAlone && !isListed(entry, before)) {
             firstRefusal = new Refusal(count, entry);
         }
-        if (!entry.isViolation() && required.contains(entry.name())) {
+        if (entry.isViolation()) {
+            return;
+        }
+        if (required.contains(entry.name())) {
             found.putIfAbsent(entry.name(), count);
         }
+        Measurement measured = new Measurement(entry.name(), entry.digest());
+        before.sight(measured, count, isAllowedAlone).ifPresent(sighting -> news.putIfAbsent(measured, sighting));
+    }
+
+    private static boolean isListed(LogEntry entry, ReleaseTally releases) {
+        return !entry.isViolation() && releases.isListed(new Measurement(entry.name(), entry.digest()));
     }
 }

@@ -36,6 +36,17 @@ public sealed interface Finding {
 
     record Missing(Machine machine, LogName log, String name) implements Finding {}
 
+    /**
+     * Attestation step 5, as is the next: an entry of the application log that the nearest release does not list.
+     *
+     * @param release the newest that does
+     * @param rival an entry that is the nearest release's and not that one's
+     */
+    record Foreign(Machine machine, String name, String release, String nearest, Optional<String> rival) implements Finding {}
+
+    /** An entry of a release that the log lacks. */
+    record Incomplete(Machine machine, LogName log, String name, String release) implements Finding {}
+
     /** Of a server's identity. A verifier checks each key's scheme instead. */
     record Scheme(String name) implements Finding {}
 

@@ -1,5 +1,7 @@
 package dev.sporf.verifier.internal.appraisal;
 
+import dev.sporf.verifier.internal.policy.ListedRelease;
+import java.util.List;
 import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogReplay;
@@ -10,10 +12,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Attestation step 4 for one log, of a machine whose quote has verified. */
-public record LogCheck(Machine machine, RunId run, LogClaim claim, LogBaseline baseline) {
+public record LogCheck(Machine machine, RunId run, LogClaim claim, LogBaseline baseline, List<ListedRelease> releases) {
     /** Holds a log to this baseline, from its first entry. */
     public AppraisedLog appraise(LogReplay replay) {
-        return new AppraisedLog(baseline).extendedTo(replay);
+        return new AppraisedLog(baseline, new ReleaseTally(claim.name(), baseline, releases)).extendedTo(replay);
     }
 
     /** In the protocol's order, and lazily. The entries of a log that was not quoted are not judged. */

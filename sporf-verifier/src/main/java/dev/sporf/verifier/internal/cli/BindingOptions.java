@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
+import picocli.CommandLine.Mixin;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.PolicySource;
 import dev.sporf.verifier.SporfClient;
@@ -8,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Whom a response must be for, and which of its request's fields may change on the way. */
+/** Whom a response must be for, which release it must be from, and which of its request's fields may change on the way. */
 final class BindingOptions {
     @Option(names = "--subject", paramLabel = "NAME", description = "The user whom the response must be made for.")
     @Nullable
@@ -23,12 +24,15 @@ final class BindingOptions {
             description = "A request header that a proxy of yours adds, changes or drops. Repeatable.")
     List<String> exempt = new ArrayList<>();
 
+    @Mixin
+    DemandOptions demand = new DemandOptions();
+
     SporfClient.Builder settings(PolicySource policy) {
         if (anySubject && subject != null) {
             throw Failure.usage("give --subject or --any-subject, not both");
         }
         try {
-            return SporfClient.builder(policy).anySubject(anySubject).exemptFields(exempt.toArray(String[]::new));
+            return demand.applyTo(SporfClient.builder(policy)).anySubject(anySubject).exemptFields(exempt.toArray(String[]::new));
         } catch (IllegalArgumentException e) {
             throw new Failure(Exit.USAGE, "--exempt: " + Text.printable(String.valueOf(e.getMessage())), e);
         }

@@ -25,7 +25,7 @@ final class DownloadReport {
         if (value.isNull()) {
             return null;
         }
-        return name.equals("status") ? Long.valueOf(value.number()) : value.text();
+        return name.equals("status") || name.equals("policySequence") ? Long.valueOf(value.number()) : value.text();
     }
 
     private static JsonObject json(AttestedFile file) {

@@ -64,6 +64,9 @@ final class ProxyCommand implements Callable<Integer> {
     List<String> exempt = new ArrayList<>();
 
     @Mixin
+    DemandOptions demand = new DemandOptions();
+
+    @Mixin
     ServerOptions serverOptions = new ServerOptions();
 
     private final Console console;
@@ -118,7 +121,7 @@ final class ProxyCommand implements Callable<Integer> {
     private ProxySettings settings(URI server) {
         PolicySource source = policy.open(console);
         warnAbout(source);
-        SporfClient.Builder client = SporfClient.builder(source).httpClient(Http.newDirectClient());
+        SporfClient.Builder client = demand.applyTo(SporfClient.builder(source)).httpClient(Http.newDirectClient());
         try {
             client.exemptFields(exempt.toArray(String[]::new));
         } catch (IllegalArgumentException e) {

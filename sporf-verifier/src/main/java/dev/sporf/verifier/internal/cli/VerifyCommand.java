@@ -42,6 +42,9 @@ final class VerifyCommand implements Callable<Integer> {
     @Mixin
     Judging judging = new Judging();
 
+    @Mixin
+    DemandOptions demand = new DemandOptions();
+
     @Option(
             names = "--file",
             paramLabel = "FILE",
@@ -58,7 +61,7 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Verifier verifier = Verifier.of(judging.policy.openForReceipts(console));
+        Verifier verifier = demand.applyTo(Verifier.builder(judging.policy.openForReceipts(console))).build();
         Set<Integer> exitCodes = new HashSet<>();
         for (Path receipt : receipts) {
             exitCodes.add(report(verifier, receipt));

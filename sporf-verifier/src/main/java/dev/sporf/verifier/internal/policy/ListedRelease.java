@@ -8,7 +8,7 @@ import java.util.Set;
 /**
  * One build of an application, which runs whole or not at all.
  *
- * @param application for each name that the application log must hold, the digests that will do
+ * @param application the entries that the application log must hold, all of them: two jars may have one name
  * @param ima its files as the kernel names them, which the kernel's list may hold beside other releases'
  */
 public record ListedRelease(
@@ -30,6 +30,11 @@ public record ListedRelease(
 
     public Map<String, Set<String>> digests(LogName log) {
         return log == LogName.IMA ? ima : application;
+    }
+
+    /** How many entries it lists for a log. */
+    public int size(LogName log) {
+        return digests(log).values().stream().mapToInt(Set::size).sum();
     }
 
     public boolean lists(LogName log, String entry, String digest) {

@@ -59,6 +59,10 @@ public record LogBaseline(
                 || excludes.stream().anyMatch(exclude -> exclude.matches(name));
     }
 
+    public boolean isInGroup(String group, String name, String digest) {
+        return lists(groups.getOrDefault(group, Map.of()), name, digest);
+    }
+
     /** This baseline with more digests beside its own. */
     public LogBaseline plus(Map<String, Set<String>> more) {
         return withDigests(Multimaps.union(digests, more));

@@ -1,5 +1,7 @@
 package dev.sporf.verifier.internal.proxy;
 
+import dev.sporf.verifier.Release;
+import dev.sporf.verifier.Verdict;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sporf.internal.protocol.http.Protocol;
@@ -176,13 +178,30 @@ public final class LocalProxy implements AutoCloseable {
         List<String> sentences = new ArrayList<>(List.of(
                 "It verifies " + upstream.url() + ", and passes a response on once that is " + settings.until() + ".",
                 Subjects.describe(subject)));
+        Optional<Verdict> newest = site.newest();
+        Optional<Release> release = newest.flatMap(Verdict::release);
+        newest.ifPresent(verdict -> sentences.add(describe(verdict)));
         sentences.add(ledger.failure().orElse("Signatures that wait for their seal: " + unsealed + "."));
         JsonObject facts = new JsonObject()
                 .put("upstream", upstream.url())
                 .put("until", settings.until().toString())
                 .put("subject", subject.orElse(null))
+                .put("release", release.map(Release::name).orElse(null))
+                .put("sourceUrl", release.flatMap(Release::sourceUrl).orElse(null))
+                .put("commit", release.flatMap(Release::commit).orElse(null))
+                .put("issuer", newest.flatMap(Verdict::issuer).orElse(null))
+                .put("policySequence", newest.flatMap(Verdict::policySequence).orElse(null))
                 .put("unsealed", unsealed)
                 .put("failure", ledger.failure().orElse(null));
         Pages.status(exchange, sentences, facts);
+    }
+
+    private static String describe(Verdict verdict) {
+        String software = verdict.release()
+                .map(release -> "release " + release + release.sourceUrl().map(url -> " (" + url + ")").orElse(""))
+                .orElse("no release that the policy lists");
+        return "The last response came from " + software
+                + verdict.issuer().map(issuer -> ", on a machine that " + issuer + " certified").orElse("")
+                + verdict.policySequence().map(sequence -> ", under policy " + sequence).orElse("") + ".";
     }
 }

@@ -1,5 +1,8 @@
 package dev.sporf.verifier.internal.proxy;
 
+import dev.sporf.verifier.Verdict;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import dev.sporf.internal.protocol.http.SignedFields;
@@ -27,6 +30,7 @@ final class SiteRoute {
     private final Relay relay;
     private final SealLedger ledger;
     private final Subjects subjects;
+    private volatile @Nullable Verdict newest;
 
     SiteRoute(ProxySettings settings, Target upstream, SealLedger ledger, Subjects subjects) {
         this.settings = settings;
@@ -54,6 +58,11 @@ final class SiteRoute {
         }
     }
 
+    /** That of the last response to be passed on. */
+    Optional<Verdict> newest() {
+        return Optional.ofNullable(newest);
+    }
+
     private RelayedResponse send(HttpRequest outgoing) throws VerificationException, BlockedException {
         try {
             return relay.send(outgoing);
@@ -68,6 +77,7 @@ final class SiteRoute {
             List<String> cookies = response.fields().getOrDefault(SignedFields.SET_COOKIE, List.of());
             subjects.check(asked, response.status(), cookies, response.subject());
             writeFields(request, response);
+            newest = response.verdict();
             if (stream == null) {
                 Pages.sendWhole(request.exchange(), response.status(), response.body());
             } else {
