@@ -23,6 +23,7 @@ export class ReleaseTally {
   #seen = new Map();
   /** Whether a shorter log's tally has the same map, which must then be copied before it grows. */
   #isShared = false;
+  /** @type {{ lacking: number, wholeAt: number, ruledOutAt: number }[]} */
   #standings;
   #boundAt = Infinity;
 
@@ -33,7 +34,6 @@ export class ReleaseTally {
   constructor(baseline, shorter) {
     const { log, releases } = baseline;
     this.#baseline = baseline;
-    /** @type {{ lacking: number, wholeAt: number, ruledOutAt: number }[]} */
     this.#standings = releases.map((release, i) =>
       shorter ? { ...shorter.#standings[i] } : { lacking: release[log].size, wholeAt: Infinity, ruledOutAt: Infinity },
     );

@@ -1,7 +1,5 @@
 package dev.sporf.verifier;
 
-import dev.sporf.verifier.internal.policy.ListedRelease;
-import java.util.Optional;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.merkle.Inclusion;
 import dev.sporf.internal.protocol.proof.Epoch;
@@ -11,12 +9,14 @@ import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.Machine;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** An epoch whose attestations have passed under a policy. What depends on the request or on the time is checked at each use. */
 record CheckedEpoch(Epoch epoch, Party web, Party clock, Policy policy) {
@@ -24,7 +24,12 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Policy policy) {
             "Check this machine's clock and the time server's; if both are right, something old was replayed";
 
     /** A machine whose attestation has passed, the logs that were appraised, and the release that they show. */
-    record Party(Machine machine, RunId run, QuoteInfo quote, Map<LogName, AppraisedLog> logs, Optional<ListedRelease> release) {
+    record Party(
+            Machine machine,
+            RunId run,
+            QuoteInfo quote,
+            Map<LogName, AppraisedLog> logs,
+            Optional<ListedRelease> release) {
         boolean isSameRunAs(Party other) {
             return machine.key().equals(other.machine.key())
                     && run.equals(other.run)

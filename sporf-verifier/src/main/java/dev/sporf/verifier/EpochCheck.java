@@ -1,6 +1,5 @@
 package dev.sporf.verifier;
 
-import dev.sporf.verifier.internal.appraisal.ReleaseMatch;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.proof.Epoch;
@@ -13,6 +12,7 @@ import dev.sporf.verifier.internal.appraisal.Appraisal;
 import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.appraisal.LogCheck;
+import dev.sporf.verifier.internal.appraisal.ReleaseMatch;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import java.util.EnumMap;
@@ -116,7 +116,8 @@ record EpochCheck(Policy policy, ReleaseDemand demand) {
                     .orElse("which is no part of the nearest,");
             return new RejectedException(
                     Reason.MEASUREMENT_NOT_ALLOWED,
-                    on(foreign.machine(), LogName.APPLICATION) + "has " + Text.printable(foreign.name()) + " of release "
+                    on(foreign.machine(), LogName.APPLICATION) + "has " + Text.printable(foreign.name())
+                            + " of release "
                             + Text.printable(foreign.release()) + ", " + beside + " release "
                             + Text.printable(foreign.nearest()) + ". Deploy one release, whole");
         } else if (finding instanceof Finding.Incomplete lack) {

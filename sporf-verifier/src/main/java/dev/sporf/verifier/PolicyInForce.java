@@ -18,7 +18,7 @@ record PolicyInForce(PolicySource source) {
             Reason.MEASUREMENT_NOT_ALLOWED,
             Reason.MEASUREMENT_MISSING,
             Reason.WRONG_ORIGIN,
-Reason.WRONG_RELEASE,
+            Reason.WRONG_RELEASE,
             Reason.SCHEME_NOT_ALLOWED);
 
     interface Judgment<T> {

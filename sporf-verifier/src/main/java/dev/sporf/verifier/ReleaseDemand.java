@@ -10,7 +10,8 @@ record ReleaseDemand(Optional<String> exact, Optional<String> least) {
     static final ReleaseDemand NONE = new ReleaseDemand(Optional.empty(), Optional.empty());
 
     ReleaseDemand {
-        if (exact.filter(String::isBlank).isPresent() || least.filter(String::isBlank).isPresent()) {
+        if (exact.filter(String::isBlank).isPresent()
+                || least.filter(String::isBlank).isPresent()) {
             throw new IllegalArgumentException("expected the name of a release, such as 1.5");
         }
     }

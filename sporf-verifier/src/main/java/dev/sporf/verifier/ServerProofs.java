@@ -171,7 +171,8 @@ final class ServerProofs {
                 epochs.find(epoch).filter(kept -> kept.policy().isSameAs(policy));
         CheckedEpoch checked = known.isPresent()
                 ? known.get()
-                : new EpochCheck(policy, demand).check(epoch, wanted -> logs.replay(policy, wanted, resources, deadline));
+                : new EpochCheck(policy, demand)
+                        .check(epoch, wanted -> logs.replay(policy, wanted, resources, deadline));
         checked.requireNotAheadOf(arrival);
         epochs.put(epoch, checked);
         return checked;

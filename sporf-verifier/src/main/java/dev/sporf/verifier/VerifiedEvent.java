@@ -1,7 +1,7 @@
 package dev.sporf.verifier;
 
-import java.util.Optional;
 import dev.sporf.verifier.internal.message.EventReader;
+import java.util.Optional;
 
 /** A server-sent event that has passed verification, in its place in its stream. Immutable. */
 public final class VerifiedEvent {

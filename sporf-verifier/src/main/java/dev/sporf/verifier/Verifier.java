@@ -1,6 +1,5 @@
 package dev.sporf.verifier;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.protocol.http.Protocol;
@@ -22,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -91,8 +91,8 @@ public final class Verifier {
      * chosen its time.
      */
     public VerifiedResponse verify(Receipt receipt, State until) throws VerificationException {
-        VerifiedResponse response =
-                attempt(() -> new ReceiptCheck(receipt, ReceiptPolicy.of(receipt, policies.source()), demand, clock).verify());
+        VerifiedResponse response = attempt(
+                () -> new ReceiptCheck(receipt, ReceiptPolicy.of(receipt, policies.source()), demand, clock).verify());
         return requireNonNull(until) == State.SEALED ? response.awaitSeal() : response;
     }
 

@@ -2,18 +2,34 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.protocol.envelope.P256PrivateKey;
+import dev.sporf.internal.protocol.envelope.P256PublicKey;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.MeasurementList;
 import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.proof.StaticProof;
 import dev.sporf.internal.protocol.quote.AttestationKey;
 import dev.sporf.internal.protocol.quote.Quote;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.Issuer;
+import dev.sporf.verifier.internal.policy.ListedRelease;
+import dev.sporf.verifier.internal.policy.LogBaseline;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
+import dev.sporf.verifier.internal.policy.PolicyWriter;
+import dev.sporf.verifier.internal.policy.Revocation;
+import dev.sporf.verifier.internal.policy.RootKind;
+import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -63,7 +79,31 @@ final class FuzzSeeds {
     }
 
     static List<byte[]> policies() {
-        return bytes(Stream.of(POLICY, Vectors.text("static/policy.json"), Vectors.text("baselines/policy.json")));
+        return bytes(Stream.of(
+                POLICY, Vectors.text("static/policy.json"), Vectors.text("baselines/policy.json"), secondVersion()));
+    }
+
+    /** The same policy with the application as a release, beside another, and every other field of version 2. */
+    static String secondVersion() {
+        PolicyDocument policy = PolicyReader.read(POLICY);
+        Baseline shop = policy.baselines().get("shop");
+        ListedRelease running = ListedRelease.named("1.5")
+                .withSource(Optional.of("https://git.example/shop"), Optional.of("abc123"))
+                .with(
+                        LogName.APPLICATION,
+                        shop.log(LogName.APPLICATION).orElseThrow().digests());
+        Map<String, Set<String>> other = Map.of("old.jar", Set.of("sha256:" + Hash.ZERO));
+        ListedRelease old =
+                ListedRelease.named("1.4").with(LogName.APPLICATION, other).with(LogName.IMA, other);
+        Baseline whole = shop.with(LogName.APPLICATION, LogBaseline.EMPTY.withGroups(Map.of("1.3", other)))
+                .withReleases(List.of(old, running));
+        P256PublicKey key = new P256PrivateKey(BigInteger.TWO).publicKey();
+        Issuer issuer = new Issuer(
+                "fleet", key, List.of("https://shop.example"), "shop", Optional.of("shop"), RootKind.TPM, 3600);
+        PolicyDocument second = policy.withBaseline("shop", whole)
+                .withIssuers(List.of(issuer))
+                .withRevoked(List.of(new Revocation(Hash.ZERO, Optional.of("web-3"))));
+        return new String(PolicyWriter.write(second), UTF_8);
     }
 
     static List<byte[]> fields() {

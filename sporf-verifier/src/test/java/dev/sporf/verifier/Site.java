@@ -30,6 +30,7 @@ final class Site {
     final Host web = new Host();
     final Host clock = new Host();
     volatile Instant time = NOW;
+    long policyVersion = 1;
     long maxAgeSeconds = 30;
     final List<String> schemes = new ArrayList<>(List.of(KeyLeaf.ECDSA_P256));
     final JsonObject webMachine = machine("web-1", "web", web, "shop");
@@ -65,7 +66,7 @@ final class Site {
     String policyJson() {
         JsonObject clockBaseline = new JsonObject().put("application", allowing("shop.jar"));
         return new JsonObject()
-                .put("version", 1)
+                .put("version", policyVersion)
                 .put("maxAgeSeconds", maxAgeSeconds)
                 .put("schemes", schemes)
                 .put("machines", machines)

@@ -183,7 +183,9 @@ class StreamVectorsTest {
         }
 
         private CheckedEpoch check(Epoch epoch, Instant now) throws RejectedException {
-            return new EpochCheck(policy, ReleaseDemand.NONE).check(epoch, receipt).requireFreshAt(now);
+            return new EpochCheck(policy, ReleaseDemand.NONE)
+                    .check(epoch, receipt)
+                    .requireFreshAt(now);
         }
     }
 }

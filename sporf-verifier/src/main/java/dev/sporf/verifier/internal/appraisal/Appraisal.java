@@ -78,8 +78,8 @@ public record Appraisal(List<Finding> findings, Optional<Quoted> quoted, List<Lo
         List<LogCheck> logs = new ArrayList<>();
         for (LogName name : LogName.values()) {
             baseline.log(name)
-                    .ifPresent(allowed ->
-                            logs.add(new LogCheck(machine, attestation.run(), attestation.log(name), allowed, baseline.releases())));
+                    .ifPresent(allowed -> logs.add(new LogCheck(
+                            machine, attestation.run(), attestation.log(name), allowed, baseline.releases())));
         }
         return new Appraisal(findings, Optional.of(new Quoted(machine, quote)), logs);
     }

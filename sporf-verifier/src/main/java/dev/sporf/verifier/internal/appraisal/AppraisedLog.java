@@ -1,13 +1,13 @@
 package dev.sporf.verifier.internal.appraisal;
 
-import dev.sporf.verifier.internal.appraisal.ReleaseTally.Sighting;
-import dev.sporf.verifier.internal.appraisal.ReleaseTally.Measurement;
-import java.util.LinkedHashMap;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogReplay;
+import dev.sporf.verifier.internal.appraisal.ReleaseTally.Measurement;
+import dev.sporf.verifier.internal.appraisal.ReleaseTally.Sighting;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -74,7 +74,9 @@ public final class AppraisedLog {
             return Stream.empty();
         }
         Stream<LogEntry> later = replay.entriesAfter(firstRefusal.count()).limit(limit - firstRefusal.count());
-        return Stream.concat(Stream.of(firstRefusal.entry()), later.filter(entry -> !baseline.allows(entry) && !isListed(entry, releases)));
+        return Stream.concat(
+                Stream.of(firstRefusal.entry()),
+                later.filter(entry -> !baseline.allows(entry) && !isListed(entry, releases)));
     }
 
     /** The required names that none of the first {@code limit} entries has. */
@@ -85,7 +87,8 @@ public final class AppraisedLog {
     private void appraise(LogEntry entry, Set<String> required, ReleaseTally before, Map<Measurement, Sighting> news) {
         count++;
         // After a refusal nothing passes, so no more signatures are checked.
-        boolean isAllowedAlone = firstRefusal != null ? baseline.allows(entry.name(), entry.digest()) : baseline.allows(entry);
+        boolean isAllowedAlone =
+                firstRefusal != null ? baseline.allows(entry.name(), entry.digest()) : baseline.allows(entry);
         if (firstRefusal == null && !isAllowedAlone && !isListed(entry, before)) {
             firstRefusal = new Refusal(count, entry);
         }

@@ -1,13 +1,13 @@
 package dev.sporf.verifier.internal.appraisal;
 
-import dev.sporf.verifier.internal.policy.ListedRelease;
-import java.util.List;
 import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.wire.RunId;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 

@@ -1,14 +1,14 @@
 package dev.sporf.verifier.internal.appraisal;
 
-import java.util.HashMap;
-import java.util.Set;
-import java.util.Objects;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.verifier.internal.appraisal.ReleaseTally.Measurement;
 import dev.sporf.verifier.internal.policy.ListedRelease;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -43,7 +43,10 @@ public record ReleaseMatch(Optional<ListedRelease> release, List<Finding> findin
 
         /** The first entry that rules out the one release and is the other's. */
         Optional<String> rival(ListedRelease one, ListedRelease other) {
-            return foreign(one).filter(entry -> tally.lists(other, entry)).findFirst().map(Measurement::name);
+            return foreign(one)
+                    .filter(entry -> tally.lists(other, entry))
+                    .findFirst()
+                    .map(Measurement::name);
         }
 
         Finding incomplete(String name, ListedRelease release) {
@@ -51,7 +54,7 @@ public record ReleaseMatch(Optional<ListedRelease> release, List<Finding> findin
         }
     }
 
-    /** @param logs one for each of the appraisal's {@link Appraisal#logs}, as its quote vouches for it */
+    /** Takes each of the appraisal's {@link Appraisal#logs}, none of which may have been a mismatch. */
     public static ReleaseMatch of(Appraisal appraisal, Map<LogName, AppraisedLog> logs) {
         Optional<Evidence> kernel = evidence(appraisal, logs, LogName.IMA);
         Optional<Evidence> application = evidence(appraisal, logs, LogName.APPLICATION);
@@ -71,7 +74,10 @@ public record ReleaseMatch(Optional<ListedRelease> release, List<Finding> findin
         return confirmed.isEmpty()
                 ? new ReleaseMatch(
                         Optional.empty(),
-                        kernel.orElseThrow().unconfirmed(named(shown, LogName.APPLICATION).release().orElseThrow()))
+                        kernel.orElseThrow()
+                                .unconfirmed(named(shown, LogName.APPLICATION)
+                                        .release()
+                                        .orElseThrow()))
                 : named(confirmed, LogName.APPLICATION);
     }
 
@@ -80,7 +86,9 @@ public record ReleaseMatch(Optional<ListedRelease> release, List<Finding> findin
                 .filter(check -> check.claim().name() == name)
                 .findFirst()
                 .map(check -> new Evidence(
-                        check, Objects.requireNonNull(logs.get(name)).releases(), check.claim().count()));
+                        check,
+                        Objects.requireNonNull(logs.get(name)).releases(),
+                        check.claim().count()));
     }
 
     private static ReleaseMatch named(List<ListedRelease> shown, LogName log) {
@@ -93,7 +101,8 @@ public record ReleaseMatch(Optional<ListedRelease> release, List<Finding> findin
                 .toList();
         ListedRelease nearest = best(
                         releases,
-                        release -> -log.foreign(release).count() - log.lacking(release).count())
+                        release -> -log.foreign(release).count()
+                                - log.lacking(release).count())
                 .orElseThrow();
         Map<String, Optional<String>> rivals = new HashMap<>();
         Stream<Finding> foreign = log.foreign(nearest).map(entry -> {

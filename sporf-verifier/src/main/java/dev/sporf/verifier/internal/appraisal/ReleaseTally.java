@@ -1,7 +1,5 @@
 package dev.sporf.verifier.internal.appraisal;
 
-import java.util.stream.Collectors;
-import java.util.Set;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
@@ -10,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -49,12 +49,13 @@ final class ReleaseTally {
         this.log = log;
         this.baseline = baseline;
         this.releases = releases;
-        Set<String> series = releases.stream().map(release -> seriesOf(release.name())).collect(Collectors.toSet());
-        this.earlier = baseline.groups().keySet().stream().filter(group -> series.contains(seriesOf(group))).toList();
+        Set<String> series =
+                releases.stream().map(release -> seriesOf(release.name())).collect(Collectors.toSet());
+        this.earlier = baseline.groups().keySet().stream()
+                .filter(group -> series.contains(seriesOf(group)))
+                .toList();
         this.seen = Map.of();
-        this.lacking = releases.stream()
-                .mapToInt(release -> release.size(log))
-                .toArray();
+        this.lacking = releases.stream().mapToInt(release -> release.size(log)).toArray();
         this.wholeAt = new long[releases.size()];
         Arrays.fill(wholeAt, NEVER);
         this.ruledOutAt = wholeAt.clone();
@@ -90,7 +91,8 @@ final class ReleaseTally {
         if (log == LogName.APPLICATION) {
             return isListed(entry) ? Optional.of(new Sighting(count, !isAllowedAlone)) : Optional.empty();
         }
-        boolean isBinding = isListed(entry) || earlier.stream().anyMatch(group -> baseline.isInGroup(group, entry.name(), entry.digest()));
+        boolean isBinding = isListed(entry)
+                || earlier.stream().anyMatch(group -> baseline.isInGroup(group, entry.name(), entry.digest()));
         return isBinding || releases.stream().anyMatch(release -> release.ima().containsKey(entry.name()))
                 ? Optional.of(new Sighting(count, isBinding))
                 : Optional.empty();
@@ -116,7 +118,8 @@ final class ReleaseTally {
     /** The binding ones among the first {@code limit} entries, in their order. */
     Stream<Measurement> binding(long limit) {
         return seen.entrySet().stream()
-                .filter(entry -> entry.getValue().isBinding() && entry.getValue().count() <= limit)
+                .filter(entry ->
+                        entry.getValue().isBinding() && entry.getValue().count() <= limit)
                 .map(Map.Entry::getKey);
     }
 
@@ -143,7 +146,8 @@ final class ReleaseTally {
             ListedRelease release = releases.get(i);
             if (lists(release, entry)) {
                 wholeAt[i] = --lacking[i] == 0 ? sighting.count() : NEVER;
-            } else if (sighting.isBinding() || (log == LogName.IMA && release.ima().containsKey(entry.name()))) {
+            } else if (sighting.isBinding()
+                    || (log == LogName.IMA && release.ima().containsKey(entry.name()))) {
                 ruledOutAt[i] = Math.min(ruledOutAt[i], sighting.count());
             }
         }

@@ -1,12 +1,12 @@
 package dev.sporf.verifier.internal.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.PolicySource;
 import dev.sporf.verifier.SporfClient;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Whom a response must be for, which release it must be from, and which of its request's fields may change on the way. */
@@ -32,7 +32,9 @@ final class BindingOptions {
             throw Failure.usage("give --subject or --any-subject, not both");
         }
         try {
-            return demand.applyTo(SporfClient.builder(policy)).anySubject(anySubject).exemptFields(exempt.toArray(String[]::new));
+            return demand.applyTo(SporfClient.builder(policy))
+                    .anySubject(anySubject)
+                    .exemptFields(exempt.toArray(String[]::new));
         } catch (IllegalArgumentException e) {
             throw new Failure(Exit.USAGE, "--exempt: " + Text.printable(String.valueOf(e.getMessage())), e);
         }

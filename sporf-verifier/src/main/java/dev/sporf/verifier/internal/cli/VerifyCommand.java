@@ -61,7 +61,8 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Verifier verifier = demand.applyTo(Verifier.builder(judging.policy.openForReceipts(console))).build();
+        Verifier verifier = demand.applyTo(Verifier.builder(judging.policy.openForReceipts(console)))
+                .build();
         Set<Integer> exitCodes = new HashSet<>();
         for (Path receipt : receipts) {
             exitCodes.add(report(verifier, receipt));

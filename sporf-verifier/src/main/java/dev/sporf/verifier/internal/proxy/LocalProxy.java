@@ -1,12 +1,12 @@
 package dev.sporf.verifier.internal.proxy;
 
-import dev.sporf.verifier.Release;
-import dev.sporf.verifier.Verdict;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.verifier.Release;
+import dev.sporf.verifier.Verdict;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
@@ -198,10 +198,15 @@ public final class LocalProxy implements AutoCloseable {
 
     private static String describe(Verdict verdict) {
         String software = verdict.release()
-                .map(release -> "release " + release + release.sourceUrl().map(url -> " (" + url + ")").orElse(""))
+                .map(release -> "release " + release
+                        + release.sourceUrl().map(url -> " (" + url + ")").orElse(""))
                 .orElse("no release that the policy lists");
         return "The last response came from " + software
-                + verdict.issuer().map(issuer -> ", on a machine that " + issuer + " certified").orElse("")
-                + verdict.policySequence().map(sequence -> ", under policy " + sequence).orElse("") + ".";
+                + verdict.issuer()
+                        .map(issuer -> ", on a machine that " + issuer + " certified")
+                        .orElse("")
+                + verdict.policySequence()
+                        .map(sequence -> ", under policy " + sequence)
+                        .orElse("") + ".";
     }
 }

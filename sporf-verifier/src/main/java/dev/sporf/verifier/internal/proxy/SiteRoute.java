@@ -1,8 +1,5 @@
 package dev.sporf.verifier.internal.proxy;
 
-import dev.sporf.verifier.Verdict;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import dev.sporf.internal.protocol.http.SignedFields;
@@ -12,6 +9,7 @@ import dev.sporf.verifier.RelayedResponse;
 import dev.sporf.verifier.RelayedStream;
 import dev.sporf.verifier.SealClaim;
 import dev.sporf.verifier.State;
+import dev.sporf.verifier.Verdict;
 import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.internal.message.Target;
 import java.io.IOException;
@@ -19,6 +17,8 @@ import java.io.OutputStream;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a request to the upstream, and passes its response on once that has verified. */
 final class SiteRoute {
