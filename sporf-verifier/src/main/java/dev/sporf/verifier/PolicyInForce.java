@@ -31,13 +31,16 @@ record PolicyInForce(PolicySource source) {
                 : (Policy) source;
     }
 
-    /** For how long to wait, where nothing is judged. It never fetches. */
+    /** The last one known, which may have expired. It never waits, and is for what gives no verdict. */
+    Optional<Policy> held() {
+        return source instanceof PublishedPolicy published
+                ? published.follower().held().map(Policy::new)
+                : Optional.of((Policy) source);
+    }
+
+    /** For how long to wait. */
     Duration maxAge() {
-        if (source instanceof PublishedPolicy published) {
-            Optional<PolicyDocument> held = published.follower().held().map(SignedPolicy::policy);
-            return Duration.ofSeconds(held.orElse(PolicyDocument.EMPTY).maxAgeSeconds());
-        }
-        return ((Policy) source).maxAge();
+        return held().map(Policy::maxAge).orElse(Duration.ofSeconds(PolicyDocument.EMPTY.maxAgeSeconds()));
     }
 
     <T> T judge(Judgment<T> judgment) throws RejectedException, FetchException {

@@ -149,7 +149,8 @@ final class ServerProofs {
         try {
             Arrived<Lease> arrived = resources.lease(count, deadline);
             KeyProof proof = arrived.proof().proof();
-            CheckedEpoch epoch = check(policies.get(), proof.epoch(), arrived.arrival(), resources, deadline);
+            Policy policy = policies.held().orElseThrow(() -> new FetchException("there is no policy"));
+            CheckedEpoch epoch = check(policy, proof.epoch(), arrived.arrival(), resources, deadline);
             epoch.requireSpeaksFor(base);
             remember(base, proof, epoch, count);
             return Optional.of(arrived.proof());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sporf.SporfTopic;
 import dev.sporf.internal.AtomicFile;
 import dev.sporf.testing.TestServer;
+import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.Publishing;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.SealClaim;
@@ -77,9 +78,10 @@ class FollowingTest {
 
     @Test
     void aStaticFileIsCuredByANewPolicy() throws Exception {
-        publish(Envelopes.POLICY, 1);
+        String origin = site.server.url("").getAuthority();
+        publish(Policy.trustOnFirstUse(site.server.url("")).toJson().replace(origin, "other.example"), 1);
         assertThatThrownBy(() -> client.send(request("/app.js")))
-                .hasFieldOrPropertyWithValue("reason", Reason.UNKNOWN_MACHINE);
+                .hasFieldOrPropertyWithValue("reason", Reason.WRONG_ORIGIN);
 
         publish(site.policy.toJson(), 2);
 
