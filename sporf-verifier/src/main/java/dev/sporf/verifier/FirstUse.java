@@ -17,10 +17,12 @@ import java.net.URI;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Enrols a server into an empty policy, on trust. */
 final class FirstUse {
-    private static final Terms WHATEVER_RUNS = new Terms(List.of(), false, false, true, Terms.OtherKey.REFUSE);
+    private static final Terms WHATEVER_RUNS =
+            new Terms(List.of(), false, false, true, Terms.OtherKey.REFUSE, Optional.empty());
 
     private FirstUse() {}
 

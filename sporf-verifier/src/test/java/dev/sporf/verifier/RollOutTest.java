@@ -49,7 +49,7 @@ class RollOutTest {
         assertSealed();
 
         deploy(one);
-        assertRejected("the application log has BOOT-INF/lib/own-1.jar");
+        assertRejected("BOOT-INF/lib/own-1.jar");
         add(one, "1");
         assertSealed();
     }

@@ -8,6 +8,7 @@ import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import dev.sporf.testing.Swtpm;
+import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -61,8 +62,13 @@ class DemoIT {
     }
 
     private void assertSealed(String url, String flag, String root) throws Exception {
-        Programs.Result enrolled = verifier("enroll", url, "--policy", "policy.json", flag);
+        Programs.Result enrolled = verifier("enroll", url, "--policy", "policy.json", flag, "--release", "1.0");
         assertThat(enrolled.exit()).as(enrolled.err()).isZero();
+        String jar = TestData.root().resolve(SAMPLE).toAbsolutePath().toString();
+        Programs.Result added = verifier("policy", "add", jar, "--policy", "policy.json", "--release", "1.0");
+        assertThat(added.exit())
+                .as("the jar is the build that runs: %s", added.err())
+                .isZero();
 
         Programs.Result fetched =
                 verifier("fetch", url + "/api/status", "--policy", "policy.json", "--receipt", "receipt.json");

@@ -26,9 +26,21 @@ final class AdditionOptions {
     @Option(names = "--create", description = "Make the baseline if the policy does not have it.")
     boolean create;
 
-    @Option(names = "--release", paramLabel = "NAME", description = "List the digests as a release, to drop as one.")
+    @Option(
+            names = "--release",
+            paramLabel = "NAME",
+            converter = ReleaseName.class,
+            description = "List an application as one whole release. Anything else becomes a group of this name.")
     @Nullable
     String release;
+
+    @Option(
+            names = "--group",
+            paramLabel = "NAME",
+            converter = ReleaseName.class,
+            description = "List the digests as a group: allowed beside any release, and dropped as one.")
+    @Nullable
+    String group;
 
     @Option(
             names = "--log",
@@ -37,11 +49,11 @@ final class AdditionOptions {
     Set<LogName> logs = new LinkedHashSet<>();
 
     LogDraft draft(Listing listing) {
-        if (release != null && release.isBlank()) {
-            throw Failure.usage("--release needs a name");
+        if (release != null && group != null) {
+            throw Failure.usage("--release and --group exclude each other");
         }
         return new LogDraft()
-                .allow(listing.digests(), Optional.ofNullable(release))
+                .allow(listing.digests(), Optional.ofNullable(release == null ? group : release))
                 .exclude(listing.excludes());
     }
 

@@ -36,6 +36,7 @@ final class BaselineOptions {
                 .filter(machine -> machine.role() == Role.WEB)
                 .map(Machine::baseline)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+        policy.issuers().forEach(issuer -> web.add(issuer.baseline()));
         Set<String> selected = new LinkedHashSet<>(names);
         if (allWeb || (names.isEmpty() && web.size() == 1)) {
             selected.addAll(web);

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,14 @@ final class EnrollCommand implements Callable<Integer> {
 
     @Option(names = "--policy", required = true, paramLabel = "FILE", description = "The policy to make or add to.")
     Path policy = Path.of("");
+
+    @Option(
+            names = "--release",
+            paramLabel = "NAME",
+            converter = ReleaseName.class,
+            description = "A name for the release that the server runs. By default, one is made from its digests.")
+    @Nullable
+    String release;
 
     @Mixin
     CertifyOptions certifyOptions = new CertifyOptions();
@@ -130,12 +139,15 @@ final class EnrollCommand implements Callable<Integer> {
         if (anyOrigin && !origins.isEmpty()) {
             throw Failure.usage("--origin and --any-origin exclude each other");
         }
+        if (identityOnly && release != null) {
+            throw Failure.usage("--identity-only records no release, and so takes no --release");
+        }
         if (replace && join) {
             throw Failure.usage("--replace and --join exclude each other");
         }
         OtherKey otherKey = replace ? OtherKey.REPLACE : join ? OtherKey.JOIN : OtherKey.REFUSE;
         List<String> normalised = origins.stream().map(EnrollCommand::origin).toList();
-        return new Terms(normalised, anyOrigin, identityOnly, allowUnmeasured, otherKey);
+        return new Terms(normalised, anyOrigin, identityOnly, allowUnmeasured, otherKey, Optional.ofNullable(release));
     }
 
     private static String origin(String text) {

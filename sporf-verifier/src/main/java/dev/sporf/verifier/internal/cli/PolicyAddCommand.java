@@ -13,48 +13,34 @@ import dev.sporf.verifier.internal.policy.Exclude;
 import dev.sporf.verifier.internal.policy.FileSigner;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
-import dev.sporf.verifier.internal.upkeep.EditException;
+import dev.sporf.verifier.internal.upkeep.Edits;
 import dev.sporf.verifier.internal.upkeep.LogDraft;
-import dev.sporf.verifier.internal.upkeep.Words;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "add",
         description = {
-            "Allow a built jar, a directory tree, one entry, a PCR's value or a vendor's key.",
+            "Allow a release, a directory tree, one entry, a PCR's value or a vendor's key.",
             "Nothing is run, and what was allowed before stays allowed."
         })
 final class PolicyAddCommand implements Callable<Integer> {
     private static final int MAX_KEY_BYTES = 1 << 20;
 
-    @Parameters(paramLabel = "JAR|DIRECTORY", description = "What a build made.")
-    List<Path> code = new ArrayList<>();
+    @Mixin
+    BuildOptions build = new BuildOptions();
 
     @Mixin
     AdditionOptions target = new AdditionOptions();
-
-    @Option(
-            names = "--path",
-            paramLabel = "PATH",
-            description = "Its real path on the host, for the ima log. End it in / to keep a jar's own file name.")
-    @Nullable
-    String path;
 
     @Option(names = "--name", paramLabel = "NAME", description = "One entry's name, exactly as the log has it.")
     @Nullable
@@ -67,6 +53,12 @@ final class PolicyAddCommand implements Callable<Integer> {
     @Option(names = "--digest", paramLabel = "DIGEST", description = "That entry's digest, such as sha256:<hex>.")
     @Nullable
     String digest;
+
+    @Option(
+            names = "--entry",
+            paramLabel = "NAME=DIGEST",
+            description = "In place of files, a release's application entry, as diff prints it. Repeatable.")
+    List<String> entries = new ArrayList<>();
 
     @Option(names = "--pcr", paramLabel = "INDEX=HEX", description = "A value to allow for a PCR. Repeatable.")
     List<String> pcrs = new ArrayList<>();
@@ -100,20 +92,19 @@ final class PolicyAddCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Build build = new Build();
-        code.forEach(item -> measure(item, build));
-        Baseline more = collect(build);
+        Baseline more = Edits.union(code(), settings());
         if (more.equals(Baseline.EMPTY) && schemes.isEmpty()) {
-            build.ima().warnings().forEach(console::warn);
+            build.warn(console::warn);
             throw Failure.usage(
                     "there is nothing to add; give a jar, a directory with files, --name, --pcr or --signer");
         }
         return target.policy.update(console, (before, warnings) -> {
-            build.application().warnings().forEach(warnings);
-            build.ima().warnings().forEach(warnings);
+            build.warn(warnings);
             PolicyDocument after = before;
             if (!more.equals(Baseline.EMPTY)) {
-                target.select(before).forEach(baseline -> checkComplete(before, baseline, build, warnings));
+                for (String baseline : target.logs.isEmpty() ? target.select(before) : Set.<String>of()) {
+                    build.checkComplete(baseline, before.baselines().getOrDefault(baseline, Baseline.EMPTY), warnings);
+                }
                 after = target.add(before, more, warnings);
             }
             for (String scheme : schemes) {
@@ -123,44 +114,47 @@ final class PolicyAddCommand implements Callable<Integer> {
         });
     }
 
-    private void measure(Path item, Build build) {
+    /** The files, as a whole release if they are an application and it has a name. */
+    private Baseline code() {
+        String release = target.release;
+        boolean onClassPath = target.logs.contains(LogName.APPLICATION) || (release != null && build.isApplication());
+        if (!entries.isEmpty() && (release == null || !build.code.isEmpty())) {
+            throw Failure.usage("--entry needs --release, and stands in place of jars and directories");
+        }
+        Build measured = build.measure(onClassPath);
+        entries.forEach(entry -> addEntry(entry, measured.application()));
+        if (release != null && !measured.application().digests().isEmpty()) {
+            return build.release(release);
+        }
+        if (build.sourceUrl != null || build.commit != null) {
+            throw Failure.usage("--source-url and --commit are a release's; give its jar and --release");
+        }
+        Baseline more = with(Baseline.EMPTY, LogName.IMA, target.draft(measured.ima()));
+        return with(more, LogName.APPLICATION, target.draft(measured.application()));
+    }
+
+    private static void addEntry(String entry, Listing into) {
+        int split = entry.lastIndexOf('=');
+        if (split < 1) {
+            throw Failure.usage("--entry takes NAME=DIGEST, with the name percent-encoded");
+        }
         try {
-            if (!Files.isDirectory(item)) {
-                build.addJar(item, Optional.ofNullable(path).map(given -> installedJar(given, item)));
-                return;
-            }
-            if (target.logs.contains(LogName.APPLICATION)) {
-                build.addClasses(item);
-            } else if (path == null) {
-                throw Failure.usage("give --path, the directory on the host where this tree will be installed");
-            }
-            if (path != null) {
-                build.addTree(item, path);
-            }
-        } catch (IOException | MalformedException e) {
-            throw Failure.cannot("add", item, e);
+            into.add(NameEncoding.decode(entry.substring(0, split)), Digests.parse(entry.substring(split + 1)));
+        } catch (MalformedException e) {
+            throw new Failure(Exit.USAGE, "cannot add the entry: " + e.getMessage(), e);
         }
     }
 
-    private String installedJar(String given, Path jar) {
-        if (given.endsWith("/")) {
-            return given + jar.getFileName();
-        }
-        if (code.size() > 1) {
-            throw Failure.usage("with several jars, --path is their directory; end it in /");
-        }
-        return given;
+    private static Baseline with(Baseline baseline, LogName log, LogDraft draft) {
+        LogBaseline built = draft.build();
+        return built.equals(LogBaseline.EMPTY) ? baseline : baseline.with(log, built);
     }
 
-    private Baseline collect(Build build) {
+    private Baseline settings() {
         LogName chosen = target.logs.equals(Set.of(LogName.APPLICATION)) ? LogName.APPLICATION : LogName.IMA;
         Baseline more = Baseline.EMPTY.plus(PcrValues.parse(pcrs));
         for (LogName log : LogName.values()) {
-            LogDraft draft = target.draft(
-                    switch (log) {
-                        case IMA -> build.ima();
-                        case APPLICATION -> build.application();
-                    });
+            LogDraft draft = new LogDraft();
             if (log == chosen) {
                 draft.add(target.draft(entry()).build())
                         .require(required)
@@ -170,8 +164,7 @@ final class PolicyAddCommand implements Callable<Integer> {
             if (log == LogName.IMA) {
                 draft.trust(readSigners());
             }
-            LogBaseline built = draft.build();
-            more = built.equals(LogBaseline.EMPTY) ? more : more.with(log, built);
+            more = with(more, log, draft);
         }
         return more;
     }
@@ -203,37 +196,5 @@ final class PolicyAddCommand implements Callable<Integer> {
             }
         });
         return read;
-    }
-
-    /** A release that one log allows and the other does not is rejected as soon as it is deployed. */
-    private void checkComplete(PolicyDocument policy, String baselineName, Build build, Consumer<String> warnings) {
-        if (code.isEmpty() || !target.logs.isEmpty()) {
-            return;
-        }
-        Baseline baseline = policy.baselines().getOrDefault(baselineName, Baseline.EMPTY);
-        String subject = "the baseline " + Words.quoted(baselineName);
-        if (path == null && baseline.log(LogName.IMA).isPresent()) {
-            throw new EditException(subject + " appraises the ima log, which will name the jar by its path on the host."
-                    + " Give that with --path, or leave ima alone with --log application");
-        }
-        Set<String> files = build.ima().digests().keySet();
-        if (files.stream().noneMatch(PolicyAddCommand::isJar)) {
-            return;
-        }
-        if (baseline.log(LogName.APPLICATION).isPresent()
-                && build.application().digests().isEmpty()) {
-            warnings.accept("A tree is added to the ima log only. Add the jars on its class path too, as jars.");
-        }
-        List<String> requiredJars = baseline.log(LogName.IMA).map(LogBaseline::required).orElse(List.of()).stream()
-                .filter(PolicyAddCommand::isJar)
-                .toList();
-        if (!requiredJars.isEmpty() && Collections.disjoint(requiredJars, files)) {
-            warnings.accept(subject + " requires " + Words.names(requiredJars) + ". If this jar replaces it under"
-                    + " another path, a host will be rejected after its next reboot; see drop --required.");
-        }
-    }
-
-    private static boolean isJar(String file) {
-        return file.endsWith(".jar") || file.endsWith(".war");
     }
 }

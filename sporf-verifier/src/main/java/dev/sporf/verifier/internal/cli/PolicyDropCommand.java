@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "A release keeps its ima digests until --rebooted, since the kernel lists every jar read since boot."
         })
 final class PolicyDropCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "JAR", description = "A release that has no name, such as one that enroll recorded.")
+    @Parameters(paramLabel = "JAR", description = "A build, to drop with every release that has it.")
     List<Path> jars = new ArrayList<>();
 
     @Mixin
@@ -37,7 +37,10 @@ final class PolicyDropCommand implements Callable<Integer> {
     @Mixin
     BaselineOptions baselines = new BaselineOptions();
 
-    @Option(names = "--release", paramLabel = "NAME", description = "A release. Repeatable.")
+    @Option(
+            names = {"--release", "--group"},
+            paramLabel = "NAME",
+            description = "A release or a group. Repeatable.")
     List<String> releases = new ArrayList<>();
 
     @Option(names = "--rebooted", description = "Remove its ima digests too: every host has rebooted since it ran.")
@@ -94,7 +97,7 @@ final class PolicyDropCommand implements Callable<Integer> {
         for (Map.Entry<String, Baseline> baseline : selected.entrySet()) {
             String where = Words.quoted(baseline.getKey()) + ": ";
             Baseline smaller = removal.applyTo(baseline.getValue(), warning -> warnings.accept(where + warning));
-            after = Edits.withBaseline(after, baseline.getKey(), smaller);
+            after = after.withBaseline(baseline.getKey(), smaller);
         }
         return after;
     }

@@ -33,25 +33,32 @@ final class PolicyOption {
 
     /** Makes a change, which is given the policy and a place for its warnings, and prints what it did. */
     int update(Console console, BiFunction<PolicyDocument, Consumer<String>, PolicyDocument> change) {
+        return update(console, change, () -> {});
+    }
+
+    /** The same, with a last step whose failure undoes the change. */
+    int update(Console console, BiFunction<PolicyDocument, Consumer<String>, PolicyDocument> change, Runnable then) {
         List<String> lines = new ArrayList<>();
         Set<String> warnings = new LinkedHashSet<>();
-        boolean changed = update(before -> {
-            PolicyDocument after = change.apply(before, warnings::add);
-            Changes changes = new Changes(before, after);
-            lines.addAll(changes.lines());
-            warnings.addAll(changes.warnings());
-            return after;
-        });
+        boolean changed = update(
+                before -> {
+                    PolicyDocument after = change.apply(before, warnings::add);
+                    Changes changes = new Changes(before, after);
+                    lines.addAll(changes.lines());
+                    warnings.addAll(changes.warnings());
+                    return after;
+                },
+                then);
         lines.forEach(console.out()::println);
         console.out().println(changed ? "wrote " + path : "nothing changed in " + path);
         warnings.forEach(console::warn);
         return Exit.VERIFIED;
     }
 
-    private boolean update(UnaryOperator<PolicyDocument> change) {
+    private boolean update(UnaryOperator<PolicyDocument> change, Runnable then) {
         try {
             AtomicFile.checkWritable(path);
-            return new PolicyFile(path).update(change);
+            return new PolicyFile(path).update(change, then);
         } catch (IOException | MalformedException | EditException e) {
             throw Failure.cannot("update the policy", path, e);
         }

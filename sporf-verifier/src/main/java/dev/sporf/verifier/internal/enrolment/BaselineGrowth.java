@@ -3,10 +3,12 @@ package dev.sporf.verifier.internal.enrolment;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -28,18 +30,27 @@ final class BaselineGrowth {
     /** Whether a machine passes under this baseline as it is. */
     static boolean isNeedless(Baseline baseline, Observation observed) {
         BaselineGrowth trial = new BaselineGrowth("", observed, true, new Report());
-        return trial.grow(baseline).equals(baseline) && !trial.rejected;
+        return trial.grow(baseline, Optional.empty()).equals(baseline) && !trial.rejected;
     }
 
-    Baseline grow(Baseline before) {
+    Baseline grow(Baseline before, Optional<String> releaseName) {
         Baseline after = withPcrs(before);
+        if (observed.logs().containsKey(LogName.IMA)) {
+            after = after.with(LogName.IMA, withWitnesses(before));
+        }
+        ReleaseRecord record = new ReleaseRecord(machine, observed, releaseName, report);
+        Optional<ListedRelease> running = record.find(
+                before, after.log(LogName.IMA).orElse(LogBaseline.EMPTY).required());
+        if (running.isPresent()) {
+            after = record.addTo(after, running.get());
+        }
         for (LogName name : LogName.values()) {
             Observation.Log log = observed.logs().get(name);
             if (log != null) {
-                LogBaseline grown = withDigests(name, before.log(name).orElse(LogBaseline.EMPTY), log);
-                if (name == LogName.IMA) {
-                    grown = withWitnesses(grown, before.log(LogName.APPLICATION).orElse(LogBaseline.EMPTY));
-                }
+                List<ListedRelease> releases = name == LogName.IMA
+                        ? after.releases()
+                        : running.stream().toList();
+                LogBaseline grown = withDigests(name, after.log(name).orElse(LogBaseline.EMPTY), releases, log);
                 reportWhatStaysRefused(name, grown, log);
                 after = after.with(name, grown);
             } else if (before.log(name).isPresent()) {
@@ -69,8 +80,10 @@ final class BaselineGrowth {
         return after;
     }
 
-    private LogBaseline withDigests(LogName name, LogBaseline before, Observation.Log log) {
-        Map<String, Set<String>> added = new TreeMap<>(log.digests(entry -> !before.allows(entry)));
+    private LogBaseline withDigests(
+            LogName name, LogBaseline before, List<ListedRelease> releases, Observation.Log log) {
+        Map<String, Set<String>> added = new TreeMap<>(log.digests(entry -> !before.allows(entry)
+                && releases.stream().noneMatch(release -> release.lists(name, entry.name(), entry.digest()))));
         List<String> unmeasured =
                 added.keySet().stream().filter(LogBaseline::isUnmeasured).toList();
         if (!unmeasured.isEmpty() && !allowUnmeasured) {
@@ -80,18 +93,20 @@ final class BaselineGrowth {
         }
         if (!added.isEmpty()) {
             long count = added.values().stream().mapToLong(Set::size).sum();
-            String which = before.digests().isEmpty() ? "" : ", for " + Words.names(added.keySet());
+            String which =
+                    name == LogName.IMA && before.digests().isEmpty() ? "" : ", for " + Words.names(added.keySet());
             report.changed(machine + ": allowed " + Words.count(count, "new " + name + " digest") + which);
         }
         return before.plus(added);
     }
 
-    private LogBaseline withWitnesses(LogBaseline ima, LogBaseline application) {
+    private LogBaseline withWitnesses(Baseline baseline) {
+        LogBaseline ima = baseline.log(LogName.IMA).orElse(LogBaseline.EMPTY);
         Witnesses witnesses = new Witnesses(observed.digests(LogName.IMA), observed.digests(LogName.APPLICATION));
         List<String> required = ima.required().isEmpty()
                 ? witnesses.lasting()
                 : witnesses.withApplication(ima.required().stream()
-                        .flatMap(name -> witnesses.successor(name, ima, application).stream())
+                        .flatMap(name -> witnesses.successor(name, baseline).stream())
                         .distinct()
                         .toList());
         if (!required.equals(ima.required())) {

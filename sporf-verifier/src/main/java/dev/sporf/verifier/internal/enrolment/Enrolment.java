@@ -184,7 +184,9 @@ public record Enrolment(Surveys fleet, Terms terms) {
     }
 
     private Baseline grow(Machine machine, Baseline before, Observation observed, Report report) {
-        Baseline after = new BaselineGrowth(machine.name(), observed, terms.allowUnmeasured(), report).grow(before);
+        Optional<String> release = terms.release().filter(name -> observed.role() == Role.WEB);
+        Baseline after =
+                new BaselineGrowth(machine.name(), observed, terms.allowUnmeasured(), report).grow(before, release);
         if (!after.equals(before)) {
             report.warn("A baseline taken from a live host is taken on trust: whatever runs there now is allowed."
                     + " Review it against your build.");
@@ -205,8 +207,10 @@ public record Enrolment(Surveys fleet, Terms terms) {
 
     private static boolean isShared(PolicyDocument policy, Machine machine, Peers owners) {
         return policy.machines().stream()
-                .filter(other -> !owners.include(other))
-                .anyMatch(other -> other.baseline().equals(machine.baseline()));
+                        .filter(other -> !owners.include(other))
+                        .anyMatch(other -> other.baseline().equals(machine.baseline()))
+                || policy.issuers().stream()
+                        .anyMatch(issuer -> issuer.baselines().contains(machine.baseline()));
     }
 
     private static String unusedName(PolicyDocument policy, String wanted) {

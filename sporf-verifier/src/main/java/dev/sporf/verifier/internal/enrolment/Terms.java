@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What the user has said about an enrolment.
@@ -9,9 +10,15 @@ import java.util.List;
  * @param anyOrigin whether they may speak for any
  * @param identityOnly whether to add the keys alone
  * @param allowUnmeasured whether to allow places from which any code may be loaded
+ * @param release the name for what the web servers run, if it is new
  */
 public record Terms(
-        List<String> origins, boolean anyOrigin, boolean identityOnly, boolean allowUnmeasured, OtherKey otherKey) {
+        List<String> origins,
+        boolean anyOrigin,
+        boolean identityOnly,
+        boolean allowUnmeasured,
+        OtherKey otherKey,
+        Optional<String> release) {
 
     /** What to do with a key that answers where the policy has another. */
     public enum OtherKey {

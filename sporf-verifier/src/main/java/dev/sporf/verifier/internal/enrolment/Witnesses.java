@@ -1,14 +1,18 @@
 package dev.sporf.verifier.internal.enrolment;
 
-import dev.sporf.verifier.internal.policy.LogBaseline;
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.upkeep.LogDraft;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -74,6 +78,19 @@ final class Witnesses {
                 .anyMatch(Witnesses::mayBeApplication);
     }
 
+    /** The jars that stand for the application where no log says which are its own: those required, or else all. */
+    static Set<String> applicationJars(Set<String> measured, List<String> required) {
+        Set<String> jars = measured.stream()
+                .filter(ARCHIVE.asMatchPredicate())
+                .filter(name ->
+                        mayBeApplication(name) && !TEMPORARY.matcher(name).lookingAt())
+                .collect(Collectors.toCollection(HashSet::new));
+        if (required.stream().anyMatch(jars::contains)) {
+            jars.retainAll(required);
+        }
+        return jars;
+    }
+
     private static boolean mayBeApplication(String name) {
         return !name.equals(BOOT_AGGREGATE)
                 && Stream.of(LAUNCHER, MODULE_IMAGE, DAEMON).noneMatch(name::endsWith);
@@ -91,7 +108,7 @@ final class Witnesses {
      * What to require in place of a name. That is the name itself, unless the JDK or the jar that it stood for is now
      * measured elsewhere.
      */
-    Optional<String> successor(String name, LogBaseline ima, LogBaseline application) {
+    Optional<String> successor(String name, Baseline baseline) {
         if (measured.containsKey(name)) {
             return Optional.of(name);
         }
@@ -100,11 +117,11 @@ final class Witnesses {
                 return Optional.of(sole(endingIn(part)).orElse(name));
             }
         }
-        List<String> digests = Stream.concat(Stream.of(ima.digests()), ima.groups().values().stream())
-                .flatMap(listed -> listed.getOrDefault(name, Set.of()).stream())
-                .toList();
+        Set<String> digests = LogDraft.listed(baseline, LogName.IMA).getOrDefault(name, Set.of());
+        Map<String, Set<String>> application = LogDraft.listed(baseline, LogName.APPLICATION);
         for (Map.Entry<String, List<String>> entry : files.entrySet()) {
-            boolean wasThisJar = digests.stream().anyMatch(digest -> application.allows(entry.getKey(), digest));
+            boolean wasThisJar =
+                    digests.stream().anyMatch(application.getOrDefault(entry.getKey(), Set.of())::contains);
             if (wasThisJar && !entry.getValue().isEmpty()) {
                 return lasting(entry.getValue());
             }

@@ -27,6 +27,7 @@ public final class Build {
     private final Listing application = new Listing();
     private final Listing ima = new Listing();
     private final Set<Path> visited = new HashSet<>();
+    private final Set<Hash> nested = new HashSet<>();
 
     public Listing application() {
         return application;
@@ -49,24 +50,34 @@ public final class Build {
     }
 
     /**
-     * Adds a jar, and the code that its manifest names.
+     * Adds a jar, and the code that its manifest or index names.
      *
      * @param installed its path on the host, without which it has no {@code ima} entry
      */
     public void addJar(Path jar, Optional<String> installed) throws IOException {
-        ClassPathElement element = measureJar(jar);
-        addEntries(element);
-        installed.ifPresent(path -> ima.add(KernelNames.of(path), "sha256:" + element.whole()));
-        if (visited.add(jar.toRealPath())) {
-            for (String reference : element.classPath()) {
-                follow(jar.toRealPath(), reference, installed);
-            }
-        }
+        addLibrary(jar.toRealPath(), installed);
     }
 
-    /** Adds a directory as a process that has it on its class path logs it. */
-    public void addClasses(Path directory) throws IOException {
-        addEntries(ClassPathElement.measure(directory));
+    /** Adds a directory as a process logs it: the jars of a library directory, or else one entry of the class path. */
+    public void addDirectory(Path directory, Optional<String> installed) throws IOException {
+        DirectoryKind kind = DirectoryKind.of(directory);
+        if (kind == DirectoryKind.LIBRARIES) {
+            for (Path jar : DirectoryKind.jarsIn(directory)) {
+                addJar(jar, installed.map(path -> path + "/" + jar.getFileName()));
+            }
+            return;
+        }
+        addClasses(directory, installed);
+        if (kind == DirectoryKind.UNPACKED) {
+            addClasses(directory.resolve("BOOT-INF/classes"), Optional.empty());
+            for (Path jar : DirectoryKind.jarsIn(directory.resolve("BOOT-INF/lib"))) {
+                addJar(jar, Optional.empty());
+            }
+        } else if (kind == DirectoryKind.OTHER) {
+            application.remark(
+                    "a directory with no classes and no jars of its own is taken to be on the class path",
+                    directory.toString());
+        }
     }
 
     /** Adds each file under a directory to {@code ima}. The kernel names a link's target, so links add nothing. */
@@ -80,6 +91,30 @@ public final class Build {
             } else if (!Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
                 ima.remark("left out links and special files; the kernel lists a link's target", relative);
             }
+        }
+    }
+
+    private void addLibrary(Path jar, Optional<String> installed) throws IOException {
+        ClassPathElement element = measureJar(jar);
+        // A process does not log a jar again that it has logged within another.
+        if (!nested.contains(element.whole())) {
+            addEntries(element);
+        }
+        nested.addAll(element.nested().values());
+        installed.ifPresent(path -> ima.add(KernelNames.of(path), "sha256:" + element.whole()));
+        if (visited.add(jar.toRealPath())) {
+            for (List<String> references : List.of(element.classPath(), element.indexed())) {
+                for (String reference : references) {
+                    follow(jar, reference, installed);
+                }
+            }
+        }
+    }
+
+    private void addClasses(Path directory, Optional<String> installed) throws IOException {
+        addEntries(ClassPathElement.measure(directory));
+        if (installed.isPresent()) {
+            addTree(directory, installed.get());
         }
     }
 
@@ -97,13 +132,10 @@ public final class Build {
         }
         Path code = jar.resolveSibling(relative);
         Optional<String> target = installed.map(path -> sibling(path, relative));
-        if (!Files.isDirectory(code)) {
-            addJar(code, target);
-            return;
-        }
-        addClasses(code);
-        if (target.isPresent()) {
-            addTree(code, target.get());
+        if (Files.isDirectory(code)) {
+            addClasses(code, target);
+        } else {
+            addLibrary(code, target);
         }
     }
 
@@ -113,7 +145,7 @@ public final class Build {
         return NameEncoding.decode(base.resolve(NameEncoding.encode(relative)).getRawPath());
     }
 
-    private static List<Path> walk(Path root) throws IOException {
+    static List<Path> walk(Path root) throws IOException {
         try (Stream<Path> paths = Files.walk(root)) {
             List<Path> files = paths.limit(MAX_FILES + 1).toList();
             if (files.size() > MAX_FILES) {

@@ -31,13 +31,26 @@ public record PolicyFile(Path path) {
      * @return whether it changed; if not, the file keeps its bytes
      */
     public boolean update(UnaryOperator<PolicyDocument> change) throws IOException {
+        return update(change, () -> {});
+    }
+
+    /** The same, with a step that reads the changed file. If that step fails, the file is put back as it was. */
+    public boolean update(UnaryOperator<PolicyDocument> change, Runnable then) throws IOException {
         try (EditLock lock = EditLock.acquire(path)) {
             PolicyDocument before = readOrEmpty();
             PolicyDocument after = change.apply(before);
             if (after.equals(before)) {
+                then.run();
                 return false;
             }
+            byte[] saved = Files.exists(path) ? Files.readAllBytes(path) : new byte[0];
             AtomicFile.write(path, readable(after));
+            try {
+                then.run();
+            } catch (RuntimeException e) {
+                AtomicFile.write(path, saved);
+                throw e;
+            }
             return true;
         }
     }

@@ -2,12 +2,16 @@ package dev.sporf.verifier.internal.upkeep;
 
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
 import dev.sporf.verifier.internal.policy.FileSigner;
+import dev.sporf.verifier.internal.policy.Issuer;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.Revocation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -30,6 +34,8 @@ public final class Changes {
         }
         compare("", before.schemes(), after.schemes(), scheme -> "the scheme " + Words.quoted(scheme));
         compare("", before.machines(), after.machines(), Changes::describe);
+        compare("", before.issuers(), after.issuers(), Changes::describe);
+        compare("", before.revoked(), after.revoked(), Changes::describe);
         compare(
                 "",
                 before.baselines().keySet(),
@@ -37,7 +43,7 @@ public final class Changes {
                 name -> "the baseline " + Words.quoted(name));
         after.baselines().forEach((name, baseline) -> {
             Baseline old = before.baselines().getOrDefault(name, Baseline.EMPTY);
-            compareBaseline(Words.quoted(name), old, baseline, Edits.isInUse(before, name));
+            compareBaseline(Words.quoted(name), old, baseline, before.uses(name));
         });
     }
 
@@ -55,6 +61,7 @@ public final class Changes {
             String pcr = before.pcrs().containsKey(index) ? "PCR " : "the newly pinned PCR ";
             compare(name + ": ", old, values, value -> "the value " + value + " of " + pcr + index);
         });
+        compareReleases(name + ": ", before, after);
         for (LogName log : LogName.values()) {
             Optional<LogBaseline> old = before.log(log);
             Optional<LogBaseline> now = after.log(log);
@@ -66,16 +73,27 @@ public final class Changes {
         }
     }
 
+    private void compareReleases(String where, Baseline before, Baseline after) {
+        for (ListedRelease release : before.releases()) {
+            if (after.release(release.name()).isEmpty()) {
+                lines.add(where + "removed the release " + Words.quoted(release.name()));
+            }
+        }
+        for (ListedRelease release : without(after.releases(), before.releases())) {
+            lines.add(where + (before.release(release.name()).isEmpty() ? "added " : "updated ") + describe(release));
+        }
+    }
+
     private void compareLog(String where, LogBaseline before, LogBaseline after) {
         compareDigests(where, "", before.digests(), after.digests());
-        Set<String> releases = new LinkedHashSet<>(before.groups().keySet());
-        releases.addAll(after.groups().keySet());
-        for (String release : releases) {
+        Set<String> groups = new LinkedHashSet<>(before.groups().keySet());
+        groups.addAll(after.groups().keySet());
+        for (String group : groups) {
             compareDigests(
                     where,
-                    " of the release " + Words.quoted(release),
-                    before.groups().getOrDefault(release, Map.of()),
-                    after.groups().getOrDefault(release, Map.of()));
+                    " of the group " + Words.quoted(group),
+                    before.groups().getOrDefault(group, Map.of()),
+                    after.groups().getOrDefault(group, Map.of()));
         }
         compare(where, before.required(), after.required(), name -> "the required name " + Words.quoted(name));
         compare(where, before.signers(), after.signers(), signer -> "the signer " + Words.quoted(signer.name()));
@@ -124,6 +142,26 @@ public final class Changes {
 
     private static <T> List<T> without(Collection<T> items, Collection<T> others) {
         return items.stream().filter(item -> !others.contains(item)).toList();
+    }
+
+    private static String describe(ListedRelease release) {
+        return "the release " + Words.quoted(release.name()) + " ("
+                + Words.count(Releases.size(release.application()), "application digest") + ", "
+                + Words.count(Releases.size(release.ima()), "ima digest")
+                + release.sourceUrl()
+                        .map(url -> ", source: " + Text.printable(url))
+                        .orElse("")
+                + release.commit().map(id -> ", commit: " + Text.printable(id)).orElse("") + ")";
+    }
+
+    private static String describe(Issuer issuer) {
+        return "the issuer " + Words.quoted(issuer.name()) + " (root: " + issuer.root() + ", baselines: "
+                + Words.names(issuer.baselines()) + ", origins: " + String.join(" ", issuer.origins()) + ")";
+    }
+
+    private static String describe(Revocation revocation) {
+        return "the revocation of "
+                + revocation.name().map(name -> Words.quoted(name) + ", ").orElse("") + "the key " + revocation.key();
     }
 
     private static String describe(Machine machine) {

@@ -14,12 +14,6 @@ import java.util.Map;
 public final class Edits {
     private Edits() {}
 
-    public static PolicyDocument withBaseline(PolicyDocument policy, String name, Baseline baseline) {
-        Map<String, Baseline> baselines = new LinkedHashMap<>(policy.baselines());
-        baselines.put(name, baseline);
-        return policy.withBaselines(baselines);
-    }
-
     /** Allows what either allows, and requires what either requires. */
     public static Baseline union(Baseline first, Baseline second) {
         Baseline union = first.plus(second.pcrs());
@@ -27,11 +21,7 @@ public final class Edits {
             LogDraft draft = new LogDraft().add(first.log(log.getKey()).orElse(LogBaseline.EMPTY));
             union = union.with(log.getKey(), draft.add(log.getValue()).build());
         }
-        return union;
-    }
-
-    public static boolean isInUse(PolicyDocument policy, String baseline) {
-        return policy.uses(baseline);
+        return union.withReleases(Releases.union(first.releases(), second.releases()));
     }
 
     /** Removes a machine, by its name or its key's hash, and its baseline if no other machine has that. */

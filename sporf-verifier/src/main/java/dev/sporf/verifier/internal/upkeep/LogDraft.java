@@ -1,5 +1,7 @@
 package dev.sporf.verifier.internal.upkeep;
 
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
 import dev.sporf.verifier.internal.policy.FileSigner;
 import dev.sporf.verifier.internal.policy.LogBaseline;
@@ -14,7 +16,7 @@ import java.util.TreeMap;
 /** A log's baseline while it is being changed. */
 public final class LogDraft {
     final Map<String, Set<String>> digests = new LinkedHashMap<>();
-    final Map<String, Map<String, Set<String>>> releases = new LinkedHashMap<>();
+    final Map<String, Map<String, Set<String>>> groups = new LinkedHashMap<>();
     final Set<String> required = new LinkedHashSet<>();
     final Set<Exclude> excludes = new LinkedHashSet<>();
     final Set<FileSigner> signers = new LinkedHashSet<>();
@@ -22,15 +24,15 @@ public final class LogDraft {
 
     public LogDraft add(LogBaseline log) {
         allow(log.digests(), Optional.empty());
-        log.groups().forEach((release, listed) -> addAll(release(release), listed));
+        log.groups().forEach((group, listed) -> addAll(group(group), listed));
         allowViolations |= log.allowViolations();
         return require(log.required()).exclude(log.excludes()).trust(log.signers());
     }
 
-    /** A release lists all of its digests, even those allowed already, so that it outlives any other. */
-    public LogDraft allow(Map<String, Set<String>> more, Optional<String> release) {
+    /** A group lists all of its digests, even those allowed already, so that it outlives any other. */
+    public LogDraft allow(Map<String, Set<String>> more, Optional<String> group) {
         if (!more.isEmpty()) {
-            addAll(release.map(this::release).orElse(digests), more);
+            addAll(group.map(this::group).orElse(digests), more);
         }
         return this;
     }
@@ -57,14 +59,22 @@ public final class LogDraft {
 
     public LogBaseline build() {
         return new LogBaseline(
-                digests, List.copyOf(required), List.copyOf(excludes), allowViolations, List.copyOf(signers), releases);
+                digests, List.copyOf(required), List.copyOf(excludes), allowViolations, List.copyOf(signers), groups);
     }
 
-    /** Every digest that is listed, in a release or not. */
+    /** Every digest that is listed, in a group or not. */
     Map<String, Set<String>> listed() {
         Map<String, Set<String>> all = new TreeMap<>();
         addAll(all, digests);
-        releases.values().forEach(release -> addAll(all, release));
+        groups.values().forEach(group -> addAll(all, group));
+        return all;
+    }
+
+    /** Every digest that a baseline lists for a log, its releases' too. */
+    public static Map<String, Set<String>> listed(Baseline baseline, LogName log) {
+        Map<String, Set<String>> all =
+                new LogDraft().add(baseline.log(log).orElse(LogBaseline.EMPTY)).listed();
+        baseline.releases().forEach(release -> addAll(all, release.digests(log)));
         return all;
     }
 
@@ -75,8 +85,8 @@ public final class LogDraft {
         }
     }
 
-    private Map<String, Set<String>> release(String name) {
-        return releases.computeIfAbsent(name, unused -> new LinkedHashMap<>());
+    private Map<String, Set<String>> group(String name) {
+        return groups.computeIfAbsent(name, unused -> new LinkedHashMap<>());
     }
 
     static <K, V> void addAll(Map<K, Set<V>> to, Map<K, Set<V>> more) {

@@ -6,6 +6,7 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
 import dev.sporf.verifier.internal.policy.FileSigner;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import java.util.Collection;
 import java.util.HashMap;
@@ -21,7 +22,8 @@ import java.util.function.Consumer;
  * What is to be taken out of a baseline. A process starts a new application log, but the kernel's list holds every jar
  * that was read since boot. So a release leaves {@code application} at once, and {@code ima} only after a reboot.
  *
- * @param jars releases that are listed under plain {@code digests}, as enrolment lists them
+ * @param releases the names of releases and groups
+ * @param jars builds, whether releases or plain {@code digests} list them
  * @param rebooted whether no host's list holds these releases any more
  */
 public record Removal(
@@ -33,15 +35,25 @@ public record Removal(
         List<String> excludes,
         Map<Integer, Set<Hash>> pcrs) {
 
+    public static Removal of(List<String> releases) {
+        return new Removal(releases, List.of(), false, List.of(), List.of(), List.of(), Map.of());
+    }
+
     /** Refuses what none of these baselines has, since a slip of the pen would leave it allowed. */
     public void checkAgainst(List<Baseline> baselines) {
         LogDraft all = new LogDraft();
+        Set<String> names = new LinkedHashSet<>();
         Map<Integer, Set<Hash>> pinned = new HashMap<>();
         for (Baseline baseline : baselines) {
             baseline.logs().values().forEach(all::add);
+            for (ListedRelease release : baseline.releases()) {
+                all.allow(release.application(), Optional.empty()).allow(release.ima(), Optional.empty());
+                names.add(release.name());
+            }
             LogDraft.addAll(pinned, baseline.pcrs());
         }
-        checkKnown("release", releases, all.releases.keySet());
+        names.addAll(all.groups.keySet());
+        checkKnown("release", releases, names);
         checkKnown("signer", signers, all.signers.stream().map(FileSigner::name).toList());
         checkKnown("required name", required, all.required);
         checkKnown(
@@ -57,77 +69,117 @@ public record Removal(
     }
 
     public Baseline applyTo(Baseline before, Consumer<String> warnings) {
-        Baseline after = before.withPcrs(remainingPcrs(before));
+        List<ListedRelease> dropped =
+                before.releases().stream().filter(this::drops).toList();
+        Baseline after = before.withPcrs(remainingPcrs(before))
+                .withReleases(before.releases().stream()
+                        .filter(release -> !drops(release))
+                        .toList());
         Optional<LogBaseline> application = before.log(LogName.APPLICATION);
         if (application.isPresent()) {
             after = after.with(LogName.APPLICATION, fromApplication(application.get(), warnings));
+            warnOfWhatRuns(before, after, dropped, warnings);
+            warnOfRequired(LogName.APPLICATION, before, after, warnings);
         }
         Optional<LogBaseline> ima = before.log(LogName.IMA);
         if (ima.isPresent()) {
-            after = after.with(LogName.IMA, fromIma(ima.get(), application.isPresent(), warnings));
+            LogBaseline pruned = prunedIma(ima.get(), dropped, application.orElse(LogBaseline.EMPTY));
+            warnOfRequired(LogName.IMA, before, after.with(LogName.IMA, pruned), warnings);
+            LogDraft kept = withoutNamed(ima.get());
+            dropped.forEach(release -> kept.allow(release.ima(), Optional.of(release.name())));
+            if (!rebooted && !pruned.equals(kept.build())) {
+                warnings.accept("kept the release's ima digests as a group, since the kernel's list holds every file"
+                        + " read since boot. Once all hosts have rebooted, run policy drop for it with --rebooted."
+                        + (application.isPresent()
+                                ? ""
+                                : " Until then it can still run: the application log is not appraised."));
+            }
+            after = after.with(LogName.IMA, rebooted ? pruned : kept.build());
         }
         return after;
+    }
+
+    private boolean drops(ListedRelease release) {
+        Map<String, Set<String>> entries = release.application().isEmpty() ? release.ima() : release.application();
+        return releases.contains(release.name()) || listsAJar(entries);
+    }
+
+    private boolean listsAJar(Map<String, Set<String>> entries) {
+        return jars.stream()
+                .anyMatch(jar -> entries.values().stream().anyMatch(listed -> listed.contains(digest(jar))));
     }
 
     private LogBaseline fromApplication(LogBaseline before, Consumer<String> warnings) {
         LogDraft log = withoutNamed(before);
-        log.releases.keySet().removeAll(releases);
+        log.groups.keySet().removeAll(releases);
         jars.forEach(jar -> log.removePlain(jar.name(), digest(jar)));
         settleLibraries(before, log, warnings);
-        LogBaseline after = log.build();
-        for (String release : releases) {
-            Map<String, Set<String>> dropped = before.groups().getOrDefault(release, Map.of());
-            if (!dropped.isEmpty() && allowsAll(after, dropped)) {
-                warnings.accept("the release " + Words.quoted(release) + " can still run, since other releases, plain"
-                        + " digests or excludes allow all of it. If it was enrolled, drop it by its jar too.");
-            }
-        }
-        for (ClassPathElement jar : jars) {
-            if (after.allows(jar.name(), digest(jar))) {
-                warnings.accept("this build of " + Words.quoted(jar.name()) + " can still run, since a named release or"
-                        + " an exclude allows it. Drop it with --release too.");
-            }
-        }
-        if (listsAJar(new LogDraft().add(before)) && !listsAJar(log)) {
-            warnings.accept("no release is left in the application log, so hosts are rejected until one is added.");
-        }
-        warnOfRequired(before, log, warnings);
-        return after;
+        return log.build();
     }
 
-    // Plain digests do not say which libraries a jar has, and enrolment leaves out those that a release allows.
+    private void warnOfWhatRuns(
+            Baseline before, Baseline after, List<ListedRelease> dropped, Consumer<String> warnings) {
+        LogBaseline apart = after.log(LogName.APPLICATION).orElseThrow();
+        Map<String, Map<String, Set<String>>> builds = new LinkedHashMap<>(
+                before.log(LogName.APPLICATION).orElseThrow().groups());
+        builds.keySet().retainAll(releases);
+        dropped.forEach(release -> builds.put(release.name(), release.application()));
+        builds.values().removeIf(Map::isEmpty);
+        builds.forEach((name, code) -> {
+            String subject = "the release " + Words.quoted(name) + " can still run, ";
+            Optional<ListedRelease> twin = Releases.matching(after, code);
+            if (twin.isPresent()) {
+                warnings.accept(
+                        subject + "as the release " + Words.quoted(twin.get().name()) + ". Drop that too.");
+            } else if (Releases.all(code, apart::allows)) {
+                warnings.accept(
+                        subject + "since groups, plain digests or excludes allow all of it. Drop it by its jar too.");
+            }
+        });
+        for (ClassPathElement jar : jars) {
+            if (apart.allows(jar.name(), digest(jar))) {
+                warnings.accept("this build of " + Words.quoted(jar.name()) + " can still run, since a group or"
+                        + " an exclude allows it. Drop that too.");
+            }
+        }
+        if (listsCode(before) && !listsCode(after)) {
+            warnings.accept("no release is left in the application log, so hosts are rejected until one is added.");
+        }
+    }
+
+    // Plain digests do not say which libraries a jar has, and may lean on those that a group allows.
     private void settleLibraries(LogBaseline before, LogDraft log, Consumer<String> warnings) {
-        if (log.digests.keySet().stream().allMatch(Removal::isLibrary)) {
+        if (log.digests.keySet().stream().noneMatch(EntryKind::isCode)) {
             jars.forEach(jar -> jar.nested().forEach((name, hash) -> log.removePlain(name, "sha256:" + hash)));
             return;
         }
         Map<String, Set<String>> libraries = new LinkedHashMap<>();
-        releases.forEach(release -> LogDraft.addAll(libraries, before.groups().getOrDefault(release, Map.of())));
-        libraries.keySet().removeIf(name -> !isLibrary(name));
+        releases.forEach(group -> LogDraft.addAll(libraries, before.groups().getOrDefault(group, Map.of())));
+        libraries.keySet().removeIf(name -> !EntryKind.isNested(name));
         log.allow(libraries, Optional.empty());
-        if (!libraries.isEmpty() || jars.stream().anyMatch(jar -> !jar.nested().isEmpty())) {
+        if (!libraries.isEmpty()
+                || jars.stream().flatMap(jar -> jar.nested().keySet().stream()).anyMatch(log.digests::containsKey)) {
             warnings.accept("kept the libraries inside the jar under plain digests, since a jar that is listed there"
                     + " may share them. They do not let the dropped jar run.");
         }
     }
 
-    private LogBaseline fromIma(LogBaseline before, boolean hasApplication, Consumer<String> warnings) {
-        LogDraft kept = withoutNamed(before);
-        LogDraft pruned = withoutNamed(before);
-        pruned.releases.keySet().removeAll(releases);
+    private LogBaseline prunedIma(LogBaseline before, List<ListedRelease> dropped, LogBaseline application) {
+        LogDraft log = withoutNamed(before);
+        log.groups.keySet().removeAll(releases);
+        dropped.forEach(release -> log.groups.remove(release.name()));
         for (String name : before.digests().keySet()) {
-            jars.forEach(jar -> pruned.removePlain(name, digest(jar)));
+            jars.forEach(jar -> log.removePlain(name, digest(jar)));
         }
-        warnOfRequired(before, pruned, warnings);
-        if (rebooted) {
-            return pruned.build();
-        }
-        if (!pruned.build().equals(kept.build())) {
-            warnings.accept("kept the release's ima digests, since the kernel's list holds every file read since boot."
-                    + " Once all hosts have rebooted, run this again with --rebooted."
-                    + (hasApplication ? "" : " Until then it can still run: the application log is not appraised."));
-        }
-        return kept.build();
+        // A release that was dropped by its jar is such a group by now. Its other files may be all that allows them.
+        log.groups.forEach((name, files) -> {
+            if (!application.groups().containsKey(name)) {
+                files.values().forEach(digests -> jars.forEach(jar -> digests.remove(digest(jar))));
+                files.values().removeIf(Set::isEmpty);
+            }
+        });
+        log.groups.entrySet().removeIf(group -> group.getValue().isEmpty());
+        return log.build();
     }
 
     private LogDraft withoutNamed(LogBaseline before) {
@@ -149,10 +201,10 @@ public record Removal(
         return remaining;
     }
 
-    private static void warnOfRequired(LogBaseline before, LogDraft after, Consumer<String> warnings) {
-        Set<String> lost = new LinkedHashSet<>(after.required);
-        lost.retainAll(new LogDraft().add(before).listed().keySet());
-        lost.removeAll(after.listed().keySet());
+    private static void warnOfRequired(LogName log, Baseline before, Baseline after, Consumer<String> warnings) {
+        Set<String> lost = new LinkedHashSet<>(after.log(log).orElseThrow().required());
+        lost.retainAll(LogDraft.listed(before, log).keySet());
+        lost.removeAll(LogDraft.listed(after, log).keySet());
         if (!lost.isEmpty()) {
             warnings.accept("no other release has the required " + Words.names(lost) + ", so a host that starts without"
                     + " this one will be rejected. Replace the name with drop --required and add --required.");
@@ -168,17 +220,8 @@ public record Removal(
         }
     }
 
-    private static boolean allowsAll(LogBaseline log, Map<String, Set<String>> digests) {
-        return digests.entrySet().stream()
-                .allMatch(entry -> entry.getValue().stream().allMatch(digest -> log.allows(entry.getKey(), digest)));
-    }
-
-    private static boolean listsAJar(LogDraft log) {
-        return !log.listed().keySet().stream().allMatch(Removal::isLibrary);
-    }
-
-    private static boolean isLibrary(String name) {
-        return name.startsWith("BOOT-INF/") || name.startsWith("WEB-INF/");
+    private static boolean listsCode(Baseline baseline) {
+        return LogDraft.listed(baseline, LogName.APPLICATION).keySet().stream().anyMatch(EntryKind::isCode);
     }
 
     private static List<String> texts(Set<Hash> values) {

@@ -5,6 +5,8 @@ import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.listing.Digests;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
+import dev.sporf.verifier.internal.policy.Issuer;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds the places where a valid policy proves less than its reader may think. */
 public final class Weaknesses {
@@ -27,10 +30,10 @@ public final class Weaknesses {
 
     public static List<String> of(PolicyDocument policy) {
         Weaknesses weaknesses = new Weaknesses();
-        weaknesses.checkMachines(policy.machines());
+        weaknesses.checkMachines(policy.machines(), policy.issuers());
         policy.baselines().forEach((name, baseline) -> {
             String subject = "the baseline " + Words.quoted(name) + " ";
-            if (Edits.isInUse(policy, name)) {
+            if (policy.uses(name)) {
                 weaknesses.checkBaseline(subject, baseline);
             } else {
                 weaknesses.found.add(subject + "belongs to no machine, so it checks nothing.");
@@ -39,9 +42,28 @@ public final class Weaknesses {
         return List.copyOf(weaknesses.found);
     }
 
-    private void checkMachines(List<Machine> machines) {
+    /** Says, of a baseline that has releases, how a build passes without being one. */
+    public static List<String> buildsApart(Baseline baseline) {
+        Set<String> released = baseline.releases().stream()
+                .flatMap(release -> release.application().keySet().stream())
+                .collect(Collectors.toSet());
+        Set<String> apart = new LogDraft()
+                .add(baseline.log(LogName.APPLICATION).orElse(LogBaseline.EMPTY))
+                .listed()
+                .keySet();
+        apart.retainAll(released);
+        return apart.isEmpty()
+                ? List.of()
+                : List.of("also allows " + Words.names(apart) + " under digests or groups, so an older or mixed build"
+                        + " may pass. Drop that by its jar or its group's name.");
+    }
+
+    private void checkMachines(List<Machine> machines, List<Issuer> issuers) {
         for (Role role : Role.values()) {
-            if (machines.stream().noneMatch(machine -> machine.role() == role)) {
+            boolean certified = issuers.stream()
+                    .anyMatch(
+                            issuer -> role == Role.WEB || issuer.timeBaseline().isPresent());
+            if (!certified && machines.stream().noneMatch(machine -> machine.role() == role)) {
                 found.add("there is no " + role + " machine, so no response can verify.");
             }
         }
@@ -71,12 +93,22 @@ public final class Weaknesses {
             found.add(subject + "requires no file in its ima log, so a host that measures nothing passes.");
         }
         for (LogName name : LogName.values()) {
-            baseline.log(name).ifPresent(log -> checkLog(subject + "allows, in its " + name + " log, ", log));
+            baseline.log(name)
+                    .ifPresent(log -> checkLog(
+                            subject + "allows, in its " + name + " log, ", log, LogDraft.listed(baseline, name)));
+        }
+        buildsApart(baseline).forEach(what -> found.add(subject + what));
+        for (ListedRelease release : baseline.releases()) {
+            for (LogName name : LogName.values()) {
+                if (baseline.log(name).isPresent() && release.digests(name).isEmpty()) {
+                    found.add(subject + "has the release " + Words.quoted(release.name()) + " with no " + name
+                            + " digest, so that log does not show it.");
+                }
+            }
         }
     }
 
-    private void checkLog(String allows, LogBaseline log) {
-        Map<String, Set<String>> listed = new LogDraft().add(log).listed();
+    private void checkLog(String allows, LogBaseline log, Map<String, Set<String>> listed) {
         for (Exclude exclude : log.excludes()) {
             String pattern = exclude.pattern();
             if (pattern.contains("*")) {

@@ -11,6 +11,7 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.TestQuoter;
 import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
@@ -68,7 +69,7 @@ class EnrollCommandTest {
         assertThat(web().origins()).contains(List.of(server.origin()));
         assertThat(baseline().pcrs()).containsOnlyKeys(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
         assertThat(log(LogName.IMA).digests()).hasSize(1500).containsEntry("/bin/1499", Set.of("sha256:" + NEW));
-        assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("app.jar");
+        assertThat(newest().application()).containsOnlyKeys("app.jar");
         Machine time = read().machine(server.time.id(), Role.TIME).orElseThrow();
         assertThat(read().baseline(time).logs()).containsOnlyKeys(LogName.APPLICATION);
         assertThat(run.out()).contains("added the web machine", "1500 new ima digests", "fetch " + server.url());
@@ -82,12 +83,12 @@ class EnrollCommandTest {
             server.web.application.add(LogEntry.of(release, NEW));
             server.time.application.clear();
             server.time.application.addAll(server.web.application);
-            server.web.application.add(LogEntry.of("loaded-between-the-quotes.jar", NEW));
+            server.web.application.add(LogEntry.of("plugins/loaded-between-the-quotes.jar", NEW));
             enroll().exits(0);
 
             assertThat(read().machines()).hasSize(2);
             assertThat(read().baselines()).containsOnlyKeys(web().baseline());
-            assertThat(log(LogName.APPLICATION).digests()).containsKey(release);
+            assertThat(newest().application()).containsKey(release);
         }
     }
 
@@ -137,7 +138,7 @@ class EnrollCommandTest {
     }
 
     @Test
-    void recordsNoDigestThatAReleaseAllows() throws IOException {
+    void recordsNothingThatAGroupAllows() throws IOException {
         enroll().exits(0);
         LogBaseline released = new LogDraft()
                 .add(log(LogName.APPLICATION))
@@ -180,9 +181,10 @@ class EnrollCommandTest {
         server.web.quoter.setPcr(4, NEW);
         server.scheme = "another-scheme";
 
-        assertThat(enroll().exits(0).out()).contains("1 new application digest, for \"app.jar\"", "PCRs [4]");
-        assertThat(log(LogName.APPLICATION).digests().get("app.jar"))
-                .containsExactly("sha256:" + Hash.ZERO, "sha256:" + NEW);
+        assertThat(enroll().exits(0).out()).contains("recorded the release \"enrolled-", "PCRs [4]");
+        assertThat(baseline().releases())
+                .extracting(release -> release.application().get("app.jar"))
+                .containsExactly(Set.of("sha256:" + Hash.ZERO), Set.of("sha256:" + NEW));
         assertThat(baseline().pcrs().get(4)).containsExactly(Hash.ZERO, NEW);
         assertThat(read().schemes()).containsExactly(KeyLeaf.ECDSA_P256, "another-scheme");
         assertThat(read().machines()).hasSize(2);
@@ -215,7 +217,7 @@ class EnrollCommandTest {
 
         assertThat(enroll().exits(0).out()).contains("moved to the new baseline");
         assertThat(read().baselines().get(shared)).isEqualTo(before);
-        assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("app.jar", "clock.jar", "new.jar");
+        assertThat(newest().application()).containsOnlyKeys("app.jar", "clock.jar", "new.jar");
     }
 
     @Test
@@ -282,7 +284,7 @@ class EnrollCommandTest {
         server.web.application.set(0, LogEntry.of("other.jar", NEW));
         assertThat(enroll("--replace").exits(2).err()).contains("unknown which", "policy drop");
         enroll("--join").exits(0);
-        assertThat(log(LogName.APPLICATION).digests()).containsOnlyKeys("other.jar");
+        assertThat(newest().application()).containsOnlyKeys("other.jar");
         assertThat(read().machines()).hasSize(4).extracting(Machine::name).doesNotHaveDuplicates();
     }
 
@@ -495,6 +497,10 @@ class EnrollCommandTest {
 
     private Baseline baseline() throws IOException {
         return read().baseline(web());
+    }
+
+    private ListedRelease newest() throws IOException {
+        return baseline().releases().get(baseline().releases().size() - 1);
     }
 
     private LogBaseline log(LogName name) throws IOException {

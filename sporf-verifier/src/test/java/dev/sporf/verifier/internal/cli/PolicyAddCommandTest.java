@@ -21,9 +21,9 @@ class PolicyAddCommandTest extends PolicyFixture {
         Set<String> whole = Set.of("sha256:" + Sha256.of(Files.readAllBytes(jar)));
 
         assertThat(policy.change("add", jar, "--release", "1", "--path", "/opt/my shop/"))
-                .contains("application: added 3 digests of the release \"1\"", "ima: added 1 digest", "wrote");
-        assertThat(policy.log(LogName.IMA).groups().get("1")).isEqualTo(Map.of("/opt/my_shop/shop-1.jar", whole));
-        assertThat(policy.log(LogName.APPLICATION).groups().get("1"))
+                .contains("added the release \"1\" (3 application digests, 1 ima digest)", "wrote");
+        assertThat(policy.listed("1").ima()).isEqualTo(Map.of("/opt/my_shop/shop-1.jar", whole));
+        assertThat(policy.listed("1").application())
                 .containsEntry("Shop.jar", whole)
                 .containsEntry("BOOT-INF/lib/shared.jar", Set.of("sha256:" + hash("shared")));
         assertThat(policy.change("add", jar, "--release", "1", "--path", "/opt/my shop/"))
@@ -39,8 +39,8 @@ class PolicyAddCommandTest extends PolicyFixture {
 
         assertThat(policy.change("add", jar, "--release", "1", "--path", "/opt/a.jar"))
                 .contains("not beside the jar; add it too: \"gone.jar\"");
-        assertThat(policy.log(LogName.APPLICATION).groups().get("1")).containsOnlyKeys("A.jar", "x.jar");
-        assertThat(policy.log(LogName.IMA).groups().get("1")).containsOnlyKeys("/opt/a.jar", "/opt/lib/x.jar");
+        assertThat(policy.listed("1").application()).containsOnlyKeys("A.jar", "x.jar");
+        assertThat(policy.listed("1").ima()).containsOnlyKeys("/opt/a.jar", "/opt/lib/x.jar");
     }
 
     @Test

@@ -2,11 +2,9 @@ package dev.sporf.verifier.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.protocol.log.ClassPathElement;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.Hash;
-import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyFile;
 import java.io.IOException;
@@ -15,8 +13,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class PolicyDropCommandTest extends PolicyFixture {
-    private static final String INSTALLED = "/opt/shop.jar";
-
     @Test
     void anEnrolledReleaseIsDroppedByItsJar() throws IOException {
         Path one = policy.release("1");
@@ -27,7 +23,7 @@ class PolicyDropCommandTest extends PolicyFixture {
         policy.change("add", two, "--release", "2", "--path", INSTALLED);
         deploy(two);
 
-        assertThat(policy.change("drop", one)).contains("application: removed 3 digests", "--rebooted");
+        assertThat(policy.change("drop", one)).contains("removed the release \"enrolled-", "--rebooted");
         diff().exits(0);
         deploy(one);
         assertThat(diff().exits(1).out()).contains("application has Shop.jar").doesNotContain("shared", "ima has");
@@ -37,7 +33,7 @@ class PolicyDropCommandTest extends PolicyFixture {
 
     @Test
     void anEnrolledReleaseKeepsTheLibrariesThatADroppedOneAllowed() throws IOException {
-        policy.change("add", policy.release("1"), "--release", "1", "--path", INSTALLED);
+        policy.change("add", policy.release("1"), "--group", "1", "--path", INSTALLED);
         deploy(policy.release("2"));
         enroll(server, policy.file);
 
@@ -49,12 +45,13 @@ class PolicyDropCommandTest extends PolicyFixture {
     @Test
     void saysWhenAReleaseCanStillRun() throws IOException {
         Path jar = policy.release("1");
-        policy.change("add", jar, "--path", INSTALLED);
         policy.change("add", jar, "--path", INSTALLED, "--release", "a");
         policy.change("add", jar, "--path", INSTALLED, "--release", "b");
+        assertThat(policy.change("drop", "--release", "a")).contains("can still run, as the release \"b\"");
 
-        assertThat(policy.change("drop", "--release", "a", "--rebooted")).contains("\"a\" can still run");
-        assertThat(policy.change("drop", jar, "--rebooted")).contains("\"Shop.jar\" can still run");
+        policy.change("add", jar, "--path", INSTALLED, "--group", "c");
+        assertThat(policy.change("drop", jar, "--rebooted"))
+                .contains("\"b\" can still run", "\"Shop.jar\" can still run");
         deploy(jar);
         diff().exits(0);
     }
@@ -123,11 +120,5 @@ class PolicyDropCommandTest extends PolicyFixture {
         assertThat(policy.refused("drop", "--pcr", "7=" + A)).contains("no value of PCR 7");
         assertThat(policy.refused("drop", policy.release("1"))).contains("no such build");
         assertThat(policy.refused("drop")).contains("nothing to drop");
-    }
-
-    private void deploy(Path jar) throws IOException {
-        server.web.ima.add(LogEntry.of(INSTALLED, Sha256.of(Files.readAllBytes(jar))));
-        server.web.application.clear();
-        server.web.application.addAll(ClassPathElement.measure(jar).entries());
     }
 }

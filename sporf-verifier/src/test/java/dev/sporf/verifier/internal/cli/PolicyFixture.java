@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.protocol.log.ClassPathElement;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Sha256;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A staged server that has both logs, and is enrolled. */
 abstract class PolicyFixture {
+    static final String INSTALLED = "/opt/shop.jar";
     static final Hash A = hash("a");
     static final Hash B = hash("b");
 
@@ -54,5 +56,11 @@ abstract class PolicyFixture {
 
     Run diff() {
         return policy.run("diff", server.url());
+    }
+
+    void deploy(Path jar) throws IOException {
+        server.web.ima.add(LogEntry.of(INSTALLED, Sha256.of(Files.readAllBytes(jar))));
+        server.web.application.clear();
+        server.web.application.addAll(ClassPathElement.measure(jar).entries());
     }
 }

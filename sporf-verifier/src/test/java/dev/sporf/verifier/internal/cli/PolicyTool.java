@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.jar.JarOutputStream;
 import java.util.zip.ZipEntry;
@@ -55,6 +57,14 @@ public final class PolicyTool {
         return web().log(name).orElseThrow();
     }
 
+    List<String> releaseNames() {
+        return web().releases().stream().map(ListedRelease::name).toList();
+    }
+
+    ListedRelease listed(String release) {
+        return web().release(release).orElseThrow();
+    }
+
     /** A Spring Boot jar with a library that all versions share, and one of its own. */
     public Path release(String version) throws IOException {
         return jar(
@@ -72,7 +82,9 @@ public final class PolicyTool {
         Path jar = directory.resolve(name);
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
             for (Map.Entry<String, String> entry : files.entrySet()) {
-                out.putNextEntry(new ZipEntry(entry.getKey()));
+                ZipEntry file = new ZipEntry(entry.getKey());
+                file.setTime(1_000_000_000_000L);
+                out.putNextEntry(file);
                 out.write(entry.getValue().getBytes(UTF_8));
             }
         }
