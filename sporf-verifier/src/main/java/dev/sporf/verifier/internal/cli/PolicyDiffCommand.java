@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.verifier.internal.upkeep.Comparison.Differences;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.fetch.FetchException;
@@ -46,15 +47,14 @@ final class PolicyDiffCommand implements Callable<Integer> {
     public Integer call() {
         URI application = Inputs.url(url);
         Path file = policy.isSigned() ? SOURCE : policy.plainFile();
-        List<Finding> differences = compare(policy.isSigned() ? readSigned() : PolicyOption.read(file), application);
-        Remedies remedies = new Remedies(file, application);
-        differences.forEach(difference -> remedies.lines(difference).forEach(console.out()::println));
-        if (differences.isEmpty()) {
+        Differences differences = compare(policy.isSigned() ? readSigned() : PolicyOption.read(file), application);
+        new Remedies(file, application).lines(differences).forEach(console.out()::println);
+        if (differences.findings().isEmpty()) {
             console.err().println("the policy allows all that the server shows");
             return Exit.VERIFIED;
         }
         console.err()
-                .println(Words.count(differences.size(), "difference")
+                .println(Words.count(differences.findings().size(), "difference")
                         + ". Allow only what you can account for: an intruder's program is listed in the same way.");
         if (policy.isSigned()) {
             console.err().println(SOURCE + " stands for the file that was signed. Change that, and sign it again.");
@@ -72,9 +72,9 @@ final class PolicyDiffCommand implements Callable<Integer> {
         return signed.policy();
     }
 
-    private List<Finding> compare(PolicyDocument document, URI application) {
+    private Differences compare(PolicyDocument document, URI application) {
         try {
-            return new Comparison(document, serverOptions.resources(application)).findings(Clock.systemUTC());
+            return new Comparison(document, serverOptions.resources(application)).differences(Clock.systemUTC());
         } catch (FetchException e) {
             String hint = e.status() == 404 ? ". Give the application's URL, with its context path and no more" : "";
             throw new Failure(Exit.UNAVAILABLE, "unavailable: " + e.getMessage() + hint, e);

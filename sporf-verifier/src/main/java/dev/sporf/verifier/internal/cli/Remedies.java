@@ -1,5 +1,15 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.verifier.internal.upkeep.Comparison.Differences;
+import dev.sporf.verifier.internal.upkeep.Releases;
+import dev.sporf.verifier.internal.policy.ListedRelease;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.Map;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.Finding;
@@ -22,9 +32,29 @@ record Remedies(Path policy, URI server) {
 
     private static final Pattern SCHEME = Pattern.compile("\\w[\\w.+-]{0,63}");
 
-    List<String> lines(Finding finding) {
+    /** Each command comes once, since a second drop would fail. */
+    List<String> lines(Differences differences) {
+        Set<String> commands = new HashSet<>();
+        return Stream.concat(
+                        differences.findings().stream().map(finding -> lines(finding, differences.builds())),
+                        differences.builds().entrySet().stream().map(build -> release(build.getKey(), build.getValue())))
+                .flatMap(List::stream)
+                .filter(line -> line.startsWith("#") || commands.add(line))
+                .toList();
+    }
+
+    private List<String> lines(Finding finding, Map<Machine, ListedRelease> builds) {
         if (finding instanceof Finding.Entry entry) {
-            return entry(entry);
+            ListedRelease build = builds.get(entry.machine());
+            List<String> lines = entry(entry);
+            return build != null && build.lists(entry.log(), entry.name(), entry.digest()) ? lines.subList(0, 1) : lines;
+        } else if (finding instanceof Finding.Foreign foreign) {
+            return foreign(foreign, builds.get(foreign.machine()));
+        } else if (finding instanceof Finding.Incomplete lack) {
+            String comment = on(lack.machine()) + lack.log() + " lacks " + shown(lack.name()) + " of the release " + shown(lack.release());
+            return lack.log() == LogName.IMA
+                    ? List.of(comment, change("drop", lack.machine()) + " --required " + word(lack.name()))
+                    : List.of(comment);
         } else if (finding instanceof Finding.Pcr pcr && pcr.value().isPresent()) {
             Hash value = pcr.value().get();
             return List.of(
@@ -58,12 +88,39 @@ record Remedies(Path policy, URI server) {
                     + Text.printable("the quote does not verify: " + bad.cause().getMessage());
         } else if (finding instanceof Finding.Pcr pcr) {
             return on(pcr.machine()) + "PCR " + pcr.index() + " is pinned, but not quoted";
+        } else if (finding instanceof Finding.Revoked revoked) {
+            return "# the key " + revoked.revocation().key() + " is revoked";
+        } else if (finding instanceof Finding.BadCertificate bad) {
+            return Text.printable("# the " + bad.role() + " machine with the key " + bad.key() + " has a certificate that " + bad.why());
         } else if (finding instanceof Finding.LogMismatch log) {
             String what = log.claim().isAttested() ? "not the one that was quoted" : "appraised, but not attested";
             return on(log.machine()) + "the " + log.claim().name() + " log is " + what;
         }
         Finding.Stale stale = (Finding.Stale) finding;
         return on(stale.machine()) + "the attested time " + stale.attested() + " is too far from now";
+    }
+
+    // Outside a new build, it is a plug-in that some release happens to list.
+    private List<String> foreign(Finding.Foreign foreign, @Nullable ListedRelease build) {
+        List<String> lines = new ArrayList<>();
+        lines.add(on(foreign.machine()) + "application has " + shown(foreign.name()) + " of the release "
+                + shown(foreign.release()) + ", but is nearest to " + shown(foreign.nearest()));
+        if (build == null || !build.application().containsKey(foreign.name())) {
+            Finding.Entry entry = new Finding.Entry(foreign.machine(), LogName.APPLICATION, foreign.name(), foreign.digest());
+            entry(entry).stream().skip(1).forEach(lines::add);
+        }
+        return lines;
+    }
+
+    private List<String> release(Machine machine, ListedRelease build) {
+        String comment = on(machine) + "its application is no listed release";
+        if (!Releases.all(build.application(), (name, digest) -> Digests.isListable(digest))) {
+            return List.of(comment + ", and has a digest that no policy can list");
+        }
+        StringBuilder command = new StringBuilder(change("add", machine) + " --release " + build.name());
+        build.application().forEach((name, digests) -> digests.forEach(digest ->
+                command.append(" --entry ").append(ShellWords.quote(NameEncoding.encode(name) + "=" + digest))));
+        return List.of(comment + ". Add your build's jar with --release, or else take it as it runs:", command.toString());
     }
 
     private List<String> entry(Finding.Entry entry) {

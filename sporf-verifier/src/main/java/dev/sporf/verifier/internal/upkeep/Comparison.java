@@ -1,5 +1,15 @@
 package dev.sporf.verifier.internal.upkeep;
 
+import dev.sporf.internal.protocol.log.LogName;
+import dev.sporf.verifier.internal.appraisal.ReleaseMatch;
+import dev.sporf.verifier.internal.appraisal.AppraisedLog;
+import dev.sporf.verifier.internal.policy.ListedRelease;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.Machine;
+import java.util.Optional;
+import java.util.LinkedHashMap;
+import java.util.EnumMap;
+import java.util.Map;
 import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.proof.AttestedTime;
 import dev.sporf.internal.protocol.proof.Epoch;
@@ -20,8 +30,16 @@ import java.util.Set;
 
 /** Appraises a live server as a verifier does, but goes on past the first finding. */
 public record Comparison(PolicyDocument policy, ProofClient resources) {
-    /** Lists only PCRs and entries that a key in the policy has signed, and each once. */
+    /** @param builds what each machine runs that is none of its baseline's releases, as a release to add */
+    public record Differences(List<Finding> findings, Map<Machine, ListedRelease> builds) {}
+
     public List<Finding> findings(Clock clock) throws FetchException {
+        return differences(clock).findings();
+    }
+
+    /** Lists only PCRs and entries that a key in the policy has signed, and each once. */
+    public Differences differences(Clock clock) throws FetchException {
+        Map<Machine, ListedRelease> builds = new LinkedHashMap<>();
         Identity identity = resources.identity();
         Epoch epoch = identity.epoch();
         AttestedTime time = epoch.time();
@@ -32,19 +50,40 @@ public record Comparison(PolicyDocument policy, ProofClient resources) {
             policy.machine(time.attestation().machine(), Role.TIME)
                     .ifPresent(machine -> found.add(new Finding.Stale(machine, attested)));
         }
-        collect(Appraisal.of(policy, Role.WEB, epoch.attestation(), epoch.qualifyingData()), found);
-        collect(Appraisal.of(policy, Role.TIME, time.attestation(), time.qualifyingData()), found);
+        collect(Appraisal.of(policy, Role.WEB, epoch), found, builds);
+        collect(Appraisal.of(policy, Role.TIME, epoch), found, builds);
         if (!policy.schemes().contains(identity.scheme())) {
             found.add(new Finding.Scheme(identity.scheme()));
         }
-        return List.copyOf(found);
+        return new Differences(List.copyOf(found), builds);
     }
 
-    private void collect(Appraisal appraisal, Set<Finding> found) throws FetchException {
+    private void collect(Appraisal appraisal, Set<Finding> found, Map<Machine, ListedRelease> builds) throws FetchException {
         found.addAll(appraisal.findings());
+        Map<LogName, AppraisedLog> quoted = new EnumMap<>(LogName.class);
         for (LogCheck check : appraisal.logs()) {
             LogReplay log = check.claim().isAttested() ? resources.log(check.run(), check.claim()) : LogReplay.EMPTY;
-            check.findings(check.appraise(log)).forEachOrdered(found::add);
+            AppraisedLog appraised = check.appraise(log);
+            check.findings(appraised).forEachOrdered(found::add);
+            if (check.claim().mismatch(log).isEmpty()) {
+                quoted.put(check.claim().name(), appraised);
+                newBuild(check, log).ifPresent(build -> builds.put(check.machine(), build));
+            }
         }
+        if (quoted.size() == appraisal.logs().size()) {
+            found.addAll(ReleaseMatch.of(appraisal, quoted).findings());
+        }
+    }
+
+    // Allowing its entries one by one would let them mix with every release.
+    private Optional<ListedRelease> newBuild(LogCheck check, LogReplay log) {
+        Baseline baseline = policy.baseline(check.machine());
+        if (check.claim().name() != LogName.APPLICATION || baseline.releases().isEmpty()) {
+            return Optional.empty();
+        }
+        RunningCode process = new RunningCode(log.entriesAfter(0).limit(check.claim().count()).toList(), baseline);
+        return process.release().isPresent() || process.needsNoRelease()
+                ? Optional.empty()
+                : Optional.of(ListedRelease.named(RunningCode.nameFor(process.code())).with(LogName.APPLICATION, process.code()));
     }
 }

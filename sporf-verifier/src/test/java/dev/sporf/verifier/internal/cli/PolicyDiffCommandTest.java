@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.protocol.wire.Hash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.internal.protocol.log.LogEntry;
@@ -29,23 +30,40 @@ class PolicyDiffCommandTest extends PolicyFixture {
                 "=ls",
                 "${user.home}");
         names.forEach(name -> server.web.ima.add(LogEntry.of(name, B)));
-        server.time.application.add(LogEntry.of("new.jar", B));
+        server.time.application.add(LogEntry.of("-it's=$(touch x).jar", B));
         server.web.quoter.setPcr(4, B);
         server.scheme = "another-scheme";
 
         String script = diff().exits(1).out();
-        assertThat(script).hasLineCount(2 * (names.size() + 3)).matches("[ -~\\r\\n]+");
-        for (String command : wordsThatAShellPasses(script).split("\n\n", -1)) {
-            if (!command.isEmpty()) {
-                Run.of(command.lines().toArray()).exits(0);
-            }
-        }
+        assertThat(script).hasLineCount(2 * (names.size() + 3) + 1).matches("[ -~\\r\\n]+");
+        run(script);
 
         assertThat(diff().exits(0).out()).isEmpty();
         assertThat(policy.log(LogName.IMA).digests())
                 .hasSize(names.size() + 1)
                 .containsKeys(names.toArray(String[]::new));
         assertThat(directory.resolve("x")).doesNotExist();
+    }
+
+    @Test
+    void aBuildThatIsNoReleaseIsCuredAsAWhole() throws Exception {
+        policy.change("add", policy.release("1"), "--release", "1", "--path", INSTALLED);
+        policy.change("add", policy.release("2"), "--release", "2", "--path", INSTALLED);
+        deploy(policy.release("2"));
+        server.web.application.remove(1);
+        assertCured("lacks BOOT-INF/lib/shared.jar of the release 2");
+
+        deploy(policy.release("2"));
+        server.web.application.set(0, LogEntry.of("BOOT-INF/lib/own-1.jar", hash("1")));
+        assertCured("own-1.jar of the release 1");
+
+        deploy(policy.release("3"));
+        server.web.application.add(LogEntry.of("agent/spy.jar", B));
+        assertCured("application has agent/spy.jar");
+        assertThat(policy.log(LogName.APPLICATION).digests()).containsOnlyKeys("agent/spy.jar");
+
+        server.web.application.add(LogEntry.of("app.jar", Hash.ZERO));
+        assertCured("application has app.jar of the release enrolled-");
     }
 
     @Test
@@ -95,6 +113,21 @@ class PolicyDiffCommandTest extends PolicyFixture {
     @Test
     void aWrongUrlIsUnavailable() {
         assertThat(policy.run("diff", server.origin()).exits(3).err()).contains("context path");
+    }
+
+    private void assertCured(String difference) throws Exception {
+        String script = diff().exits(1).out();
+        assertThat(script).contains(difference);
+        run(script);
+        diff().exits(0);
+    }
+
+    private void run(String script) throws Exception {
+        for (String command : wordsThatAShellPasses(script).split("\n\n", -1)) {
+            if (!command.isEmpty()) {
+                Run.of(command.lines().toArray()).exits(0);
+            }
+        }
     }
 
     /** One word a line, and an empty line after each command. */
