@@ -42,7 +42,7 @@ public sealed interface Finding {
      * @param release the newest that does
      * @param rival an entry that is the nearest release's and not that one's
      */
-    record Foreign(Machine machine, String name, String release, String nearest, Optional<String> rival)
+    record Foreign(Machine machine, String name, String digest, String release, String nearest, Optional<String> rival)
             implements Finding {}
 
     /** An entry of a release that the log lacks. */

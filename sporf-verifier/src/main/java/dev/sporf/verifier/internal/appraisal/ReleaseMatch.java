@@ -109,7 +109,8 @@ public record ReleaseMatch(Optional<ListedRelease> release, List<Finding> findin
             ListedRelease home = best(releases, release -> log.tally().lists(release, entry) ? 1 : 0)
                     .orElseThrow();
             Optional<String> rival = rivals.computeIfAbsent(home.name(), any -> log.rival(home, nearest));
-            return new Finding.Foreign(log.check().machine(), entry.name(), home.name(), nearest.name(), rival);
+            return new Finding.Foreign(
+                    log.check().machine(), entry.name(), entry.digest(), home.name(), nearest.name(), rival);
         });
         Stream<Finding> lacking = log.lacking(nearest).map(entry -> log.incomplete(entry.name(), nearest));
         return new ReleaseMatch(

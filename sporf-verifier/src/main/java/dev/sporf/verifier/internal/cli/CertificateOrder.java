@@ -18,6 +18,7 @@ import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.RootKind;
 import dev.sporf.verifier.internal.upkeep.Comparison;
+import dev.sporf.verifier.internal.upkeep.Comparison.Differences;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +59,8 @@ record CertificateOrder(
                     new Issuance(policy, issuer, survey, node.identity().epoch());
             List<Machine> machines = issuance.machines(name, origins);
             requireRoomFor(machines.get(0), replace);
-            requireNone(new Comparison(issuance.trial(machines), node).findings(Clock.systemUTC()), remedies, console);
+            requireNone(
+                    new Comparison(issuance.trial(machines), node).differences(Clock.systemUTC()), remedies, console);
             accept.accept(machines.stream().map(Machine::root).collect(Collectors.toSet()));
 
             List<Machine> own = issuance.keepsOwnTime() ? machines : machines.subList(0, 1);
@@ -102,13 +104,14 @@ record CertificateOrder(
         }
     }
 
-    private void requireNone(List<Finding> findings, Remedies remedies, Console console) {
+    private void requireNone(Differences differences, Remedies remedies, Console console) {
+        List<Finding> findings = differences.findings();
         if (findings.stream().anyMatch(Finding.UnknownMachine.class::isInstance)) {
             throw new Failure(
                     Exit.REJECTED, REFUSED + ": several machines answer there. Give the node's own URL", null);
         }
         if (!findings.isEmpty()) {
-            findings.forEach(finding -> remedies.lines(finding).forEach(console.out()::println));
+            remedies.lines(differences).forEach(console.out()::println);
             throw new Failure(
                     Exit.REJECTED,
                     REFUSED + ": the node does not pass as a machine of the issuer " + Words.quoted(issuer.name()),

@@ -1,19 +1,17 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.verifier.internal.upkeep.Comparison.Differences;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.publishing.RefusedPolicyException;
 import dev.sporf.verifier.internal.publishing.SignedPolicy;
 import dev.sporf.verifier.internal.upkeep.Comparison;
+import dev.sporf.verifier.internal.upkeep.Comparison.Differences;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

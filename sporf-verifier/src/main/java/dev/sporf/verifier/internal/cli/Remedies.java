@@ -1,26 +1,26 @@
 package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.protocol.log.LogName;
-import dev.sporf.verifier.internal.upkeep.Comparison.Differences;
-import dev.sporf.verifier.internal.upkeep.Releases;
-import dev.sporf.verifier.internal.policy.ListedRelease;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.Map;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.listing.Digests;
 import dev.sporf.verifier.internal.listing.NameEncoding;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.upkeep.Comparison.Differences;
+import dev.sporf.verifier.internal.upkeep.Releases;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a finding as a shell comment and the command that would allow it. A server chooses its entries' names, so
@@ -37,7 +37,8 @@ record Remedies(Path policy, URI server) {
         Set<String> commands = new HashSet<>();
         return Stream.concat(
                         differences.findings().stream().map(finding -> lines(finding, differences.builds())),
-                        differences.builds().entrySet().stream().map(build -> release(build.getKey(), build.getValue())))
+                        differences.builds().entrySet().stream()
+                                .map(build -> release(build.getKey(), build.getValue())))
                 .flatMap(List::stream)
                 .filter(line -> line.startsWith("#") || commands.add(line))
                 .toList();
@@ -47,11 +48,14 @@ record Remedies(Path policy, URI server) {
         if (finding instanceof Finding.Entry entry) {
             ListedRelease build = builds.get(entry.machine());
             List<String> lines = entry(entry);
-            return build != null && build.lists(entry.log(), entry.name(), entry.digest()) ? lines.subList(0, 1) : lines;
+            return build != null && build.lists(entry.log(), entry.name(), entry.digest())
+                    ? lines.subList(0, 1)
+                    : lines;
         } else if (finding instanceof Finding.Foreign foreign) {
             return foreign(foreign, builds.get(foreign.machine()));
         } else if (finding instanceof Finding.Incomplete lack) {
-            String comment = on(lack.machine()) + lack.log() + " lacks " + shown(lack.name()) + " of the release " + shown(lack.release());
+            String comment = on(lack.machine()) + lack.log() + " lacks " + shown(lack.name()) + " of the release "
+                    + shown(lack.release());
             return lack.log() == LogName.IMA
                     ? List.of(comment, change("drop", lack.machine()) + " --required " + word(lack.name()))
                     : List.of(comment);
@@ -91,7 +95,8 @@ record Remedies(Path policy, URI server) {
         } else if (finding instanceof Finding.Revoked revoked) {
             return "# the key " + revoked.revocation().key() + " is revoked";
         } else if (finding instanceof Finding.BadCertificate bad) {
-            return Text.printable("# the " + bad.role() + " machine with the key " + bad.key() + " has a certificate that " + bad.why());
+            return Text.printable("# the " + bad.role() + " machine with the key " + bad.key()
+                    + " has a certificate that " + bad.why());
         } else if (finding instanceof Finding.LogMismatch log) {
             String what = log.claim().isAttested() ? "not the one that was quoted" : "appraised, but not attested";
             return on(log.machine()) + "the " + log.claim().name() + " log is " + what;
@@ -106,7 +111,8 @@ record Remedies(Path policy, URI server) {
         lines.add(on(foreign.machine()) + "application has " + shown(foreign.name()) + " of the release "
                 + shown(foreign.release()) + ", but is nearest to " + shown(foreign.nearest()));
         if (build == null || !build.application().containsKey(foreign.name())) {
-            Finding.Entry entry = new Finding.Entry(foreign.machine(), LogName.APPLICATION, foreign.name(), foreign.digest());
+            Finding.Entry entry =
+                    new Finding.Entry(foreign.machine(), LogName.APPLICATION, foreign.name(), foreign.digest());
             entry(entry).stream().skip(1).forEach(lines::add);
         }
         return lines;
@@ -118,9 +124,11 @@ record Remedies(Path policy, URI server) {
             return List.of(comment + ", and has a digest that no policy can list");
         }
         StringBuilder command = new StringBuilder(change("add", machine) + " --release " + build.name());
-        build.application().forEach((name, digests) -> digests.forEach(digest ->
-                command.append(" --entry ").append(ShellWords.quote(NameEncoding.encode(name) + "=" + digest))));
-        return List.of(comment + ". Add your build's jar with --release, or else take it as it runs:", command.toString());
+        build.application()
+                .forEach((name, digests) -> digests.forEach(digest -> command.append(" --entry ")
+                        .append(ShellWords.quote(NameEncoding.encode(name) + "=" + digest))));
+        return List.of(
+                comment + ". Add your build's jar with --release, or else take it as it runs:", command.toString());
     }
 
     private List<String> entry(Finding.Entry entry) {

@@ -1,41 +1,37 @@
 package dev.sporf.verifier.internal.upkeep;
 
 import dev.sporf.internal.protocol.log.LogName;
-import dev.sporf.verifier.internal.appraisal.ReleaseMatch;
-import dev.sporf.verifier.internal.appraisal.AppraisedLog;
-import dev.sporf.verifier.internal.policy.ListedRelease;
-import dev.sporf.verifier.internal.policy.Baseline;
-import dev.sporf.verifier.internal.policy.Machine;
-import java.util.Optional;
-import java.util.LinkedHashMap;
-import java.util.EnumMap;
-import java.util.Map;
 import dev.sporf.internal.protocol.log.LogReplay;
 import dev.sporf.internal.protocol.proof.AttestedTime;
 import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.appraisal.Appraisal;
+import dev.sporf.verifier.internal.appraisal.AppraisedLog;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.appraisal.LogCheck;
+import dev.sporf.verifier.internal.appraisal.ReleaseMatch;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
+import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.ListedRelease;
+import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Appraises a live server as a verifier does, but goes on past the first finding. */
 public record Comparison(PolicyDocument policy, ProofClient resources) {
-    /** @param builds what each machine runs that is none of its baseline's releases, as a release to add */
+    /** The findings, and a release to add for each machine that runs none of its baseline's. */
     public record Differences(List<Finding> findings, Map<Machine, ListedRelease> builds) {}
-
-    public List<Finding> findings(Clock clock) throws FetchException {
-        return differences(clock).findings();
-    }
 
     /** Lists only PCRs and entries that a key in the policy has signed, and each once. */
     public Differences differences(Clock clock) throws FetchException {
@@ -58,7 +54,8 @@ public record Comparison(PolicyDocument policy, ProofClient resources) {
         return new Differences(List.copyOf(found), builds);
     }
 
-    private void collect(Appraisal appraisal, Set<Finding> found, Map<Machine, ListedRelease> builds) throws FetchException {
+    private void collect(Appraisal appraisal, Set<Finding> found, Map<Machine, ListedRelease> builds)
+            throws FetchException {
         found.addAll(appraisal.findings());
         Map<LogName, AppraisedLog> quoted = new EnumMap<>(LogName.class);
         for (LogCheck check : appraisal.logs()) {
@@ -81,9 +78,11 @@ public record Comparison(PolicyDocument policy, ProofClient resources) {
         if (check.claim().name() != LogName.APPLICATION || baseline.releases().isEmpty()) {
             return Optional.empty();
         }
-        RunningCode process = new RunningCode(log.entriesAfter(0).limit(check.claim().count()).toList(), baseline);
+        RunningCode process =
+                new RunningCode(log.entriesAfter(0).limit(check.claim().count()).toList(), baseline);
         return process.release().isPresent() || process.needsNoRelease()
                 ? Optional.empty()
-                : Optional.of(ListedRelease.named(RunningCode.nameFor(process.code())).with(LogName.APPLICATION, process.code()));
+                : Optional.of(ListedRelease.named(RunningCode.nameFor(process.code()))
+                        .with(LogName.APPLICATION, process.code()));
     }
 }

@@ -212,11 +212,12 @@ class EnrollCommandTest {
         Machine time = read().machine(server.time.id(), Role.TIME).orElseThrow();
         String shared = web().baseline();
         edit(text -> text.replace("\"baseline\": \"" + time.baseline(), "\"baseline\": \"" + shared));
-        Baseline before = baseline();
         server.web.application.add(LogEntry.of("new.jar", NEW));
 
         assertThat(enroll().exits(0).out()).contains("moved to the new baseline");
-        assertThat(read().baselines().get(shared)).isEqualTo(before);
+        assertThat(web().baseline()).isNotEqualTo(shared);
+        assertThat(read().baseline(time.withBaseline(shared)).releases())
+                .noneMatch(release -> release.application().containsKey("new.jar"));
         assertThat(newest().application()).containsOnlyKeys("app.jar", "clock.jar", "new.jar");
     }
 

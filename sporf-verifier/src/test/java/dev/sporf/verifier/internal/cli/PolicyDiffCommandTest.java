@@ -1,11 +1,11 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.protocol.wire.Hash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogReader;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -26,7 +26,9 @@ class PolicyDropCommandTest extends PolicyFixture {
         assertThat(policy.change("drop", one)).contains("removed the release \"enrolled-", "--rebooted");
         diff().exits(0);
         deploy(one);
-        assertThat(diff().exits(1).out()).contains("application has Shop.jar").doesNotContain("shared", "ima has");
+        assertThat(diff().exits(1).out())
+                .contains("application has Shop.jar")
+                .doesNotContain("has BOOT-INF/lib/shared", "ima has");
         policy.change("drop", one, "--rebooted");
         assertThat(diff().exits(1).out()).contains("ima has " + INSTALLED);
     }
