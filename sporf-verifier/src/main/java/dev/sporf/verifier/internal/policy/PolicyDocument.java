@@ -44,12 +44,6 @@ public record PolicyDocument(
         }
     }
 
-    /** A policy with no issuer and nothing revoked. */
-    public PolicyDocument(
-            long maxAgeSeconds, List<String> schemes, List<Machine> machines, Map<String, Baseline> baselines) {
-        this(maxAgeSeconds, schemes, machines, List.of(), List.of(), baselines);
-    }
-
     /** The lowest version that can say this, so that an edit locks out no verifier needlessly. */
     public int version() {
         boolean hasReleases = baselines.values().stream()

@@ -86,7 +86,7 @@ class FileSignerTest {
     @Test
     void aPolicyWithoutThemIsWrittenWithoutTheirFields() {
         Baseline baseline = Baseline.EMPTY.with(LogName.IMA, LogBaseline.EMPTY);
-        PolicyDocument policy = new PolicyDocument(30, List.of(), List.of(), Map.of("web", baseline));
+        PolicyDocument policy = PolicyDocument.EMPTY.withBaseline("web", baseline);
 
         assertThat(new String(PolicyWriter.write(policy), UTF_8)).doesNotContain("signers", "releases");
     }

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -51,7 +50,7 @@ class PolicyFileTest {
 
     @Test
     void whatCouldNotBeReadBackIsNotWritten() throws IOException {
-        PolicyDocument invalid = new PolicyDocument(0, List.of(), List.of(), Map.of());
+        PolicyDocument invalid = PolicyDocument.EMPTY.withMaxAge(0);
         assertThatThrownBy(() -> new PolicyFile(path).update(policy -> invalid)).hasMessageContaining("maxAgeSeconds");
         assertThat(Files.readString(path)).isEqualTo(PolicyReaderTest.POLICY);
     }
