@@ -11,6 +11,7 @@ const MEANINGS = {
   'not-covered': 'A part of a response was not signed.',
   'not-included': 'A response is not what the server attested.',
   'unknown-machine': 'A response came from a machine that your policy does not know.',
+  revoked: 'A response rests on a key that your policy has revoked.',
   'wrong-origin': 'A response came from a machine that may not speak for this site.',
   'wrong-release': 'The server runs another release than you asked for.',
   'wrong-request': 'A request was changed on its way to the server.',

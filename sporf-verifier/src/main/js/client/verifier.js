@@ -185,7 +185,7 @@ export class Verifier {
         });
         // Any path would do. The one under the response's own index spares trying all the others in its batch.
         const own = seal.leaves.filter(({ index }) => index === where.leaf);
-        checkSeal({ leaves: [...own, ...seal.leaves] }, epoch, key, leaf);
+        checkSeal({ leaves: [...own, ...seal.leaves] }, epoch, key, leaf, resources.signedOrigin);
         return { verdict: verified(status, key, epoch), details: detailsOf(epoch), policy: trust.policy };
       });
   }

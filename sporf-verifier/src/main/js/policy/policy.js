@@ -26,6 +26,7 @@ import { oneOf, parseKeyText, parseOrigin, readSeconds, refuseBefore, refuseUnkn
  * @property {Root} root
  * @property {Baseline} baseline
  * @property {string[] | undefined} origins those that it may speak for; undefined for any
+ * @property {string} [issuer] the name of the one that certified it, unless the policy lists it
  */
 
 /**

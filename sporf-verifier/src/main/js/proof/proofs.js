@@ -1,5 +1,6 @@
 // Proofs as they come, not yet checked.
 
+import { Envelope } from '../envelope/envelope.js';
 import { str, u64 } from '../wire/bytes.js';
 import { sha256 } from '../wire/sha256.js';
 import { parseHex, toHex } from '../wire/text.js';
@@ -20,6 +21,7 @@ import { parseHex, toHex } from '../wire/text.js';
  * @property {Bytes} signature a TPMT_SIGNATURE over it
  * @property {ReadonlyMap<number, Bytes>} pcrs in ascending order
  * @property {Record<LogName, Counted>} logs
+ * @property {Envelope | undefined} certificate of its attestation key, which no quote covers
  */
 
 /**
@@ -55,6 +57,7 @@ export const LOG_KINDS = {
 export const LOG_NAMES = /** @type {readonly LogName[]} */ (Object.keys(LOG_KINDS));
 
 const RUN_LENGTH = 16;
+const CERTIFICATE_TYPE = 'application/vnd.sporf.machine+json';
 
 /**
  * @param {JsonValue} json
@@ -191,6 +194,7 @@ function readKey(json) {
 function readAttestation(json) {
   const pcrs = readByPcr(json.get('pcrs'), (value) => value.hash());
   const logs = LOG_NAMES.map((name) => [name, readCounted(json.get('logs'), name, pcrs)]);
+  const certificate = json.find('certificate');
   return {
     machine: toHex(json.get('machine').hash()),
     run: toHex(json.get('run').parse((run) => parseHex(run, RUN_LENGTH))),
@@ -198,6 +202,7 @@ function readAttestation(json) {
     signature: json.get('signature').base64(),
     pcrs,
     logs: Object.fromEntries(logs),
+    certificate: certificate && new Envelope(certificate, CERTIFICATE_TYPE),
   };
 }
 

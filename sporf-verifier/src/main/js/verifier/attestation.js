@@ -5,6 +5,7 @@ import { verifyQuote } from '../quote/quote.js';
 import { equal } from '../wire/bytes.js';
 import { located, Rejection } from '../wire/rejection.js';
 import { printable, toHex } from '../wire/text.js';
+import { findMachine } from './machine.js';
 import { matchRelease } from './release-match.js';
 
 /**
@@ -43,12 +44,12 @@ import { matchRelease } from './release-match.js';
 
 /**
  * @param {Policy} policy
- * @param {{ attestation: Attestation, role: Role, qualifyingData: Bytes }} expected
+ * @param {{ attestation: Attestation, role: Role, qualifyingData: Bytes, attested: number }} expected
  * @param {LogSource} logs
  * @returns {Promise<Party>}
  */
-export async function checkAttestation(policy, { attestation, role, qualifyingData }, logs) {
-  const machine = findMachine(policy, attestation, role); // Step 1.
+export async function checkAttestation(policy, { attestation, role, qualifyingData, attested }, logs) {
+  const machine = await findMachine(policy, { attestation, role, attested }); // Step 1.
   const boot = await checkQuote(machine, attestation, qualifyingData); // Step 2.
   checkPcrs(machine, attestation); // Step 3.
   const { run } = attestation;
@@ -82,23 +83,6 @@ export function mismatch({ name, count, head }, log) {
     return `its first ${count} entries do not replay to the quoted value, so entries were changed or hidden`;
   }
   return undefined;
-}
-
-/**
- * @param {Policy} policy
- * @param {Attestation} attestation
- * @param {Role} role
- */
-function findMachine(policy, attestation, role) {
-  const machine = policy.machines.find((listed) => listed.role === role && listed.key.machine === attestation.machine);
-  if (!machine) {
-    throw new Rejection(
-      'unknown-machine',
-      `the policy has no ${role} machine with the attestation key ${attestation.machine}. ` +
-        'If the server is yours and is new or has new keys, enrol it',
-    );
-  }
-  return machine;
 }
 
 /**

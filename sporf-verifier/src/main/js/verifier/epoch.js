@@ -24,8 +24,8 @@ import { isAhead, SLOW_CLOCK_ALLOWANCE } from './time.js';
  * @param {Demand} [demand]
  */
 export async function checkEpoch(policy, epoch, logs, demand = {}) {
-  const qualifyingData = epochQualifyingData(epoch);
-  const web = await checkAttestation(policy, { attestation: epoch.attestation, role: 'web', qualifyingData }, logs);
+  const quoted = { qualifyingData: epochQualifyingData(epoch), attested: epoch.time.unixMillis };
+  const web = await checkAttestation(policy, { attestation: epoch.attestation, role: 'web', ...quoted }, logs);
   const clock = await checkTime(policy, epoch.time, logs);
   checkDemand(demand, web);
   return new CheckedEpoch(policy, epoch, web, clock);
@@ -39,8 +39,8 @@ export async function checkEpoch(policy, epoch, logs, demand = {}) {
  * @param {LogSource} logs
  */
 export function checkTime(policy, time, logs) {
-  const qualifyingData = timeQualifyingData(time);
-  return checkAttestation(policy, { attestation: time.attestation, role: 'time', qualifyingData }, logs);
+  const quoted = { qualifyingData: timeQualifyingData(time), attested: time.unixMillis };
+  return checkAttestation(policy, { attestation: time.attestation, role: 'time', ...quoted }, logs);
 }
 
 /**
@@ -107,13 +107,16 @@ export class CheckedEpoch {
 
   /** @param {string} origin in lower case, and without a default port */
   requireSpeaksFor(origin) {
-    const { name, origins } = this.web.machine;
-    if (origins && !origins.includes(origin)) {
-      throw new Rejection(
-        'wrong-origin',
-        `${printable(name)} may not speak for ${printable(origin)}. ` +
-          'If it should, add that to its origins in the policy',
-      );
+    // A listed time server serves the whole policy, but an issuer's word holds for its own origins alone.
+    const bound = this.clock.machine.issuer === undefined ? [this.web] : [this.web, this.clock];
+    for (const { name, origins, issuer } of bound.map(({ machine }) => machine)) {
+      if (origins && !origins.includes(origin)) {
+        const remedy = issuer === undefined ? 'add that to its origins in the policy' : 'certify it for that origin';
+        throw new Rejection(
+          'wrong-origin',
+          `${printable(name)} may not speak for ${printable(origin)}. If it should, ${remedy}`,
+        );
+      }
     }
     return this;
   }

@@ -118,7 +118,7 @@ async function verify(receipt, { policy, requireLiveAt, demand }, present) {
   }
   const seal = readSeal(sealJson);
   const later = await checkEpoch(policy, seal.epoch, logs, demand);
-  checkSeal(seal, later.requireFreshAt(now).requireNotAheadOf(present), key, leaf);
+  checkSeal(seal, later.requireFreshAt(now).requireNotAheadOf(present), key, leaf, exchange.request.target.origin);
   requireLiveAt?.(earliest(later.time));
   return verified(exchange.response.status, key, later);
 }

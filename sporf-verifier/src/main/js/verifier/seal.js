@@ -17,8 +17,9 @@ import { printable } from '../wire/text.js';
  * @param {CheckedEpoch} epoch the seal's
  * @param {ProvedKey} key
  * @param {Bytes} leaf the hash of the response's leaf
+ * @param {string} origin the request's
  */
-export function checkSeal(seal, epoch, key, leaf) {
+export function checkSeal(seal, epoch, key, leaf, origin) {
   const stranger = strangerTo(key.epoch.web, epoch.web);
   if (stranger) {
     throw wrongRun(stranger);
@@ -30,6 +31,8 @@ export function checkSeal(seal, epoch, key, leaf) {
         'never recorded this one',
     );
   }
+  // The run is the key's, but its certificate and its time server may be others.
+  epoch.requireSpeaksFor(origin);
 }
 
 /**

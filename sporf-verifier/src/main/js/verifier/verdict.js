@@ -48,7 +48,7 @@ export function verified(status, key, sealedBy) {
     release: newest.web.release?.name ?? null,
     sourceUrl: newest.web.release?.sourceUrl ?? null,
     commit: newest.web.release?.commit ?? null,
-    issuer: null,
+    issuer: key.epoch.web.machine.issuer ?? null,
     policySequence: newest.policy.sequence ?? null,
   };
 }

@@ -2,7 +2,7 @@
  * @typedef {'malformed' | 'unsigned' | 'not-covered' | 'digest-mismatch' | 'unknown-machine' | 'bad-quote'
  *   | 'pcr-not-allowed' | 'log-mismatch' | 'measurement-not-allowed' | 'measurement-missing' | 'stale'
  *   | 'wrong-origin' | 'not-included' | 'scheme-not-allowed' | 'bad-signature' | 'wrong-subject'
- *   | 'wrong-request' | 'wrong-run' | 'wrong-release' | 'out-of-order'
+ *   | 'wrong-request' | 'wrong-run' | 'wrong-release' | 'out-of-order' | 'revoked'
  *   | 'lower-sequence' | 'reused-sequence' | 'wrong-publisher' | 'policy-expired'} Reason
  */
 

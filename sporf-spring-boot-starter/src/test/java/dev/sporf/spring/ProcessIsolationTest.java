@@ -5,8 +5,15 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sporf.SporfTopic;
 import dev.sporf.TestDaemon;
+import dev.sporf.internal.protocol.envelope.CertificateFile;
+import dev.sporf.internal.protocol.envelope.Envelope;
+import dev.sporf.internal.protocol.envelope.MachineCertificate;
+import dev.sporf.internal.protocol.envelope.P256PrivateKey;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.Lease;
+import dev.sporf.internal.protocol.proof.Seal;
+import dev.sporf.internal.protocol.quote.AttestationKey;
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.testing.Redis;
 import dev.sporf.testing.TestKernel;
@@ -25,6 +32,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -131,7 +141,26 @@ class ProcessIsolationTest {
             assertThat(isolated.get(plain.sign()).statusCode()).isEqualTo(200);
             assertThat(isolated.status().store()).isEqualTo("redis");
             assertThat(isolated.status().storeTrouble()).isEmpty();
+
+            Envelope certificate = certifyUntilYesterday(isolated, directory.resolve("daemon"));
+            await().until(() ->
+                    isolated.identity().epoch().attestation().certificate().isPresent());
+            Seal seal = Seal.read(Json.parse(plain.get(isolated.sign()).body()));
+            assertThat(seal.epoch().attestation().certificate()).contains(certificate);
+            assertThat(isolated.status().warnings()).anyMatch(warning -> warning.contains("web-3 expired"));
         }
+    }
+
+    private static Envelope certifyUntilYesterday(RunningApp app, Path stateDir) throws Exception {
+        P256PrivateKey issuer = P256PrivateKey.generate();
+        AttestationKey key = AttestationKey.parse(app.identity().attestationKey());
+        Instant end = Instant.now().minus(Duration.ofDays(1));
+        Envelope certificate = new MachineCertificate("web-3", Role.WEB, key, "software", "shop", List.of(), end, end)
+                .signedBy(issuer);
+        Files.write(
+                stateDir.resolve(CertificateFile.NAME),
+                new CertificateFile(issuer.publicKey(), List.of(certificate)).toBytes());
+        return certificate;
     }
 
     private static String[] sharing(Redis redis) {
