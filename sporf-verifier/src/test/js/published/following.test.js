@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createSporf } from '../../../main/js/sporf.js';
 import { Host, newKey } from '../client/host.js';
-import { TIME_URL } from '../client/site.js';
+import { Site, TIME_URL } from '../client/site.js';
 import { API, offLine, refuse, stage, stall, watch } from '../client/stage.js';
 import { subscribed } from '../stream/feed.js';
 import { handover, pem, signedPolicy } from './signing.js';
@@ -154,6 +154,19 @@ for (const [reason, withdraw] of Object.entries(WITHDRAWALS)) {
     assert.deepEqual([held.error.verdict.reason, held.error.sent], [reason, false]);
   });
 }
+
+test('under a new policy, no other key can stand in for the one that signed', async (t) => {
+  const { site, host, time, sporf } = following(t);
+  host.publish({ life: 20 });
+  const release = stall(site, 'seals');
+  const sealed = watch((await sporf.fetch(API)).sporf.sealed);
+  host.publish();
+  await time.pass(10_000);
+  site.on.keys = (request) => Object.assign(new Site(), { web: site.web, clock: site.clock }).fetch(request);
+  release();
+  await time.pass();
+  assert.match(sealed.error.message, /another key than the one that signed/);
+});
 
 const REFUSALS = {
   'lower-sequence': { sequence: 4 },
