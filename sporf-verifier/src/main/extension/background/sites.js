@@ -106,8 +106,8 @@ function originOf(address) {
  * @param {import('../../js/policy/policy.js').Policy} policy
  * @param {string} origin
  */
-function requireSpeaker({ machines }, origin) {
-  const servers = machines.filter(({ role }) => role === 'web');
+function requireSpeaker({ machines, issuers }, origin) {
+  const servers = [...machines.filter(({ role }) => role === 'web'), ...issuers];
   if (!servers.some(({ origins }) => origins?.includes(origin) ?? true)) {
     const named = [...new Set(servers.flatMap(({ origins }) => origins ?? []))].join(', ') || 'no origin';
     throw new PolicyError(`none of its web servers may speak for ${origin}. They speak for ${named}`);

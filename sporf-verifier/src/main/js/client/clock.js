@@ -23,6 +23,8 @@ export class Clock {
   /** @type {Paced<void> | undefined} */
   #asking;
   #remedy = 'Set the clock, or give createSporf a timeUrl';
+  /** Why the time server was of no use, when it was last asked. @type {string | undefined} */
+  failure;
 
   /**
    * @param {Resources} timeServer
@@ -33,8 +35,9 @@ export class Clock {
       try {
         this.#offset = await measureOffset(timeServer, policies);
         this.#remedy = 'The clock was checked with the time server';
+        this.failure = undefined;
       } catch (failure) {
-        this.#remedy = `The time server could not correct the clock: ${messageOf(failure)}`;
+        this.#remedy = this.failure = `The time server could not correct the clock: ${messageOf(failure)}`;
       }
     });
   }

@@ -78,7 +78,7 @@ export class Follower {
       await this.#clock.check();
     }
     if (!this.held || !isUsable()) {
-      throw new PolicyError([this.expiry(), this.problem].filter(Boolean).join('. '));
+      throw new PolicyError([this.expiry(), this.problem, this.held && this.#clock.failure].filter(Boolean).join('. '));
     }
     return this.held.policy;
   }

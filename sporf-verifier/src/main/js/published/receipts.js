@@ -35,7 +35,7 @@ export async function judgeUnder(source, given) {
       own.checkPublishers(newest, (id) => revoked.has(id));
     }
     return {
-      policy: { ...own.policy, revoked: new Map([...(own.policy.revoked ?? []), ...revoked]) },
+      policy: { ...own.policy, revoked: new Map([...own.policy.revoked, ...revoked]) },
       requireLiveAt(time) {
         if (own.hasExpired(time)) {
           throw new Rejection('policy-expired', `policy ${own.sequence} expired at ${toInstant(own.expires)}, before the response`);

@@ -7,8 +7,9 @@ import { isProofRequest } from '../../../main/extension/background/proof-resourc
 
 const TABLE = new URL('../../../../../sporf-core/src/test/vectors/resources.json', import.meta.url);
 const NOT_FOR_PAGES = ['OfOffer', 'OfActivation', 'Misspelt', 'Unknown'];
+const SIGNED_POLICY = { path: 'policy', resource: 'the signed policy' };
 
-for (const { path, resource } of JSON.parse(readFileSync(TABLE, 'utf8'))) {
+for (const { path, resource } of [...JSON.parse(readFileSync(TABLE, 'utf8')), SIGNED_POLICY]) {
   test(`"${path}" is ${resource}`, () => {
     const request = { type: 'xmlhttprequest', method: 'GET', url: `https://shop.example/app/sporf/v1/${path}?a=b` };
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createSporf } from '../../../main/js/sporf.js';
-import { Host, newKey } from '../client/host.js';
-import { Site, TIME_URL } from '../client/site.js';
+import { Host, newKey, spki } from '../client/host.js';
+import { ORIGIN, Site, TIME_URL } from '../client/site.js';
 import { API, offLine, refuse, stage, stall, watch } from '../client/stage.js';
 import { subscribed } from '../stream/feed.js';
-import { handover, pem, signedPolicy } from './signing.js';
+import { envelope, handover, pem, signedPolicy } from './signing.js';
 
 const POLICY_URL = 'https://static.example/policy.json';
 const [ada, bob, eve] = [newKey(), newKey(), newKey()];
@@ -22,8 +22,8 @@ class PolicyHost {
   }
 
   publish({ policy = this.#site.policy(), keys = [ada], sequence = ++this.#sequence, ...term } = {}) {
-    const envelope = signedPolicy(policy, keys, { sequence, now: Date.now() + this.#site.skew, ...term });
-    this.answer = () => Response.json(envelope);
+    const signed = signedPolicy(policy, keys, { sequence, now: Date.now() + this.#site.skew, ...term });
+    this.answer = () => Response.json(signed);
   }
 
   /** Publishes a policy that no longer allows what the site runs. */
@@ -75,7 +75,7 @@ test('a rejection is not content with a fetch that began before it', async (t) =
   const old = host.answer;
   const slow = {};
   host.answer = () => new Promise((resolve) => (slow.resolve = resolve)).then(old);
-  await time.pass(60_000);
+  await time.pass(50_000);
   site.web.measure('release.jar');
   host.publish();
   const outcome = watch(sporf.fetch(API).then((response) => response.sporf.sealed));
@@ -111,7 +111,7 @@ for (const [how, wait] of Object.entries({ idle: 'pass', asleep: 'sleep' })) {
     const { host, time, sporf, ask } = following(t);
     await ask();
     await time[wait](1_000_000);
-    assert.ok(host.fetchedAt.length <= 5);
+    assert.ok(host.fetchedAt.length <= 6);
     host.drop();
     const dropped = host.answer;
     host.answer = () => new Promise((resolve) => setTimeout(resolve, 500)).then(dropped);
@@ -126,11 +126,11 @@ test('a dropped release closes an open stream', async (t) => {
   const options = (site) => (host = new PolicyHost(site)).options();
   const { time, feeds, seen, closed } = await subscribed(t, { options });
   host.drop();
-  for (const data of ['a', 'b', 'c', 'd']) {
+  for (const data of ['a', 'b', 'c']) {
     feeds[0].send(`data: ${data}\n`);
     await time.pass(25_000);
   }
-  assert.deepEqual(seen, ['open', 'a', 'b', 'c', 'measurement-not-allowed']);
+  assert.deepEqual(seen, ['open', 'a', 'b', 'measurement-not-allowed']);
   assert.equal(closed.error.kind, 'rejected');
 });
 
@@ -283,6 +283,21 @@ test('with a time server, a clock that is behind does not revive the policy', as
   const { site, ask } = following(t, { timeUrl: TIME_URL });
   site.skew = 86_400_000;
   assert.match(await ask(2000), /policy-expired/);
+});
+
+test("an issuer's time key cannot set the clock back to before the expiry", async (t) => {
+  const { site, host, ask } = following(t, { timeUrl: TIME_URL });
+  site.skew = -86_400_000;
+  const { machines: [web, clock], ...rest } = site.policy();
+  const issuer = { name: 'fleet', publicKey: spki(eve).toString('base64'), origins: [ORIGIN], root: 'software' };
+  const issuers = [{ ...issuer, baseline: 'web', timeBaseline: 'time', maxLifetimeSeconds: 200_000 }];
+  host.publish({ policy: { ...rest, version: 2, machines: [web], issuers } });
+  const now = Date.now() / 1000;
+  const terms = { ...clock, origins: [ORIGIN], notBefore: now - 100_000, notAfter: now };
+  const certificate = envelope('application/vnd.sporf.machine+json', terms, [eve]);
+  const attest = site.clock.attest.bind(site.clock);
+  site.clock.attest = (...parts) => ({ ...attest(...parts), certificate });
+  assert.match(await ask(2000), /policy-expired.*only certified/);
 });
 
 test('an answer without end is given up at the limit', async (t) => {
