@@ -52,9 +52,13 @@ final class ProofRoute {
     }
 
     private boolean isProof(String path) {
-        return path.startsWith(base)
-                && FOR_CLIENTS.contains(Resource.parse(path.substring(base.length()), new Query(""))
-                        .getClass());
+        if (!path.startsWith(base)) {
+            return false;
+        }
+        String name = path.substring(base.length());
+        // A signed policy is checked by its reader too.
+        return name.equals("policy")
+                || FOR_CLIENTS.contains(Resource.parse(name, new Query("")).getClass());
     }
 
     void relay(LocalRequest request) throws IOException, BlockedException {

@@ -502,6 +502,17 @@ class LocalProxyTest {
     }
 
     @Test
+    void aPageCanFetchTheSignedPolicyAsItDoesAProof() {
+        liar.change("/sporf/v1/policy", reply -> reply.status = 200);
+
+        Reply policy = curl.get("/sporf/v1/policy", "Sec-Fetch-Dest: empty");
+
+        assertThat(policy.status()).isEqualTo(200);
+        assertThat(policy.field("Content-Type")).containsExactly("application/octet-stream");
+        curl.get("/sporf/v1/policy", "Sec-Fetch-Dest: script").isNotSent(403);
+    }
+
+    @Test
     void onlyPlainRequestsToItsOwnHostAreSent() {
         String own = curl.server().getAuthority();
         curl.raw("GET /api/a", List.of("Host: rebound.example:" + curl.server().getPort()), "")
