@@ -101,6 +101,7 @@ class FirefoxExtensionIT {
         extension.showsBadge("✓");
         extension.inProof(() -> {
             firefox.sees("#facts", "alice");
+            firefox.sees("#facts", "Release");
             firefox.sees("#facts", "proves nothing about hardware");
             firefox.sees("#responses", "GET /sample/api/room/events");
             firefox.screenshot("extension-proof");

@@ -90,7 +90,7 @@ class ImBrowserTest {
         alice.click(SEALED + " .badge");
         alice.sees("#proof .summary", "Sealed");
         assertThat(alice.texts("#proof dt"))
-                .containsExactly("Machine", "Root", "Attested time", "Measurements", "Made for");
+                .containsExactly("Release", "Machine", "Root", "Attested time", "Measurements", "Made for");
         alice.sees("#proof", "proves nothing about hardware");
         alice.sees("#proof", "pieces of code");
         alice.screenshot("proof");

@@ -11,7 +11,6 @@ import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.ListedRelease;
-import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
@@ -55,10 +54,8 @@ class ReleaseOptionsTest {
         Baseline baseline = seen.baseline(web);
         ListedRelease release = ListedRelease.named("1.5")
                 .withSource(Optional.of("https://git.example/<shop>"), Optional.of("abc123"))
-                .with(
-                        LogName.APPLICATION,
-                        baseline.log(LogName.APPLICATION).orElseThrow().digests());
-        Baseline whole = baseline.with(LogName.APPLICATION, LogBaseline.EMPTY).withReleases(List.of(release));
+                .with(LogName.APPLICATION, baseline.releases().get(0).application());
+        Baseline whole = baseline.withReleases(List.of(release));
         policy = Files.write(directory.resolve("policy.json"), PolicyWriter.write(seen.with(web, whole)));
     }
 
