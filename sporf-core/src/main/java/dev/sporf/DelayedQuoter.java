@@ -1,5 +1,6 @@
 package dev.sporf;
 
+import dev.sporf.internal.protocol.quote.ImaHeads;
 import dev.sporf.internal.protocol.quote.Quote;
 import dev.sporf.internal.protocol.quote.Quoter;
 import dev.sporf.internal.protocol.wire.Bytes;
@@ -19,12 +20,22 @@ record DelayedQuoter(Quoter quoter, Supplier<Duration> delay) implements Quoter 
 
     @Override
     public Quote quote(Hash qualifyingData) throws IOException {
+        pause();
+        return quoter.quote(qualifyingData);
+    }
+
+    @Override
+    public Quote quote(Hash qualifyingData, ImaHeads heads) throws IOException {
+        pause();
+        return quoter.quote(qualifyingData, heads);
+    }
+
+    private void pause() throws InterruptedIOException {
         try {
             TimeUnit.NANOSECONDS.sleep(delay.get().toNanos());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while a quote was delayed");
         }
-        return quoter.quote(qualifyingData);
     }
 }

@@ -48,7 +48,7 @@ record RunningLoop(
             ServedCertificates certificates = certificates(settings, root);
             time = openTime(settings, root, application, ima, certificates);
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
-            Attester attester = new Attester(quoter, application, ima, certificates::of);
+            Attester attester = new Attester(quoter, application, ima, key -> certificates.of(key, Role.WEB));
             EpochMaker.Sources sources = new EpochMaker.Sources(attester, root.isSoftware(), time);
             EpochLoop loop = EpochLoop.start(node.epochs(), sources);
             Publisher publisher =
@@ -102,7 +102,8 @@ record RunningLoop(
         if (!settings.timeUrls().isEmpty()) {
             return TimeServers.connect(settings.timeUrls(), settings.clock(), System::nanoTime);
         }
-        Attester attester = new Attester(root.quoter(Role.TIME), application, ima, certificates::of);
+        Attester attester =
+                new Attester(root.quoter(Role.TIME), application, ima, key -> certificates.of(key, Role.TIME));
         return new TimeAuthority(attester, root.isSoftware(), settings.clock(), System::nanoTime);
     }
 }

@@ -118,12 +118,12 @@ public final class SporfSettings {
             return set(Settings.TPM_DEVICE, tpmDevice);
         }
 
-        /** The NV index of a cloud's template for the attestation key. By default, Sporf's own template. */
+        /** The NV index of a cloud's template for the attestation key, or a persistent key's handle. By default, Sporf's own template. */
         public Builder webTemplate(@Nullable Integer index) {
             return set(Settings.WEB_TEMPLATE, index);
         }
 
-        /** As {@link #webTemplate}, for the key of the time authority in this process. */
+        /** As {@link #webTemplate}, for the key of the time authority in this process. By default, a persistent web key serves for it too. */
         public Builder timeTemplate(@Nullable Integer index) {
             return set(Settings.TIME_TEMPLATE, index);
         }

@@ -3,9 +3,9 @@ package dev.sporf.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sporf.internal.protocol.log.LogEntry;
-import dev.sporf.internal.protocol.wire.Encoder;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Sha256;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -13,7 +13,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -28,6 +30,9 @@ public final class TestKernel implements AutoCloseable {
     private final Swtpm tpm;
     private final TpmRelay relay;
     private final Path list;
+    private final AtomicInteger files = new AtomicInteger();
+    private final ByteArrayOutputStream unlisted = new ByteArrayOutputStream();
+    private boolean lagging;
 
     private TestKernel(Swtpm tpm, Path list) throws IOException {
         this.tpm = tpm;
@@ -68,6 +73,37 @@ public final class TestKernel implements AutoCloseable {
         relay.afterEachQuote(socket -> measure(entries.get(), socket));
     }
 
+    /** Makes this a discrete chip, at 700 ms a quote, on a host that measures new files between any two commands. */
+    public void beSlowAndBusy() {
+        relay.delayQuotes(Duration.ofMillis(700));
+        beBusy();
+    }
+
+    /** Measures a new file under {@code /srv} between any two commands. */
+    public void beBusy() {
+        relay.betweenCommands(socket -> measure(List.of(entry("/srv/busy-" + files.incrementAndGet())), socket));
+    }
+
+    /** From now on an entry extends the PCR at once, but reaches the list only at {@link #catchUp}. */
+    public synchronized void lag() {
+        lagging = true;
+    }
+
+    public synchronized void catchUp() throws IOException {
+        Files.write(list, unlisted.toByteArray(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        unlisted.reset();
+        lagging = false;
+    }
+
+    /** The way to the TPM that {@link #device} names. */
+    public TpmRelay relay() {
+        return relay;
+    }
+
+    public void extend(int pcr, Hash digest) throws IOException {
+        tpm.extend(pcr, digest);
+    }
+
     /** Resets the TPM, and begins a new list with these entries after the first. */
     public void reboot(List<LogEntry> entries) throws IOException {
         tpm.stop();
@@ -100,9 +136,12 @@ public final class TestKernel implements AutoCloseable {
     private void measure(List<LogEntry> entries, Socket socket) throws IOException {
         // swtpm serves one connection at a time, so once it answers, no other entry can come between list and PCR.
         Swtpm.extend(socket, DEBUG_PCR, Hash.ZERO);
-        Encoder listed = new Encoder();
-        entries.forEach(entry -> listed.raw(entry.bytes()));
-        Files.write(list, listed.toArray(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        synchronized (this) {
+            entries.forEach(entry -> unlisted.writeBytes(entry.bytes()));
+            if (!lagging) {
+                catchUp();
+            }
+        }
         for (LogEntry entry : entries) {
             Swtpm.extend(socket, LogEntry.IMA_PCR, entry.measurement());
         }

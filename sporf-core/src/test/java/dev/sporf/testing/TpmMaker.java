@@ -154,9 +154,24 @@ public final class TpmMaker {
         return Bytes.of(Files.readAllBytes(file("ak.der")));
     }
 
+    /** Leaves an RSA attestation key under the endorsement key at a persistent handle, and gives it. */
+    public Bytes persist(Swtpm tpm, int handle) throws IOException, InterruptedException {
+        var unused = endorsementKey(tpm, "rsa");
+        tool(tpm, "tpm2_createak", "-C", "ek.ctx", "-G", "rsa", "-c", "ak.ctx", "-u", "ak.der", "-f", "der");
+        tool(tpm, "tpm2_flushcontext", "-t");
+        tool(tpm, "tpm2_evictcontrol", "-c", "ak.ctx", "0x" + Integer.toHexString(handle));
+        tool(tpm, "tpm2_flushcontext", "-t");
+        return Bytes.of(Files.readAllBytes(file("ak.der")));
+    }
+
     /** Writes a file to a new NV index that everyone may read. */
     public void store(Swtpm tpm, int index, Path content) throws IOException, InterruptedException {
-        tool(tpm, "tpm2_nvdefine", index, "-s", Files.size(content), "-a", "ownerwrite|authread|no_da");
+        store(tpm, index, content, "authread");
+    }
+
+    /** As {@link #store(Swtpm, int, Path)}, for the readers that this attribute names. */
+    public void store(Swtpm tpm, int index, Path content, String readers) throws IOException, InterruptedException {
+        tool(tpm, "tpm2_nvdefine", index, "-s", Files.size(content), "-a", "ownerwrite|no_da|" + readers);
         tool(tpm, "tpm2_nvwrite", index, "-C", "o", "-i", content);
     }
 
@@ -169,7 +184,8 @@ public final class TpmMaker {
         return directory.resolve(name);
     }
 
-    private String tool(Swtpm tpm, String program, Object... arguments) throws IOException, InterruptedException {
+    /** Runs one of tpm2-tools in this maker's directory. */
+    public String tool(Swtpm tpm, String program, Object... arguments) throws IOException, InterruptedException {
         return run(
                 program,
                 "tpm2-tools",

@@ -26,16 +26,28 @@ public final class TpmRelay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Thread thread = new Thread(this::serve, "tpm-relay");
     private final AtomicInteger quotes = new AtomicInteger();
+    private final AtomicInteger commands = new AtomicInteger();
     private final AtomicInteger disturbed = new AtomicInteger();
     private final Queue<Integer> refusals = new ConcurrentLinkedQueue<>();
     private volatile Duration delay = Duration.ZERO;
     private volatile CountDownLatch gate = new CountDownLatch(0);
     private volatile boolean holding;
     private volatile Commands afterQuote = tpm -> {};
+    private volatile Commands betweenCommands = tpm -> {};
+    private volatile Quirk quirk = (command, tpm) -> tpm.answer(command);
 
     /** What another user of the TPM sends it. */
     interface Commands {
         void sendTo(Socket tpm) throws IOException;
+    }
+
+    /** How a chip differs from swtpm, which {@code tpm} asks. */
+    public interface Quirk {
+        byte[] answer(byte[] command, Chip tpm) throws IOException;
+    }
+
+    public interface Chip {
+        byte[] answer(byte[] command) throws IOException;
     }
 
     TpmRelay(int tpmPort) throws IOException {
@@ -75,7 +87,7 @@ public final class TpmRelay implements AutoCloseable {
         return quotes.get();
     }
 
-    /** Extends PCR 10 just before and just after each of the next quotes, as IMA does on a busy host. */
+    /** Extends PCR 11 just before and just after each of the next quotes. */
     public void disturbQuotes(int count) {
         disturbed.set(count);
     }
@@ -89,6 +101,26 @@ public final class TpmRelay implements AutoCloseable {
         refusals.clear();
     }
 
+    /** How many commands its clients have sent. */
+    public int commands() {
+        return commands.get();
+    }
+
+    /** Changes every command but a quote. */
+    public void behave(Quirk quirk) {
+        this.quirk = quirk;
+    }
+
+    /** An answer with nothing but this response code. */
+    public static byte[] refusal(int responseCode) {
+        return new Encoder().u16(0x8001).u32(HEADER_BYTES).u32(responseCode).toArray();
+    }
+
+    /** The chip takes one command at a time, and these get their turn before and after each of a client's. */
+    void betweenCommands(Commands commands) {
+        betweenCommands = commands;
+    }
+
     void afterEachQuote(Commands commands) {
         afterQuote = commands;
     }
@@ -99,7 +131,12 @@ public final class TpmRelay implements AutoCloseable {
                     Socket tpm = new Socket(InetAddress.getLoopbackAddress(), tpmPort)) {
                 while (true) {
                     byte[] command = readMessage(client);
-                    byte[] answer = codeOf(command) == CC_QUOTE ? quote(tpm, command) : exchange(tpm, command);
+                    commands.incrementAndGet();
+                    betweenCommands.sendTo(tpm);
+                    byte[] answer = codeOf(command) == CC_QUOTE
+                            ? quote(tpm, command)
+                            : quirk.answer(command, sent -> exchange(tpm, sent));
+                    betweenCommands.sendTo(tpm);
                     client.getOutputStream().write(answer);
                 }
             } catch (IOException e) {
@@ -113,15 +150,15 @@ public final class TpmRelay implements AutoCloseable {
     private byte[] quote(Socket tpm, byte[] command) throws IOException, InterruptedException {
         Integer refusal = refusals.poll();
         if (refusal != null) {
-            return new Encoder().u16(0x8001).u32(HEADER_BYTES).u32(refusal).toArray();
+            return refusal(refusal);
         }
         boolean disturb = disturbed.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
         if (disturb) {
-            Swtpm.extend(tpm, 10, Hash.ZERO);
+            Swtpm.extend(tpm, 11, Hash.ZERO);
         }
         byte[] answer = exchange(tpm, command);
         if (disturb) {
-            Swtpm.extend(tpm, 10, Hash.ZERO);
+            Swtpm.extend(tpm, 11, Hash.ZERO);
         }
         if (codeOf(answer) == 0) {
             quotes.incrementAndGet();
@@ -153,7 +190,7 @@ public final class TpmRelay implements AutoCloseable {
         return message;
     }
 
-    static int codeOf(byte[] message) {
+    public static int codeOf(byte[] message) {
         return ByteBuffer.wrap(message).getInt(6);
     }
 

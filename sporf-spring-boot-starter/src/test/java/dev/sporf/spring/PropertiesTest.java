@@ -143,6 +143,11 @@ class PropertiesTest {
                             "sporf.tpm.device=" + tpm.device(),
                             "sporf.tpm." + role + "-template=0x01c10003"))
                     .hasStackTraceContaining(role + " key's template at NV index 0x01c10003");
+            assertThatThrownBy(() -> RunningApp.start(
+                            directory,
+                            "sporf.tpm.device=" + tpm.device(),
+                            "sporf.tpm." + role + "-template=0x81000003"))
+                    .hasStackTraceContaining(role + " key at the handle 0x81000003");
         }
     }
 

@@ -5,6 +5,7 @@ import dev.sporf.internal.machine.measurement.ImaUnreadableException;
 import dev.sporf.internal.machine.root.KeyTemplates;
 import dev.sporf.internal.machine.root.RootOfTrust;
 import dev.sporf.internal.machine.root.TpmUnavailableException;
+import dev.sporf.internal.settings.Kind;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -55,7 +56,9 @@ final class Main implements Callable<Integer> {
     @Option(
             names = "--time-template",
             paramLabel = "INDEX",
-            description = "The NV index of a cloud's template for the attestation key. Default: Sporf's own template.")
+            converter = HandleConverter.class,
+            description = "The NV index of a cloud's template for the attestation key, or a persistent key's handle."
+                    + " Default: Sporf's own template.")
     @Nullable
     Integer template;
 
@@ -67,6 +70,17 @@ final class Main implements Callable<Integer> {
             usageHelp = true,
             description = "Shows this help.")
     boolean help;
+
+    static final class HandleConverter implements CommandLine.ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            try {
+                return Kind.TPM_HANDLE.parser().apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new CommandLine.TypeConversionException(e.getMessage());
+            }
+        }
+    }
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Main())

@@ -37,7 +37,7 @@ record TimeHost(
             Quoter key = root.quoter(Role.TIME);
             ServedCertificates certificates =
                     new ServedCertificates(stateDir, List.of(key), Clock.systemUTC(), System::nanoTime);
-            Attester attester = new Attester(key, application, ima, certificates::of);
+            Attester attester = new Attester(key, application, ima, machine -> certificates.of(machine, Role.TIME));
             return new TimeHost(
                     root,
                     application,

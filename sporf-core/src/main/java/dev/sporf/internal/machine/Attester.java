@@ -9,6 +9,7 @@ import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.RunLogs;
 import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.internal.protocol.proof.Attestation;
+import dev.sporf.internal.protocol.quote.ImaHeads;
 import dev.sporf.internal.protocol.quote.Quote;
 import dev.sporf.internal.protocol.quote.QuoteInfo;
 import dev.sporf.internal.protocol.quote.Quoter;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one key's attestations. Several attesters, on different threads, may share the same logs. */
@@ -66,7 +68,8 @@ public final class Attester {
      */
     public Attestation attest(RunId run, String label, byte[] payload) throws IOException {
         ApplicationLog.Snapshot code = application.catchUp();
-        Quote quote = quoter.quote(Attestation.qualifyingData(label, run, code.head(), payload));
+        Hash data = Attestation.qualifyingData(label, run, code.head(), payload);
+        Quote quote = ima == null ? quoter.quote(data) : quoter.quote(data, new HeadsOfBoot(ima));
         noteBoot(QuoteInfo.parse(quote.attest()));
         List<LogClaim> claims =
                 new ArrayList<>(List.of(LogClaim.stated(LogName.APPLICATION, code.count(), code.head())));
@@ -99,12 +102,43 @@ public final class Attester {
         lastQuote = quote;
     }
 
-    private synchronized int countAt(ImaLog list, Quote quote) throws IOException {
+    private int countAt(ImaLog list, Quote quote) throws IOException {
         // Until PCR 10 has moved, the new boot's list need not be there.
-        if (resetsOfList != resets && !Hash.ZERO.equals(quote.pcrs().get(LogEntry.IMA_PCR))) {
+        if (!Hash.ZERO.equals(quote.pcrs().get(LogEntry.IMA_PCR))) {
+            followResets(list);
+        }
+        return list.countAt(quote.pcrs());
+    }
+
+    private synchronized void followResets(ImaLog list) throws IOException {
+        if (resetsOfList != resets) {
             list.startOver();
             resetsOfList = resets;
         }
-        return list.countAt(quote.pcrs());
+    }
+
+    /** Searches the list of the boot that a quote was made in. */
+    private final class HeadsOfBoot implements ImaHeads {
+        private final ImaLog list;
+
+        HeadsOfBoot(ImaLog list) {
+            this.list = list;
+        }
+
+        @Override
+        public Optional<Hash> find(QuoteInfo quote, Predicate<Hash> isQuoted) throws IOException {
+            return listFor(quote).findHead(isQuoted);
+        }
+
+        @Override
+        public Hash require(QuoteInfo quote, Predicate<Hash> isQuoted) throws IOException {
+            return listFor(quote).requireHead(isQuoted);
+        }
+
+        private ImaLog listFor(QuoteInfo quote) throws IOException {
+            noteBoot(quote);
+            followResets(list);
+            return list;
+        }
     }
 }

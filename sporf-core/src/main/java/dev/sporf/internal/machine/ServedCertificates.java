@@ -5,6 +5,7 @@ import dev.sporf.internal.protocol.envelope.CertificateFile;
 import dev.sporf.internal.protocol.envelope.Envelope;
 import dev.sporf.internal.protocol.envelope.MachineCertificate;
 import dev.sporf.internal.protocol.quote.Quoter;
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
@@ -37,12 +38,15 @@ public final class ServedCertificates {
 
     private record Served(Envelope envelope, MachineCertificate certificate) {}
 
+    /** One key can serve both roles, with a certificate for each. */
+    private record Holder(Hash machine, Role role) {}
+
     private final Path file;
     private final List<Hash> machines;
     private final Clock clock;
     private final LongSupplier nanoTime;
 
-    private volatile Map<Hash, Served> served = Map.of();
+    private volatile Map<Holder, Served> served = Map.of();
     private volatile List<String> warnings = List.of();
     private @Nullable Bytes lastTaken;
     private long nextLook;
@@ -58,10 +62,10 @@ public final class ServedCertificates {
         this.nextLook = nanoTime.getAsLong();
     }
 
-    /** The certificate of the key with this hash, as of a second ago at most. */
-    public Optional<Envelope> of(Hash machine) {
+    /** The certificate of the key with this hash in this role, as of a second ago at most. */
+    public Optional<Envelope> of(Hash machine, Role role) {
         look();
-        return Optional.ofNullable(served.get(machine)).map(Served::envelope);
+        return Optional.ofNullable(served.get(new Holder(machine, role))).map(Served::envelope);
     }
 
     /** What was amiss at the last quote, in words. */
@@ -134,12 +138,13 @@ public final class ServedCertificates {
         lastTaken = content;
     }
 
-    private Map<Hash, Served> ours(CertificateFile offered) throws IOException {
-        Map<Hash, Served> ours = new LinkedHashMap<>();
+    private Map<Holder, Served> ours(CertificateFile offered) throws IOException {
+        Map<Holder, Served> ours = new LinkedHashMap<>();
         for (Envelope envelope : offered.envelopes()) {
             MachineCertificate certificate = MachineCertificate.in(envelope);
             if (machines.contains(certificate.key().machine())) {
-                ours.put(certificate.key().machine(), new Served(envelope, certificate));
+                ours.put(
+                        new Holder(certificate.key().machine(), certificate.role()), new Served(envelope, certificate));
             }
         }
         if (ours.isEmpty()) {

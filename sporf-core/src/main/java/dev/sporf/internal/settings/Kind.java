@@ -27,6 +27,10 @@ public record Kind<T>(
     static final Kind<Path> PATH = of(Path.class, Path::of);
     static final Kind<Boolean> FLAG = of(Boolean.class, Kind::parseFlag);
     static final Kind<Integer> NUMBER = of(Integer.class, Kind::parseNumber);
+
+    /** An NV index or a persistent handle, which needs all 32 bits. */
+    public static final Kind<Integer> TPM_HANDLE = of(Integer.class, Kind::parseHandle);
+
     static final Kind<List<String>> LIST = of(List.class, Kind::parseList);
     static final Kind<URI> URL = of(URI.class, URI::create).checked(Kind::checkUrl);
     static final Kind<List<String>> SERVERS = LIST.checked(Kind::checkServers);
@@ -74,6 +78,15 @@ public record Kind<T>(
             return text.startsWith("0x") ? Integer.decode(text) : Integer.valueOf(text);
         } catch (NumberFormatException e) {
             throw new IllegalArgumentException("expected a whole number", e);
+        }
+    }
+
+    private static Integer parseHandle(String text) {
+        String digits = text.replaceFirst("^(0[xX]|#)", "");
+        try {
+            return Integer.parseUnsignedInt(digits, digits.equals(text) ? 10 : 16);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("expected a whole number, such as 0x01c10003 or 0x81000003", e);
         }
     }
 

@@ -2,10 +2,10 @@ package dev.sporf.internal.settings;
 
 import static dev.sporf.internal.settings.Kind.FLAG;
 import static dev.sporf.internal.settings.Kind.LIST;
-import static dev.sporf.internal.settings.Kind.NUMBER;
 import static dev.sporf.internal.settings.Kind.PATH;
 import static dev.sporf.internal.settings.Kind.SERVERS;
 import static dev.sporf.internal.settings.Kind.TEXT;
+import static dev.sporf.internal.settings.Kind.TPM_HANDLE;
 import static dev.sporf.internal.settings.Kind.URL;
 import static dev.sporf.internal.settings.Kind.choice;
 import static dev.sporf.internal.settings.Kind.duration;
@@ -53,8 +53,10 @@ public final class Settings {
 
     // The machine
     public static final Setting<String> TPM_DEVICE = row("sporf.tpm.device", TEXT, null, DAEMON_STRICTLY);
-    public static final Setting<Integer> WEB_TEMPLATE = row("sporf.tpm.web-template", NUMBER, null, DAEMON_STRICTLY);
-    public static final Setting<Integer> TIME_TEMPLATE = row("sporf.tpm.time-template", NUMBER, null, DAEMON_STRICTLY);
+    public static final Setting<Integer> WEB_TEMPLATE =
+            row("sporf.tpm.web-template", TPM_HANDLE, null, DAEMON_STRICTLY);
+    public static final Setting<Integer> TIME_TEMPLATE =
+            row("sporf.tpm.time-template", TPM_HANDLE, null, DAEMON_STRICTLY);
     public static final Setting<List<String>> TIME_URL = row("sporf.time.url", SERVERS, "", DAEMON_STRICTLY);
     public static final Setting<String> IMA_LOG = row("sporf.ima.log", TEXT, null, DAEMON_STRICTLY);
     public static final Setting<Boolean> ENROLMENT = row("sporf.enrolment.enabled", FLAG, "false", DAEMON_STRICTLY);

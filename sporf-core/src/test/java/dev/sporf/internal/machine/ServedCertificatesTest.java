@@ -129,7 +129,7 @@ class ServedCertificatesTest {
 
     private Optional<Envelope> aSecondLater() {
         nanos.addAndGet(1_000_000_000);
-        return certificates.of(AttestationKey.parse(quoter.attestationKey()).machine());
+        return certificates.of(AttestationKey.parse(quoter.attestationKey()).machine(), Role.WEB);
     }
 
     private static byte[] fileOf(Envelope envelope) {

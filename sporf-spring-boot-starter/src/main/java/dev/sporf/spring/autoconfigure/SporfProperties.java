@@ -1,6 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.SporfSettings;
+import dev.sporf.internal.settings.Kind;
 import dev.sporf.internal.settings.Setting;
 import dev.sporf.internal.settings.Settings;
 import dev.sporf.internal.settings.Values;
@@ -38,7 +39,7 @@ final class SporfProperties {
         Values bound = Values.DEFAULTS;
         for (Setting<?> setting : KNOWN) {
             bound = bound.reading(
-                    setting, bind(binder, setting.name(), setting.kind().type()).orElse(null));
+                    setting, bind(binder, setting.name(), setting.kind()).orElse(null));
         }
         values = bound;
         warnOfUnknown(environment);
@@ -61,7 +62,8 @@ final class SporfProperties {
         return settings.build();
     }
 
-    private static BindResult<?> bind(Binder binder, String name, Class<?> type) {
+    private static BindResult<?> bind(Binder binder, String name, Kind<?> kind) {
+        Class<?> type = kind.type();
         if (type == Long.class) {
             return binder.bind(name, DataSize.class).map(DataSize::toBytes);
         }
@@ -73,8 +75,10 @@ final class SporfProperties {
                             .map(String::strip)
                             .toList());
         }
-        // Spring would take a path for the name of a resource, so the setting reads its own text.
-        boolean converts = type == Duration.class || type == Integer.class || type == Boolean.class;
+        // Spring would take a path for the name of a resource, and a handle for too large, so these read their own
+        // text.
+        boolean isNumber = type == Integer.class && !kind.equals(Kind.TPM_HANDLE);
+        boolean converts = type == Duration.class || isNumber || type == Boolean.class;
         return converts ? binder.bind(name, type) : binder.bind(name, String.class);
     }
 

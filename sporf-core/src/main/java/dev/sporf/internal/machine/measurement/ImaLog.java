@@ -10,7 +10,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,9 +26,18 @@ public final class ImaLog implements Closeable {
     private static final Path KERNEL_LIST = Path.of("/sys/kernel/security/ima/binary_runtime_measurements");
     private static final String OR_DO_WITHOUT = ", or set sporf.ima.log=none to attest without it.";
 
+    /** The kernel lists an entry before it extends the PCR, but a copy of its list may be a little behind. */
+    private static final Duration MAX_LAG = Duration.ofSeconds(1);
+
+    private static final Duration POLL = Duration.ofMillis(10);
+
     /** Opens the list at its first byte. */
     interface Opener {
         InputStream open() throws IOException;
+    }
+
+    private interface Search {
+        Optional<Hash> run() throws IOException;
     }
 
     private final Path path;
@@ -89,9 +102,32 @@ public final class ImaLog implements Closeable {
         }
     }
 
+    /** The head that a quote holds, if the list has come to it. */
+    public synchronized Optional<Hash> findHead(Predicate<Hash> isQuoted) throws IOException {
+        return search(path, () -> reading.find(isQuoted));
+    }
+
     /**
-     * How many entries replay to the quoted PCR 10. The kernel lists an entry before it extends the PCR, so once the
-     * quote is made they are all there, perhaps with later ones.
+     * As {@link #findHead}, but it waits for a list that lags.
+     *
+     * @throws ImaMismatchException if no prefix of the list replays to that head
+     */
+    public synchronized Hash requireHead(Predicate<Hash> isQuoted) throws IOException {
+        long deadline = System.nanoTime() + MAX_LAG.toNanos();
+        Optional<Hash> head = findHead(isQuoted);
+        while (head.isEmpty() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(POLL.toNanos());
+            head = search(path, () -> reading.readUntil(isQuoted));
+        }
+        return head.orElseThrow(() -> new ImaMismatchException(mismatch("no prefix of its "
+                + reading.served().count()
+                + " entries replays to PCR 10. After kexec or hibernation, reboot through the"
+                + " firmware. Otherwise the list is of another TPM, something else has extended the PCR, or the"
+                + " kernel is too old to extend the SHA-256 bank with SHA-256. Put that right")));
+    }
+
+    /**
+     * How many entries replay to the quoted PCR 10. The list may hold later ones too.
      *
      * @throws ImaMismatchException if no prefix of the list does
      * @throws IOException if the quote is not by the kernel's TPM, or the list cannot be read
@@ -102,16 +138,12 @@ public final class ImaLog implements Closeable {
             throw new IOException(mismatch("the quote does not hold PCR 10. Set sporf.tpm.device to the kernel's TPM"));
         }
         if (quoted.equals(Hash.ZERO)) {
-            throw new IOException(mismatch(
-                    "PCR 10 has never been extended. Set sporf.tpm.device to the TPM that the kernel found at boot"));
+            throw new IOException(mismatch("PCR 10 has never been extended. If dmesg says \"ima: No TPM chip found\","
+                    + " the TPM's driver loaded after IMA began: boot a kernel that has it built in, not as a module."
+                    + " Otherwise set sporf.tpm.device to the TPM that the kernel found at boot"));
         }
-        readNewEntries(path, reading);
-        int listed = reading.served().count();
-        return reading.countAt(quoted)
-                .orElseThrow(() -> new ImaMismatchException(mismatch("no prefix of its " + listed
-                        + " entries replays to PCR 10, " + quoted + ". After kexec or hibernation, reboot through the"
-                        + " firmware. Otherwise the list is of another TPM, something else has extended the PCR, or the"
-                        + " kernel is too old to extend the SHA-256 bank with SHA-256. Put that right")));
+        Hash head = requireHead(quoted::equals);
+        return reading.countAt(head).orElseThrow();
     }
 
     @Override
@@ -132,7 +164,7 @@ public final class ImaLog implements Closeable {
             throw cannotOpen(path, e);
         }
         try {
-            readNewEntries(path, fresh);
+            var unused = search(path, () -> fresh.readUntil(head -> false));
             settings.forgetRefusals();
             return fresh;
         } catch (IOException e) {
@@ -151,9 +183,9 @@ public final class ImaLog implements Closeable {
         return new ImaUnreadableException(path, problem, remedy + OR_DO_WITHOUT, cause);
     }
 
-    private static void readNewEntries(Path path, ImaReading reading) throws IOException {
+    private static Optional<Hash> search(Path path, Search search) throws IOException {
         try {
-            reading.readNewEntries();
+            return search.run();
         } catch (MalformedException e) {
             String remedy = "Give Sporf the kernel's binary_runtime_measurements (not the ascii list), written with"
                     + " ima_template=ima-ng or ima-sig";

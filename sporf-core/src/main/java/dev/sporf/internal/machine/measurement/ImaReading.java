@@ -11,7 +11,9 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 
 /** One pass over the kernel's list, from its first byte onwards. It reads no byte twice. Not safe for threads. */
 final class ImaReading implements Closeable {
@@ -25,6 +27,7 @@ final class ImaReading implements Closeable {
     private final Deque<Hash> headsNewestFirst = new ArrayDeque<>();
     private ServedLog served = new ServedLog();
     private byte[] pending = new byte[0];
+    private int lastFound;
 
     ImaReading(InputStream list, ListedSettings settings) {
         this.list = list;
@@ -54,10 +57,31 @@ final class ImaReading implements Closeable {
         return OptionalInt.empty();
     }
 
-    void readNewEntries() throws IOException {
+    /** The head that passes. PCR 10 only moves on, so those from the last find onwards are tried first. */
+    Optional<Hash> find(Predicate<Hash> test) throws IOException {
+        Optional<Hash> found = findAmongLast(served.count() - lastFound + 1, test);
+        if (found.isEmpty()) {
+            found = readUntil(test);
+        }
+        return found.or(() -> findAmongLast(REMEMBERED_HEADS, test));
+    }
+
+    private Optional<Hash> findAmongLast(int entries, Predicate<Hash> test) {
+        Optional<Hash> found =
+                headsNewestFirst.stream().limit(entries).filter(test).findFirst();
+        found.ifPresent(head -> lastFound = countAt(head).orElseThrow());
+        return found;
+    }
+
+    /** Reads on only until a new head passes, so that no burst of later entries makes it forgotten. */
+    Optional<Hash> readUntil(Predicate<Hash> test) throws IOException {
+        Optional<Hash> found;
         do {
+            int before = served.count();
             takeWholeEntries();
-        } while (readChunk());
+            found = findAmongLast(served.count() - before, test);
+        } while (found.isEmpty() && readChunk());
+        return found;
     }
 
     @Override

@@ -32,6 +32,7 @@ public final class EnrolmentService {
     private final TpmWorker worker;
     private final List<TpmEndorsementKey> endorsementKeys;
     private final Map<Role, TpmKey> attestationKeys;
+    private final Optional<Bytes> intermediates;
     private final Semaphore turn = new Semaphore(1);
 
     /** An answer for HTTP. With another status than 200, its body is a problem document. */
@@ -42,7 +43,11 @@ public final class EnrolmentService {
     }
 
     private EnrolmentService(
-            TpmWorker worker, List<TpmEndorsementKey> endorsementKeys, Map<Role, TpmKey> attestationKeys) {
+            TpmWorker worker,
+            List<TpmEndorsementKey> endorsementKeys,
+            Map<Role, TpmKey> attestationKeys,
+            Optional<Bytes> intermediates) {
+        this.intermediates = intermediates;
         this.worker = worker;
         this.endorsementKeys = endorsementKeys;
         this.attestationKeys = attestationKeys;
@@ -58,14 +63,15 @@ public final class EnrolmentService {
         for (Role role : roles) {
             attestationKeys.put(role, worker.run(requireNonNull(sources.get(role))::derive));
         }
-        return new EnrolmentService(worker, endorsementKeys, attestationKeys);
+        return new EnrolmentService(
+                worker, endorsementKeys, attestationKeys, worker.run(NvMemory::readIntermediates, DERIVATION_TIMEOUT));
     }
 
     public Offer offer() {
         Map<Role, Bytes> areas = new EnumMap<>(Role.class);
         attestationKeys.forEach((role, key) -> areas.put(role, key.area().encoded()));
         return new Offer(
-                endorsementKeys.stream().map(TpmEndorsementKey::offered).toList(), areas);
+                endorsementKeys.stream().map(TpmEndorsementKey::offered).toList(), areas, intermediates);
     }
 
     /** A line for the log about each endorsement key, with the fingerprint that a verifier's user names. */

@@ -17,7 +17,7 @@ public final class RootOfTrust implements AutoCloseable {
     static final List<Integer> QUOTED_PCRS =
             IntStream.rangeClosed(0, 15).boxed().toList();
 
-    /** For one quote with all its retries. A slow TPM needs about a second. */
+    /** For one quote. A slow TPM needs about a second. */
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private final Quoter web;
@@ -63,14 +63,20 @@ public final class RootOfTrust implements AutoCloseable {
 
     static RootOfTrust openTpm(String device, Path stateDir, KeyTemplates templates, Duration timeout)
             throws IOException {
+        return openTpm(device, stateDir, templates, EndorsementPassword.ofThisProcess(), timeout);
+    }
+
+    static RootOfTrust openTpm(
+            String device, Path stateDir, KeyTemplates templates, EndorsementPassword password, Duration timeout)
+            throws IOException {
         TpmAddress address = TpmAddress.parse(device);
         KeySource ofWeb = KeySource.of(Role.WEB, templates, stateDir);
         KeySource ofTime = KeySource.of(Role.TIME, templates, stateDir);
-        TpmWorker tpm = new TpmWorker(address, timeout);
+        TpmWorker tpm = new TpmWorker(address, password, timeout);
         try {
             Quoter web = TpmQuoter.open(tpm, ofWeb);
             Quoter time = TpmQuoter.open(tpm, ofTime);
-            if (web.attestationKey().equals(time.attestationKey())) {
+            if (!templates.sharesKey() && web.attestationKey().equals(time.attestationKey())) {
                 throw new TpmRefusal("the templates give one key for both roles", "Name another template for each.");
             }
             return new RootOfTrust(web, time, tpm, Map.of(Role.WEB, ofWeb, Role.TIME, ofTime), "the TPM at " + device);
@@ -96,7 +102,8 @@ public final class RootOfTrust implements AutoCloseable {
         try {
             return EnrolmentService.open(tpm, sources, roles);
         } catch (IOException e) {
-            throw new IOException("Cannot prepare " + description + " for enrolment: " + e.getMessage(), e);
+            String remedy = e instanceof TpmRefusal refusal ? ". " + refusal.remedy() : "";
+            throw new IOException("Cannot prepare " + description + " for enrolment: " + e.getMessage() + remedy, e);
         }
     }
 

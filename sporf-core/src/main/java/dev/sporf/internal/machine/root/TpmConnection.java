@@ -2,16 +2,22 @@ package dev.sporf.internal.machine.root;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sporf.internal.protocol.wire.Encoder;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import tss.Tpm;
 import tss.TpmDevice;
+import tss.tpm.TPML_HANDLE;
+import tss.tpm.TPM_CAP;
+import tss.tpm.TPM_HANDLE;
+import tss.tpm.TPM_RH;
 
 /** Carries TSS.Java's commands. It throws on an error before TSS.Java sees it, which would print it or retry forever. */
 final class TpmConnection extends TpmDevice {
@@ -26,11 +32,37 @@ final class TpmConnection extends TpmDevice {
     private static final int MAX_ATTEMPTS = 8;
     private static final long FIRST_PAUSE_MILLIS = 10;
 
+    private static final int NO_SESSIONS = 0x8001;
+    private static final int MAX_HANDLES = 64;
+
     private final ByteChannel channel;
+    private final EndorsementPassword password;
     private byte[] response = new byte[0];
 
-    TpmConnection(ByteChannel channel) {
+    TpmConnection(ByteChannel channel, EndorsementPassword password) {
         this.channel = channel;
+        this.password = password;
+    }
+
+    /** The endorsement hierarchy, with its password. */
+    TPM_HANDLE endorsement() throws TpmRefusal {
+        TPM_HANDLE hierarchy = TPM_HANDLE.from(TPM_RH.ENDORSEMENT);
+        hierarchy.AuthValue = password.bytes();
+        return hierarchy;
+    }
+
+    /** The first handles that are in use from this one on, and of its type. */
+    List<TPM_HANDLE> handlesFrom(int first) throws IOException {
+        return call(tpm ->
+                List.of(((TPML_HANDLE) tpm.GetCapability(TPM_CAP.HANDLES, first, MAX_HANDLES).capabilityData).handle));
+    }
+
+    /** Sends a command that has no session, and gives the answer's body unparsed. */
+    byte[] send(int code, byte[] body) throws IOException {
+        Encoder command =
+                new Encoder().u16(NO_SESSIONS).u32(HEADER_BYTES + body.length).u32(code);
+        byte[] answer = exchangeUntilReady(command.raw(body).toArray());
+        return Arrays.copyOfRange(answer, HEADER_BYTES, answer.length);
     }
 
     /** Sends one command. Each has a {@code Tpm} of its own, since one that threw keeps the failed command's sessions. */

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import tss.tpm.TPMS_CONTEXT;
 import tss.tpm.TPMS_ID_OBJECT;
 import tss.tpm.TPMT_SYM_DEF;
 import tss.tpm.TPM_ALG_ID;
@@ -15,24 +14,21 @@ import tss.tpm.TPM_HANDLE;
 import tss.tpm.TPM_RH;
 import tss.tpm.TPM_SE;
 
-/** An endorsement key in a TPM. Like a {@link TpmKey}, it takes none of the TPM's slots between uses. */
-record TpmEndorsementKey(EndorsementTemplate template, EndorsementKey offered, TPMS_CONTEXT context) {
+/** An endorsement key in a TPM. */
+record TpmEndorsementKey(EndorsementTemplate template, EndorsementKey offered, TpmKey key) {
     private static final int NONCE_BYTES = 32;
     private static final byte[] EMPTY = new byte[0];
 
-    /** Empty if the TPM lacks the algorithm, or has no certificate for a key of the high range. */
+    /** Empty if the TPM lacks the algorithm. */
     static Optional<TpmEndorsementKey> derive(TpmConnection connection, EndorsementTemplate template)
             throws IOException {
         Optional<Bytes> certificate = NvMemory.read(connection, template.certificateIndex());
-        if (certificate.isEmpty() && !template.isLowRange()) {
-            return Optional.empty();
-        }
         try {
             TpmKey key = TpmKey.derive(connection, template.template());
             EndorsementKey offered = new EndorsementKey(key.area().publicKey(), certificate);
-            return Optional.of(new TpmEndorsementKey(template, offered, key.context()));
+            return Optional.of(new TpmEndorsementKey(template, offered, key));
         } catch (TpmRefusal e) {
-            if (certificate.isPresent()) {
+            if (certificate.isPresent() || e.isOfPassword()) {
                 throw e;
             }
             return Optional.empty();
@@ -44,7 +40,7 @@ record TpmEndorsementKey(EndorsementTemplate template, EndorsementKey offered, T
             throws IOException {
         try (Handles handles = new Handles(connection)) {
             TPM_HANDLE subject = handles.keep(attestationKey.load(connection));
-            TPM_HANDLE self = handles.keep(connection.call(tpm -> tpm.ContextLoad(context)));
+            TPM_HANDLE self = handles.keep(key.load(connection));
             TPM_HANDLE session = template.isLowRange() ? policySession(connection, handles) : password();
             TPMS_ID_OBJECT credential = new TPMS_ID_OBJECT(
                     challenge.integrity().toArray(), challenge.identity().toArray());
@@ -66,7 +62,8 @@ record TpmEndorsementKey(EndorsementTemplate template, EndorsementKey offered, T
         TPMT_SYM_DEF plain = new TPMT_SYM_DEF(TPM_ALG_ID.NULL, 0, TPM_ALG_ID.NULL);
         TPM_HANDLE session = handles.keep(connection.call(
                 tpm -> tpm.StartAuthSession(none, none, nonce, EMPTY, TPM_SE.POLICY, plain, TPM_ALG_ID.SHA256).handle));
-        connection.call(tpm -> tpm.PolicySecret(TPM_HANDLE.from(TPM_RH.ENDORSEMENT), session, EMPTY, EMPTY, EMPTY, 0));
+        TPM_HANDLE endorsement = connection.endorsement();
+        connection.call(tpm -> tpm.PolicySecret(endorsement, session, EMPTY, EMPTY, EMPTY, 0));
         return session;
     }
 

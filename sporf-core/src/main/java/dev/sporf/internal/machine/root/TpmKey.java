@@ -8,10 +8,9 @@ import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Sha256;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import tss.tpm.CreatePrimaryResponse;
 import tss.tpm.TPMA_OBJECT;
-import tss.tpm.TPML_HANDLE;
-import tss.tpm.TPMS_CONTEXT;
 import tss.tpm.TPMS_ECC_PARMS;
 import tss.tpm.TPMS_ECC_POINT;
 import tss.tpm.TPMS_NULL_KDF_SCHEME;
@@ -21,36 +20,64 @@ import tss.tpm.TPMS_SIG_SCHEME_ECDSA;
 import tss.tpm.TPMT_PUBLIC;
 import tss.tpm.TPMT_SYM_DEF_OBJECT;
 import tss.tpm.TPM_ALG_ID;
-import tss.tpm.TPM_CAP;
+import tss.tpm.TPM_CC;
 import tss.tpm.TPM_ECC_CURVE;
 import tss.tpm.TPM_HANDLE;
-import tss.tpm.TPM_RH;
+import tss.tpm.TPM_HT;
 
-/**
- * A key in a TPM. It is a primary key of the endorsement hierarchy, so the TPM derives the same one after
- * every restart and does not obfuscate the reset counts in its quotes. Between uses it takes none of the TPM's few slots.
- *
- * @param context the key as the TPM saved it, which loads quickly but only until the next reset
- */
-record TpmKey(PublicArea area, TPMS_CONTEXT context) {
-    private static final int FIRST_TRANSIENT_HANDLE = 0x80000000;
-    private static final int MAX_HANDLES = 64;
+/** A key in a TPM. Between uses it takes none of the TPM's few slots. */
+sealed interface TpmKey {
+    PublicArea area();
+
+    /** The handle to use it by, which {@link #flush} then gives up. */
+    TPM_HANDLE load(TpmConnection connection) throws IOException;
+
+    /** One that somebody has left in the TPM for good. */
+    record Persistent(PublicArea area, int handle) implements TpmKey {
+        @Override
+        public TPM_HANDLE load(TpmConnection connection) {
+            return TPM_HANDLE.from(handle);
+        }
+    }
+
+    /**
+     * A primary key of the endorsement hierarchy, so the TPM derives the same one after every restart and does not
+     * obfuscate the reset counts in its quotes.
+     *
+     * @param context the key as the TPM saved it, which loads quickly but only until the next reset. Its format is the
+     *     maker's own, so it must not pass through TSS.Java, which parses it as the reference implementation's
+     */
+    record Derived(PublicArea area, Bytes context) implements TpmKey {
+        @Override
+        public TPM_HANDLE load(TpmConnection connection) throws IOException {
+            byte[] handle = connection.send(TPM_CC.ContextLoad.toInt(), context.toArray());
+            if (handle.length != Integer.BYTES) {
+                throw new IOException("its answer does not parse");
+            }
+            return TPM_HANDLE.from(ByteBuffer.wrap(handle).getInt());
+        }
+    }
 
     static TpmKey derive(TpmConnection connection, TPMT_PUBLIC template) throws IOException {
         flushLeftovers(connection);
+        TPM_HANDLE hierarchy = connection.endorsement();
         CreatePrimaryResponse created = connection.call(tpm -> tpm.CreatePrimary(
-                TPM_HANDLE.from(TPM_RH.ENDORSEMENT),
+                hierarchy,
                 new TPMS_SENSITIVE_CREATE(new byte[0], new byte[0]),
                 template,
                 new byte[0],
                 new TPMS_PCR_SELECTION[0]));
-        TPMS_CONTEXT context = connection.call(tpm -> tpm.ContextSave(created.handle));
+        byte[] context = connection.send(TPM_CC.ContextSave.toInt(), created.handle.toBytes());
         flush(connection, created.handle);
-        return new TpmKey(PublicArea.parse(Bytes.of(created.outPublic.toBytes())), context);
+        return new Derived(PublicArea.parse(Bytes.of(created.outPublic.toBytes())), Bytes.of(context));
     }
 
-    AttestationKey publicKey() {
-        return AttestationKey.parse(area.publicKey());
+    static boolean isPersistent(int handle) {
+        return handle >>> 24 == (TPM_HT.PERSISTENT.toInt() & 0xFF);
+    }
+
+    default AttestationKey publicKey() {
+        return AttestationKey.parse(area().publicKey());
     }
 
     /**
@@ -78,11 +105,10 @@ record TpmKey(PublicArea area, TPMS_CONTEXT context) {
                 TPM_ALG_ID.SHA256, attributes, new byte[0], parameters, new TPMS_ECC_POINT(unique, new byte[0]));
     }
 
-    TPM_HANDLE load(TpmConnection connection) throws IOException {
-        return connection.call(tpm -> tpm.ContextLoad(context));
-    }
-
     static void flush(TpmConnection connection, TPM_HANDLE handle) throws IOException {
+        if (isPersistent(handle.handle)) {
+            return;
+        }
         connection.call(tpm -> {
             tpm.FlushContext(handle);
             return handle;
@@ -91,9 +117,7 @@ record TpmKey(PublicArea area, TPMS_CONTEXT context) {
 
     // Without a resource manager, objects outlive their clients. With one, other clients' objects are not listed.
     static void flushLeftovers(TpmConnection connection) throws IOException {
-        TPML_HANDLE loaded = connection.call(tpm ->
-                (TPML_HANDLE) tpm.GetCapability(TPM_CAP.HANDLES, FIRST_TRANSIENT_HANDLE, MAX_HANDLES).capabilityData);
-        for (TPM_HANDLE handle : loaded.handle) {
+        for (TPM_HANDLE handle : connection.handlesFrom(TPM_HT.TRANSIENT.toInt() << 24)) {
             flush(connection, handle);
         }
     }

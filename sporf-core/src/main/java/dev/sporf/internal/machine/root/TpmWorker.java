@@ -24,11 +24,13 @@ final class TpmWorker implements AutoCloseable {
     }
 
     private final TpmAddress address;
+    private final EndorsementPassword password;
     private final Duration timeout;
     private final ThreadPoolExecutor thread =
             new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Threads.named("sporf-tpm"));
 
-    TpmWorker(TpmAddress address, Duration timeout) {
+    TpmWorker(TpmAddress address, EndorsementPassword password, Duration timeout) {
+        this.password = password;
         this.address = address;
         this.timeout = timeout;
     }
@@ -51,7 +53,7 @@ final class TpmWorker implements AutoCloseable {
 
     private <T> T connectAndRun(Operation<T> operation) throws IOException {
         try (ByteChannel channel = address.connect()) {
-            return operation.run(new TpmConnection(channel));
+            return operation.run(new TpmConnection(channel, password));
         }
     }
 

@@ -7,13 +7,16 @@ import dev.sporf.internal.protocol.wire.JsonValue;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a server says of its TPM. None of it is trusted until a credential has come back.
  *
  * @param attestationKeys the TPMT_PUBLIC of each key that the server quotes with
+ * @param intermediates certificates that the TPM stores for its endorsement keys' issuers, in DER, one after another
  */
-public record Offer(List<EndorsementKey> endorsementKeys, Map<Role, Bytes> attestationKeys) {
+public record Offer(
+        List<EndorsementKey> endorsementKeys, Map<Role, Bytes> attestationKeys, Optional<Bytes> intermediates) {
     /** Under {@code /sporf/v1/}. */
     public static final String RESOURCE = "enrolment";
 
@@ -22,7 +25,10 @@ public record Offer(List<EndorsementKey> endorsementKeys, Map<Role, Bytes> attes
         for (Role role : Role.values()) {
             json.get("attestationKeys").find(role.toString()).ifPresent(area -> areas.put(role, area.base64()));
         }
-        return new Offer(json.get("endorsementKeys").list(EndorsementKey::read), areas);
+        return new Offer(
+                json.get("endorsementKeys").list(EndorsementKey::read),
+                areas,
+                json.find("intermediates").map(JsonValue::base64));
     }
 
     public JsonObject toJson() {
@@ -30,6 +36,7 @@ public record Offer(List<EndorsementKey> endorsementKeys, Map<Role, Bytes> attes
                 .put(
                         "endorsementKeys",
                         endorsementKeys.stream().map(EndorsementKey::toJson).toList())
-                .put("attestationKeys", attestationKeys);
+                .put("attestationKeys", attestationKeys)
+                .putIfPresent("intermediates", intermediates.orElse(null));
     }
 }

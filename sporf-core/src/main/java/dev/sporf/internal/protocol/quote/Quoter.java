@@ -10,9 +10,15 @@ public interface Quoter {
     Bytes attestationKey();
 
     /**
-     * Quotes the SHA-256 bank. The returned PCR values are the ones that were quoted.
+     * Quotes the SHA-256 bank. The returned PCR values are the ones that were quoted. A TPM leaves out PCR 10, whose
+     * value only the kernel's list can tell.
      *
      * @throws IOException if the TPM fails or does not answer in time; a later call may succeed
      */
     Quote quote(Hash qualifyingData) throws IOException;
+
+    /** As {@link #quote(Hash)}, with PCR 10. */
+    default Quote quote(Hash qualifyingData, ImaHeads heads) throws IOException {
+        return quote(qualifyingData);
+    }
 }

@@ -54,11 +54,11 @@ class TpmRootTest {
     @Test
     void quotesWhatAnotherProgramExtended() throws Exception {
         try (RootOfTrust root = open(swtpm.device())) {
-            tool("tpm2_pcrextend", "10:sha256=" + Quotes.DATA);
+            tool("tpm2_pcrextend", "11:sha256=" + Quotes.DATA);
             Quoter quoter = root.quoter(Role.WEB);
 
             assertThat(quoter.quote(Hash.ZERO).pcrs())
-                    .containsEntry(10, Sha256.of(Hash.ZERO.bytes(), Quotes.DATA.bytes()));
+                    .containsEntry(11, Sha256.of(Hash.ZERO.bytes(), Quotes.DATA.bytes()));
             Quotes.assertTpm2ToolsAccept(quoter, directory);
             assertThat(tool("tpm2_getcap", "handles-transient")).isBlank();
             assertThat(root.isSoftware()).isFalse();
@@ -161,7 +161,7 @@ class TpmRootTest {
                 tool("tpm2_createprimary", "-G", "ecc");
             }
 
-            assertThat(Quotes.verified(root.quoter(Role.WEB)).selection()).contains(10);
+            assertThat(Quotes.verified(root.quoter(Role.WEB)).selection()).contains(9);
         }
     }
 
@@ -208,7 +208,7 @@ class TpmRootTest {
             assertThatThrownBy(() -> root.quoter(Role.WEB).quote(Hash.ZERO)).hasMessageContaining("did not answer");
 
             relay.release();
-            assertThat(Quotes.verified(root.quoter(Role.WEB)).selection()).contains(10);
+            assertThat(Quotes.verified(root.quoter(Role.WEB)).selection()).contains(9);
         }
     }
 
@@ -227,7 +227,7 @@ class TpmRootTest {
             await().ignoreExceptions().untilAsserted(() -> {
                 try (RootOfTrust root = open("unix:" + socket)) {
                     assertThat(Quotes.verified(root.quoter(Role.TIME)).selection())
-                            .contains(10);
+                            .contains(9);
                 }
             });
         } finally {
@@ -244,10 +244,30 @@ class TpmRootTest {
     }
 
     @Test
-    void namesAnEndorsementPassword() throws Exception {
-        tool("tpm2_changeauth", "-c", "endorsement", "secret");
+    void usesAnEndorsementPasswordAndNeverPrintsIt() throws Exception {
+        Bytes key = webKey(swtpm.device());
+        tool("tpm2_changeauth", "-c", "endorsement", "hunter2");
+        assertUnavailable(swtpm.device(), "0x9a2", "SPORF_ENDORSEMENT_PASSWORD");
 
-        assertUnavailable(swtpm.device(), "0x9a2", "has a password");
+        for (String right : List.of("hunter2", "str:hunter2", "hex:68756e74657232")) {
+            try (RootOfTrust root = openWith(right)) {
+                assertThat(root.quoter(Role.WEB).attestationKey()).isEqualTo(key);
+            }
+        }
+        for (String wrong : List.of("hunter3", "hex:hunter2", "hunter".repeat(11))) {
+            assertThatThrownBy(() -> openWith(wrong))
+                    .isInstanceOf(TpmUnavailableException.class)
+                    .hasMessageNotContaining("hunter");
+        }
+    }
+
+    private RootOfTrust openWith(String password) throws IOException {
+        return RootOfTrust.openTpm(
+                swtpm.device(),
+                directory.resolve("state"),
+                KeyTemplates.OWN,
+                new EndorsementPassword(password),
+                Duration.ofSeconds(30));
     }
 
     @Test
