@@ -44,12 +44,6 @@ public record Appraisal(List<Finding> findings, Optional<Quoted> quoted, List<Lo
         }
     }
 
-    public static Appraisal of(PolicyDocument policy, Role role, Attestation attestation, Hash qualifyingData) {
-        return policy.machine(attestation.machine(), role)
-                .map(machine -> of(machine, policy.baseline(machine), attestation, qualifyingData))
-                .orElseGet(() -> endedBy(new Finding.UnknownMachine(role, attestation.machine())));
-    }
-
     /** For a machine that is in no policy yet: any state will do, if the key that it offers has quoted it. */
     public static Appraisal ofOffered(AttestationKey key, Role role, Attestation attestation, Hash qualifyingData) {
         Machine offered = new Machine(role.toString(), role, key, RootKind.FIRST_USE, "", Optional.empty());

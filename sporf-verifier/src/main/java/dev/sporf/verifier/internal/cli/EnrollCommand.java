@@ -4,18 +4,19 @@ import dev.sporf.internal.AtomicFile;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Census;
-import dev.sporf.verifier.internal.enrolment.CertificationException;
 import dev.sporf.verifier.internal.enrolment.Enrolment;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException;
+import dev.sporf.verifier.internal.enrolment.Observation;
 import dev.sporf.verifier.internal.enrolment.Report;
+import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.enrolment.Surveys;
 import dev.sporf.verifier.internal.enrolment.Terms;
 import dev.sporf.verifier.internal.enrolment.Terms.OtherKey;
+import dev.sporf.verifier.internal.enrolment.TpmCheckException;
 import dev.sporf.verifier.internal.enrolment.UndecidedException;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.message.Target;
-import dev.sporf.verifier.internal.policy.Origins;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyFile;
 import dev.sporf.verifier.internal.policy.RootKind;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,7 +40,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "enroll",
         description = {
-            "Add servers and their time authorities to a policy.",
+            "Add servers and their time authorities to a policy, or certify one with an issuer's key.",
             "They are taken as they are now. Enrolling again allows a new release beside the old."
         })
 final class EnrollCommand implements Callable<Integer> {
@@ -66,7 +68,7 @@ final class EnrollCommand implements Callable<Integer> {
     String release;
 
     @Mixin
-    CertifyOptions certifyOptions = new CertifyOptions();
+    TpmOptions tpmOptions = new TpmOptions();
 
     @Option(names = "--first-use", description = "Take it on trust that a key lives in a TPM.")
     boolean firstUse;
@@ -101,6 +103,9 @@ final class EnrollCommand implements Callable<Integer> {
     boolean identityOnly;
 
     @Mixin
+    IssuerOptions issuerOptions = new IssuerOptions();
+
+    @Mixin
     ServerOptions serverOptions = new ServerOptions();
 
     private final Console console;
@@ -116,11 +121,15 @@ final class EnrollCommand implements Callable<Integer> {
             throw Failure.usage("--machines is " + machines + ", but must be from 1 to " + MAX_MACHINES);
         }
         Terms terms = terms();
+        if (issuerOptions.areGiven()) {
+            return issue(applications, terms);
+        }
         PolicyFile file = new PolicyFile(policy);
         PolicyDocument before = read(file);
         Instant asked = Instant.now();
         Enrolment enrolment = new Enrolment(survey(applications), terms);
         enrolment.fleet().surveys().forEach(survey -> requireFresh(survey.attestedAt(), asked, before.maxAgeSeconds()));
+        requireNoneRevoked(enrolment.fleet(), before);
         Set<RootKind> uncertified = enrolment.uncertifiedRoots(before);
         requireFlags(uncertified, enrolment.fleet());
 
@@ -135,6 +144,38 @@ final class EnrollCommand implements Callable<Integer> {
         return Exit.VERIFIED;
     }
 
+    private int issue(List<URI> applications, Terms terms) {
+        if (applications.size() > 1) {
+            throw Failure.usage("--issuer-key certifies one node at a time; give its own URL alone");
+        }
+        CertificateOrder order = issuerOptions.order(PolicyOption.read(policy), terms.origins());
+        Instant asked = Instant.now();
+        Surveys fleet = survey(applications);
+        Survey node = fleet.surveys().get(0);
+        requireFresh(node.attestedAt(), asked, order.policy().maxAgeSeconds());
+        requireNoneRevoked(fleet, order.policy());
+        Consumer<Set<RootKind>> accept = roots -> {
+            requireFlags(roots, fleet);
+            warnOfWhatIsNotShown(roots);
+        };
+        URI url = applications.get(0);
+        order.fill(node, serverOptions.resources(url), accept, replace, new Remedies(policy, url), console);
+        return Exit.VERIFIED;
+    }
+
+    private static void requireNoneRevoked(Surveys fleet, PolicyDocument policy) {
+        for (Observation machine : fleet.machines()) {
+            if (policy.isRevoked(machine.key().machine())) {
+                String key = "the " + machine.role() + " key " + machine.key().machine();
+                throw new Failure(
+                        Exit.REJECTED,
+                        "nothing was enrolled: the policy has revoked " + key
+                                + ". Rebuild that machine with an empty state directory, which gives it new keys.",
+                        null);
+            }
+        }
+    }
+
     private Terms terms() {
         if (anyOrigin && !origins.isEmpty()) {
             throw Failure.usage("--origin and --any-origin exclude each other");
@@ -146,16 +187,8 @@ final class EnrollCommand implements Callable<Integer> {
             throw Failure.usage("--replace and --join exclude each other");
         }
         OtherKey otherKey = replace ? OtherKey.REPLACE : join ? OtherKey.JOIN : OtherKey.REFUSE;
-        List<String> normalised = origins.stream().map(EnrollCommand::origin).toList();
+        List<String> normalised = origins.stream().map(Inputs::origin).toList();
         return new Terms(normalised, anyOrigin, identityOnly, allowUnmeasured, otherKey, Optional.ofNullable(release));
-    }
-
-    private static String origin(String text) {
-        try {
-            return Origins.parse(text);
-        } catch (MalformedException e) {
-            throw new Failure(Exit.USAGE, "--origin: " + e.getMessage(), e);
-        }
     }
 
     private PolicyDocument read(PolicyFile file) {
@@ -185,7 +218,7 @@ final class EnrollCommand implements Callable<Integer> {
         Set<LogName> logs = identityOnly ? Set.of() : EnumSet.allOf(LogName.class);
         List<ProofClient> servers =
                 applications.stream().map(serverOptions::resources).toList();
-        CertifyOptions.Plan plan = certifyOptions.plan(servers, machines != null, serverOptions.puzzles.anonymous());
+        TpmOptions.Plan plan = tpmOptions.plan(servers, machines != null, serverOptions.puzzles.anonymous());
         Census census = new Census(servers, logs);
         try {
             return certify(plan, machines == null ? census.askEach() : census.gather(machines));
@@ -201,12 +234,12 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private static Surveys certify(CertifyOptions.Plan plan, Surveys fleet) {
+    private static Surveys certify(TpmOptions.Plan plan, Surveys fleet) {
         try {
             return plan.certify(fleet);
         } catch (FetchException e) {
             throw new Failure(Exit.UNAVAILABLE, "nothing was enrolled: unavailable: " + e.getMessage(), e);
-        } catch (CertificationException e) {
+        } catch (TpmCheckException e) {
             throw new Failure(Exit.REJECTED, "nothing was enrolled: " + e.getMessage(), e);
         }
     }

@@ -27,6 +27,8 @@ final class PolicyCommand {
                 .addSubcommand(new PolicyImportCommand(console))
                 .addSubcommand(new PolicyMergeCommand(console))
                 .addSubcommand(new PolicyDropCommand(console))
+                .addSubcommand(new PolicyIssuerCommand(console))
+                .addSubcommand(new PolicyRevokeCommand(console))
                 .addSubcommand(new PolicyPublishCommand(console))
                 .addSubcommand(new PolicySignCommand(console))
                 .addSubcommand(new PolicyCosignCommand(console))

@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
  */
 public record Authorities(List<X509Certificate> trusted, List<X509Certificate> intermediates, Instant now) {
     /** Validates a certificate by RFC 5280; {@code what} names it in a message. */
-    void check(X509Certificate certificate, String what) throws CertificationException {
+    void check(X509Certificate certificate, String what) throws TpmCheckException {
         List<X509Certificate> chain = chainOf(certificate);
         String issuer = Words.quoted(
                 chain.get(chain.size() - 1).getIssuerX500Principal().toString());
@@ -40,13 +40,12 @@ public record Authorities(List<X509Certificate> trusted, List<X509Certificate> i
             CertPathValidator.getInstance("PKIX").validate(path, parameters());
         } catch (GeneralSecurityException e) {
             if (e instanceof CertPathValidatorException invalid && invalid.getReason() == PKIXReason.NO_TRUST_ANCHOR) {
-                throw new CertificationException(
+                throw new TpmCheckException(
                         what + " leads to the issuer " + issuer + ", and no --ca is that issuer. Get its certificate"
                                 + " from the TPM's maker, and add it with --ca, or with --chain if a --ca issued it.",
                         e);
             }
-            throw new CertificationException(
-                    what + " does not hold under the --ca " + issuer + ": " + explain(e) + ".", e);
+            throw new TpmCheckException(what + " does not hold under the --ca " + issuer + ": " + explain(e) + ".", e);
         }
     }
 

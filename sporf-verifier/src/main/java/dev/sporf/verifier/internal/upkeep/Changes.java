@@ -6,12 +6,10 @@ import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
 import dev.sporf.verifier.internal.policy.FileSigner;
-import dev.sporf.verifier.internal.policy.Issuer;
 import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
-import dev.sporf.verifier.internal.policy.Revocation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -34,8 +32,8 @@ public final class Changes {
         }
         compare("", before.schemes(), after.schemes(), scheme -> "the scheme " + Words.quoted(scheme));
         compare("", before.machines(), after.machines(), Changes::describe);
-        compare("", before.issuers(), after.issuers(), Changes::describe);
-        compare("", before.revoked(), after.revoked(), Changes::describe);
+        compare("", before.issuers(), after.issuers(), Issuers::describe);
+        compare("", before.revoked(), after.revoked(), revocation -> "the revocation of " + revocation.describe());
         compare(
                 "",
                 before.baselines().keySet(),
@@ -152,16 +150,6 @@ public final class Changes {
                         .map(url -> ", source: " + Text.printable(url))
                         .orElse("")
                 + release.commit().map(id -> ", commit: " + Text.printable(id)).orElse("") + ")";
-    }
-
-    private static String describe(Issuer issuer) {
-        return "the issuer " + Words.quoted(issuer.name()) + " (root: " + issuer.root() + ", baselines: "
-                + Words.names(issuer.baselines()) + ", origins: " + String.join(" ", issuer.origins()) + ")";
-    }
-
-    private static String describe(Revocation revocation) {
-        return "the revocation of "
-                + revocation.name().map(name -> Words.quoted(name) + ", ").orElse("") + "the key " + revocation.key();
     }
 
     private static String describe(Machine machine) {

@@ -41,13 +41,13 @@ public record Comparison(PolicyDocument policy, ProofClient resources) {
         AttestedTime time = epoch.time();
         Set<Finding> found = new LinkedHashSet<>();
 
+        Appraisal ofTime = Appraisal.of(policy, Role.TIME, epoch);
         Instant attested = Instant.ofEpochMilli(time.unixMillis());
         if (Duration.between(attested, clock.instant()).abs().toSeconds() > policy.maxAgeSeconds()) {
-            policy.machine(time.attestation().machine(), Role.TIME)
-                    .ifPresent(machine -> found.add(new Finding.Stale(machine, attested)));
+            ofTime.quoted().ifPresent(quoted -> found.add(new Finding.Stale(quoted.machine(), attested)));
         }
         collect(Appraisal.of(policy, Role.WEB, epoch), found, builds);
-        collect(Appraisal.of(policy, Role.TIME, epoch), found, builds);
+        collect(ofTime, found, builds);
         if (!policy.schemes().contains(identity.scheme())) {
             found.add(new Finding.Scheme(identity.scheme()));
         }

@@ -1,7 +1,6 @@
 package dev.sporf.verifier.internal.upkeep;
 
 import dev.sporf.internal.protocol.envelope.P256PublicKey;
-import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Issuer;
 import dev.sporf.verifier.internal.policy.Machine;
@@ -61,25 +60,6 @@ public final class Issuers {
                         .toList());
     }
 
-    /** What either policy revokes stays revoked. An issuer that both have keeps the first's terms. */
-    static PolicyDocument merge(PolicyDocument first, PolicyDocument second, Consumer<String> warnings) {
-        PolicyDocument merged = first;
-        for (Issuer theirs : second.issuers()) {
-            Optional<Issuer> ours = withKey(first, theirs.key());
-            if (ours.isEmpty() && !first.isRevoked(theirs.key().id())) {
-                merged = add(merged, theirs, warnings);
-            } else if (!ours.equals(Optional.of(theirs))) {
-                warnings.accept("the issuer " + Words.quoted(theirs.name())
-                        + (ours.isEmpty() ? " stays revoked." : " is in both policies, and keeps its terms."));
-            }
-        }
-        for (Revocation revocation : Stream.concat(first.revoked().stream(), second.revoked().stream())
-                .toList()) {
-            merged = revoke(merged, revocation);
-        }
-        return merged;
-    }
-
     static List<String> weaknesses(PolicyDocument policy) {
         List<String> found = new ArrayList<>();
         for (Issuer issuer : policy.issuers()) {
@@ -102,20 +82,11 @@ public final class Issuers {
         return found;
     }
 
-    static boolean mayCertify(PolicyDocument policy, Role role) {
-        return policy.issuers().stream()
-                .anyMatch(issuer -> issuer.baseline(role).isPresent());
-    }
-
     static String describe(Issuer issuer) {
         return "the issuer " + Words.quoted(issuer.name()) + " (root: " + issuer.root() + ", baseline: "
                 + Words.quoted(issuer.baseline()) + ", time baseline: "
                 + issuer.timeBaseline().map(Words::quoted).orElse("none") + ", origins: "
                 + String.join(" ", issuer.origins()) + ", at most " + issuer.maxLifetimeSeconds() + " s)";
-    }
-
-    static String describe(Revocation revocation) {
-        return "the revocation of " + revocation.describe();
     }
 
     private static boolean isNarrower(Issuer now, Issuer before) {

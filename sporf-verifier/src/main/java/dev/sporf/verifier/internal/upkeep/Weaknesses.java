@@ -31,6 +31,7 @@ public final class Weaknesses {
     public static List<String> of(PolicyDocument policy) {
         Weaknesses weaknesses = new Weaknesses();
         weaknesses.checkMachines(policy.machines(), policy.issuers());
+        weaknesses.found.addAll(Issuers.weaknesses(policy));
         policy.baselines().forEach((name, baseline) -> {
             String subject = "the baseline " + Words.quoted(name) + " ";
             if (policy.uses(name)) {

@@ -46,14 +46,14 @@ class AuthoritiesTest {
 
         trusting(both, THEN).check(certificate, "it");
         assertRefused(trusting(List.of(hardware(other)), THEN), certificate, "add it with --ca");
-        assertRefused(trusting(both, THEN), Certificates.read(changed).get(0), "signature");
+        assertRefused(trusting(both, THEN), X509Files.read(changed).get(0), "signature");
         assertRefused(trusting(both, Instant.parse("2040-01-01T00:00:00Z")), certificate, "validity");
     }
 
     @ParameterizedTest
     @CsvSource({"st_sha256_with_rsa.der, 256", "st_ecdsa_sha256.der, 68"})
     void aCredentialIsMadeAnewEachTime(String name, int seedBytes) throws IOException {
-        EndorsementKey key = new EndorsementKey(Certificates.keyOf(hardware(name)), Optional.empty());
+        EndorsementKey key = new EndorsementKey(X509Files.keyOf(hardware(name)), Optional.empty());
         ActivationChallenge first = new Credential(key, Role.WEB, Bytes.of(new byte[34])).challenge();
         ActivationChallenge second = new Credential(key, Role.WEB, Bytes.of(new byte[34])).challenge();
 
@@ -65,9 +65,9 @@ class AuthoritiesTest {
     @Test
     void aCloudsCertificateIsForTheKeyInItsPublicArea() throws IOException {
         X509Certificate certificate =
-                Certificates.read(read(CLOUD + "ak-cert.der")).get(0);
+                X509Files.read(read(CLOUD + "ak-cert.der")).get(0);
 
-        assertThat(Certificates.keyOf(certificate))
+        assertThat(X509Files.keyOf(certificate))
                 .isEqualTo(PublicArea.parse(Bytes.of(read(CLOUD + "ak.tpmt"))).publicKey());
         assertRefused(trusting(List.of(hardware("NUVO_2110.pem")), THEN), certificate, "tpm_ek_v1_cloud_host");
     }
@@ -77,7 +77,7 @@ class AuthoritiesTest {
     void readsABundleAsAnEditorSavesIt(Charset charset) throws IOException {
         String pem = new String(read("ek-certs-hardware/STM_ECC_01I.pem"), StandardCharsets.US_ASCII).strip();
         String bundle = ("# Makers\n" + pem + "\n\n" + pem + "\n\n").replace("\n", "\r\n");
-        assertThat(Certificates.read(bundle.getBytes(charset))).hasSize(2);
+        assertThat(X509Files.read(bundle.getBytes(charset))).hasSize(2);
     }
 
     @Test
@@ -87,10 +87,9 @@ class AuthoritiesTest {
         byte[] der = hardware("NUVO_2110.pem").getEncoded();
         byte[] padded = read("ek-certs-hardware/st_sha256_with_rsa.der");
 
-        assertThat(Certificates.read(joined.getBytes(StandardCharsets.UTF_8))).hasSize(3);
-        assertThat(Certificates.read(new Encoder().raw(der).raw(padded).toArray()))
-                .hasSize(2);
-        assertThatThrownBy(() -> Certificates.read((pem + pem.substring(0, 99)).getBytes(StandardCharsets.UTF_8)))
+        assertThat(X509Files.read(joined.getBytes(StandardCharsets.UTF_8))).hasSize(3);
+        assertThat(X509Files.read(new Encoder().raw(der).raw(padded).toArray())).hasSize(2);
+        assertThatThrownBy(() -> X509Files.read((pem + pem.substring(0, 99)).getBytes(StandardCharsets.UTF_8)))
                 .hasMessageContaining("cut short");
     }
 
@@ -98,7 +97,7 @@ class AuthoritiesTest {
     void otherBytesAreMalformed(@ForAll byte[] bytes, @ForAll boolean likeDer) {
         byte[] input =
                 likeDer ? new Encoder().u16(0x3082).u16(bytes.length).raw(bytes).toArray() : bytes;
-        assertThatThrownBy(() -> Certificates.read(input)).isInstanceOf(MalformedException.class);
+        assertThatThrownBy(() -> X509Files.read(input)).isInstanceOf(MalformedException.class);
     }
 
     private static Authorities trusting(List<X509Certificate> authorities, Instant now) {
@@ -107,12 +106,12 @@ class AuthoritiesTest {
 
     private static void assertRefused(Authorities authorities, X509Certificate certificate, String why) {
         assertThatThrownBy(() -> authorities.check(certificate, "it"))
-                .isInstanceOf(CertificationException.class)
+                .isInstanceOf(TpmCheckException.class)
                 .hasMessageContaining(why);
     }
 
     private static X509Certificate hardware(String name) throws IOException {
-        return Certificates.read(read("ek-certs-hardware/" + name)).get(0);
+        return X509Files.read(read("ek-certs-hardware/" + name)).get(0);
     }
 
     private static byte[] read(String name) throws IOException {

@@ -3,11 +3,11 @@ package dev.sporf.verifier.internal.cli;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Authorities;
-import dev.sporf.verifier.internal.enrolment.Certificates;
-import dev.sporf.verifier.internal.enrolment.CertificationException;
-import dev.sporf.verifier.internal.enrolment.Certifier;
 import dev.sporf.verifier.internal.enrolment.NamedTpm;
 import dev.sporf.verifier.internal.enrolment.Surveys;
+import dev.sporf.verifier.internal.enrolment.TpmCheck;
+import dev.sporf.verifier.internal.enrolment.TpmCheckException;
+import dev.sporf.verifier.internal.enrolment.X509Files;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.ProofCredentials;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
 /** The options with which an enrolment earns the root {@code tpm}. */
-final class CertifyOptions {
+final class TpmOptions {
     private static final int MAX_CERTIFICATE_FILE_BYTES = 4 << 20;
 
     @Option(
@@ -67,24 +67,24 @@ final class CertifyOptions {
 
     /** What the options ask for, with their files read. */
     record Plan(
-            Certifier certifier,
+            TpmCheck tpmCheck,
             List<NamedTpm> webs,
             List<NamedTpm> times,
             List<ProofClient> timeServers,
             List<X509Certificate> keys) {
-        Surveys certify(Surveys uncertified) throws FetchException, CertificationException {
+        Surveys certify(Surveys uncertified) throws FetchException, TpmCheckException {
             Surveys fleet = uncertified;
             for (int i = 0; i < webs.size(); i++) {
-                fleet = certifier.webServer(fleet, uncertified.surveys().get(i), webs.get(i));
+                fleet = tpmCheck.webServer(fleet, uncertified.surveys().get(i), webs.get(i));
             }
             for (NamedTpm time : times) {
-                fleet = certifier.timeServer(fleet, time);
+                fleet = tpmCheck.timeServer(fleet, time);
             }
             for (ProofClient server : timeServers) {
-                fleet = certifier.timeServerAt(fleet, server);
+                fleet = tpmCheck.timeServerAt(fleet, server);
             }
             for (X509Certificate certificate : keys) {
-                fleet = certifier.byCertificate(fleet, certificate);
+                fleet = tpmCheck.byCertificate(fleet, certificate);
             }
             return fleet;
         }
@@ -99,7 +99,7 @@ final class CertifyOptions {
         Authorities trusted = new Authorities(
                 certificates("--ca", authorities), certificates("--chain", intermediates), Instant.now());
         return new Plan(
-                new Certifier(trusted, certificates("--ek-cert", endorsementCertificates)),
+                new TpmCheck(trusted, certificates("--ek-cert", endorsementCertificates)),
                 tpms(servers, fingerprints, "--ek"),
                 tpms(timeServers(puzzles), timeFingerprints, "--time-ek"),
                 timeFingerprints.isEmpty() ? timeServers(puzzles) : List.of(),
@@ -153,7 +153,7 @@ final class CertifyOptions {
         List<X509Certificate> all = new ArrayList<>();
         for (Path file : files) {
             try {
-                all.addAll(Certificates.read(Inputs.file(flag, file, MAX_CERTIFICATE_FILE_BYTES)));
+                all.addAll(X509Files.read(Inputs.file(flag, file, MAX_CERTIFICATE_FILE_BYTES)));
             } catch (MalformedException e) {
                 throw Failure.cannot("read " + flag, file, e);
             }

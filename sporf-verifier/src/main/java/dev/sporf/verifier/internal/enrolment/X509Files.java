@@ -14,14 +14,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads certificates as TPMs and their makers store them. */
-public final class Certificates {
+public final class X509Files {
     private static final byte SEQUENCE = 0x30;
     private static final String BEGIN = "-----BEGIN CERTIFICATE-----";
     private static final String END = "-----END CERTIFICATE-----";
     private static final String UNPACK = " (a .p7b must be unpacked, with openssl pkcs7 -print_certs)";
     private static final Pattern SPACE = Pattern.compile("[\\s\\h]");
 
-    private Certificates() {}
+    private X509Files() {}
 
     /** One or more, in PEM or in DER with any padding after them. Throws {@link MalformedException} on all else. */
     public static List<X509Certificate> read(byte[] bytes) {

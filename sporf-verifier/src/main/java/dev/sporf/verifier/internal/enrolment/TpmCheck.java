@@ -23,27 +23,27 @@ import java.util.Optional;
  *
  * @param endorsementCertificates for TPMs that do not store theirs
  */
-public record Certifier(Authorities authorities, List<X509Certificate> endorsementCertificates) {
+public record TpmCheck(Authorities authorities, List<X509Certificate> endorsementCertificates) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Certifies a time server's key by credential activation. */
-    public Surveys timeServer(Surveys fleet, NamedTpm tpm) throws FetchException, CertificationException {
+    public Surveys timeServer(Surveys fleet, NamedTpm tpm) throws FetchException, TpmCheckException {
         return fleet.certified(activate(fleet.candidates(), Role.TIME, tpm, offer(tpm)));
     }
 
     /** Takes the key of the time server at an address that the user gave, which shows nothing about its root. */
-    public Surveys timeServerAt(Surveys fleet, ProofClient server) throws FetchException, CertificationException {
+    public Surveys timeServerAt(Surveys fleet, ProofClient server) throws FetchException, TpmCheckException {
         Bytes key = server.attestationKey(Deadline.after(TIMEOUT));
         return fleet.named(withKey(fleet.candidates(), key)
                 .filter(machine -> machine.role() == Role.TIME)
-                .orElseThrow(() -> new CertificationException("no web server lists the time server at "
+                .orElseThrow(() -> new TpmCheckException("no web server lists the time server at "
                         + Target.of(server.base()).origin()
                         + ". Give as --time-url one that is in sporf.time.url, and that the"
                         + " web server has heard from.")));
     }
 
     /** Certifies this web server's key, and also its time authority's if that is under the same TPM. */
-    public Surveys webServer(Surveys fleet, Survey survey, NamedTpm tpm) throws FetchException, CertificationException {
+    public Surveys webServer(Surveys fleet, Survey survey, NamedTpm tpm) throws FetchException, TpmCheckException {
         Offer offer = offer(tpm);
         Surveys certified = fleet.certified(activate(List.of(survey.web()), Role.WEB, tpm, offer));
         return offer.attestationKeys().containsKey(Role.TIME)
@@ -52,10 +52,10 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
     }
 
     /** Certifies a key on the word of an authority that has seen it in a TPM. */
-    public Surveys byCertificate(Surveys fleet, X509Certificate certificate) throws CertificationException {
-        Bytes key = Certificates.keyOf(certificate);
+    public Surveys byCertificate(Surveys fleet, X509Certificate certificate) throws TpmCheckException {
+        Bytes key = X509Files.keyOf(certificate);
         Observation machine = withKey(fleet.candidates(), key)
-                .orElseThrow(() -> new CertificationException("an --ak-cert is for the key " + Sha256.of(key.toArray())
+                .orElseThrow(() -> new TpmCheckException("an --ak-cert is for the key " + Sha256.of(key.toArray())
                         + ", but the machines quote with "
                         + fleet.machines().stream()
                                 .map(other -> other.key().machine())
@@ -64,7 +64,7 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
                         + ". Have the server use that key (sporf.tpm.web-template and sporf.tpm.time-template),"
                         + " or name the TPM with --ek."));
         if (machine.root() == RootKind.SOFTWARE) {
-            throw new CertificationException("an --ak-cert is for the " + machine.role()
+            throw new TpmCheckException("an --ak-cert is for the " + machine.role()
                     + " key, but the server says that this key is the software root's, and so a file.");
         }
         authorities.check(certificate, "the --ak-cert of the " + machine.role() + " machine");
@@ -76,7 +76,7 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
     }
 
     private Observation activate(List<Observation> candidates, Role role, NamedTpm tpm, Offer offer)
-            throws FetchException, CertificationException {
+            throws FetchException, TpmCheckException {
         EndorsementKey endorsementKey = namedKey(offer, tpm);
         authorities.check(certificateOf(endorsementKey, tpm), "the certificate of the " + tpm.flag() + " key");
         PublicArea area = areaOf(candidates, role, offer);
@@ -92,36 +92,35 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
     }
 
     // The message leaves out what is offered, since a fingerprint copied from the network would prove nothing.
-    private static EndorsementKey namedKey(Offer offer, NamedTpm tpm) throws CertificationException {
+    private static EndorsementKey namedKey(Offer offer, NamedTpm tpm) throws TpmCheckException {
         return offer.endorsementKeys().stream()
                 .filter(key -> key.fingerprint().equals(tpm.fingerprint()))
                 .findFirst()
-                .orElseThrow(() -> new CertificationException("the server has no endorsement key with the fingerprint"
+                .orElseThrow(() -> new TpmCheckException("the server has no endorsement key with the fingerprint"
                         + " given as " + tpm.flag() + ". Compare it with the server's start-up log, on the host itself."
                         + " If it is right, another machine answered."));
     }
 
-    private X509Certificate certificateOf(EndorsementKey key, NamedTpm tpm) throws CertificationException {
-        Optional<X509Certificate> given = Certificates.find(endorsementCertificates, key.publicKey());
+    private X509Certificate certificateOf(EndorsementKey key, NamedTpm tpm) throws TpmCheckException {
+        Optional<X509Certificate> given = X509Files.find(endorsementCertificates, key.publicKey());
         if (given.isPresent()) {
             return given.get();
         }
         String remedy = " Name another of its endorsement keys, or get this one's certificate from the TPM's maker and"
                 + " give it with --ek-cert.";
         Bytes stored = key.certificate()
-                .orElseThrow(() -> new CertificationException("the TPM stores no certificate for the " + tpm.flag()
+                .orElseThrow(() -> new TpmCheckException("the TPM stores no certificate for the " + tpm.flag()
                         + " key, and no --ek-cert is for it." + remedy));
         String what = "the TPM's certificate for the " + tpm.flag() + " key";
         try {
-            return Certificates.find(Certificates.read(stored.toArray()), key.publicKey())
-                    .orElseThrow(() -> new CertificationException(what + " certifies another key." + remedy));
+            return X509Files.find(X509Files.read(stored.toArray()), key.publicKey())
+                    .orElseThrow(() -> new TpmCheckException(what + " certifies another key." + remedy));
         } catch (MalformedException e) {
-            throw new CertificationException(what + " cannot be read: " + e.getMessage() + "." + remedy, e);
+            throw new TpmCheckException(what + " cannot be read: " + e.getMessage() + "." + remedy, e);
         }
     }
 
-    private static PublicArea areaOf(List<Observation> candidates, Role role, Offer offer)
-            throws CertificationException {
+    private static PublicArea areaOf(List<Observation> candidates, Role role, Offer offer) throws TpmCheckException {
         String remedy = role == Role.WEB
                 ? "Enrol each server at its own address, not through a load balancer."
                 : "If it has a time server, give the one in its sporf.time.url as --time-url.";
@@ -130,29 +129,29 @@ public record Certifier(Authorities authorities, List<X509Certificate> endorseme
                 .filter(area -> withKey(candidates, area.publicKey())
                         .filter(machine -> machine.role() == role)
                         .isPresent())
-                .orElseThrow(() -> new CertificationException("the " + role
+                .orElseThrow(() -> new TpmCheckException("the " + role
                         + " key that signed the server's epoch is not one that the TPM offers. " + remedy));
     }
 
-    private static void checkAttributes(PublicArea area, Role role) throws CertificationException {
+    private static void checkAttributes(PublicArea area, Role role) throws TpmCheckException {
         Optional<String> missing = area.missingAttribute();
         if (missing.isPresent()) {
-            throw new CertificationException("the " + role + " attestation key lacks the attribute " + missing.get()
+            throw new TpmCheckException("the " + role + " attestation key lacks the attribute " + missing.get()
                     + ", so its quotes could be forged. Sporf makes no such key: distrust this host.");
         }
     }
 
-    private static void checkOpens(Credential credential, NamedTpm tpm) throws FetchException, CertificationException {
+    private static void checkOpens(Credential credential, NamedTpm tpm) throws FetchException, TpmCheckException {
         String failure = "the server did not return the credential's secret, so its "
                 + credential.challenge().role() + " key is not shown to live in the TPM of " + tpm.flag()
                 + ". Find out which machine answered.";
         try {
             if (!credential.isOpenedBy(tpm.server().activate(credential.challenge(), Deadline.after(TIMEOUT)))) {
-                throw new CertificationException(failure);
+                throw new TpmCheckException(failure);
             }
         } catch (FetchException e) {
             if (e.status() == 400) {
-                throw new CertificationException(failure, e);
+                throw new TpmCheckException(failure, e);
             }
             throw e;
         }
