@@ -75,7 +75,7 @@ class ProcessIsolationTest {
     void streamsAndStaticFilesSealUnderTheKernelsList() throws Exception {
         Path page = Files.writeString(
                 Files.createDirectory(directory.resolve("www")).resolve("page.txt"), "old");
-        try (TestKernel kernel = TestKernel.boot(directory);
+        try (TestKernel kernel = bootIntoJava();
                 TestDaemon daemon = TestDaemon.prepare(
                                 directory, "sporf.tpm.device=" + kernel.device(), "sporf.ima.log=" + kernel.list())
                         .start();
@@ -200,5 +200,11 @@ class ProcessIsolationTest {
                 directory,
                 Streams.class,
                 Stream.concat(isolation, Stream.of(properties)).toArray(String[]::new));
+    }
+
+    private TestKernel bootIntoJava() throws Exception {
+        TestKernel kernel = TestKernel.boot(directory);
+        kernel.measure(List.of(TestKernel.entry("/usr/bin/java")));
+        return kernel;
     }
 }

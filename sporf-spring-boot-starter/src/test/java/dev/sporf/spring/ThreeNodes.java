@@ -75,6 +75,7 @@ final class ThreeNodes implements AutoCloseable {
         time = open(TimeServer.start(0, null, directory.resolve("time")));
         for (int i = 0; i < SIZE; i++) {
             TestKernel kernel = open(TestKernel.boot(Files.createDirectories(directory.resolve("host-" + i))));
+            kernel.measure(List.of(TestKernel.entry("/usr/bin/java")));
             hosts.add(new Host(kernel, Programs.freePort()));
             start(i);
         }

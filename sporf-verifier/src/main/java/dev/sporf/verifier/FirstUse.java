@@ -4,8 +4,8 @@ import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Enrolment;
 import dev.sporf.verifier.internal.enrolment.EnrolmentException;
+import dev.sporf.verifier.internal.enrolment.ImaFitness;
 import dev.sporf.verifier.internal.enrolment.Report;
-import dev.sporf.verifier.internal.enrolment.Survey;
 import dev.sporf.verifier.internal.enrolment.Surveyor;
 import dev.sporf.verifier.internal.enrolment.Surveys;
 import dev.sporf.verifier.internal.enrolment.Terms;
@@ -31,9 +31,15 @@ final class FirstUse {
         return Verifier.attempt(() -> {
             ProofClient resources = ProofClient.of(server, ProofCredentials.NONE.with(server, () -> proofFields));
             try {
-                Survey survey = new Surveyor(resources).survey(origin, EnumSet.allOf(LogName.class));
-                return new Enrolment(new Surveys(List.of(survey)), WHATEVER_RUNS)
-                        .applyTo(PolicyDocument.EMPTY, new Report());
+                Surveyor surveyor = new Surveyor(resources);
+                Surveys fleet = new Surveys(List.of(surveyor.survey(origin, EnumSet.allOf(LogName.class))));
+                if (fleet.machines().stream()
+                        .anyMatch(machine -> ImaFitness.fault(machine).isPresent())) {
+                    // Verdicts must not say that the kernel measured it.
+                    fleet = new Surveys(
+                            List.of(surveyor.survey(origin, EnumSet.complementOf(EnumSet.of(LogName.IMA)))));
+                }
+                return new Enrolment(fleet, WHATEVER_RUNS).applyTo(PolicyDocument.EMPTY, new Report());
             } catch (EnrolmentException e) {
                 Reason reason = e.kind() == EnrolmentException.Kind.BAD_QUOTE ? Reason.BAD_QUOTE : Reason.LOG_MISMATCH;
                 throw new RejectedException(reason, e.detail(), e);

@@ -59,6 +59,12 @@ public record Enrolment(Surveys fleet, Terms terms) {
     public void requireAppraisal(PolicyDocument policy) {
         for (Observation observed : fleet.machines()) {
             Machine machine = find(policy, observed).orElseThrow();
+            Optional<String> fault = ImaFitness.fault(observed);
+            if (!terms.identityOnly() && fault.isPresent()) {
+                throw new UndecidedException("The IMA list of " + Words.quoted(machine.name()) + " " + fault.get()
+                        + " On that host, \"java -jar sporf-daemon.jar doctor\" prints the commands. To do without"
+                        + " the list, set sporf.ima.log=none there.");
+            }
             if (!terms.identityOnly() && !appraisesApplication(policy.baseline(machine), observed)) {
                 throw new UndecidedException("Nothing shows which application " + Words.quoted(machine.name())
                         + " runs: it has no application log, as behind the daemon, and no IMA log with a jar in it."

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
-import dev.sporf.internal.protocol.log.LogReader;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.TestQuoter;
+import dev.sporf.testing.WeakEntries;
+import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
@@ -20,11 +21,11 @@ import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.policy.RootKind;
 import dev.sporf.verifier.internal.upkeep.LogDraft;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -125,7 +126,7 @@ class EnrollCommandTest {
     void aHostThatStoppedMeasuringKeepsItsRequiredNames() throws IOException {
         boot("/jdk", "/opt/shop.jar", Hash.ZERO);
         enroll().exits(0);
-        server.web.ima.subList(1, server.web.ima.size()).clear();
+        server.web.ima.subList(2, server.web.ima.size()).clear();
 
         assertThat(enroll().exits(0).err()).contains("will be rejected", "/jdk/bin/java", "/opt/shop.jar");
         assertThat(log(LogName.IMA).required()).hasSize(4);
@@ -133,7 +134,7 @@ class EnrollCommandTest {
 
     @Test
     void saysWhenNothingShowsThatMeasuringIsOn() {
-        server.web.ima.add(LogEntry.of("boot_aggregate", NEW));
+        measure("boot_aggregate", "/bin/sh");
         assertThat(enroll().exits(0).err()).contains("that programs are measured", "reads are measured");
     }
 
@@ -339,7 +340,13 @@ class EnrollCommandTest {
     @Test
     void behindTheDaemonTheJarsAtLastingPathsAreRequired() throws IOException {
         server.web.application.clear();
-        measure("boot_aggregate", "/opt/sporf-daemon.jar", "/opt/app.jar", "/opt/lib-1.2.jar", "/var/tmp/a.jar");
+        measure(
+                "boot_aggregate",
+                "/bin/sh",
+                "/opt/sporf-daemon.jar",
+                "/opt/app.jar",
+                "/opt/lib-1.2.jar",
+                "/var/tmp/a.jar");
         enroll().exits(0);
         assertThat(log(LogName.IMA).required())
                 .containsExactly("boot_aggregate", "/opt/sporf-daemon.jar", "/opt/app.jar");
@@ -384,12 +391,38 @@ class EnrollCommandTest {
 
     @Test
     void aViolationIsReportedAndNotAllowed() throws IOException {
-        byte[] violation = LogEntry.of("/bin/unknown", NEW).bytes();
-        Arrays.fill(violation, 4, 24, (byte) 0);
-        server.web.ima.add(new LogReader(violation).next());
+        measure("/bin/sh");
+        server.web.ima.add(WeakEntries.violation("/bin/unknown"));
 
         assertThat(enroll().exits(0).err()).contains("will be rejected", "1 violation", "allowViolations");
-        assertThat(log(LogName.IMA)).isEqualTo(LogBaseline.EMPTY);
+        assertThat(log(LogName.IMA).digests()).containsOnlyKeys("/bin/sh");
+        assertThat(log(LogName.IMA).allowViolations()).isFalse();
+    }
+
+    @Test
+    void refusesAListThatShowsNoProgram() throws Exception {
+        measure("boot_aggregate", "/usr/lib/modules/6.8.0/kernel/fs/xfs/xfs.ko");
+        assertThat(enroll().exits(2).err()).contains("shows no program", "40-force-partuuid.cfg", "doctor");
+        assertThat(policy).doesNotExist();
+
+        assertFirstUseLeavesOutTheList();
+        enroll("--identity-only").exits(0);
+    }
+
+    @Test
+    void refusesSha1FileDigests() throws Exception {
+        boot("/jdk", "/opt/shop.jar", Hash.ZERO);
+        server.web.ima.add(WeakEntries.sha1("/bin/ls"));
+        assertThat(enroll().exits(2).err()).contains("SHA-1", "/bin/ls", "ima_hash=sha256");
+        assertThat(policy).doesNotExist();
+
+        assertFirstUseLeavesOutTheList();
+    }
+
+    private void assertFirstUseLeavesOutTheList() throws Exception {
+        assertThat(Policy.trustOnFirstUse(URI.create(server.url())).toJson())
+                .contains("app.jar")
+                .doesNotContain("\"ima\"");
     }
 
     @ParameterizedTest
