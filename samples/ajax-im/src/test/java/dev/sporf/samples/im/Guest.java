@@ -16,12 +16,13 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A virtual machine with Debian's kernel, IMA and a TPM, which runs the sample. Its scripts are in src/test/qemu. */
+/** A virtual machine that boots Debian's shim, GRUB and kernel under UEFI with a TPM, and runs the sample. Its scripts are in src/test/qemu. */
 final class Guest implements AutoCloseable {
     private static final Path MODULE = TestData.root().resolve("samples/ajax-im");
     private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -47,11 +48,18 @@ final class Guest implements AutoCloseable {
         TpmMaker maker = new TpmMaker(directory);
         maker.make("tpm").close();
 
-        String kernel = MODULE.resolve("target/qemu-kernel").toString();
+        String packages = MODULE.resolve("target/qemu-packages").toString();
+        String daemon =
+                TestData.root().resolve("sporf-core/target/sporf-daemon.jar").toString();
         String jar = MODULE.resolve("target/ajax-im.jar").toString();
-        succeed(directory, script("fetch-kernel"), kernel);
-        succeed(directory, script("build-guest"), kernel, System.getProperty("java.home"), jar);
+        succeed(directory, script("fetch-packages"), packages);
+        succeed(directory, script("build-guest"), packages, System.getProperty("java.home"), jar, daemon);
         return maker.issuer();
+    }
+
+    /** Enlarges the disk and its root partition, between two boots. */
+    static void growDisk(Path directory) throws Exception {
+        succeed(directory, script("grow-disk"));
     }
 
     private static void requirePrograms(Path directory) throws Exception {
@@ -62,6 +70,11 @@ final class Guest implements AutoCloseable {
                 "the guest is made from this machine's packages: run the test on Debian 12 for x86-64");
         Programs.require("qemu-system-x86_64", "qemu-system-x86");
         Programs.require("mke2fs", "e2fsprogs");
+        Programs.require("sgdisk", "gdisk");
+        Programs.require("mkfs.vfat", "dosfstools");
+        Programs.require("mcopy", "mtools");
+        Programs.assume(
+                Files.isDirectory(Path.of("/usr/share/OVMF")), "there is no firmware: install the package ovmf");
         Programs.require("openssl", "openssl");
         String busybox = Programs.require("busybox", "busybox-static").toString();
         boolean isStatic = Programs.run(directory, List.of("ldd", busybox)).exit() != 0;
@@ -106,6 +119,14 @@ final class Guest implements AutoCloseable {
         String shown = awaitOutput(from, "[done]");
         assertThat(shown).as(command).contains("exit 0 [done]");
         return shown;
+    }
+
+    /** Copies a file in, in pieces that a line of the console holds. */
+    void upload(Path file, String name) throws IOException {
+        String encoded = Base64.getMimeEncoder(2000, new byte[] {' '}).encodeToString(Files.readAllBytes(file));
+        for (String piece : encoded.split("\\s+", -1)) {
+            run("echo " + piece + " | base64 -d >>" + name);
+        }
     }
 
     private void type(String line) throws IOException {
