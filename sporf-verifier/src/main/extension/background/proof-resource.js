@@ -4,7 +4,7 @@ import { fieldsOf, only, withFields } from './fields.js';
 
 // The vector resources.json holds this to the server's table. A signed policy, too, is checked by its reader.
 const RUN = '[0-9a-f]{32}';
-const OF_A_RUN = `keys/${RUN}\\.\\d{1,16}|seals/${RUN}|measurements/${RUN}/(ima|application)`;
+const OF_A_RUN = `keys/${RUN}\\.\\d{1,16}|seals/${RUN}|measurements/${RUN}/(boot|ima|application)`;
 const RESOURCE = new RegExp(`/sporf/v1/(${OF_A_RUN}|static|leases|identity|time|policy)$`);
 const DATA = /^application\/(json|problem\+json|octet-stream)(; ?charset=[\w-]+)?$/i;
 

@@ -72,6 +72,7 @@ class AppraisalTest {
         for (LogCheck check : appraisal.logs()) {
             AppraisedLog log = check.appraise(LogReplay.EMPTY);
             List<LogEntry> entries = switch (check.claim().name()) {
+                case BOOT -> List.of();
                 case IMA -> web.ima;
                 case APPLICATION -> web.application;
             };

@@ -2,6 +2,7 @@ package dev.sporf.verifier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sporf.internal.machine.measurement.BootLogFile;
 import dev.sporf.internal.protocol.envelope.P256PrivateKey;
 import dev.sporf.internal.protocol.envelope.P256PublicKey;
 import dev.sporf.internal.protocol.log.LogEntry;
@@ -15,6 +16,7 @@ import dev.sporf.internal.protocol.quote.Quote;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.testing.TestBoot;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Issuer;
 import dev.sporf.verifier.internal.policy.ListedRelease;
@@ -66,6 +68,10 @@ final class FuzzSeeds {
                 .map(FuzzSeeds::asciiLine)
                 .collect(Collectors.joining());
         return List.of(binary, ascii.getBytes(UTF_8));
+    }
+
+    static List<byte[]> boots() {
+        return List.of(BootLogFile.toServe(TestBoot.PLAIN.log()).bytes());
     }
 
     static List<byte[]> proofs() {

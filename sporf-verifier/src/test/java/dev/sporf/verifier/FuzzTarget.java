@@ -14,7 +14,8 @@ public enum FuzzTarget {
     PROOF(FuzzSeeds::proofs, ParserChecks::proof, SplicedReceipts::withProof),
     POLICY(FuzzSeeds::policies, ParserChecks::policy, SplicedReceipts::underPolicy),
     FIELD(FuzzSeeds::fields, ParserChecks::field, SplicedReceipts::withField),
-    // Java alone reads these two here; shared vectors compare the verifiers.
+    // Java alone reads these three here; shared vectors compare the verifiers.
+    BOOT(FuzzSeeds::boots, ParserChecks::boot, input -> {}),
     ENVELOPE(EnvelopeChecks::seeds, EnvelopeChecks::check, input -> {}),
     KEY(EnvelopeChecks::keySeeds, EnvelopeChecks::checkKeys, input -> {}),
     // These two ask both verifiers about every input, so nothing is left to compare afterwards.

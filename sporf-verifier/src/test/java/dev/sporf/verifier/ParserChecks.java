@@ -3,6 +3,9 @@ package dev.sporf.verifier;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sporf.internal.protocol.boot.BootEvent;
+import dev.sporf.internal.protocol.boot.BootLog;
+import dev.sporf.internal.protocol.boot.Grub;
 import dev.sporf.internal.protocol.http.DigestField;
 import dev.sporf.internal.protocol.http.Member;
 import dev.sporf.internal.protocol.http.StructuredFields;
@@ -22,6 +25,7 @@ import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.verifier.internal.boot.PeImage;
 import dev.sporf.verifier.internal.message.AttestUrl;
 import dev.sporf.verifier.internal.message.Target;
 import dev.sporf.verifier.internal.policy.PolicyReader;
@@ -57,6 +61,17 @@ final class ParserChecks {
                     .isEqualTo(List.of(entry.name(), entry.digest(), entry.measurement()));
         }
         return list.isPresent();
+    }
+
+    static boolean boot(byte[] input) {
+        Optional<BootLog> read = parse(() -> BootLog.read(input));
+        read.ifPresent(log -> {
+            BootLog again = BootLog.read(log.bytes());
+            assertThat(again.events()).isEqualTo(log.events());
+            assertThat(again.pcrs()).isEqualTo(log.pcrs());
+            log.events().stream().filter(event -> !Grub.isHarmless(event)).forEach(BootEvent::description);
+        });
+        return anyOf(read, parse(() -> new PeImage(input).authenticode()));
     }
 
     static boolean proof(byte[] input) {

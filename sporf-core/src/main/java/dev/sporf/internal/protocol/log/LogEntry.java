@@ -53,6 +53,12 @@ public final class LogEntry {
         return new LogEntry(IMA_PCR, Bank.SHA1.hash(data), "ima-ng".getBytes(US_ASCII), data);
     }
 
+    /** An entry as the kernel's {@code ima-buf} template would write it, with the bytes as its third field. */
+    public static LogEntry ofBuffer(String name, byte[] buffer) {
+        byte[] data = TemplateData.encode("sha256", Sha256.of(buffer).bytes(), name.getBytes(UTF_8), List.of(buffer));
+        return new LogEntry(IMA_PCR, Bank.SHA1.hash(data), "ima-buf".getBytes(US_ASCII), data);
+    }
+
     public int pcr() {
         return pcr;
     }

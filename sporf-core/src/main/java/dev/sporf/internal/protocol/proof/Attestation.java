@@ -64,7 +64,7 @@ public record Attestation(
                 logs.find(name.toString())
                         .ifPresent(log -> claims.add(
                                 LogClaim.quoted(name, log.get("count").number(), quote.pcrs())));
-            } else {
+            } else if (name == LogName.APPLICATION || logs.find(name.toString()).isPresent()) {
                 JsonValue log = logs.get(name.toString());
                 claims.add(LogClaim.stated(
                         name, log.get("count").number(), log.get("head").hash()));

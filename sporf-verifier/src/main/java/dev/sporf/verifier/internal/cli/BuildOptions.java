@@ -100,7 +100,7 @@ final class BuildOptions {
                 build.application().digests(),
                 build.ima().digests());
         Baseline baseline = Baseline.EMPTY.withReleases(List.of(release));
-        for (LogName log : LogName.values()) {
+        for (LogName log : LogName.OF_CODE) {
             baseline = release.digests(log).isEmpty() ? baseline : baseline.with(log, LogBaseline.EMPTY);
         }
         return baseline;

@@ -91,6 +91,7 @@ public final class Main {
                 .addSubcommand(new ClientKeyCommand(console))
                 .addSubcommand(new QuoteCommand(console))
                 .addSubcommand(new LogCommand(console))
+                .addSubcommand(new BootLogCommand(console))
                 .setExpandAtFiles(false) // -d @file names a body, not more arguments.
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(console.out(), true, Charset.defaultCharset()))

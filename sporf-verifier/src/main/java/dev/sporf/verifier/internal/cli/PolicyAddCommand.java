@@ -153,7 +153,7 @@ final class PolicyAddCommand implements Callable<Integer> {
     private Baseline settings() {
         LogName chosen = target.logs.equals(Set.of(LogName.APPLICATION)) ? LogName.APPLICATION : LogName.IMA;
         Baseline more = Baseline.EMPTY.plus(PcrValues.parse(pcrs));
-        for (LogName log : LogName.values()) {
+        for (LogName log : LogName.OF_CODE) {
             LogDraft draft = new LogDraft();
             if (log == chosen) {
                 draft.add(target.draft(entry()).build())

@@ -44,7 +44,7 @@ final class BaselineGrowth {
         if (running.isPresent()) {
             after = record.addTo(after, running.get());
         }
-        for (LogName name : LogName.values()) {
+        for (LogName name : LogName.OF_CODE) {
             Observation.Log log = observed.logs().get(name);
             if (log != null) {
                 List<ListedRelease> releases = name == LogName.IMA

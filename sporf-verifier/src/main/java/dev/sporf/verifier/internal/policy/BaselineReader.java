@@ -34,7 +34,7 @@ final class BaselineReader {
         PolicyReader.refuseBefore(2, version, json, "releases");
         Spelling.refuseUnknownFields(json, "pcrs", "ima", "application", "releases");
         Map<LogName, LogBaseline> logs = new EnumMap<>(LogName.class);
-        for (LogName name : LogName.values()) {
+        for (LogName name : LogName.OF_CODE) {
             json.find(name.toString()).ifPresent(log -> logs.put(name, readLog(log, version)));
         }
         return new Baseline(

@@ -68,7 +68,7 @@ public final class PolicyWriter {
         if (!baseline.pcrs().isEmpty()) {
             json.put("pcrs", baseline.pcrs());
         }
-        for (LogName name : LogName.values()) {
+        for (LogName name : LogName.OF_CODE) {
             baseline.log(name).ifPresent(log -> json.put(name.toString(), toJson(log, version)));
         }
         if (!baseline.releases().isEmpty()) {
@@ -84,7 +84,7 @@ public final class PolicyWriter {
                 .put("name", release.name())
                 .putIfPresent("sourceUrl", release.sourceUrl().orElse(null))
                 .putIfPresent("commit", release.commit().orElse(null));
-        for (LogName log : LogName.values()) {
+        for (LogName log : LogName.OF_CODE) {
             if (!release.digests(log).isEmpty()) {
                 json.put(log.toString(), new TreeMap<>(release.digests(log)));
             }

@@ -43,7 +43,7 @@ public record Addition(Baseline more, Set<LogName> asked) {
         Baseline after = Edits.union(before, new Baseline(more.pcrs(), logs, List.of()));
         for (ListedRelease given : more.releases()) {
             ListedRelease release = given;
-            for (LogName log : LogName.values()) {
+            for (LogName log : LogName.OF_CODE) {
                 release = logs.containsKey(log) ? release : release.with(log, Map.of());
             }
             after = staysAGroup(before, release) ? asGroup(after, release, warnings) : whole(after, release, warnings);

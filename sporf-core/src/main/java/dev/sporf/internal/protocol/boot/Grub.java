@@ -1,0 +1,78 @@
+package dev.sporf.internal.protocol.boot;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.sporf.internal.protocol.wire.Sha256;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** GRUB measures each command before it runs it, and each file as it opens it. This reads those events. */
+public final class Grub {
+    public static final int COMMAND_PCR = 8;
+    public static final int FILE_PCR = 9;
+    public static final int ENVIRONMENT_BYTES = 1024;
+    public static final String ENVIRONMENT_HEADER = "# GRUB Environment Block\n";
+
+    /** Upstream's, and then those of Red Hat's older patches. They are not measured. */
+    private static final List<String> PREFIXES =
+            List.of("grub_cmd: ", "kernel_cmdline: ", "grub_cmd ", "grub_kernel_cmdline ");
+
+    /** They run no code but that of files, which are measured, and write to no address that they are given. */
+    private static final Set<String> HARMLESS = Set.of(("[ test true false set unset export echo clear sleep keystatus"
+                    + " menuentry submenu setparams configfile source blscfg insmod load_env save_env increment"
+                    + " decrement search search.file search.fs_label search.fs_uuid probe loadfont terminal_input"
+                    + " terminal_output hwmatch fwsetup recordfail savedefault load_video gfxmode")
+            .split(" "));
+
+    private static final Pattern ASSIGNMENT = Pattern.compile("\\w+=");
+
+    /** Without {@code --port} or a name, either of which can be an address. */
+    private static final Pattern SERIAL = Pattern.compile("serial( --(unit|speed|word|parity|stop)=\\w+){0,5}");
+
+    private static final Pattern NOT_TEXT = Pattern.compile("[^\\n -~]");
+
+    private Grub() {}
+
+    /** The command or the kernel's command line that an event's description claims, without its prefix. */
+    public static Optional<String> claimedText(String description) {
+        return PREFIXES.stream()
+                .filter(description::startsWith)
+                .findFirst()
+                .map(prefix -> description.substring(prefix.length()));
+    }
+
+    /** That text, a character for each byte, if it hashes to the event's digest. Red Hat hashed its zero byte too. */
+    public static Optional<String> provenText(BootEvent event) {
+        return claimedText(new String(event.data().toArray(), ISO_8859_1))
+                .filter(text -> text.endsWith("\0"))
+                .map(text -> text.substring(0, text.length() - 1))
+                .filter(text -> isOf(event, text) || isOf(event, text + "\0"));
+    }
+
+    /** Whether the event is proven to be a command or a file that cannot give anyone control of the boot. */
+    public static boolean isHarmless(BootEvent event) {
+        return switch (event.pcr()) {
+            case COMMAND_PCR -> provenText(event).filter(Grub::isHarmless).isPresent();
+            case FILE_PCR -> isEnvironment(event);
+            default -> false;
+        };
+    }
+
+    private static boolean isHarmless(String command) {
+        return HARMLESS.contains(command.split(" ", 2)[0])
+                || ASSIGNMENT.matcher(command).lookingAt()
+                || SERIAL.matcher(command).matches();
+    }
+
+    /** Such text is no kernel, module or initrd. */
+    private static boolean isEnvironment(BootEvent event) {
+        String text = new String(event.data().toArray(), ISO_8859_1);
+        return text.startsWith(ENVIRONMENT_HEADER) && !NOT_TEXT.matcher(text).find() && isOf(event, text);
+    }
+
+    private static boolean isOf(BootEvent event, String text) {
+        return Sha256.of(text.getBytes(ISO_8859_1)).equals(event.digest());
+    }
+}
