@@ -3,6 +3,7 @@ package dev.sporf.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,9 +12,11 @@ import java.util.List;
 public final class Redis implements AutoCloseable {
     private final Path directory;
     private final int port = Programs.freePort();
+    private final List<String> options;
     private Service service;
 
-    private Redis(Path directory) throws IOException {
+    private Redis(Path directory, String... options) throws IOException {
+        this.options = List.of(options);
         this.directory = directory;
     }
 
@@ -23,16 +26,41 @@ public final class Redis implements AutoCloseable {
         return redis;
     }
 
+    /** Starts one shard of a cluster, which holds these slots. */
+    public static Redis startShard(Path directory, int firstSlot, int lastSlot)
+            throws IOException, InterruptedException {
+        Redis shard = new Redis(
+                Files.createDirectories(directory),
+                "--cluster-enabled",
+                "yes",
+                "--cluster-port",
+                "" + Programs.freePort());
+        shard.restart();
+        shard.command("CLUSTER", "ADDSLOTSRANGE", "" + firstSlot, "" + lastSlot);
+        return shard;
+    }
+
+    public void meet(Redis shard) throws IOException, InterruptedException {
+        command("CLUSTER", "MEET", "127.0.0.1", "" + shard.port, shard.options.get(shard.options.size() - 1));
+    }
+
+    public String address() {
+        return "127.0.0.1:" + port;
+    }
+
     /** The Boot property that leads here. */
     public String property() {
-        return "spring.data.redis.url=redis://127.0.0.1:" + port;
+        return "spring.data.redis.url=redis://" + address();
     }
 
     /** Comes back empty, at the same address. */
     public void restart() throws IOException {
         stop();
         String program = Programs.require("redis-server", "redis-server").toString();
-        service = Service.start(directory, List.of(program, "--bind", "127.0.0.1", "--port", "" + port, "--save", ""));
+        List<String> command =
+                new ArrayList<>(List.of(program, "--bind", "127.0.0.1", "--port", "" + port, "--save", ""));
+        command.addAll(options);
+        service = Service.start(directory, command);
         service.awaitOutput("(Ready to accept connections)");
     }
 

@@ -23,8 +23,9 @@ final class Layout {
         return key(run, log + ":" + block);
     }
 
-    static String marker(RunId publisher) {
-        return key(publisher, "marker");
+    /** Beside a run's entries, for the run that wrote them. Many write a time server's logs. */
+    static String marker(RunId run, RunId writer) {
+        return key(run, "marker:" + writer);
     }
 
     private static String key(RunId run, String name) {

@@ -3,8 +3,6 @@ package dev.sporf.internal.fleet;
 import dev.sporf.internal.Threads;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.epoch.store.RunProofs;
-import dev.sporf.internal.protocol.wire.RunId;
-import dev.sporf.store.SharedStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -32,12 +30,9 @@ public final class Publisher implements AutoCloseable {
     private final ProofStore proofs;
     private final WatchedStore store;
     private final Lifetimes lifetimes;
-    private final String marker = Layout.marker(RunId.random());
     private final Map<RunProofs, RunWriter> writers = new HashMap<>();
     private final Semaphore due = new Semaphore(0);
     private final Thread thread = Threads.create("sporf-store", this::run);
-    private boolean marked;
-    private long markedAt;
     private volatile boolean closed;
     private volatile CountDownLatch nextRound = new CountDownLatch(1);
 
@@ -101,53 +96,42 @@ public final class Publisher implements AutoCloseable {
             while (!closed) {
                 CountDownLatch thisRound = nextRound;
                 nextRound = new CountDownLatch(1);
-                round();
+                round(BEAT);
                 thisRound.countDown();
                 var unused = due.tryAcquire(BEAT.toMillis(), TimeUnit.MILLISECONDS);
             }
             if (!thread.isInterrupted()) {
-                markedAt -= BEAT.toNanos(); // The last chance to notice a loss.
-                round();
+                round(Duration.ZERO); // The last chance to notice a loss.
             }
         } catch (InterruptedException e) {
             thread.interrupt();
         }
     }
 
-    private void round() {
-        try {
-            checkMarker();
-            List<RunProofs> runs = proofs.runs();
-            writers.keySet().retainAll(runs);
-            for (RunProofs run : runs) {
-                Optional<RunProofs.Snapshot> snapshot = run.snapshot();
-                if (snapshot.isPresent()) {
-                    writers.computeIfAbsent(run, it -> new RunWriter(store, lifetimes, it))
-                            .write(snapshot.get());
-                }
-            }
+    // Runs lie on different shards, so one that cannot be written holds up no other.
+    private void round(Duration checkEvery) {
+        List<RunProofs> runs = proofs.runs();
+        writers.keySet().retainAll(runs);
+        boolean allWritten = true;
+        for (RunProofs run : runs) {
+            allWritten &= write(run, checkEvery);
+        }
+        if (allWritten) {
             store.succeeded();
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            store.failed(e);
         }
     }
 
-    /** The marker is written before all else and then only renewed, so a store without it has lost the rest too. */
-    private void checkMarker() throws IOException {
-        long now = System.nanoTime();
-        if (marked && now - markedAt < BEAT.toNanos()) {
-            return;
+    private boolean write(RunProofs run, Duration checkEvery) {
+        try {
+            Optional<RunProofs.Snapshot> snapshot = run.snapshot();
+            if (snapshot.isPresent()) {
+                writers.computeIfAbsent(run, it -> new RunWriter(store, lifetimes, it))
+                        .write(snapshot.get(), checkEvery);
+            }
+            return true;
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            store.failed(e);
+            return false;
         }
-        if (marked && !store.renew(List.of(marker), lifetimes.head())) {
-            log.warn("Sporf finds its proofs gone from {}, and writes them again", store.name());
-            store.fellBehind();
-            writers.values().forEach(RunWriter::startOver);
-            marked = false;
-        }
-        if (!marked) {
-            store.put(List.of(new SharedStore.Entry(marker, new byte[] {1}, lifetimes.head())));
-            marked = true;
-        }
-        markedAt = now;
     }
 }

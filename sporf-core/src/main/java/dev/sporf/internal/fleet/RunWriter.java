@@ -8,6 +8,7 @@ import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.store.SharedStore;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,30 +20,33 @@ import java.util.stream.Stream;
 final class RunWriter {
     private static final int TILES_PER_CALL = 256;
 
-    private final SharedStore store;
+    private final WatchedStore store;
     private final Lifetimes lifetimes;
     private final RunId run;
     private final MerkleTree tree;
     private final Map<RunId, List<LogWriter>> logs = new HashMap<>();
+    private final Map<RunId, LossMarker> markers = new HashMap<>();
     private long writtenSize;
     private long serial;
     private boolean finished;
 
-    RunWriter(SharedStore store, Lifetimes lifetimes, RunProofs proofs) {
+    RunWriter(WatchedStore store, Lifetimes lifetimes, RunProofs proofs) {
         this.store = store;
         this.lifetimes = lifetimes;
         this.run = proofs.id();
         this.tree = proofs.tree();
     }
 
-    /** For when the store has lost its contents. */
-    void startOver() {
-        logs.clear();
-        writtenSize = 0;
-        finished = false;
-    }
-
-    void write(RunProofs.Snapshot snapshot) throws IOException {
+    /** @param checkEvery how long ago the store may have been asked whether it has lost anything */
+    void write(RunProofs.Snapshot snapshot, Duration checkEvery) throws IOException {
+        markers.keySet()
+                .removeIf(owner -> !owner.equals(run) && !snapshot.logs().containsKey(owner));
+        check(run, checkEvery);
+        for (RunId owner : snapshot.logs().keySet()) {
+            if (!owner.equals(run)) {
+                check(owner, checkEvery);
+            }
+        }
         if (finished) {
             return;
         }
@@ -59,6 +63,20 @@ final class RunWriter {
         serial++;
         writtenSize = size;
         finished = snapshot.ended();
+    }
+
+    private void check(RunId owner, Duration pause) throws IOException {
+        markers.computeIfAbsent(owner, it -> new LossMarker(store, Layout.marker(it, run), lifetimes.head()))
+                .check(pause, () -> startOver(owner));
+    }
+
+    private void startOver(RunId owner) {
+        store.lost();
+        logs.remove(owner);
+        finished = false;
+        if (owner.equals(run)) {
+            writtenSize = 0;
+        }
     }
 
     private void add(List<SharedStore.Entry> batch, Tile tile, long size) throws IOException {

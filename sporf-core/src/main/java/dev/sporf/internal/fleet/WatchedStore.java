@@ -29,6 +29,9 @@ final class WatchedStore implements SharedStore {
     private volatile @Nullable String failure;
     private volatile long caughtUpAt = System.nanoTime();
 
+    /** One loss shows in many markers, and is logged once. */
+    private long quietUntil = System.nanoTime();
+
     WatchedStore(SharedStore store) {
         this.store = store;
     }
@@ -71,7 +74,16 @@ final class WatchedStore implements SharedStore {
         return System.nanoTime() - caughtUpAt < 0 || trouble().isPresent();
     }
 
-    void fellBehind() {
+    /** The store turns out to have lost entries. */
+    void lost() {
+        if (System.nanoTime() - quietUntil >= 0) {
+            log.warn("Sporf finds its proofs gone from {}, and writes them again", name());
+            quietUntil = System.nanoTime() + SLOW.toNanos();
+        }
+        fellBehind();
+    }
+
+    private void fellBehind() {
         caughtUpAt = System.nanoTime() + CATCH_UP.toNanos();
     }
 
