@@ -1,6 +1,7 @@
 package dev.sporf.internal.protocol.quote;
 
 import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Encoder;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Sha256;
@@ -63,6 +64,17 @@ public final class AttestationKey {
         } catch (MalformedException e) {
             throw new BadQuoteException(e);
         }
+    }
+
+    /** Makes a TPMT_SIGNATURE of what {@code tpm2_quote -f plain} writes for this key, and leaves all else as it is. */
+    public Bytes inTpmForm(Bytes signature) {
+        return check.fromPlain(signature.toArray())
+                .map(rest -> Bytes.of(new Encoder()
+                        .u16(check.scheme())
+                        .u16(Algorithms.SHA256)
+                        .raw(rest)
+                        .toArray()))
+                .orElse(signature);
     }
 
     private void checkSignature(Bytes attest, Bytes signature) throws BadQuoteException {

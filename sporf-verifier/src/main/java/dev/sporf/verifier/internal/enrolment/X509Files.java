@@ -9,6 +9,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -16,6 +17,8 @@ import java.util.regex.Pattern;
 /** Reads certificates as TPMs and their makers store them. */
 public final class X509Files {
     private static final byte SEQUENCE = 0x30;
+    private static final byte[] STORED_CERTIFICATE = {0x10, 0x01, 0x00};
+    private static final byte[] FULL_CERTIFICATE = {0x10, 0x02};
     private static final String BEGIN = "-----BEGIN CERTIFICATE-----";
     private static final String END = "-----END CERTIFICATE-----";
     private static final String UNPACK = " (a .p7b must be unpacked, with openssl pkcs7 -print_certs)";
@@ -23,13 +26,31 @@ public final class X509Files {
 
     private X509Files() {}
 
-    /** One or more, in PEM or in DER with any padding after them. Throws {@link MalformedException} on all else. */
-    public static List<X509Certificate> read(byte[] bytes) {
+    /**
+     * One or more, in PEM, or in DER with any padding after them and perhaps the header of NV memory before. Throws
+     * {@link MalformedException} on all else.
+     */
+    public static List<X509Certificate> read(byte[] stored) {
+        byte[] bytes = withoutNvHeader(stored);
         List<X509Certificate> all = isDer(bytes, 0) ? fromDer(bytes) : fromPem(SavedText.decode(bytes));
         if (all.isEmpty()) {
             throw new MalformedException("it is not an X.509 certificate in DER, and has no " + BEGIN + UNPACK);
         }
         return all;
+    }
+
+    // The TCG's header for PCs: a tag, a type and a size, and from some makers a second tag. DER has its own size.
+    private static byte[] withoutNvHeader(byte[] bytes) {
+        if (!has(bytes, 0, STORED_CERTIFICATE)) {
+            return bytes;
+        }
+        int start = STORED_CERTIFICATE.length + Short.BYTES;
+        start += has(bytes, start, FULL_CERTIFICATE) ? FULL_CERTIFICATE.length : 0;
+        return isDer(bytes, start) ? Arrays.copyOfRange(bytes, start, bytes.length) : bytes;
+    }
+
+    private static boolean has(byte[] bytes, int at, byte[] tag) {
+        return bytes.length >= at + tag.length && Arrays.equals(bytes, at, at + tag.length, tag, 0, tag.length);
     }
 
     // The JDK's own reader silently passes over a block that is indented.

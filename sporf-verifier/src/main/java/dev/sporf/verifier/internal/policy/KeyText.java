@@ -20,7 +20,7 @@ public final class KeyText {
     }
 
     /** The DER of a public key of any kind. */
-    static Bytes decode(String text) {
+    public static Bytes decode(String text) {
         String base64 = SPACE.matcher(withoutArmour(text)).replaceAll("");
         if (base64.isEmpty()) {
             throw new MalformedException("the key is empty");

@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import net.jqwik.api.ForAll;
@@ -91,6 +92,29 @@ class AuthoritiesTest {
         assertThat(X509Files.read(new Encoder().raw(der).raw(padded).toArray())).hasSize(2);
         assertThatThrownBy(() -> X509Files.read((pem + pem.substring(0, 99)).getBytes(StandardCharsets.UTF_8)))
                 .hasMessageContaining("cut short");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"nuvoton_ecdsa_sha256.der, false, 0", "st_sha256_with_rsa.der, true, -1", "st_ecdsa_sha256.der, true, 0"
+    })
+    void readsACertificateBehindItsHeaderAndBeforePadding(String name, boolean secondTag, byte padding)
+            throws Exception {
+        byte[] der = hardware(name).getEncoded();
+        Encoder stored = new Encoder().u16(0x1001).u8(0);
+        if (secondTag) {
+            stored.u16(der.length + 2).u16(0x1002);
+        } else {
+            stored.u16(der.length);
+        }
+        byte[] rest = new byte[300];
+        Arrays.fill(rest, padding);
+        byte[] bytes = stored.raw(der).raw(rest).toArray();
+
+        assertThat(X509Files.read(bytes)).containsExactly(hardware(name));
+        for (int length : List.of(3, 5, 6, 7, 8, der.length)) {
+            assertThatThrownBy(() -> X509Files.read(Arrays.copyOf(bytes, length)))
+                    .isInstanceOf(MalformedException.class);
+        }
     }
 
     @Property(seed = "6")
