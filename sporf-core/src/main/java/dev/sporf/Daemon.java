@@ -4,6 +4,7 @@ import dev.sporf.internal.daemon.link.PeerUsers;
 import dev.sporf.internal.daemon.server.Acceptor;
 import dev.sporf.internal.daemon.server.Services;
 import dev.sporf.internal.daemon.server.SocketFile;
+import dev.sporf.internal.doctor.Doctor;
 import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.measurement.ImaUnreadableException;
@@ -41,6 +42,9 @@ final class Daemon implements AutoCloseable {
     }
 
     public static void main(String[] arguments) throws InterruptedException {
+        if (arguments.length > 0 && arguments[0].equals("doctor")) {
+            System.exit(Doctor.run(List.of(arguments).subList(1, arguments.length), System.out, System.err));
+        }
         if (List.of(arguments).contains("--help")) {
             System.out.println(DaemonOptions.usage());
             return;

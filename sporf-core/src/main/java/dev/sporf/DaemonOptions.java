@@ -67,6 +67,7 @@ record DaemonOptions(SporfSettings settings, Path socket, List<String> clients, 
                 .collect(Collectors.joining("\n"));
         return """
                 Usage: java -jar sporf-daemon.jar --sporf.daemon.clients=USER[,USER...] [--NAME=VALUE...]
+                       java -jar sporf-daemon.jar doctor [--help]    (checks this host)
 
                 Owns the TPM, the keys and the epoch loop for an application with sporf.keys.isolation=process.
                 The clients are the users that may connect, by name or by number.

@@ -29,7 +29,8 @@ class ArchitectureTest {
     private static final List<String> SPINE =
             List.of("protocol", "settings", "machine", "key", "epoch", "signing", "servlet");
 
-    private static final List<String> FEATURES = List.of("paper", "guard", "statics", "fleet", "policy", "daemon");
+    private static final List<String> FEATURES =
+            List.of("paper", "guard", "statics", "fleet", "policy", "daemon", "doctor");
 
     private static final JavaClasses SPORF = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
