@@ -1,5 +1,6 @@
 package dev.sporf.internal.doctor;
 
+import dev.sporf.internal.machine.measurement.BootLogFile;
 import dev.sporf.internal.protocol.boot.BootLog;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
@@ -44,8 +45,20 @@ record BootChecks(Remedy remedy, Checklist checklist) {
                     "Choose SHA-256 and the log format TCG 2 in the firmware's TPM settings, or update the firmware.");
             return;
         }
-        checklist.pass(LOG, log.events().size() + " events, with Secure Boot " + (log.isSecureBoot() ? "on" : "off"));
+        checkServable(log);
         checkReplay(log, pcrs);
+    }
+
+    private void checkServable(BootLog log) {
+        try {
+            int events = BootLogFile.toServe(log).events().size();
+            checklist.pass(LOG, events + " events, with Secure Boot " + (log.isSecureBoot() ? "on" : "off"));
+        } catch (MalformedException e) {
+            checklist.fail(
+                    LOG,
+                    "Sporf will not serve it: " + e.getMessage(),
+                    "Take the password out of the boot loader's settings, and reboot. GRUB takes password_pbkdf2.");
+        }
     }
 
     private static boolean isExtended(int index, Map<Integer, Hash> pcrs) {

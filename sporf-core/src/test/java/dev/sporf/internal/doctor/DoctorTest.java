@@ -51,6 +51,7 @@ class DoctorTest {
     private final Path bootLog;
     private String device;
     private String dataGroup;
+    private String bootEvent = "an event";
     private Duration quoteTime = Duration.ofMillis(700);
 
     DoctorTest(@TempDir Path root) throws IOException {
@@ -147,6 +148,13 @@ class DoctorTest {
         assertThat(failing("boot log")).contains("TCG 2");
         Files.delete(bootLog);
         assertThat(failing("boot log")).contains("Secure Boot");
+    }
+
+    @Test
+    void namesABootLogThatWouldGiveAPasswordAway() throws IOException {
+        bootEvent = "kernel_cmdline: /vmlinuz password=hunter2";
+        boot();
+        assertThat(failing("boot log")).contains("will not serve").doesNotContain("hunter2");
     }
 
     @Test
@@ -278,7 +286,7 @@ class DoctorTest {
     private void measureBoot(List<Integer> pcrs) throws IOException {
         List<BootEvent> events = new ArrayList<>();
         for (int pcr : pcrs) {
-            byte[] data = {(byte) pcr};
+            byte[] data = bootEvent.getBytes(UTF_8);
             events.add(new BootEvent(pcr, BootEvent.IPL, Sha256.of(data), Bytes.of(data)));
             tpm.extend(pcr, Sha256.of(data));
         }
