@@ -81,8 +81,13 @@ public final class Attester {
 
     /** The logs as they are now. After a reset, the IMA log may be another. */
     public RunLogs logs() {
-        return new RunLogs(
-                Map.of(LogName.IMA, ima == null ? noEntries : ima.served(), LogName.APPLICATION, application.served()));
+        return new RunLogs(Map.of(
+                LogName.BOOT,
+                noEntries,
+                LogName.IMA,
+                ima == null ? noEntries : ima.served(),
+                LogName.APPLICATION,
+                application.served()));
     }
 
     /** How often a quote has shown that the TPM was reset or restarted since the one before. */
