@@ -31,6 +31,7 @@ export const STATES = {
 };
 
 export const ROOTS = {
+  'confidential-vm': 'The TPM inside a confidential VM',
   tpm: 'A certified TPM',
   'first-use': 'A key taken on trust',
   software: 'Software, which proves nothing about hardware',

@@ -13,7 +13,7 @@ import { oneOf, parseKeyText, parseOrigin, readSeconds, refuseBefore, refuseUnkn
  * @import { Baseline } from './baseline.js'
  * @import { Issuer } from './issuer.js'
  * @typedef {'web' | 'time'} Role
- * @typedef {'software' | 'first-use' | 'tpm'} Root
+ * @typedef {'software' | 'first-use' | 'tpm' | 'confidential-vm'} Root
  */
 
 /**
@@ -94,7 +94,7 @@ export async function readPolicy(json) {
   return {
     maxAgeSeconds: maxAge ? readSeconds(maxAge) : DEFAULT_MAX_AGE,
     schemes: json.find('schemes')?.items().map((scheme) => scheme.text()) ?? [ECDSA_P256],
-    machines: await readMachines(json.get('machines'), baselines),
+    machines: await readMachines(json.get('machines'), baselines, version),
     issuers: await readIssuers(json.find('issuers'), baselines),
     revoked: readRevoked(json.find('revoked')),
   };
@@ -114,12 +114,16 @@ function readVersion(json) {
 /**
  * @param {JsonValue} json
  * @param {ReadonlyMap<string, Baseline>} baselines
+ * @param {number} version
  */
-async function readMachines(json, baselines) {
+async function readMachines(json, baselines, version) {
   /** @type {Machine[]} */
   const machines = [];
   for (const item of json.items()) {
     const machine = await readMachine(item, baselines);
+    if (version < 2 && machine.root === 'confidential-vm') {
+      throw item.get('root').malformed('this root needs "version": 2');
+    }
     const earlier = machines.find(({ key, role }) => key.machine === machine.key.machine && role === machine.role);
     if (earlier) {
       const listed = `in the role ${machine.role}, as "${printable(earlier.name)}"`;

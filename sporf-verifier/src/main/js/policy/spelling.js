@@ -11,7 +11,7 @@ import { parseBase64, printable } from '../wire/text.js';
  *
  * @type {readonly import('./policy.js').Root[]}
  */
-export const ROOTS = ['software', 'first-use', 'tpm'];
+export const ROOTS = ['software', 'first-use', 'tpm', 'confidential-vm'];
 
 const MAX_SECONDS = 1_000_000_000;
 const BEGIN = '-----BEGIN PUBLIC KEY-----';

@@ -41,6 +41,7 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Policy policy) {
                 case SOFTWARE -> TrustRoot.SOFTWARE;
                 case FIRST_USE -> TrustRoot.FIRST_USE;
                 case TPM -> TrustRoot.TPM;
+                case CONFIDENTIAL_VM -> TrustRoot.CONFIDENTIAL_VM;
             };
         }
     }

@@ -9,7 +9,9 @@ public enum TrustRoot {
     /** Taken on trust at enrolment. */
     FIRST_USE,
     /** Shown to live in a certified TPM. */
-    TPM;
+    TPM,
+    /** Shown to live in the vTPM inside an AMD SEV-SNP confidential VM, and so out of the hypervisor's reach. */
+    CONFIDENTIAL_VM;
 
     TrustRoot weaker(TrustRoot other) {
         return compareTo(other) <= 0 ? this : other;

@@ -29,10 +29,14 @@ public final class EnrolmentService {
     /** A discrete TPM can search for an RSA key's primes for minutes, so keys are derived before quoting starts. */
     private static final Duration DERIVATION_TIMEOUT = Duration.ofMinutes(5);
 
+    /** Where Azure's paravisor keeps a confidential VM's report. */
+    private static final int HCL_REPORT_INDEX = 0x01400001;
+
     private final TpmWorker worker;
     private final List<TpmEndorsementKey> endorsementKeys;
     private final Map<Role, TpmKey> attestationKeys;
     private final Optional<Bytes> intermediates;
+    private final Optional<Bytes> hclReport;
     private final Semaphore turn = new Semaphore(1);
 
     /** An answer for HTTP. With another status than 200, its body is a problem document. */
@@ -46,11 +50,13 @@ public final class EnrolmentService {
             TpmWorker worker,
             List<TpmEndorsementKey> endorsementKeys,
             Map<Role, TpmKey> attestationKeys,
-            Optional<Bytes> intermediates) {
-        this.intermediates = intermediates;
+            Optional<Bytes> intermediates,
+            Optional<Bytes> hclReport) {
         this.worker = worker;
         this.endorsementKeys = endorsementKeys;
         this.attestationKeys = attestationKeys;
+        this.intermediates = intermediates;
+        this.hclReport = hclReport;
     }
 
     static EnrolmentService open(TpmWorker worker, Map<Role, KeySource> sources, Set<Role> roles) throws IOException {
@@ -64,14 +70,18 @@ public final class EnrolmentService {
             attestationKeys.put(role, worker.run(requireNonNull(sources.get(role))::derive));
         }
         return new EnrolmentService(
-                worker, endorsementKeys, attestationKeys, worker.run(NvMemory::readIntermediates, DERIVATION_TIMEOUT));
+                worker,
+                endorsementKeys,
+                attestationKeys,
+                worker.run(NvMemory::readIntermediates, DERIVATION_TIMEOUT),
+                worker.run(connection -> NvMemory.read(connection, HCL_REPORT_INDEX), DERIVATION_TIMEOUT));
     }
 
     public Offer offer() {
         Map<Role, Bytes> areas = new EnumMap<>(Role.class);
         attestationKeys.forEach((role, key) -> areas.put(role, key.area().encoded()));
         return new Offer(
-                endorsementKeys.stream().map(TpmEndorsementKey::offered).toList(), areas, intermediates);
+                endorsementKeys.stream().map(TpmEndorsementKey::offered).toList(), areas, intermediates, hclReport);
     }
 
     /** A line for the log about each endorsement key, with the fingerprint that a verifier's user names. */

@@ -4,8 +4,6 @@ import dev.sporf.internal.protocol.wire.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Optional;
-import tss.tpm.TPMA_NV;
-import tss.tpm.TPMS_NV_PUBLIC;
 import tss.tpm.TPM_HANDLE;
 import tss.tpm.TPM_RH;
 
@@ -35,10 +33,15 @@ final class NvMemory {
     /** Empty if the index is absent, unwritten, or needs a password. */
     static Optional<Bytes> read(TpmConnection connection, int index) throws IOException {
         TPM_HANDLE handle = TPM_HANDLE.from(index);
+        // Azure gives its indices passwords of their own, and a host may have given its owner one.
+        Optional<Bytes> byOwner = read(connection, handle, TPM_HANDLE.from(TPM_RH.OWNER));
+        return byOwner.isPresent() ? byOwner : read(connection, handle, handle);
+    }
+
+    private static Optional<Bytes> read(TpmConnection connection, TPM_HANDLE handle, TPM_HANDLE reader)
+            throws IOException {
         try {
-            TPMS_NV_PUBLIC area = connection.call(tpm -> tpm.NV_ReadPublic(handle)).nvPublic;
-            TPM_HANDLE reader = area.attributes.hasAttr(TPMA_NV.AUTHREAD) ? handle : TPM_HANDLE.from(TPM_RH.OWNER);
-            int size = area.dataSize;
+            int size = connection.call(tpm -> tpm.NV_ReadPublic(handle)).nvPublic.dataSize;
             ByteArrayOutputStream content = new ByteArrayOutputStream();
             for (int at = 0; at < size; at += READ_BYTES) {
                 int offset = at;

@@ -14,9 +14,13 @@ import java.util.Optional;
  *
  * @param attestationKeys the TPMT_PUBLIC of each key that the server quotes with
  * @param intermediates certificates that the TPM stores for its endorsement keys' issuers, in DER, one after another
+ * @param hclReport what the vTPM of one of Azure's confidential VMs stores to show that it is inside one
  */
 public record Offer(
-        List<EndorsementKey> endorsementKeys, Map<Role, Bytes> attestationKeys, Optional<Bytes> intermediates) {
+        List<EndorsementKey> endorsementKeys,
+        Map<Role, Bytes> attestationKeys,
+        Optional<Bytes> intermediates,
+        Optional<Bytes> hclReport) {
     /** Under {@code /sporf/v1/}. */
     public static final String RESOURCE = "enrolment";
 
@@ -28,7 +32,8 @@ public record Offer(
         return new Offer(
                 json.get("endorsementKeys").list(EndorsementKey::read),
                 areas,
-                json.find("intermediates").map(JsonValue::base64));
+                json.find("intermediates").map(JsonValue::base64),
+                json.find("hclReport").map(JsonValue::base64));
     }
 
     public JsonObject toJson() {
@@ -37,6 +42,7 @@ public record Offer(
                         "endorsementKeys",
                         endorsementKeys.stream().map(EndorsementKey::toJson).toList())
                 .put("attestationKeys", attestationKeys)
-                .putIfPresent("intermediates", intermediates.orElse(null));
+                .putIfPresent("intermediates", intermediates.orElse(null))
+                .putIfPresent("hclReport", hclReport.orElse(null));
     }
 }

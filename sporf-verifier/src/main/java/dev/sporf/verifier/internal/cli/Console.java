@@ -82,10 +82,15 @@ record Console(InputStream in, PrintStream out, PrintStream err, boolean termina
 
     /** Reports input that fails a check, for the commands that have no response to give a verdict on. */
     int reject(Reason reason, String detail, boolean asJson) {
+        return reject(reason.toString(), detail, asJson);
+    }
+
+    /** As above, for a reason that no verdict has. */
+    int reject(String reason, String detail, boolean asJson) {
         if (asJson) {
             json(new JsonObject()
                     .put("verdict", "rejected")
-                    .put("reason", reason.toString())
+                    .put("reason", reason)
                     .put("detail", detail)
                     .toString());
         } else {

@@ -1,17 +1,27 @@
 package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.UserFiles;
+import dev.sporf.internal.protocol.quote.AttestationKey;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.verifier.internal.enrolment.X509Files;
 import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.policy.KeyText;
 import dev.sporf.verifier.internal.policy.Origins;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads what the command line names. What cannot be read is wrong usage. */
 final class Inputs {
+    private static final int MAX_KEY_FILE_BYTES = 1 << 20;
+    private static final int MAX_CERTIFICATE_FILE_BYTES = 4 << 20;
+
     private Inputs() {}
 
     static byte[] file(String what, Path file, int maxBytes) {
@@ -20,6 +30,28 @@ final class Inputs {
         } catch (IOException e) {
             throw Failure.cannot("read " + what, file, e);
         }
+    }
+
+    static AttestationKey attestationKey(Path key) {
+        byte[] saved = file("the attestation key", key, MAX_KEY_FILE_BYTES);
+        try {
+            return KeyText.parse(SavedText.decode(saved));
+        } catch (MalformedException e) {
+            String hint = ". tpm2_readpublic --format pem writes the form that --ak takes";
+            throw Failure.cannot("read the attestation key", key, new MalformedException(e.getMessage() + hint, e));
+        }
+    }
+
+    static List<X509Certificate> certificates(String flag, List<Path> files) {
+        List<X509Certificate> all = new ArrayList<>();
+        for (Path file : files) {
+            try {
+                all.addAll(X509Files.read(file(flag, file, MAX_CERTIFICATE_FILE_BYTES)));
+            } catch (MalformedException e) {
+                throw Failure.cannot("read " + flag, file, e);
+            }
+        }
+        return all;
     }
 
     static URI url(String text) {

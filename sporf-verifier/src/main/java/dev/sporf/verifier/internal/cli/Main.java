@@ -90,6 +90,7 @@ public final class Main {
                 .addSubcommand(new KeyCommand.OfIssuer(console))
                 .addSubcommand(new ClientKeyCommand(console))
                 .addSubcommand(new QuoteCommand(console))
+                .addSubcommand(new ConfidentialVmCommand(console))
                 .addSubcommand(new LogCommand(console))
                 .addSubcommand(new BootLogCommand(console))
                 .setExpandAtFiles(false) // -d @file names a body, not more arguments.

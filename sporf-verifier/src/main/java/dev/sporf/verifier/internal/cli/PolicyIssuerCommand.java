@@ -67,7 +67,8 @@ final class PolicyIssuerCommand implements Callable<Integer> {
     @Option(
             names = "--root",
             paramLabel = "ROOT",
-            description = "The most that its machines' roots count for: tpm (the default), first-use or software.")
+            description = "The most that its machines' roots count for: confidential-vm, tpm (the default),"
+                    + " first-use or software.")
     @Nullable
     String root;
 
@@ -160,6 +161,7 @@ final class PolicyIssuerCommand implements Callable<Integer> {
                 return kind;
             }
         }
-        throw Failure.usage("--root is " + Words.quoted(word) + ", but must be tpm, first-use or software");
+        throw Failure.usage(
+                "--root is " + Words.quoted(word) + ", but must be confidential-vm, tpm, first-use or software");
     }
 }

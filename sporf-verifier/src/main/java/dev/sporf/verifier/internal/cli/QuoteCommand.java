@@ -5,11 +5,8 @@ import dev.sporf.internal.protocol.quote.BadQuoteException;
 import dev.sporf.internal.protocol.quote.QuoteInfo;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.JsonObject;
-import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Reason;
-import dev.sporf.verifier.internal.policy.KeyText;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.concurrent.Callable;
@@ -48,7 +45,7 @@ final class QuoteCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        AttestationKey attestationKey = readKey();
+        AttestationKey attestationKey = Inputs.attestationKey(key);
         Bytes attest = Bytes.of(Inputs.file("the message", message, MAX_FILE_BYTES));
         Bytes signed = Bytes.of(Inputs.file("the signature", signature, MAX_FILE_BYTES));
         try {
@@ -56,16 +53,6 @@ final class QuoteCommand implements Callable<Integer> {
             return Exit.VERIFIED;
         } catch (BadQuoteException e) {
             return console.reject(Reason.BAD_QUOTE, String.valueOf(e.getMessage()), json);
-        }
-    }
-
-    private AttestationKey readKey() {
-        byte[] saved = Inputs.file("the attestation key", key, MAX_FILE_BYTES);
-        try {
-            return KeyText.parse(SavedText.decode(saved));
-        } catch (MalformedException e) {
-            String hint = ". tpm2_readpublic --format pem writes the form that --ak takes";
-            throw Failure.cannot("read the attestation key", key, new MalformedException(e.getMessage() + hint, e));
         }
     }
 

@@ -1,13 +1,14 @@
 package dev.sporf.verifier.internal.cli;
 
+import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.internal.enrolment.Authorities;
+import dev.sporf.verifier.internal.enrolment.ConfidentialVmCheck;
 import dev.sporf.verifier.internal.enrolment.NamedTpm;
 import dev.sporf.verifier.internal.enrolment.Surveys;
 import dev.sporf.verifier.internal.enrolment.TpmCheck;
 import dev.sporf.verifier.internal.enrolment.TpmCheckException;
-import dev.sporf.verifier.internal.enrolment.X509Files;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.ProofCredentials;
@@ -16,15 +17,16 @@ import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options with which an enrolment earns the root {@code tpm}. */
+/** The options with which an enrolment earns the root {@code tpm} or {@code confidential-vm}. */
 final class TpmOptions {
-    private static final int MAX_CERTIFICATE_FILE_BYTES = 4 << 20;
-
     @Option(
             names = "--ek",
             paramLabel = "FINGERPRINT",
@@ -35,7 +37,7 @@ final class TpmOptions {
     @Option(
             names = "--ca",
             paramLabel = "FILE",
-            description = "Authorities that are trusted to certify TPMs, in PEM or DER. Repeatable.")
+            description = "Authorities that are trusted to certify TPMs or VCEKs, in PEM or DER. Repeatable.")
     List<Path> authorities = new ArrayList<>();
 
     @Option(
@@ -65,6 +67,19 @@ final class TpmOptions {
             description = "A certificate for an attestation key itself, in place of --ek or --time-ek. Repeatable.")
     List<Path> attestationCertificates = new ArrayList<>();
 
+    @Option(
+            names = "--vcek",
+            paramLabel = "FILE",
+            description = "AMD's certificate for the host's processor. Each server must then be an Azure SEV-SNP"
+                    + " confidential VM whose report binds its --ek. Repeatable.")
+    List<Path> vceks = new ArrayList<>();
+
+    @Option(names = "--time-vcek", paramLabel = "FILE", description = "As --vcek, for each --time-ek.")
+    List<Path> timeVceks = new ArrayList<>();
+
+    @Mixin
+    ConfidentialVmOptions vmOptions = new ConfidentialVmOptions();
+
     /** What the options ask for, with their files read. */
     record Plan(
             TpmCheck tpmCheck,
@@ -92,18 +107,40 @@ final class TpmOptions {
 
     /** Checks the options before any server is asked. */
     Plan plan(List<ProofClient> servers, boolean balanced, PuzzleSolver puzzles) {
+        checkVmUsage();
         checkUsage();
         if (!fingerprints.isEmpty() && (balanced || fingerprints.size() != servers.size())) {
             throw Failure.usage("--ek needs each machine's own URL: give one for each URL, and no --machines");
         }
         Authorities trusted = new Authorities(
-                certificates("--ca", authorities), certificates("--chain", intermediates), Instant.now());
+                Inputs.certificates("--ca", authorities), Inputs.certificates("--chain", intermediates), Instant.now());
         return new Plan(
-                new TpmCheck(trusted, certificates("--ek-cert", endorsementCertificates)),
+                new TpmCheck(trusted, Inputs.certificates("--ek-cert", endorsementCertificates), vms(trusted)),
                 tpms(servers, fingerprints, "--ek"),
                 tpms(timeServers(puzzles), timeFingerprints, "--time-ek"),
                 timeFingerprints.isEmpty() ? timeServers(puzzles) : List.of(),
-                certificates("--ak-cert", attestationCertificates));
+                Inputs.certificates("--ak-cert", attestationCertificates));
+    }
+
+    private Map<Role, ConfidentialVmCheck> vms(Authorities trusted) {
+        Map<Role, ConfidentialVmCheck> vms = new EnumMap<>(Role.class);
+        if (!vceks.isEmpty()) {
+            vms.put(Role.WEB, vmOptions.check(trusted, Inputs.certificates("--vcek", vceks)));
+        }
+        if (!timeVceks.isEmpty()) {
+            vms.put(Role.TIME, vmOptions.check(trusted, Inputs.certificates("--time-vcek", timeVceks)));
+        }
+        return vms;
+    }
+
+    private void checkVmUsage() {
+        if ((!vceks.isEmpty() && fingerprints.isEmpty()) || (!timeVceks.isEmpty() && timeFingerprints.isEmpty())) {
+            throw Failure.usage("--vcek needs --ek, and --time-vcek needs --time-ek: a report shows only some"
+                    + " confidential VM. Take the RSA 2048 key's fingerprint from the server's log, in the VM itself");
+        }
+        if (vceks.isEmpty() && timeVceks.isEmpty() && vmOptions.areGiven()) {
+            throw Failure.usage("--paravisor and --min-tcb judge a confidential VM's report, and so need --vcek");
+        }
     }
 
     private void checkUsage() {
@@ -147,17 +184,5 @@ final class TpmOptions {
             throw new Failure(
                     Exit.USAGE, flag + " takes a SHA-256 fingerprint of 64 hex digits, as the server logs it", e);
         }
-    }
-
-    private static List<X509Certificate> certificates(String flag, List<Path> files) {
-        List<X509Certificate> all = new ArrayList<>();
-        for (Path file : files) {
-            try {
-                all.addAll(X509Files.read(Inputs.file(flag, file, MAX_CERTIFICATE_FILE_BYTES)));
-            } catch (MalformedException e) {
-                throw Failure.cannot("read " + flag, file, e);
-            }
-        }
-        return all;
     }
 }

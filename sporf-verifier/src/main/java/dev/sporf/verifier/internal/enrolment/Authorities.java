@@ -42,7 +42,7 @@ public record Authorities(List<X509Certificate> trusted, List<X509Certificate> i
             if (e instanceof CertPathValidatorException invalid && invalid.getReason() == PKIXReason.NO_TRUST_ANCHOR) {
                 throw new TpmCheckException(
                         what + " leads to the issuer " + issuer + ", and no --ca is that issuer. Get its certificate"
-                                + " from the TPM's maker, and add it with --ca, or with --chain if a --ca issued it.",
+                                + " from the chip's maker, and add it with --ca, or with --chain if a --ca issued it.",
                         e);
             }
             throw new TpmCheckException(what + " does not hold under the --ca " + issuer + ": " + explain(e) + ".", e);

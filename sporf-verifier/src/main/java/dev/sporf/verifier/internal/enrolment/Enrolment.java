@@ -23,13 +23,13 @@ public record Enrolment(Surveys fleet, Terms terms) {
         Set<RootKind> roots = EnumSet.noneOf(RootKind.class);
         for (Observation observed : fleet.machines()) {
             boolean certified = find(policy, observed)
-                    .filter(machine -> machine.root() == RootKind.TPM)
+                    .filter(machine -> machine.root().isShown())
                     .isPresent();
             if (observed.root() == RootKind.SOFTWARE || !certified) {
                 roots.add(observed.root());
             }
         }
-        roots.remove(RootKind.TPM);
+        roots.removeIf(RootKind::isShown);
         return roots;
     }
 
@@ -173,12 +173,13 @@ public record Enrolment(Surveys fleet, Terms terms) {
             throw new UndecidedException(Words.quoted(machine.name()) + " has the root " + machine.root()
                     + " in the policy, but says that its key is the software root's. Correct the policy.");
         }
-        if (observed.root() != RootKind.TPM || machine.root() == RootKind.TPM) {
+        if (!observed.root().isShown() || observed.root().compareTo(machine.root()) <= 0) {
             return machine;
         }
-        report.changed(Words.quoted(machine.name()) + ": raised the root from " + machine.root() + " to tpm");
+        report.changed(
+                Words.quoted(machine.name()) + ": raised the root from " + machine.root() + " to " + observed.root());
         return new Machine(
-                machine.name(), machine.role(), machine.key(), RootKind.TPM, machine.baseline(), machine.origins());
+                machine.name(), machine.role(), machine.key(), observed.root(), machine.baseline(), machine.origins());
     }
 
     private static Baseline keep(Machine machine, Baseline baseline, Report report) {

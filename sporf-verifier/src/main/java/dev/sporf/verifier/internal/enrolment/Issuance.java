@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -76,14 +77,20 @@ public record Issuance(PolicyDocument policy, Issuer issuer, Survey survey, Epoc
         return new CertificateFile(key.publicKey(), envelopes);
     }
 
-    /** What the user should know of the time servers that get no certificate. */
+    /** What the user should know of the time servers that get no certificate, and of a root that will not count. */
     public List<String> warnings() {
-        return Stream.concat(survey.times().stream().skip(1), survey.standbys().stream())
+        List<String> warnings = new ArrayList<>();
+        Stream.concat(survey.times().stream().skip(1), survey.standbys().stream())
                 .filter(standby -> listed(standby).isEmpty())
                 .map(standby -> "The standby time server with the key "
                         + standby.key().machine() + " is not in the policy, and got no certificate. To list it, enrol"
                         + " with --time-url and no --issuer-key.")
-                .toList();
+                .forEach(warnings::add);
+        if (rootOf(survey.web()) == RootKind.CONFIDENTIAL_VM && issuer.root() != RootKind.CONFIDENTIAL_VM) {
+            warnings.add("The node is a confidential VM, but its issuer's machines count as " + issuer.root()
+                    + " at most. To raise that, run policy issuer with --root confidential-vm.");
+        }
+        return warnings;
     }
 
     private Machine machine(Observation observed, String name, List<String> origins) {
@@ -91,26 +98,30 @@ public record Issuance(PolicyDocument policy, Issuer issuer, Survey survey, Epoc
                 .orElseThrow(() -> new UndecidedException("The node's time key is not in the policy, and the issuer "
                         + Words.quoted(issuer.name()) + " may certify none. Give the issuer a --time-baseline, or have"
                         + " the node follow a time server that the policy lists."));
-        boolean shown = observed.root() == RootKind.FIRST_USE && wasShownToBeInTpm(observed);
         return new Machine(
                 MachineCertificate.checkName(name),
                 observed.role(),
                 observed.key(),
-                shown ? RootKind.TPM : observed.root(),
+                rootOf(observed),
                 baseline,
                 Optional.of(origins));
     }
 
     /** A key does not leave its TPM, so a renewal need not have enrolment switched on again. */
-    private boolean wasShownToBeInTpm(Observation observed) {
+    private RootKind rootOf(Observation observed) {
         Stream<MachineCertificate> held = Stream.of(
                         epoch.attestation(), epoch.time().attestation())
                 .flatMap(attestation -> attestation.certificate().stream())
                 .filter(envelope -> envelope.isSignedBy(issuer.key()))
                 .map(MachineCertificate::in);
-        return listed(observed).filter(known -> known.root() == RootKind.TPM).isPresent()
-                || held.anyMatch(certificate -> certificate.key().equals(observed.key())
-                        && certificate.root().equals(RootKind.TPM.toString()));
+        Stream<RootKind> certified = held.filter(
+                        certificate -> certificate.key().equals(observed.key()))
+                .flatMap(certificate -> Stream.of(RootKind.values())
+                        .filter(kind -> kind.toString().equals(certificate.root())));
+        return Stream.concat(listed(observed).map(Machine::root).stream(), certified)
+                .filter(earlier -> observed.root() != RootKind.SOFTWARE && earlier.compareTo(observed.root()) > 0)
+                .max(Comparator.naturalOrder())
+                .orElse(observed.root());
     }
 
     private Observation time() {

@@ -47,11 +47,12 @@ public record Survey(
         return new Survey(origin, balanced, web, newTimes, others, silentTimes, scheme, attestedAt);
     }
 
-    /** This survey, once that machine's key has been shown to live in a certified TPM. */
-    Survey certified(Observation machine) {
+    /** This survey, once that machine's key has earned a root. It keeps a better one. */
+    Survey certified(Observation machine, RootKind root) {
         List<Observation> newTimes =
-                times.stream().map(time -> raised(time, machine)).toList();
-        return new Survey(origin, balanced, raised(web, machine), newTimes, standbys, silentTimes, scheme, attestedAt);
+                times.stream().map(time -> raised(time, machine, root)).toList();
+        return new Survey(
+                origin, balanced, raised(web, machine, root), newTimes, standbys, silentTimes, scheme, attestedAt);
     }
 
     /** A name for one of its machines, should it be new to a policy. */
@@ -78,9 +79,9 @@ public record Survey(
         return role == Role.TIME ? authority + TIME_SUFFIX : authority;
     }
 
-    private static Observation raised(Observation seen, Observation certified) {
-        return seen.isOfSameMachineAs(certified)
-                ? new Observation(seen.role(), seen.key(), RootKind.TPM, seen.pcrs(), seen.logs())
+    private static Observation raised(Observation seen, Observation certified, RootKind root) {
+        return seen.isOfSameMachineAs(certified) && root.compareTo(seen.root()) > 0
+                ? new Observation(seen.role(), seen.key(), root, seen.pcrs(), seen.logs())
                 : seen;
     }
 }

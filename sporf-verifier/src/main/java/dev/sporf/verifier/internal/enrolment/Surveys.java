@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
 import dev.sporf.verifier.internal.policy.Machine;
+import dev.sporf.verifier.internal.policy.RootKind;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -26,10 +27,10 @@ public record Surveys(List<Survey> surveys) {
         return new Surveys(surveys.stream().map(survey -> survey.named(machine)).toList());
     }
 
-    /** The same, if its key was also shown to live in a certified TPM. */
-    Surveys certified(Observation machine) {
+    /** The same, if its key has also earned a root. */
+    Surveys certified(Observation machine, RootKind root) {
         return new Surveys(surveys.stream()
-                .map(survey -> survey.named(machine).certified(machine))
+                .map(survey -> survey.named(machine).certified(machine, root))
                 .toList());
     }
 }

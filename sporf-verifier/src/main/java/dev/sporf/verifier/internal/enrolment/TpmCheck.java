@@ -7,6 +7,7 @@ import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.verifier.internal.confidential.HclReport;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
@@ -15,6 +16,7 @@ import dev.sporf.verifier.internal.policy.RootKind;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -22,13 +24,17 @@ import java.util.Optional;
  * never falls back to a weaker root.
  *
  * @param endorsementCertificates for TPMs that do not store theirs
+ * @param vms for the web servers or the time servers, if those must be confidential VMs
  */
-public record TpmCheck(Authorities authorities, List<X509Certificate> endorsementCertificates) {
+public record TpmCheck(
+        Authorities authorities, List<X509Certificate> endorsementCertificates, Map<Role, ConfidentialVmCheck> vms) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Certifies a time server's key by credential activation. */
     public Surveys timeServer(Surveys fleet, NamedTpm tpm) throws FetchException, TpmCheckException {
-        return fleet.certified(activate(fleet.candidates(), Role.TIME, tpm, offer(tpm)));
+        Offer offer = offer(tpm);
+        RootKind root = endorse(Role.TIME, tpm, offer);
+        return fleet.certified(activate(fleet.candidates(), Role.TIME, tpm, offer), root);
     }
 
     /** Takes the key of the time server at an address that the user gave, which shows nothing about its root. */
@@ -45,9 +51,10 @@ public record TpmCheck(Authorities authorities, List<X509Certificate> endorsemen
     /** Certifies this web server's key, and also its time authority's if that is under the same TPM. */
     public Surveys webServer(Surveys fleet, Survey survey, NamedTpm tpm) throws FetchException, TpmCheckException {
         Offer offer = offer(tpm);
-        Surveys certified = fleet.certified(activate(List.of(survey.web()), Role.WEB, tpm, offer));
+        RootKind root = endorse(Role.WEB, tpm, offer);
+        Surveys certified = fleet.certified(activate(List.of(survey.web()), Role.WEB, tpm, offer), root);
         return offer.attestationKeys().containsKey(Role.TIME)
-                ? certified.certified(activate(survey.times(), Role.TIME, tpm, offer))
+                ? certified.certified(activate(survey.times(), Role.TIME, tpm, offer), root)
                 : certified;
     }
 
@@ -68,20 +75,37 @@ public record TpmCheck(Authorities authorities, List<X509Certificate> endorsemen
                     + " key, but the server says that this key is the software root's, and so a file.");
         }
         authorities.check(certificate, "the --ak-cert of the " + machine.role() + " machine");
-        return fleet.certified(machine);
+        return fleet.certified(machine, RootKind.TPM);
     }
 
     private static Offer offer(NamedTpm tpm) throws FetchException {
         return tpm.server().offer(Deadline.after(TIMEOUT));
     }
 
-    private Observation activate(List<Observation> candidates, Role role, NamedTpm tpm, Offer offer)
+    /** Finds who vouches for the named endorsement key, and so the root that the keys in its TPM earn. */
+    private RootKind endorse(Role server, NamedTpm tpm, Offer offer) throws TpmCheckException {
+        EndorsementKey key = namedKey(offer, tpm);
+        ConfidentialVmCheck vm = vms.get(server);
+        if (vm == null) {
+            authorities.check(certificateOf(key, tpm), "the certificate of the " + tpm.flag() + " key");
+            return RootKind.TPM;
+        }
+        Bytes report = offer.hclReport()
+                .orElseThrow(() -> new TpmCheckException("a VCEK was given, but the " + server + " server offers no"
+                        + " confidential VM's report. It needs one in its TPM's NV index 0x01400001, as on Azure."));
+        // Reports are public, so only the activation that follows shows that this server is in that VM.
+        if (!vm.check(HclReport.parse(report)).endorsementKey().equals(key.publicKey())) {
+            throw new TpmCheckException("the report binds another endorsement key than " + tpm.flag()
+                    + ". Name the RSA 2048 one. If you did, the report is another VM's.");
+        }
+        return RootKind.CONFIDENTIAL_VM;
+    }
+
+    private static Observation activate(List<Observation> candidates, Role role, NamedTpm tpm, Offer offer)
             throws FetchException, TpmCheckException {
-        EndorsementKey endorsementKey = namedKey(offer, tpm);
-        authorities.check(certificateOf(endorsementKey, tpm), "the certificate of the " + tpm.flag() + " key");
         PublicArea area = areaOf(candidates, role, offer);
         checkAttributes(area, role);
-        checkOpens(new Credential(endorsementKey, role, area.name()), tpm);
+        checkOpens(new Credential(namedKey(offer, tpm), role, area.name()), tpm);
         return withKey(candidates, area.publicKey()).orElseThrow();
     }
 

@@ -48,7 +48,8 @@ public record PolicyDocument(
     public int version() {
         boolean hasReleases = baselines.values().stream()
                 .anyMatch(baseline -> !baseline.releases().isEmpty());
-        return hasReleases || !issuers.isEmpty() || !revoked.isEmpty() ? 2 : 1;
+        boolean hasConfidentialVm = machines.stream().anyMatch(machine -> machine.root() == RootKind.CONFIDENTIAL_VM);
+        return hasReleases || hasConfidentialVm || !issuers.isEmpty() || !revoked.isEmpty() ? 2 : 1;
     }
 
     /** Finds a machine by the hash of its attestation key. */

@@ -54,7 +54,7 @@ public final class PolicyReader {
         return new PolicyDocument(
                 json.find("maxAgeSeconds").map(PolicyReader::readSeconds).orElse(PolicyDocument.EMPTY.maxAgeSeconds()),
                 json.find("schemes").map(array -> array.list(JsonValue::text)).orElse(PolicyDocument.EMPTY.schemes()),
-                readMachines(json.get("machines"), baselines.keySet()),
+                readMachines(json.get("machines"), baselines.keySet(), version),
                 json.find("issuers")
                         .map(array -> IssuerReader.readIssuers(array, baselines.keySet()))
                         .orElse(List.of()),
@@ -98,11 +98,14 @@ public final class PolicyReader {
         return seconds;
     }
 
-    private static List<Machine> readMachines(JsonValue json, Set<String> baselines) {
+    private static List<Machine> readMachines(JsonValue json, Set<String> baselines, int version) {
         record KeyInRole(AttestationKey key, Role role) {}
         Map<KeyInRole, Machine> machines = new LinkedHashMap<>();
         for (JsonValue item : json.items()) {
             Machine machine = readMachine(item, baselines);
+            if (version < 2 && machine.root() == RootKind.CONFIDENTIAL_VM) {
+                throw item.get("root").malformed("this root needs \"version\": 2");
+            }
             Machine earlier = machines.putIfAbsent(new KeyInRole(machine.key(), machine.role()), machine);
             if (earlier != null) {
                 throw item.get("attestationKey")

@@ -6,7 +6,6 @@ import dev.sporf.verifier.internal.policy.Issuer;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.Revocation;
-import dev.sporf.verifier.internal.policy.RootKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +66,7 @@ public final class Issuers {
             if (policy.isRevoked(issuer.key().id())) {
                 found.add(subject + "is revoked, so none of its machines can verify.");
             }
-            if (issuer.root() != RootKind.TPM) {
+            if (!issuer.root().isShown()) {
                 found.add(subject + "has the root " + issuer.root() + ": nothing shows that its machines have TPMs.");
             }
             if (issuer.maxLifetimeSeconds() > LONG_LIFE.toSeconds()) {
