@@ -12,6 +12,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -67,9 +68,10 @@ class HclReportPropertiesTest {
 
     @Test
     void levelsAreReadAsTheyAreWritten() {
+        List<Part> parts = List.of(Part.values());
         for (int round = 0; round < ROUNDS; round++) {
             Map<Part, Integer> levels = new EnumMap<>(Part.class);
-            random.ints(3, 0, Part.values().length).forEach(i -> levels.put(Part.values()[i], random.nextInt(256)));
+            random.ints(3, 0, parts.size()).forEach(i -> levels.put(parts.get(i), random.nextInt(256)));
             assertThat(Tcb.parse(new Tcb(levels).toString()).levels()).isEqualTo(levels);
         }
     }
