@@ -52,13 +52,13 @@ export class ReleaseTally {
    * @param {boolean} isAllowedAlone whether the log's own baseline allows it
    */
   enter({ name, digest }, count, isAllowedAlone) {
-    const { log, releases, earlier } = this.#baseline;
+    const { log, releases, former } = this.#baseline;
     if (releases.length === 0) {
       return false;
     }
     const listing = releases.map((release) => release[log].lists(name, digest));
     const isListed = listing.includes(true);
-    const isBinding = log === 'ima' ? isListed || earlier.lists(name, digest) : isListed && !isAllowedAlone;
+    const isBinding = log === 'ima' ? isListed || former.lists(name, digest) : isListed && !isAllowedAlone;
     const isNew = !this.holds(name, digest, count);
     if (isListed && isNew) {
       this.#remember({ name, digest, count, isBinding });

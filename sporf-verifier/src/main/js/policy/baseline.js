@@ -29,8 +29,7 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  * @property {LogName} log
  * @property {readonly Release[]} releases the baseline's, oldest first
  * @property {(entry: LogEntry) => boolean} allows whatever the release
- * @property {Listing} earlier the groups that are named like a release: what is left of dropped ones, which could be
- *   running again
+ * @property {Listing} former the groups that are builds of the application, any of which could be running again
  * @property {ReadonlySet<string>} required names whose absence shows that measuring is off
  */
 
@@ -48,7 +47,7 @@ export async function readBaseline(name, json, version) {
   for (const logName of LOG_NAMES) {
     const log = json.find(logName);
     if (log) {
-      logs.set(logName, { ...(await readLog(log, version, releases)), log: logName });
+      logs.set(logName, { ...(await readLog(logName, log, version, releases)), log: logName });
     }
   }
   if (logs.size === 0 && releases.length > 0) {
@@ -60,22 +59,29 @@ export async function readBaseline(name, json, version) {
 }
 
 /**
+ * @param {LogName} log
  * @param {JsonValue} json
  * @param {number} version
  * @param {readonly Release[]} releases
  * @returns {Promise<Omit<LogBaseline, 'log'>>}
  */
-async function readLog(json, version, releases) {
+async function readLog(log, json, version, releases) {
+  refuseBefore(2, version, json, 'formerReleases');
   refuseBefore(2, version, json, 'groups');
   if (version > 1 && json.find('releases')) {
     throw json.get('releases').malformed('version 2 calls these "groups", and lists whole releases beside the logs');
   }
   const field = version === 1 ? 'releases' : 'groups';
-  refuseUnknownFields(json, ['digests', 'required', 'excludes', 'allowViolations', 'signers', field]);
-  const groups = [...(json.find(field)?.fields() ?? [])];
-  const series = new Set(releases.map(({ name }) => seriesOf(name)));
-  const earlier = await Listing.read(groups.flatMap(([name, group]) => (series.has(seriesOf(name)) ? [group] : [])));
-  const digests = await Listing.read([json.find('digests'), ...groups.map(([, group]) => group)]);
+  refuseUnknownFields(json, ['digests', 'required', 'excludes', 'allowViolations', 'signers', field, 'formerReleases']);
+  const groups = new Map(json.find(field)?.fields() ?? []);
+  const marked = (json.find('formerReleases')?.items() ?? []).map((name) => {
+    if (log !== 'ima' || !groups.has(name.text())) {
+      throw name.malformed("expected the name of one of the ima log's groups");
+    }
+    return groups.get(name.text());
+  });
+  const former = await Listing.read([...new Set(marked)]);
+  const digests = await Listing.read([json.find('digests'), ...groups.values()]);
   const required = new Set(readAll(json.find('required'), String));
   const patterns = readAll(json.find('excludes'), String);
   const allowViolations = json.find('allowViolations')?.bool() ?? false;
@@ -83,7 +89,7 @@ async function readLog(json, version, releases) {
   return {
     required,
     releases,
-    earlier,
+    former,
     allows(entry) {
       const { isViolation, name, digest } = entry;
       // A violation's name and digest are not authenticated, so they cannot vouch for it.
@@ -97,11 +103,6 @@ async function readLog(json, version, releases) {
       );
     },
   };
-}
-
-/** @param {string} name */
-function seriesOf(name) {
-  return name.replace(/\d.*/s, '');
 }
 
 /** @param {JsonValue} json */

@@ -141,6 +141,9 @@ class ReleasesTest extends OnLineFixture {
             1 |                            | {"ima": {}, "releases": []}                 | needs "version": 2
             1 |                            | {"ima": {"groups": {}}}                     | needs "version": 2
             2 |                            | {"ima": {"releases": {}}}                   | calls these "groups"
+            1 |                            | {"ima": {"formerReleases": []}}             | needs "version": 2
+            2 |                            | {"ima": {"formerReleases": ["1"]}}          | ima log's groups
+            2 | | {"application": {"groups": {"1": {}}, "formerReleases": ["1"]}}        | ima log's groups
             2 |                            | {"releases": [{"name": "1"}]}               | no log is appraised
             2 |                            | {"ima": {}, "releases": [{"name": ""}]}     | expected a name
             2 |                            | {"ima": {}, "releases": [{"name": "1", "pcrs": {}}]}    | unknown field

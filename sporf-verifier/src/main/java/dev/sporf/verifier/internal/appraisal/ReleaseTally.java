@@ -8,8 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,10 +29,6 @@ final class ReleaseTally {
     private final LogName log;
     private final LogBaseline baseline;
     private final List<ListedRelease> releases;
-
-    /** The groups that are named like a release: what is left of dropped ones, which could be running again. */
-    private final List<String> earlier;
-
     private final Map<Measurement, Sighting> seen;
 
     // By the release's place in the list.
@@ -49,11 +43,6 @@ final class ReleaseTally {
         this.log = log;
         this.baseline = baseline;
         this.releases = releases;
-        Set<String> series =
-                releases.stream().map(release -> seriesOf(release.name())).collect(Collectors.toSet());
-        this.earlier = baseline.groups().keySet().stream()
-                .filter(group -> series.contains(seriesOf(group)))
-                .toList();
         this.seen = Map.of();
         this.lacking = releases.stream().mapToInt(release -> release.size(log)).toArray();
         this.wholeAt = new long[releases.size()];
@@ -65,7 +54,6 @@ final class ReleaseTally {
         this.log = before.log;
         this.baseline = before.baseline;
         this.releases = before.releases;
-        this.earlier = before.earlier;
         this.seen = new LinkedHashMap<>(before.seen);
         this.lacking = before.lacking.clone();
         this.wholeAt = before.wholeAt.clone();
@@ -91,8 +79,7 @@ final class ReleaseTally {
         if (log == LogName.APPLICATION) {
             return isListed(entry) ? Optional.of(new Sighting(count, !isAllowedAlone)) : Optional.empty();
         }
-        boolean isBinding = isListed(entry)
-                || earlier.stream().anyMatch(group -> baseline.isInGroup(group, entry.name(), entry.digest()));
+        boolean isBinding = isListed(entry) || baseline.isOfFormerRelease(entry.name(), entry.digest());
         return isBinding || releases.stream().anyMatch(release -> release.ima().containsKey(entry.name()))
                 ? Optional.of(new Sighting(count, isBinding))
                 : Optional.empty();
@@ -131,10 +118,6 @@ final class ReleaseTally {
 
     boolean lists(ListedRelease release, Measurement entry) {
         return release.lists(log, entry.name(), entry.digest());
-    }
-
-    private static String seriesOf(String name) {
-        return name.replaceFirst("(?s)[0-9].*", "");
     }
 
     private void enter(Measurement entry, Sighting sighting) {

@@ -35,7 +35,7 @@ final class BaselineReader {
         Spelling.refuseUnknownFields(json, "pcrs", "ima", "application", "releases");
         Map<LogName, LogBaseline> logs = new EnumMap<>(LogName.class);
         for (LogName name : LogName.OF_CODE) {
-            json.find(name.toString()).ifPresent(log -> logs.put(name, readLog(log, version)));
+            json.find(name.toString()).ifPresent(log -> logs.put(name, readLog(name, log, version)));
         }
         return new Baseline(
                 json.find("pcrs").map(BaselineReader::readPcrs).orElse(Map.of()),
@@ -84,14 +84,23 @@ final class BaselineReader {
         return pcrs;
     }
 
-    private static LogBaseline readLog(JsonValue json, int version) {
+    private static LogBaseline readLog(LogName log, JsonValue json, int version) {
+        PolicyReader.refuseBefore(2, version, json, "formerReleases");
         PolicyReader.refuseBefore(2, version, json, "groups");
         if (version > 1 && json.find("releases").isPresent()) {
             throw json.get("releases")
                     .malformed("version 2 calls these \"groups\", and lists whole releases beside the logs");
         }
-        String groups = version == 1 ? "releases" : "groups";
-        Spelling.refuseUnknownFields(json, "digests", "required", "excludes", "allowViolations", "signers", groups);
+        String field = version == 1 ? "releases" : "groups";
+        Spelling.refuseUnknownFields(
+                json, "digests", "required", "excludes", "allowViolations", "signers", field, "formerReleases");
+        Map<String, Map<String, Set<String>>> groups =
+                json.find(field).map(BaselineReader::readGroups).orElse(Map.of());
+        for (JsonValue name : json.find("formerReleases").map(JsonValue::items).orElse(List.of())) {
+            if (log != LogName.IMA || !groups.containsKey(name.text())) {
+                throw name.malformed("expected the name of one of the ima log's groups");
+            }
+        }
         return new LogBaseline(
                 json.find("digests").map(BaselineReader::readDigests).orElse(Map.of()),
                 readTexts(json, "required"),
@@ -100,7 +109,8 @@ final class BaselineReader {
                 json.find("signers")
                         .map(array -> array.list(BaselineReader::readSigner))
                         .orElse(List.of()),
-                json.find(groups).map(BaselineReader::readGroups).orElse(Map.of()));
+                groups,
+                readTexts(json, "formerReleases"));
     }
 
     private static Map<String, Set<String>> readDigests(JsonValue json) {

@@ -14,6 +14,7 @@ import java.util.Set;
  * @param required names whose absence shows that measuring is off
  * @param signers vendors whose signature allows an entry, whatever its name
  * @param groups more digests, under names by which they can be dropped as one; in the order that they were added
+ * @param formerReleases the groups that are builds of the application, any of which could be running again
  */
 public record LogBaseline(
         Map<String, Set<String>> digests,
@@ -21,7 +22,8 @@ public record LogBaseline(
         List<Exclude> excludes,
         boolean allowViolations,
         List<FileSigner> signers,
-        Map<String, Map<String, Set<String>>> groups) {
+        Map<String, Map<String, Set<String>>> groups,
+        List<String> formerReleases) {
 
     /** Allows nothing. */
     public static final LogBaseline EMPTY = new LogBaseline(Map.of(), List.of(), List.of(), false);
@@ -34,12 +36,14 @@ public record LogBaseline(
         Map<String, Map<String, Set<String>>> copies = new LinkedHashMap<>();
         groups.forEach((name, group) -> copies.put(name, Multimaps.copyOf(group)));
         groups = Collections.unmodifiableMap(copies);
+        formerReleases =
+                groups.keySet().stream().filter(formerReleases::contains).toList();
     }
 
     /** A baseline without signers or groups. */
     public LogBaseline(
             Map<String, Set<String>> digests, List<String> required, List<Exclude> excludes, boolean allowViolations) {
-        this(digests, required, excludes, allowViolations, List.of(), Map.of());
+        this(digests, required, excludes, allowViolations, List.of(), Map.of(), List.of());
     }
 
     /** Whether a name stands for a place to load code from, and its digest for nothing. */
@@ -59,8 +63,8 @@ public record LogBaseline(
                 || excludes.stream().anyMatch(exclude -> exclude.matches(name));
     }
 
-    public boolean isInGroup(String group, String name, String digest) {
-        return lists(groups.getOrDefault(group, Map.of()), name, digest);
+    public boolean isOfFormerRelease(String name, String digest) {
+        return formerReleases.stream().anyMatch(group -> lists(groups.getOrDefault(group, Map.of()), name, digest));
     }
 
     /** This baseline with more digests beside its own. */
@@ -69,15 +73,15 @@ public record LogBaseline(
     }
 
     public LogBaseline withDigests(Map<String, Set<String>> changed) {
-        return new LogBaseline(changed, required, excludes, allowViolations, signers, groups);
+        return new LogBaseline(changed, required, excludes, allowViolations, signers, groups, formerReleases);
     }
 
     public LogBaseline withRequired(List<String> changed) {
-        return new LogBaseline(digests, changed, excludes, allowViolations, signers, groups);
+        return new LogBaseline(digests, changed, excludes, allowViolations, signers, groups, formerReleases);
     }
 
     public LogBaseline withGroups(Map<String, Map<String, Set<String>>> changed) {
-        return new LogBaseline(digests, required, excludes, allowViolations, signers, changed);
+        return new LogBaseline(digests, required, excludes, allowViolations, signers, changed, formerReleases);
     }
 
     private boolean isSigned(LogEntry entry) {

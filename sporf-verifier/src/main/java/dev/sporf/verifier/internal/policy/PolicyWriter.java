@@ -102,6 +102,9 @@ public final class PolicyWriter {
         if (!log.signers().isEmpty()) {
             json.put("signers", log.signers().stream().map(PolicyWriter::toJson).toList());
         }
+        if (version > 1 && !log.formerReleases().isEmpty()) {
+            json.put("formerReleases", log.formerReleases());
+        }
         if (!log.groups().isEmpty()) {
             JsonObject groups = new JsonObject();
             log.groups().forEach((name, digests) -> groups.put(name, new TreeMap<>(digests)));

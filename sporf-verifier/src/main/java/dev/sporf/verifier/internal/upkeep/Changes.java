@@ -93,6 +93,9 @@ public final class Changes {
                     before.groups().getOrDefault(group, Map.of()),
                     after.groups().getOrDefault(group, Map.of()));
         }
+        for (String group : without(after.formerReleases(), before.formerReleases())) {
+            lines.add(where + "marked the group " + Words.quoted(group) + " as a former release");
+        }
         compare(where, before.required(), after.required(), name -> "the required name " + Words.quoted(name));
         compare(where, before.signers(), after.signers(), signer -> "the signer " + Words.quoted(signer.name()));
         compare(

@@ -17,6 +17,7 @@ import java.util.TreeMap;
 public final class LogDraft {
     final Map<String, Set<String>> digests = new LinkedHashMap<>();
     final Map<String, Map<String, Set<String>>> groups = new LinkedHashMap<>();
+    final Set<String> formerReleases = new LinkedHashSet<>();
     final Set<String> required = new LinkedHashSet<>();
     final Set<Exclude> excludes = new LinkedHashSet<>();
     final Set<FileSigner> signers = new LinkedHashSet<>();
@@ -25,6 +26,7 @@ public final class LogDraft {
     public LogDraft add(LogBaseline log) {
         allow(log.digests(), Optional.empty());
         log.groups().forEach((group, listed) -> addAll(group(group), listed));
+        formerReleases.addAll(log.formerReleases());
         allowViolations |= log.allowViolations();
         return require(log.required()).exclude(log.excludes()).trust(log.signers());
     }
@@ -59,7 +61,13 @@ public final class LogDraft {
 
     public LogBaseline build() {
         return new LogBaseline(
-                digests, List.copyOf(required), List.copyOf(excludes), allowViolations, List.copyOf(signers), groups);
+                digests,
+                List.copyOf(required),
+                List.copyOf(excludes),
+                allowViolations,
+                List.copyOf(signers),
+                groups,
+                List.copyOf(formerReleases));
     }
 
     /** Every digest that is listed, in a group or not. */

@@ -38,7 +38,7 @@ public final class Merge {
                         "Both policies have the baseline " + Words.quoted(theirs.getKey()) + ". Its machines may"
                                 + " now run what either allowed, and must show what either pinned or required.");
             }
-            merged = merged.withBaseline(theirs.getKey(), Edits.union(ours, theirs.getValue()));
+            merged = merged.withBaseline(theirs.getKey(), union(ours, theirs.getValue()));
         }
         for (Machine theirs : second.machines()) {
             Optional<Machine> ours = merged.machine(theirs.key().machine(), theirs.role());
@@ -64,6 +64,12 @@ public final class Merge {
             throw new EditException("no origins are listed for " + Words.names(unbound) + ", which could then answer"
                     + " for the other policy's sites. Enrol each with --origin first, or add --any-origin");
         }
+    }
+
+    private static Baseline union(Baseline ours, Baseline theirs) {
+        return ours.releases().isEmpty() && theirs.releases().isEmpty()
+                ? Edits.union(ours, theirs)
+                : Edits.union(Releases.readyForReleases(ours), Releases.readyForReleases(theirs));
     }
 
     private static boolean addsSites(PolicyDocument policy, PolicyDocument other) {

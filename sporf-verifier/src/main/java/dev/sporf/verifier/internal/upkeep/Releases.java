@@ -21,7 +21,25 @@ public final class Releases {
     public static Baseline add(Baseline baseline, ListedRelease release) {
         List<ListedRelease> releases = new ArrayList<>(baseline.releases());
         put(releases, release, releases.size());
-        return baseline.withReleases(releases);
+        return readyForReleases(baseline).withReleases(releases);
+    }
+
+    /**
+     * Until a baseline has releases, its builds are groups. Those of jars alone are marked, so that no release is named
+     * while the kernel's list shows one of them.
+     */
+    static Baseline readyForReleases(Baseline baseline) {
+        Optional<LogBaseline> ima = baseline.log(LogName.IMA);
+        if (ima.isEmpty() || !baseline.releases().isEmpty()) {
+            return baseline;
+        }
+        LogDraft log = new LogDraft().add(ima.get());
+        log.groups.forEach((name, files) -> {
+            if (files.keySet().stream().allMatch(path -> path.endsWith(".jar") || path.endsWith(".war"))) {
+                log.formerReleases.add(name);
+            }
+        });
+        return baseline.with(LogName.IMA, log.build());
     }
 
     /** A release that only the second list has stays older than those that follow it there. */

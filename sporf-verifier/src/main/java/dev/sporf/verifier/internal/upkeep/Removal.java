@@ -86,7 +86,12 @@ public record Removal(
             LogBaseline pruned = prunedIma(ima.get(), dropped, application.orElse(LogBaseline.EMPTY));
             warnOfRequired(LogName.IMA, before, after.with(LogName.IMA, pruned), warnings);
             LogDraft kept = withoutNamed(ima.get());
-            dropped.forEach(release -> kept.allow(release.ima(), Optional.of(release.name())));
+            for (ListedRelease release : dropped) {
+                if (!release.ima().isEmpty()) {
+                    kept.allow(release.ima(), Optional.of(release.name()));
+                    kept.formerReleases.add(release.name());
+                }
+            }
             if (!rebooted && !pruned.equals(kept.build())) {
                 warnings.accept("kept the release's ima digests as a group, since the kernel's list holds every file"
                         + " read since boot. Once all hosts have rebooted, run policy drop for it with --rebooted."

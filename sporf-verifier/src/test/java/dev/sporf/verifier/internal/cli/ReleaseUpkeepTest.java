@@ -166,6 +166,25 @@ class ReleaseUpkeepTest extends PolicyFixture {
     }
 
     @Test
+    void whatIsLeftOfABuildIsMarkedUntilAReboot() throws IOException {
+        policy.change("drop", "--release", policy.releaseNames().get(0), "--rebooted");
+        policy.change("add", policy.release("0"), "--group", "spring", "--path", "/opt/spring.jar");
+        policy.change("add", write("jdk/bin/java", "").getParent(), "--group", "21", "--path", "/opt/jdk");
+        Path groupsOnly = Files.copy(policy.file, directory.resolve("groups.json"));
+
+        assertThat(add(policy.release("1"), "summer")).contains("marked the group \"spring\" as a former release");
+        policy.change("add", policy.release("3"), "--group", "plug-in", "--path", "/opt/plug-in.jar");
+        add(policy.release("2"), "autumn");
+        policy.change("drop", "--release", "summer");
+        assertThat(policy.log(LogName.IMA).formerReleases()).containsExactly("spring", "summer");
+
+        policy.change("drop", "--release", "spring", "--release", "plug-in", "--rebooted");
+        assertThat(policy.log(LogName.IMA).formerReleases()).containsExactly("summer");
+        policy.change("merge", groupsOnly);
+        assertThat(policy.log(LogName.IMA).formerReleases()).containsExactly("summer", "spring");
+    }
+
+    @Test
     void aMergeKeepsTheOrderOfReleasesAndUnitesIssuersAndRevocations() throws IOException {
         PolicyTool theirs = new PolicyTool(Files.createDirectory(directory.resolve("theirs")));
         Files.copy(policy.file, theirs.file);

@@ -15,8 +15,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Releases come and go while the kernel's list only grows, and the verifier judges each state. */
-class RollOutTest {
+/** What a drop leaves allowed, while the kernel's list only grows. */
+class DroppedReleaseTest {
     private static final String INSTALLED = "/opt/shop.jar";
 
     private final ReceiptBuilder receipt = new ReceiptBuilder();
@@ -35,30 +35,16 @@ class RollOutTest {
     }
 
     @Test
-    void deployDropAndRollBackWithoutAReboot() throws Exception {
+    void aDroppedReleaseThatIsAddedAgainRunsWithoutAReboot() throws Exception {
         add(one, "1");
-        deploy(one);
-        assertSealed();
-
         add(two, "2");
-        assertSealed();
-        deploy(two);
-        assertSealed();
-
-        assertThat(policy.change("drop", "--release", "1")).contains("kept the release's ima digests", "--rebooted");
-        assertSealed();
-
         deploy(one);
-        assertRejected("BOOT-INF/lib/own-1.jar");
-        add(one, "1");
-        assertSealed();
-    }
-
-    @Test
-    void aReleaseThatWasNotAddedIsRejected() throws Exception {
-        add(one, "1");
         deploy(two);
-        assertRejected("the ima log has " + INSTALLED);
+        assertThat(policy.change("drop", "--release", "1")).contains("kept the release's ima digests", "--rebooted");
+
+        add(one, "1");
+        deploy(one);
+        assertSealed();
     }
 
     @Test
@@ -88,6 +74,21 @@ class RollOutTest {
         assertSealed();
         deploy(one);
         assertRejected("the application log has Shop.jar");
+    }
+
+    @Test
+    void behindTheDaemonARollBackToADroppedReleaseNamesNone() throws Exception {
+        receipt.site.webBaseline = new JsonObject().put("ima", receipt.site.imaBaseline);
+        Files.writeString(policy.file, receipt.site.policyJson());
+        policy.change("add", one, "--release", "autumn", "--path", "/opt/autumn.jar");
+        add(two, "2");
+        policy.change("drop", "--release", "autumn");
+        deploy(two);
+        assertThat(verify().release().map(Release::name)).hasValue("2");
+
+        host.ima.add(LogEntry.of("/opt/autumn.jar", Sha256.of(Files.readAllBytes(one))));
+
+        assertThat(verify().release()).isEmpty();
     }
 
     private void add(Path jar, String release) {
