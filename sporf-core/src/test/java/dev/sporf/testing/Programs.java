@@ -58,8 +58,7 @@ public final class Programs {
     public static Result run(Path directory, List<String> command) throws IOException, InterruptedException {
         Path out = Files.createTempFile("sporf-test", ".out");
         Path err = Files.createTempFile("sporf-test", ".err");
-        Process process = new ProcessBuilder(command)
-                .directory(directory.toFile())
+        Process process = builder(directory, command)
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start();
@@ -73,6 +72,16 @@ public final class Programs {
             Files.delete(out);
             Files.delete(err);
         }
+    }
+
+    /** What the verifier's jar remembers stays in the directory, and out of the user's home. */
+    static ProcessBuilder builder(Path directory, List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        builder.environment()
+                .put(
+                        "XDG_STATE_HOME",
+                        directory.toAbsolutePath().resolve("state-home").toString());
+        return builder;
     }
 
     /** A loopback port that was free a moment ago. */

@@ -27,7 +27,7 @@ public final class Service implements AutoCloseable {
 
     public static Service start(Path directory, List<String> command) throws IOException {
         Path log = Files.createTempFile(directory, "service", ".log");
-        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        ProcessBuilder builder = Programs.builder(directory, command);
         return new Service(
                 builder.redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
     }
