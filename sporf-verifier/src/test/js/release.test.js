@@ -9,6 +9,7 @@ import { readDocument } from '../../main/js/wire/json.js';
 import { hash, join } from './client/host.js';
 import { Site } from './client/site.js';
 import { API } from './client/stage.js';
+import { subscribed } from './stream/feed.js';
 import { vector } from './vectors.js';
 
 const { baselines, cases, series, notVersions } = JSON.parse(
@@ -60,6 +61,13 @@ test('versions are ordered within their series alone', () => {
   notVersions.forEach((name) => assert.equal(compareVersions(name, name), undefined, name));
 });
 
+function asRelease(site, name) {
+  const policy = { ...site.policy(), version: 2 };
+  const application = policy.baselines.web.application.digests;
+  policy.baselines.web = { application: {}, releases: [{ name, commit: 'abc123', application }] };
+  return policy;
+}
+
 for (const [name, demand, complaint] of [
   ['1.9', { release: '1.9', minRelease: '1.9-rc1' }],
   ['blue', { minRelease: 'blue' }],
@@ -69,10 +77,7 @@ for (const [name, demand, complaint] of [
 ]) {
   test(`release ${name} ${complaint ? 'fails' : 'meets'} ${JSON.stringify(demand)}`, async () => {
     const site = new Site();
-    const policy = { ...site.policy(), version: 2 };
-    const application = policy.baselines.web.application.digests;
-    policy.baselines.web = { application: {}, releases: [{ name, commit: 'abc123', application }] };
-    const fetching = createSporf({ policy, fetch: site.fetch, ...demand }).fetch(API);
+    const fetching = createSporf({ policy: asRelease(site, name), fetch: site.fetch, ...demand }).fetch(API);
 
     if (complaint) {
       await assert.rejects(fetching, { message: new RegExp(`^wrong-release: .*${complaint.source}`) });
@@ -80,6 +85,13 @@ for (const [name, demand, complaint] of [
       const { release, commit } = await (await fetching).sporf.sealed;
       assert.deepEqual([release, commit], [name, 'abc123']);
     }
+  });
+}
+
+for (const [minRelease, outcome] of [['1.9', 'open'], ['1.10', 'wrong-release']]) {
+  test(`a stream of release 1.9 under a demand for ${minRelease}: ${outcome}`, async (t) => {
+    const { seen } = await subscribed(t, { options: (site) => ({ policy: asRelease(site, '1.9'), minRelease }) });
+    assert.deepEqual(seen, [outcome]);
   });
 }
 

@@ -4,18 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sporf.internal.protocol.envelope.P256PrivateKey;
+import dev.sporf.internal.protocol.envelope.PolicyTerm;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.PublishedPolicy;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.Verdict;
 import dev.sporf.verifier.VerifiedResponse;
 import dev.sporf.verifier.Verifier;
+import dev.sporf.verifier.internal.publishing.PolicyEnvelope;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -101,6 +107,22 @@ class VerifyingInterceptorTest {
                         .getBody())
                 .isNull();
         assertRejected(() -> template.getForObject(server.url("/plain/a"), String.class), Reason.UNSIGNED);
+    }
+
+    @Test
+    void aPublishedPolicyIsFollowed(@TempDir Path directory) throws Exception {
+        P256PrivateKey key = P256PrivateKey.generate();
+        Path file = directory.resolve("signed.json");
+        Files.write(file, sign(policy.toJson().replace("ecdsa-p256-sha256", "another"), 1, key));
+        PublishedPolicy followed =
+                PublishedPolicy.signedBy(key.publicKey().pem()).at(file).build();
+        RestClient.RequestHeadersSpec<?> request =
+                client(VerifyingInterceptor.of(followed)).get().uri(server.url("/api/a"));
+        assertThat(followed.current().sequence()).hasValue(1L);
+
+        Files.write(file, sign(policy.toJson(), 2, key));
+
+        assertThat(request.retrieve().body(String.class)).isEqualTo("hello");
     }
 
     @Test
@@ -203,6 +225,12 @@ class VerifyingInterceptorTest {
                 request.getInputStream().transferTo(response.getOutputStream());
             }
         }
+    }
+
+    private static byte[] sign(String json, long sequence, P256PrivateKey key) {
+        Instant now = Instant.now();
+        PolicyTerm term = new PolicyTerm(sequence, now, now.plusSeconds(3600));
+        return PolicyEnvelope.unsigned(term, json, List.of()).signedBy(key).write();
     }
 
     private static VerifyingInterceptor.Builder settings() {

@@ -25,6 +25,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -279,6 +280,29 @@ class PublishedPolicyTest extends OnLineFixture {
             assertThat(policy.current().sequence()).hasValue(1L);
         }
         await().until(() -> server.seen(PATH).size() == 3);
+    }
+
+    @Test
+    @Tag("slow")
+    void aHostThatHangsIsWaitedForOnce() throws Exception {
+        publish(1);
+        PublishedPolicy policy = policy().build();
+        policy.current();
+        CountDownLatch answered = new CountDownLatch(1);
+        server.script(PATH, exchange -> {
+            ScriptedServer.waitFor(answered);
+            ScriptedServer.answer(exchange, 200, publishing.sign(site.policyJson(), 2));
+        });
+
+        publishing.pass(60);
+
+        for (int i = 0; i < 100; i++) { // One wait each would pass the test's time-out.
+            assertThat(policy.current().sequence()).hasValue(1L);
+        }
+        assertThat(publishing.warnings).as("the fetch is still under way").isEmpty();
+        answered.countDown();
+        await().until(() -> policy.follower().held().orElseThrow().sequence() == 2);
+        assertThat(server.seen(PATH)).hasSize(2);
     }
 
     @Test

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sporf.PublishedFile;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.Publishing;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.Machine;
@@ -18,6 +20,7 @@ import dev.sporf.verifier.internal.policy.PolicyWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -25,6 +28,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -32,6 +36,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands against a real server, whose class path is the release 1.5. */
 @Timeout(60)
@@ -41,6 +47,7 @@ class ReleaseOptionsTest {
 
     private static TestServer server;
     private static Path policy;
+    private static Object[] signed;
 
     @BeforeAll
     static void start() throws Exception {
@@ -57,6 +64,31 @@ class ReleaseOptionsTest {
                 .with(LogName.APPLICATION, baseline.releases().get(0).application());
         Baseline whole = baseline.withReleases(List.of(release));
         policy = Files.write(directory.resolve("policy.json"), PolicyWriter.write(seen.with(web, whole)));
+        Path publisher = Files.writeString(directory.resolve("publisher.pem"), Publishing.PEM);
+        signed = new Object[] {"--policy", server.url("/plain/signed.json"), "--publisher", publisher};
+        serve(new Publishing(Instant.now()).sign(Files.readString(policy), 7));
+    }
+
+    /** A stream and a file's metadata, and beside them a static host for the file and the signed policy. */
+    private static void serve(byte[] envelope) throws IOException {
+        Path host = Files.createDirectory(directory.resolve("host"));
+        Files.write(host.resolve("signed.json"), envelope);
+        PublishedFile file = PublishedFile.builder(Files.writeString(directory.resolve("disk"), "blocks"))
+                .mirror(server.url("/plain").toString())
+                .build();
+        file.copyTo(host);
+        server.handle((request, response) -> {
+            OutputStream body = response.getOutputStream();
+            switch (request.getRequestURI()) {
+                case "/api/a" -> body.write("hello".getBytes(UTF_8));
+                case "/api/file" -> body.write(file.metadata().getBytes(UTF_8));
+                case "/api/events" -> {
+                    response.setContentType("text/event-stream");
+                    body.write("data:one\n\n".getBytes(UTF_8));
+                }
+                default -> Files.copy(host.resolve("." + request.getPathInfo()), body);
+            }
+        });
     }
 
     @AfterAll
@@ -86,6 +118,32 @@ class ReleaseOptionsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--release", "--min-release"})
+    void aStreamIsHeldToADemandUnderASignedPolicy(String option) {
+        Object[] follow = {"follow", server.url("/api/events"), signed, option};
+
+        Run met = Run.of(follow, "1.5", "--json").exits(0);
+        assertThat(met.out()).contains("\"data\":\"one\"", "\"release\":\"1.5\"", "\"policySequence\":7");
+
+        Run unmet = Run.of(follow, "1.6").exits(1);
+        assertThat(unmet.out()).isEmpty();
+        assertThat(unmet.err()).contains("wrong-release");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--release", "--min-release"})
+    void aDownloadIsHeldToADemandUnderASignedPolicy(String option, @TempDir Path downloads) {
+        Path output = downloads.resolve("disk");
+        Object[] download = {"download", server.url("/api/file"), signed, "-o", output, "--json", option};
+
+        assertThat(Run.of(download, "1.6").exits(1).out()).contains("wrong-release");
+        assertThat(output).doesNotExist();
+
+        assertThat(Run.of(download, "1.5").exits(0).out()).contains("\"release\":\"1.5\"", "\"policySequence\":7");
+        assertThat(output).hasContent("blocks");
+    }
+
     @Test
     void theProxyShowsTheReleaseAndBlocksAnother() throws Exception {
         try (Proxy proxy = Proxy.start("1.5")) {
@@ -95,7 +153,7 @@ class ReleaseOptionsTest {
                             .text())
                     .isEqualTo("1.5");
             assertThat(proxy.get(".sporf-proxy", "text/html"))
-                    .contains("release 1.5 from commit abc123 (https://git.example/&lt;shop&gt;)");
+                    .contains("release 1.5 from commit abc123 (https://git.example/&lt;shop&gt;)", "under policy 7");
         }
         try (Proxy proxy = Proxy.start("1.6")) {
             assertThat(proxy.get("api/a", "*/*")).contains("wrong-release");
@@ -112,7 +170,7 @@ class ReleaseOptionsTest {
             PrintStream quiet = new PrintStream(new ByteArrayOutputStream());
             Console console =
                     new Console(InputStream.nullInputStream(), new PrintStream(out), quiet, false, Run.ENVIRONMENT);
-            String[] command = Run.words("proxy", server.url("/"), "--policy", policy, "--min-release", least)
+            String[] command = Run.words("proxy", server.url("/"), signed, "--min-release", least)
                     .toArray(String[]::new);
             Thread thread = new Thread(() -> Main.run(console, command));
             thread.start();
