@@ -67,6 +67,18 @@ final class Extension implements AutoCloseable {
         });
     }
 
+    /** The same with demands, by their fields' selectors. The site's row must then say this. */
+    void demand(URI site, Path policy, Map<String, String> fields, String row) {
+        inOptions(() -> {
+            firefox.find("#origin").sendKeys(site.toString());
+            firefox.find("#file").sendKeys(policy.toString());
+            fields.forEach((field, name) -> firefox.find(field).sendKeys(name));
+            firefox.find("#import button").click();
+            firefox.sees("#outcome", "now has this policy");
+            firefox.sees("#sites", row);
+        });
+    }
+
     /** The same for a signed policy. */
     void follow(URI site, URI policy, String publishers, String outcome) {
         inOptions(() -> {

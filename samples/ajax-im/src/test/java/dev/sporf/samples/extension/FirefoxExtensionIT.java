@@ -527,6 +527,27 @@ class FirefoxExtensionIT {
     }
 
     @Test
+    void aSiteIsHeldToTheReleaseThatItsUserDemands(@TempDir Path directory) throws IOException {
+        String json = Files.readString(policy).replaceAll("enrolled-\\p{XDigit}{8}", "1.9");
+        Path named = Files.writeString(directory.resolve("named.json"), json);
+        try (TamperingServer site = new TamperingServer(sample)) {
+            URI page = site.url().resolve("lab/plain");
+            firefox.open(open.url().resolve("lab/plain"));
+            for (String field : List.of("#release", "#min-release")) {
+                extension.demand(page, named, Map.of(field, "1.10"), "release 1.10");
+                firefox.open(page);
+                extension.hasBlocked("wrong-release");
+            }
+
+            extension.demand(page, named, Map.of("#release", " 1.9 ", "#min-release", "1.8"), "At least release 1.8");
+            firefox.open(page);
+            firefox.sees("h1", "Plain");
+            extension.inProof(() -> firefox.sees("#facts", "1.9"));
+            firefox.open(open.url().resolve("lab/plain"));
+        }
+    }
+
+    @Test
     @Order(Integer.MAX_VALUE)
     void aRestartKeepsTheSequenceAndVerifiesTheFirstPageToo() throws Exception {
         P256PrivateKey key = P256PrivateKey.generate();
