@@ -28,7 +28,11 @@ final class QuoteCommand implements Callable<Integer> {
     @Option(names = "--message", required = true, paramLabel = "FILE", description = "From tpm2_quote --message.")
     Path message = Path.of("");
 
-    @Option(names = "--signature", required = true, paramLabel = "FILE", description = "From tpm2_quote --signature.")
+    @Option(
+            names = "--signature",
+            required = true,
+            paramLabel = "FILE",
+            description = "From tpm2_quote --signature, as tss or plain.")
     Path signature = Path.of("");
 
     @Option(names = "--nonce", required = true, paramLabel = "HEX", description = "The qualifying data to expect.")
@@ -49,7 +53,7 @@ final class QuoteCommand implements Callable<Integer> {
         Bytes attest = Bytes.of(Inputs.file("the message", message, MAX_FILE_BYTES));
         Bytes signed = Bytes.of(Inputs.file("the signature", signature, MAX_FILE_BYTES));
         try {
-            print(attestationKey, attestationKey.verify(attest, signed, parseNonce()));
+            print(attestationKey, attestationKey.verify(attest, attestationKey.inTpmForm(signed), parseNonce()));
             return Exit.VERIFIED;
         } catch (BadQuoteException e) {
             return console.reject(Reason.BAD_QUOTE, String.valueOf(e.getMessage()), json);

@@ -1,9 +1,12 @@
 package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
+import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.enrolment.Authorities;
+import dev.sporf.verifier.internal.enrolment.CloudKey;
 import dev.sporf.verifier.internal.enrolment.ConfidentialVmCheck;
 import dev.sporf.verifier.internal.enrolment.NamedTpm;
 import dev.sporf.verifier.internal.enrolment.Surveys;
@@ -27,12 +30,21 @@ import picocli.CommandLine.Option;
 
 /** The options with which an enrolment earns the root {@code tpm} or {@code confidential-vm}. */
 final class TpmOptions {
+    private static final int MAX_KEY_FILE_BYTES = 1 << 20;
+
     @Option(
             names = "--ek",
             paramLabel = "FINGERPRINT",
             description = "The SHA-256 fingerprint of the server's endorsement key, read on the host itself."
                     + " One for each URL, in their order.")
     List<String> fingerprints = new ArrayList<>();
+
+    @Option(
+            names = "--ek-pub",
+            paramLabel = "FILE",
+            description = "In place of --ek and --ca: the endorsement key as the cloud's API gave it, never as the"
+                    + " server did. One for each URL, in their order.")
+    List<Path> cloudKeys = new ArrayList<>();
 
     @Option(
             names = "--ca",
@@ -54,6 +66,9 @@ final class TpmOptions {
 
     @Option(names = "--time-ek", paramLabel = "FINGERPRINT", description = "As --ek, for each --time-url.")
     List<String> timeFingerprints = new ArrayList<>();
+
+    @Option(names = "--time-ek-pub", paramLabel = "FILE", description = "As --ek-pub, for each --time-url.")
+    List<Path> timeCloudKeys = new ArrayList<>();
 
     @Option(
             names = "--ek-cert",
@@ -109,16 +124,18 @@ final class TpmOptions {
     Plan plan(List<ProofClient> servers, boolean balanced, PuzzleSolver puzzles) {
         checkVmUsage();
         checkUsage();
-        if (!fingerprints.isEmpty() && (balanced || fingerprints.size() != servers.size())) {
-            throw Failure.usage("--ek needs each machine's own URL: give one for each URL, and no --machines");
+        int named = fingerprints.size() + cloudKeys.size();
+        if (named > 0 && (balanced || named != servers.size())) {
+            throw Failure.usage((cloudKeys.isEmpty() ? "--ek" : "--ek-pub")
+                    + " needs each machine's own URL: give one for each URL, and no --machines");
         }
         Authorities trusted = new Authorities(
                 Inputs.certificates("--ca", authorities), Inputs.certificates("--chain", intermediates), Instant.now());
         return new Plan(
                 new TpmCheck(trusted, Inputs.certificates("--ek-cert", endorsementCertificates), vms(trusted)),
-                tpms(servers, fingerprints, "--ek"),
-                tpms(timeServers(puzzles), timeFingerprints, "--time-ek"),
-                timeFingerprints.isEmpty() ? timeServers(puzzles) : List.of(),
+                tpms(servers, fingerprints, cloudKeys, "--ek"),
+                tpms(timeServers(puzzles), timeFingerprints, timeCloudKeys, "--time-ek"),
+                timeFingerprints.isEmpty() && timeCloudKeys.isEmpty() ? timeServers(puzzles) : List.of(),
                 Inputs.certificates("--ak-cert", attestationCertificates));
     }
 
@@ -144,13 +161,25 @@ final class TpmOptions {
     }
 
     private void checkUsage() {
-        if (!timeFingerprints.isEmpty() && timeUrls.size() != timeFingerprints.size()) {
-            throw Failure.usage("--time-ek needs its time server's address: give one for each --time-url, or none");
+        if ((!fingerprints.isEmpty() && !cloudKeys.isEmpty())
+                || (!timeFingerprints.isEmpty() && !timeCloudKeys.isEmpty())) {
+            throw Failure.usage(
+                    "name the servers of one role all by --ek or all by --ek-pub, since their order counts");
+        }
+        int times = timeFingerprints.size() + timeCloudKeys.size();
+        if (times > 0 && timeUrls.size() != times) {
+            throw Failure.usage((timeCloudKeys.isEmpty() ? "--time-ek" : "--time-ek-pub")
+                    + " needs its time server's address: give one for each --time-url, or none");
         }
         boolean endorsed = !fingerprints.isEmpty() || !timeFingerprints.isEmpty();
         boolean named = endorsed || !attestationCertificates.isEmpty();
         if (named && authorities.isEmpty()) {
-            throw Failure.usage("--ca is missing: name the certificate of the authority that certified the TPM");
+            throw Failure.usage("--ca is missing: name the certificate of the authority that certified the TPM."
+                    + " For a key from a cloud's API, which needs none, use --ek-pub");
+        }
+        boolean fromCloud = !cloudKeys.isEmpty() || !timeCloudKeys.isEmpty();
+        if (fromCloud && !named && !(authorities.isEmpty() && intermediates.isEmpty())) {
+            throw Failure.usage("--ek-pub checks no certificate: leave out --ca and --chain, or use --ek");
         }
         if ((!named && !(authorities.isEmpty() && intermediates.isEmpty()))
                 || (!endorsed && !endorsementCertificates.isEmpty())) {
@@ -166,10 +195,25 @@ final class TpmOptions {
                 .toList();
     }
 
-    private static List<NamedTpm> tpms(List<ProofClient> servers, List<String> fingerprints, String flag) {
+    private static List<NamedTpm> tpms(
+            List<ProofClient> servers, List<String> fingerprints, List<Path> cloudKeys, String flag) {
+        if (!cloudKeys.isEmpty()) {
+            return IntStream.range(0, cloudKeys.size())
+                    .mapToObj(i -> inCloud(servers.get(i), cloudKeys.get(i), flag + "-pub"))
+                    .toList();
+        }
         return IntStream.range(0, fingerprints.size())
                 .mapToObj(i -> tpm(servers.get(i), fingerprints.get(i), flag))
                 .toList();
+    }
+
+    private static NamedTpm inCloud(ProofClient server, Path file, String flag) {
+        try {
+            Bytes key = CloudKey.read(Inputs.file(flag, file, MAX_KEY_FILE_BYTES));
+            return new NamedTpm(server, Sha256.of(key.toArray()), true, flag);
+        } catch (MalformedException e) {
+            throw Failure.cannot("read " + flag, file, e);
+        }
     }
 
     private static NamedTpm tpm(ProofClient server, String fingerprint, String flag) {
@@ -179,7 +223,7 @@ final class TpmOptions {
                 .replaceFirst("^sha256:", "")
                 .replaceAll("[:\\s]", "");
         try {
-            return new NamedTpm(server, Hash.parse(hex), flag);
+            return new NamedTpm(server, Hash.parse(hex), false, flag);
         } catch (MalformedException e) {
             throw new Failure(
                     Exit.USAGE, flag + " takes a SHA-256 fingerprint of 64 hex digits, as the server logs it", e);

@@ -1,5 +1,7 @@
 package dev.sporf.verifier.internal.enrolment;
 
+import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.security.GeneralSecurityException;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The certificate authorities that the user named. Each is trusted as it stands, whether it is a root or not. Nothing
@@ -30,6 +33,20 @@ import java.util.stream.Collectors;
  * @param now when certificates must be valid
  */
 public record Authorities(List<X509Certificate> trusted, List<X509Certificate> intermediates, Instant now) {
+    private static final int MAX_STORED = 16;
+
+    /** These, with the intermediates that a TPM stores. They only spare the user a --chain, so junk is passed over. */
+    Authorities withStored(Bytes stored) {
+        try {
+            Stream<X509Certificate> more =
+                    X509Files.read(stored.toArray()).stream().limit(MAX_STORED);
+            return new Authorities(
+                    trusted, Stream.concat(intermediates.stream(), more).toList(), now);
+        } catch (MalformedException junk) {
+            return this;
+        }
+    }
+
     /** Validates a certificate by RFC 5280; {@code what} names it in a message. */
     void check(X509Certificate certificate, String what) throws TpmCheckException {
         List<X509Certificate> chain = chainOf(certificate);

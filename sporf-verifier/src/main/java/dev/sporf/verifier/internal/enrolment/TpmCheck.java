@@ -40,8 +40,7 @@ public record TpmCheck(
     /** Takes the key of the time server at an address that the user gave, which shows nothing about its root. */
     public Surveys timeServerAt(Surveys fleet, ProofClient server) throws FetchException, TpmCheckException {
         Bytes key = server.attestationKey(Deadline.after(TIMEOUT));
-        return fleet.named(withKey(fleet.candidates(), key)
-                .filter(machine -> machine.role() == Role.TIME)
+        return fleet.named(withKey(fleet.candidates(), Role.TIME, key)
                 .orElseThrow(() -> new TpmCheckException("no web server lists the time server at "
                         + Target.of(server.base()).origin()
                         + ". Give as --time-url one that is in sporf.time.url, and that the"
@@ -61,21 +60,30 @@ public record TpmCheck(
     /** Certifies a key on the word of an authority that has seen it in a TPM. */
     public Surveys byCertificate(Surveys fleet, X509Certificate certificate) throws TpmCheckException {
         Bytes key = X509Files.keyOf(certificate);
-        Observation machine = withKey(fleet.candidates(), key)
-                .orElseThrow(() -> new TpmCheckException("an --ak-cert is for the key " + Sha256.of(key.toArray())
-                        + ", but the machines quote with "
-                        + fleet.machines().stream()
-                                .map(other -> other.key().machine())
-                                .distinct()
-                                .toList()
-                        + ". Have the server use that key (sporf.tpm.web-template and sporf.tpm.time-template),"
-                        + " or name the TPM with --ek."));
-        if (machine.root() == RootKind.SOFTWARE) {
-            throw new TpmCheckException("an --ak-cert is for the " + machine.role()
-                    + " key, but the server says that this key is the software root's, and so a file.");
+        // A persistent key may serve both roles.
+        List<Observation> holders = fleet.candidates().stream()
+                .filter(machine -> machine.key().encoded().equals(key))
+                .toList();
+        if (holders.isEmpty()) {
+            throw new TpmCheckException("an --ak-cert is for the key " + Sha256.of(key.toArray())
+                    + ", but the machines quote with "
+                    + fleet.machines().stream()
+                            .map(other -> other.key().machine())
+                            .distinct()
+                            .toList()
+                    + ". Have the server use that key (sporf.tpm.web-template and sporf.tpm.time-template),"
+                    + " or name the TPM with --ek.");
         }
-        authorities.check(certificate, "the --ak-cert of the " + machine.role() + " machine");
-        return fleet.certified(machine, RootKind.TPM);
+        Surveys certified = fleet;
+        for (Observation machine : holders) {
+            if (machine.root() == RootKind.SOFTWARE) {
+                throw new TpmCheckException("an --ak-cert is for the " + machine.role()
+                        + " key, but the server says that this key is the software root's, and so a file.");
+            }
+            authorities.check(certificate, "the --ak-cert of the " + machine.role() + " machine");
+            certified = certified.certified(machine, RootKind.TPM);
+        }
+        return certified;
     }
 
     private static Offer offer(NamedTpm tpm) throws FetchException {
@@ -87,7 +95,12 @@ public record TpmCheck(
         EndorsementKey key = namedKey(offer, tpm);
         ConfidentialVmCheck vm = vms.get(server);
         if (vm == null) {
-            authorities.check(certificateOf(key, tpm), "the certificate of the " + tpm.flag() + " key");
+            if (!tpm.fromCloud()) {
+                offer.intermediates()
+                        .map(authorities::withStored)
+                        .orElse(authorities)
+                        .check(certificateOf(key, tpm), "the certificate of the " + tpm.flag() + " key");
+            }
             return RootKind.TPM;
         }
         Bytes report = offer.hclReport()
@@ -106,12 +119,13 @@ public record TpmCheck(
         PublicArea area = areaOf(candidates, role, offer);
         checkAttributes(area, role);
         checkOpens(new Credential(namedKey(offer, tpm), role, area.name()), tpm);
-        return withKey(candidates, area.publicKey()).orElseThrow();
+        return withKey(candidates, role, area.publicKey()).orElseThrow();
     }
 
-    private static Optional<Observation> withKey(List<Observation> machines, Bytes key) {
+    private static Optional<Observation> withKey(List<Observation> machines, Role role, Bytes key) {
         return machines.stream()
-                .filter(machine -> machine.key().encoded().equals(key))
+                .filter(machine ->
+                        machine.role() == role && machine.key().encoded().equals(key))
                 .findFirst();
     }
 
@@ -121,7 +135,10 @@ public record TpmCheck(
                 .filter(key -> key.fingerprint().equals(tpm.fingerprint()))
                 .findFirst()
                 .orElseThrow(() -> new TpmCheckException("the server has no endorsement key with the fingerprint"
-                        + " given as " + tpm.flag() + ". Compare it with the server's start-up log, on the host itself."
+                        + " given as " + tpm.flag()
+                        + (tpm.fromCloud()
+                                ? ". Check that it is this instance's, and not its signing key."
+                                : ". Compare it with the server's start-up log, on the host itself.")
                         + " If it is right, another machine answered."));
     }
 
@@ -131,7 +148,7 @@ public record TpmCheck(
             return given.get();
         }
         String remedy = " Name another of its endorsement keys, or get this one's certificate from the TPM's maker and"
-                + " give it with --ek-cert.";
+                + " give it with --ek-cert. In a cloud, give the key from its API with " + tpm.flag() + "-pub.";
         Bytes stored = key.certificate()
                 .orElseThrow(() -> new TpmCheckException("the TPM stores no certificate for the " + tpm.flag()
                         + " key, and no --ek-cert is for it." + remedy));
@@ -150,9 +167,7 @@ public record TpmCheck(
                 : "If it has a time server, give the one in its sporf.time.url as --time-url.";
         return Optional.ofNullable(offer.attestationKeys().get(role))
                 .map(PublicArea::parse)
-                .filter(area -> withKey(candidates, area.publicKey())
-                        .filter(machine -> machine.role() == role)
-                        .isPresent())
+                .filter(area -> withKey(candidates, role, area.publicKey()).isPresent())
                 .orElseThrow(() -> new TpmCheckException("the " + role
                         + " key that signed the server's epoch is not one that the TPM offers. " + remedy));
     }
