@@ -88,7 +88,7 @@ class KernelIT {
         Files.writeString(directory.resolve("publisher.pem"), succeed("publisher-key", "publisher.key"));
         succeed("policy", "sign", "--policy", POLICY, "--key", "publisher.key", "--expires", "1d", "-o", "signed.json");
         guest.upload(directory.resolve("signed.json"), "/signed.json");
-        guest.run("cd /etc/sporf/published && install -m 0644 /signed.json next && mv next signed.json");
+        guest.run("cd /etc/sporf/published && cp /signed.json next && mv next signed.json");
 
         HttpRequest request =
                 HttpRequest.newBuilder(URI.create(url + "/sporf/v1/policy")).build();
