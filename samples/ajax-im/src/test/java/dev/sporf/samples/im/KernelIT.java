@@ -64,7 +64,7 @@ class KernelIT {
         // One boot for both changes, since each takes minutes.
         try (Guest guest = Guest.boot(directory, "changed")) {
             String url = guest.awaitSample();
-            assertRejected(url, "boot-not-allowed", ARGUMENT);
+            assertRejected(url, "pcr-not-allowed", ARGUMENT);
 
             Programs.Result diff = verifier("policy", "diff", url, "--policy", POLICY);
             assertThat(diff.exit()).as(diff.err()).isOne();
