@@ -5,7 +5,8 @@ import { fieldsOf, only, withFields } from './fields.js';
 // The vector resources.json holds this to the server's table. A signed policy, too, is checked by its reader.
 const RUN = '[0-9a-f]{32}';
 const OF_A_RUN = `keys/${RUN}\\.\\d{1,16}|seals/${RUN}|measurements/${RUN}/(boot|ima|application)`;
-const RESOURCE = new RegExp(`/sporf/v1/(${OF_A_RUN}|static|leases|identity|time|policy)$`);
+const RELAYED = '(sources/[\\w-]{1,64}/){0,4}';
+const RESOURCE = new RegExp(`/sporf/v1/(${RELAYED}(${OF_A_RUN})|static|leases|identity|time|policy)$`);
 const DATA = /^application\/(json|problem\+json|octet-stream)(; ?charset=[\w-]+)?$/i;
 
 const INERT = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };

@@ -1,5 +1,7 @@
 package dev.sporf.internal.protocol.resource;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sporf.internal.protocol.enrolment.ActivationChallenge;
 import dev.sporf.internal.protocol.enrolment.Offer;
 import dev.sporf.internal.protocol.http.PercentEncoding;
@@ -9,10 +11,14 @@ import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.Lease;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.source.ListedSource;
+import dev.sporf.internal.protocol.source.SourceList;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Text;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -82,6 +88,34 @@ public sealed interface Resource {
         }
     }
 
+    /**
+     * A back end's key proof, seal or log, which this server relays.
+     *
+     * @param via the client to ask through, and then those of the back ends on the way
+     */
+    record OfSource(List<String> via, Resource proof) implements Resource {
+        private static final String PREFIX = "sources/";
+
+        /** What leads from a server's resources to those of the source that these clients reach. */
+        public static String prefix(List<String> via) {
+            return via.stream().map(name -> PREFIX + name + "/").collect(joining());
+        }
+
+        /** What to ask the first back end for. It is written anew, so nothing else that the client sent goes on. */
+        public String onward() {
+            String rest = prefix(via.subList(1, via.size()));
+            if (proof instanceof OfSeal seal) {
+                return rest + "seals/" + seal.run()
+                        + seal.leaves().stream().map(leaf -> "leaf=" + leaf).collect(joining("&", "?", ""));
+            } else if (proof instanceof OfLog log) {
+                LogRange range = log.range();
+                return rest + "measurements/" + log.run() + "/" + log.name() + "?from=" + range.from() + "&to="
+                        + range.to();
+            }
+            return rest + "keys/" + ((OfKey) proof).id();
+        }
+    }
+
     /** A path of the right shape, whose run or key id does not parse. */
     record Misspelt(String reason) implements Resource {}
 
@@ -106,7 +140,9 @@ public sealed interface Resource {
 
     private static Resource ofRun(String[] path, Query query) {
         try {
-            if (path.length == 2 && path[0].equals("keys")) {
+            if (path.length > 2 && path[0].equals("sources")) {
+                return ofSource(path, query);
+            } else if (path.length == 2 && path[0].equals("keys")) {
                 return new OfKey(KeyId.parse(path[1]));
             } else if (path.length == 2 && path[0].equals("seals")) {
                 return new OfSeal(new RunId(path[1]), query);
@@ -120,5 +156,19 @@ public sealed interface Resource {
         } catch (MalformedException e) {
             return new Misspelt(String.valueOf(e.getMessage()));
         }
+    }
+
+    private static Resource ofSource(String[] path, Query query) {
+        List<String> via = new ArrayList<>();
+        int at = 0;
+        for (; path.length > at + 2 && path[at].equals("sources"); at += 2) {
+            if (via.size() == SourceList.MAX_DEPTH) {
+                return new Unknown();
+            }
+            ListedSource.checkVia(path[at + 1]);
+            via.add(path[at + 1]);
+        }
+        Resource proof = ofRun(Arrays.copyOfRange(path, at, path.length), query);
+        return proof instanceof Unknown || proof instanceof Misspelt ? proof : new OfSource(List.copyOf(via), proof);
     }
 }

@@ -24,6 +24,7 @@ final class ProofRoute {
             Resource.OfKey.class,
             Resource.OfSeal.class,
             Resource.OfLog.class,
+            Resource.OfSource.class,
             Resource.OfLease.class,
             Resource.OfStaticFiles.class,
             Resource.OfTime.class);
