@@ -81,6 +81,11 @@
       <artifactId>spring-data-redis</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webflux</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Health for Boot 3, health for Boot 4, and meters. Each is used only where the application has it. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -139,6 +144,11 @@
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
