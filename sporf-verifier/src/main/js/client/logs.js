@@ -55,7 +55,8 @@ export class Logs {
    * @param {Resources} resources
    */
   replay(claim, resources) {
-    const log = [claim.machine.key.machine, claim.run, claim.name].join(' ');
+    // No quote covers a boot log's head, so one that was forged must not stand for the run's.
+    const log = [claim.machine.key.machine, claim.run, claim.name, claim.name === 'boot' ? claim.head : ''].join(' ');
     const vouched = this.#vouched.get(log) ?? this.#vouched.set(log, { blocks: [] });
     // One key may have another baseline in another role, or by another certificate.
     const name = `${log} ${claim.machine.baseline.name}`;

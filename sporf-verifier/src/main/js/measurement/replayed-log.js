@@ -36,6 +36,8 @@ export class ReplayedLog {
    */
   #found = new Map();
   #releases;
+  /** @type {LogEntry | undefined} */
+  #deferred;
 
   /**
    * An empty log.
@@ -49,6 +51,11 @@ export class ReplayedLog {
 
   get releases() {
     return this.#releases;
+  }
+
+  /** The first entry, if the baseline leaves it to the caller, who has the quote. */
+  get deferred() {
+    return this.#deferred;
   }
 
   get count() {
@@ -119,6 +126,7 @@ export class ReplayedLog {
   #copy() {
     const copy = new ReplayedLog(this.#baseline);
     copy.#count = this.#count;
+    copy.#deferred = this.#deferred;
     copy.#firstRefusal = this.#firstRefusal;
     copy.#found = new Map(this.#found);
     copy.#releases = new ReleaseTally(this.#baseline, this.#releases);
@@ -129,7 +137,9 @@ export class ReplayedLog {
   #appraise(entry) {
     const { isViolation, name, digest } = entry;
     const count = ++this.#count;
-    if (!this.#firstRefusal) {
+    if (count === 1 && this.#baseline.defers?.(entry)) {
+      this.#deferred = entry;
+    } else if (!this.#firstRefusal) {
       const isAllowedAlone = this.#baseline.allows(entry);
       const isListed = !isViolation && this.#releases.enter(entry, count, isAllowedAlone);
       if (!isAllowedAlone && !isListed) {

@@ -1,6 +1,7 @@
 import { LOG_NAMES, readByPcr } from '../proof/proofs.js';
 import { fileSignatureOf } from '../signer/file-signature.js';
 import { parseSignerKey } from '../signer/signer-key.js';
+import { readBoots } from './boots.js';
 import { excludes } from './exclude.js';
 import { Listing, readReleases } from './release.js';
 import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from './spelling.js';
@@ -10,6 +11,7 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  * @import { LogName } from '../proof/proofs.js'
  * @import { SignerKey } from '../signer/signer-key.js'
  * @import { JsonValue } from '../wire/json-value.js'
+ * @import { AllowedBoot } from './boots.js'
  * @import { Release } from './release.js'
  */
 
@@ -19,6 +21,7 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  * @typedef {object} Baseline
  * @property {string} name
  * @property {ReadonlyMap<number, string[]>} pcrs the allowed values of each pinned PCR, in hex
+ * @property {readonly AllowedBoot[]} boots if there are none, the boot log is not appraised
  * @property {ReadonlyMap<LogName, LogBaseline>} logs in the order in which they are appraised
  */
 
@@ -26,12 +29,27 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  * What one log may hold, and what it must.
  *
  * @typedef {object} LogBaseline
- * @property {LogName} log
+ * @property {Exclude<LogName, 'boot'>} log
+ * @property {(entry: LogEntry) => boolean} [defers] whether a first entry is to be judged with the quote at hand
  * @property {readonly Release[]} releases the baseline's, oldest first
  * @property {(entry: LogEntry) => boolean} allows whatever the release
  * @property {Listing} former the groups that are builds of the application, any of which could be running again
  * @property {ReadonlySet<string>} required names whose absence shows that measuring is off
  */
+
+/**
+ * Only to get the boot log by, whose one entry holds the events.
+ *
+ * @type {LogBaseline}
+ */
+export const BOOT_ENTRY = {
+  log: 'ima',
+  releases: [],
+  required: new Set(),
+  former: new Listing(),
+  allows: () => false,
+  defers: () => true,
+};
 
 /**
  * @param {string} name
@@ -40,8 +58,8 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  * @returns {Promise<Baseline>}
  */
 export async function readBaseline(name, json, version) {
-  refuseBefore(2, version, json, 'releases');
-  refuseUnknownFields(json, ['pcrs', ...LOG_NAMES, 'releases']);
+  ['releases', 'boots', 'quotedAggregate'].forEach((field) => refuseBefore(2, version, json, field));
+  refuseUnknownFields(json, ['pcrs', 'boots', 'quotedAggregate', ...LOG_NAMES, 'releases']);
   const releases = await readReleases(json.find('releases'));
   const logs = new Map();
   for (const logName of LOG_NAMES) {
@@ -50,12 +68,18 @@ export async function readBaseline(name, json, version) {
       logs.set(logName, { ...(await readLog(logName, log, version, releases)), log: logName });
     }
   }
+  const ima = logs.get('ima');
+  if (json.find('quotedAggregate')?.bool() && ima) {
+    ima.defers = (/** @type {LogEntry} */ entry) =>
+      !entry.isViolation && entry.name === 'boot_aggregate' && !ima.allows(entry);
+  }
   if (logs.size === 0 && releases.length > 0) {
     const advice = 'add "application": {} or "ima" to the baseline';
     throw json.get('releases').malformed(`no log is appraised, so any code would pass; ${advice}`);
   }
   const pcrs = json.find('pcrs');
-  return { name, logs, pcrs: pcrs ? readByPcr(pcrs, (values) => readAll(values, parsePcrValue)) : new Map() };
+  const boots = readBoots(json.find('boots'));
+  return { name, logs, boots, pcrs: pcrs ? readByPcr(pcrs, (values) => readAll(values, parsePcrValue)) : new Map() };
 }
 
 /**

@@ -33,7 +33,7 @@ import { parseHex, toHex } from '../wire/text.js';
  */
 
 /**
- * @typedef {'ima' | 'application'} LogName
+ * @typedef {'boot' | 'ima' | 'application'} LogName
  * @typedef {{ unixMillis: number, size: number, root: Bytes, attestation: Attestation }} AttestedTime
  * @typedef {{ size: number, root: Bytes, time: AttestedTime, attestation: Attestation }} Epoch
  * @typedef {KeyLeaf & Inclusion} ListedKey
@@ -45,16 +45,20 @@ import { parseHex, toHex } from '../wire/text.js';
 
 /**
  * The kinds of log, in the order in which they are appraised. A log's head is in its PCR, and a machine may lack such a
- * log. Without a PCR, every attestation states the head, and the quote's qualifying data must bind it.
+ * log. Without a PCR, the attestation states the head. The quote's qualifying data binds that of the application log,
+ * which every machine has. The boot log is one entry, whose events the PCRs vouch for.
  *
  * @type {Readonly<Record<LogName, { pcr?: number, adviceIfAbsent: string }>>}
  */
 export const LOG_KINDS = {
+  boot: { adviceIfAbsent: "Check sporf.boot.log, and that machine's start-up log" },
   ima: { pcr: 10, adviceIfAbsent: 'Check sporf.ima.log on that machine' },
   application: { adviceIfAbsent: "Check that machine's start-up log" },
 };
 
-export const LOG_NAMES = /** @type {readonly LogName[]} */ (Object.keys(LOG_KINDS));
+/** Those whose entries are each a name and a digest, for a baseline to allow. */
+export const LOG_NAMES = /** @type {const} */ (['ima', 'application']);
+const ALL_LOGS = /** @type {const} */ (['boot', ...LOG_NAMES]);
 
 const RUN_LENGTH = 16;
 const CERTIFICATE_TYPE = 'application/vnd.sporf.machine+json';
@@ -193,7 +197,7 @@ function readKey(json) {
  */
 function readAttestation(json) {
   const pcrs = readByPcr(json.get('pcrs'), (value) => value.hash());
-  const logs = LOG_NAMES.map((name) => [name, readCounted(json.get('logs'), name, pcrs)]);
+  const logs = ALL_LOGS.map((name) => [name, readCounted(json.get('logs'), name, pcrs)]);
   const certificate = json.find('certificate');
   return {
     machine: toHex(json.get('machine').hash()),
@@ -214,6 +218,9 @@ function readAttestation(json) {
  */
 function readCounted(logs, name, pcrs) {
   const { pcr } = LOG_KINDS[name];
+  if (name === 'boot' && !logs.find(name)) {
+    return { count: 0, head: undefined };
+  }
   return pcr === undefined
     ? { count: logs.get(name).get('count').number(), head: logs.get(name).get('head').hash() }
     : { count: logs.find(name)?.get('count').number() ?? 0, head: pcrs.get(pcr) };

@@ -1,9 +1,12 @@
 // The protocol's five steps for an attestation.
 
+import { BootLog } from '../boot/boot-log.js';
+import { matchBoot, sumsUp } from '../boot/boot-match.js';
+import { BOOT_ENTRY } from '../policy/baseline.js';
 import { LOG_KINDS } from '../proof/proofs.js';
 import { verifyQuote } from '../quote/quote.js';
 import { equal } from '../wire/bytes.js';
-import { located, Rejection } from '../wire/rejection.js';
+import { located, malformed, Rejection, within } from '../wire/rejection.js';
 import { printable, toHex } from '../wire/text.js';
 import { findMachine } from './machine.js';
 import { matchRelease } from './release-match.js';
@@ -42,6 +45,8 @@ import { matchRelease } from './release-match.js';
  * @property {Partial<Record<LogName, number>>} measurements how many entries were appraised, of each log that was
  */
 
+const NAMED_EVENTS = 6;
+
 /**
  * @param {Policy} policy
  * @param {{ attestation: Attestation, role: Role, qualifyingData: Bytes, attested: number }} expected
@@ -55,11 +60,13 @@ export async function checkAttestation(policy, { attestation, role, qualifyingDa
   const { run } = attestation;
   /** @type {Party['measurements']} */
   const measurements = {};
+  const events = machine.baseline.boots.length > 0 ? await checkBoot(machine, attestation, logs) : undefined;
+  const isAggregate = (/** @type {string} */ digest) => sumsUp(digest, attestation.pcrs, events);
   /** @type {Partial<Record<LogName, Evidence>>} */
   const evidence = {};
   for (const [name, baseline] of machine.baseline.logs) {
     const { count, head } = attestation.logs[name];
-    evidence[name] = await checkLog({ machine, run, name, count, head, baseline }, logs); // Step 4.
+    evidence[name] = await checkLog({ machine, run, name, count, head, baseline }, logs, isAggregate); // Step 4.
     measurements[name] = count;
   }
   return { machine, run, boot, measurements, release: matchRelease(evidence) }; // Step 5.
@@ -120,18 +127,63 @@ function checkPcrs(machine, attestation) {
 }
 
 /**
+ * The rest of step 3.
+ *
+ * @param {Machine} machine
+ * @param {Attestation} attestation
+ * @param {LogSource} logs
+ */
+async function checkBoot(machine, { run, pcrs, logs: { boot } }, logs) {
+  const { log, subject } = await replay({ machine, run, name: 'boot', ...boot, baseline: BOOT_ENTRY }, logs);
+  const events = within(`${subject} does not parse`, () => {
+    if (!log.deferred?.thirdField) {
+      throw malformed('its entry has no third field');
+    }
+    return new BootLog(log.deferred.thirdField);
+  });
+  requireNo(events.mismatch(pcrs), subject);
+  const { nearest, differences } = matchBoot(machine.baseline.boots, events);
+  if (differences.length > 0) {
+    throw new Rejection(
+      'pcr-not-allowed',
+      `${on(machine)}, the boot is none that ${baselineOf(machine)} allows. Unlike "${printable(nearest)}", ` +
+        `${differences.slice(0, NAMED_EVENTS).join('; ')}. ` +
+        'If that was meant to change, add the boot or enrol the machine again',
+    );
+  }
+  return events;
+}
+
+/**
  * @param {LogClaim} claim
  * @param {LogSource} logs
- * @returns {Promise<Evidence>}
  */
-async function checkLog(claim, logs) {
+async function replay(claim, logs) {
   const subject = `${on(claim.machine)}, the ${claim.name} log`;
   const log = await logs(claim).catch((error) => Promise.reject(located(error, `${subject} does not parse`)));
-  const difference = mismatch(claim, log);
+  requireNo(mismatch(claim, log), subject);
+  return { log, subject };
+}
+
+/**
+ * @param {string | undefined} difference
+ * @param {string} subject
+ */
+function requireNo(difference, subject) {
   if (difference) {
     throw new Rejection('log-mismatch', `${subject} does not match: ${difference}`);
   }
-  const refused = log.firstRefused(claim.count);
+}
+
+/**
+ * @param {LogClaim} claim
+ * @param {LogSource} logs
+ * @param {(digest: string) => boolean} isAggregate whether it sums up this boot
+ * @returns {Promise<Evidence>}
+ */
+async function checkLog(claim, logs, isAggregate) {
+  const { log, subject } = await replay(claim, logs);
+  const refused = log.deferred && !isAggregate(log.deferred.digest) ? log.deferred : log.firstRefused(claim.count);
   if (refused) {
     throw new Rejection('measurement-not-allowed', `${subject} ${refusal(refused, claim.machine)}`);
   }

@@ -15,6 +15,7 @@ record RootSettings(
         KeyTemplates templates,
         Path stateDir,
         @Nullable String imaLog,
+        @Nullable String bootLog,
         boolean enrolment,
         List<URI> timeUrls,
         Clock clock) {
@@ -24,6 +25,7 @@ record RootSettings(
                 new KeyTemplates(values.find(Settings.WEB_TEMPLATE), values.find(Settings.TIME_TEMPLATE)),
                 values.get(Settings.STATE_DIR),
                 values.find(Settings.IMA_LOG),
+                values.find(Settings.BOOT_LOG),
                 values.get(Settings.ENROLMENT),
                 values.get(Settings.TIME_URL).stream().map(URI::create).toList(),
                 clock);

@@ -6,6 +6,7 @@ import dev.sporf.internal.fleet.Publisher;
 import dev.sporf.internal.machine.Attester;
 import dev.sporf.internal.machine.ServedCertificates;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.BootLogFile;
 import dev.sporf.internal.machine.measurement.ImaLog;
 import dev.sporf.internal.machine.root.EnrolmentService;
 import dev.sporf.internal.machine.root.RootOfTrust;
@@ -45,10 +46,11 @@ record RunningLoop(
         try {
             Optional<EnrolmentService> enrolment = openEnrolment(settings, root);
             ima = ImaLog.open(settings.imaLog(), root.isDeviceFile(), settings.stateDir());
+            BootLogFile boot = BootLogFile.open(settings.bootLog(), root.isDeviceFile());
             ServedCertificates certificates = certificates(settings, root);
-            time = openTime(settings, root, application, ima, certificates);
+            time = openTime(settings, root, application, ima, boot, certificates);
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
-            Attester attester = new Attester(quoter, application, ima, key -> certificates.of(key, Role.WEB));
+            Attester attester = new Attester(quoter, application, ima, boot, key -> certificates.of(key, Role.WEB));
             EpochMaker.Sources sources = new EpochMaker.Sources(attester, root.isSoftware(), time);
             EpochLoop loop = EpochLoop.start(node.epochs(), sources);
             Publisher publisher =
@@ -97,13 +99,14 @@ record RunningLoop(
             RootOfTrust root,
             ApplicationLog application,
             @Nullable ImaLog ima,
+            BootLogFile boot,
             ServedCertificates certificates)
             throws IOException {
         if (!settings.timeUrls().isEmpty()) {
             return TimeServers.connect(settings.timeUrls(), settings.clock(), System::nanoTime);
         }
         Attester attester =
-                new Attester(root.quoter(Role.TIME), application, ima, key -> certificates.of(key, Role.TIME));
+                new Attester(root.quoter(Role.TIME), application, ima, boot, key -> certificates.of(key, Role.TIME));
         return new TimeAuthority(attester, root.isSoftware(), settings.clock(), System::nanoTime);
     }
 }

@@ -143,6 +143,11 @@ public final class SporfSettings {
             return set(Settings.IMA_LOG, imaLog);
         }
 
+        /** The path of the firmware's boot log, or {@code none}. By default the kernel's copy, when the TPM is a device file. */
+        public Builder bootLog(@Nullable String bootLog) {
+            return set(Settings.BOOT_LOG, bootLog);
+        }
+
         /** Where the software root's keys are, or the secret behind a TPM's. */
         public Builder stateDir(Path stateDir) {
             return set(Settings.STATE_DIR, stateDir);

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** A boot through UEFI and GRUB, in the shape of a real one. A file's content is the text that stands for it. */
 public record TestBoot(String disk, String environment, String version, String kernel, String initrd, String options) {
@@ -91,6 +92,12 @@ public record TestBoot(String disk, String environment, String version, String k
             pcrs.put(index, log.pcr(index));
         }
         return pcrs;
+    }
+
+    /** The hash of so many of its PCRs, with which the kernel begins its list. */
+    public static Hash aggregate(BootLog log, int pcrs) {
+        return Sha256.of(
+                IntStream.range(0, pcrs).mapToObj(pcr -> log.pcr(pcr).bytes()).toArray(byte[][]::new));
     }
 
     public static BootEvent command(String text) {

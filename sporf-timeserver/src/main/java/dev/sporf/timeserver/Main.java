@@ -50,6 +50,14 @@ final class Main implements Callable<Integer> {
     @Nullable
     String imaLog;
 
+    @Option(
+            names = "--boot-log",
+            paramLabel = "FILE",
+            description =
+                    "The firmware's boot log, or none. Default: the kernel's copy, when the TPM is a device file.")
+    @Nullable
+    String bootLog;
+
     @Option(names = "--enrolment", description = "Lets verifiers enrol this server by its TPM's endorsement key.")
     boolean enrolment;
 
@@ -122,7 +130,7 @@ final class Main implements Callable<Integer> {
     private void serve(InetSocketAddress address) throws IOException, InterruptedException {
         GuardSettings guard = puzzles.load();
         RootOfTrust root = RootOfTrust.open(device, stateDir, new KeyTemplates(null, template));
-        TimeHost machine = TimeHost.open(root, imaLog, stateDir, enrolment);
+        TimeHost machine = TimeHost.open(root, imaLog, bootLog, stateDir, enrolment);
         TimeServer server = TimeServer.start(address, machine, guard);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "sporf-time-shutdown"));
         if (machine.root().isSoftware()) {

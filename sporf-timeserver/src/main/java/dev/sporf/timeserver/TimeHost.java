@@ -3,6 +3,7 @@ package dev.sporf.timeserver;
 import dev.sporf.internal.machine.Attester;
 import dev.sporf.internal.machine.ServedCertificates;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.BootLogFile;
 import dev.sporf.internal.machine.measurement.ImaLog;
 import dev.sporf.internal.machine.root.EnrolmentService;
 import dev.sporf.internal.machine.root.RootOfTrust;
@@ -27,17 +28,20 @@ record TimeHost(
         Optional<EnrolmentService> enrolment)
         implements AutoCloseable {
     /** Takes over the root, and closes it also when this fails. */
-    static TimeHost open(RootOfTrust root, @Nullable String imaLog, Path stateDir, boolean enrolment)
+    static TimeHost open(
+            RootOfTrust root, @Nullable String imaLog, @Nullable String bootLog, Path stateDir, boolean enrolment)
             throws IOException {
         try {
             Optional<EnrolmentService> desk =
                     enrolment ? Optional.of(root.openEnrolment(Set.of(Role.TIME))) : Optional.empty();
             ApplicationLog application = ApplicationLog.ofThisProcess();
             ImaLog ima = ImaLog.open(imaLog, root.isDeviceFile(), stateDir);
+            BootLogFile boot = BootLogFile.open(bootLog, root.isDeviceFile());
             Quoter key = root.quoter(Role.TIME);
             ServedCertificates certificates =
                     new ServedCertificates(stateDir, List.of(key), Clock.systemUTC(), System::nanoTime);
-            Attester attester = new Attester(key, application, ima, machine -> certificates.of(machine, Role.TIME));
+            Attester attester =
+                    new Attester(key, application, ima, boot, machine -> certificates.of(machine, Role.TIME));
             return new TimeHost(
                     root,
                     application,

@@ -38,7 +38,7 @@ public final class TimeServer implements AutoCloseable {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
         return start(
                 address,
-                TimeHost.open(RootOfTrust.open(device, stateDir), null, stateDir, false),
+                TimeHost.open(RootOfTrust.open(device, stateDir), null, null, stateDir, false),
                 GuardSettings.of(GuardSettings.Mode.AUTO));
     }
 

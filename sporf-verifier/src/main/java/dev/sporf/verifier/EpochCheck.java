@@ -10,12 +10,14 @@ import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.appraisal.Appraisal;
 import dev.sporf.verifier.internal.appraisal.AppraisedLog;
+import dev.sporf.verifier.internal.appraisal.BootCheck;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.appraisal.LogCheck;
 import dev.sporf.verifier.internal.appraisal.ReleaseMatch;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.policy.Machine;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,6 +27,8 @@ import java.util.stream.Stream;
  * each use.
  */
 record EpochCheck(Policy policy, ReleaseDemand demand) {
+    private static final int NAMED_EVENTS = 6;
+
     /** Gives a log as far as its claim counts, or as far as it goes. */
     interface Logs<E extends Exception> {
         AppraisedLog get(LogCheck wanted) throws E;
@@ -50,21 +54,36 @@ record EpochCheck(Policy policy, ReleaseDemand demand) {
         Appraisal appraisal = Appraisal.of(policy.document(), role, epoch);
         requireNone(appraisal.findings().stream());
         Map<LogName, AppraisedLog> logs = new EnumMap<>(LogName.class);
+        BootCheck.Result boot = BootCheck.Result.UNCHECKED;
+        if (appraisal.boot().isPresent()) {
+            BootCheck check = appraisal.boot().get();
+            try {
+                AppraisedLog log = source.get(check.log());
+                boot = check.check(log.replay());
+                requireNone(boot.findings().stream());
+                logs.put(LogName.BOOT, log);
+            } catch (MalformedException e) {
+                throw unreadable(check.log(), e);
+            }
+        }
         for (LogCheck check : appraisal.logs()) {
-            LogName name = check.claim().name();
             try {
                 AppraisedLog log = source.get(check);
-                requireNone(check.findings(log));
-                logs.put(name, log);
+                requireNone(check.findings(log, boot));
+                logs.put(check.claim().name(), log);
             } catch (MalformedException e) {
-                throw new RejectedException(
-                        Reason.MALFORMED, on(check.machine(), name) + "does not parse: " + e.getMessage(), e);
+                throw unreadable(check, e);
             }
         }
         ReleaseMatch match = ReleaseMatch.of(appraisal, logs);
         requireNone(match.findings().stream());
         Appraisal.Quoted quoted = appraisal.quoted().orElseThrow();
         return new CheckedEpoch.Party(quoted.machine(), run, quoted.quote(), logs, match.release());
+    }
+
+    private static RejectedException unreadable(LogCheck check, MalformedException cause) {
+        String log = on(check.machine(), check.claim().name());
+        return new RejectedException(Reason.MALFORMED, log + "does not parse: " + cause.getMessage(), cause);
     }
 
     private static void requireNone(Stream<Finding> findings) throws RejectedException {
@@ -104,6 +123,13 @@ record EpochCheck(Policy policy, ReleaseDemand demand) {
                             + ", which " + baselineOf(pcr.machine())
                             + " does not allow. If its firmware, kernel or boot settings were meant to change,"
                             + " enrol it again");
+        } else if (finding instanceof Finding.Boot boot) {
+            List<String> first = boot.differences().stream().limit(NAMED_EVENTS).toList();
+            return new RejectedException(
+                    Reason.PCR_NOT_ALLOWED,
+                    on(boot.machine()) + "the boot is none that " + baselineOf(boot.machine()) + " allows. Unlike \""
+                            + Text.printable(boot.nearest()) + "\", " + String.join("; ", first)
+                            + ". If that was meant to change, add the boot or enrol the machine again");
         } else if (finding instanceof Finding.LogMismatch log) {
             return new RejectedException(
                     Reason.LOG_MISMATCH, on(log.machine(), log.claim().name()) + "does not match: " + log.why());

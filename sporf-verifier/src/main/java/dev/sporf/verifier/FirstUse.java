@@ -22,7 +22,7 @@ import java.util.Optional;
 /** Enrols a server into an empty policy, on trust. */
 final class FirstUse {
     private static final Terms WHATEVER_RUNS =
-            new Terms(List.of(), false, false, true, Terms.OtherKey.REFUSE, Optional.empty());
+            new Terms(List.of(), false, false, true, Terms.OtherKey.REFUSE, Optional.empty(), Optional.empty());
 
     private FirstUse() {}
 

@@ -20,7 +20,8 @@ import java.util.function.Predicate;
 final class ServerLogs {
     private static final long KEPT_BYTES = 128L << 20;
 
-    private record Name(Hash machine, Role role, RunId run, LogName log) {}
+    /** No quote covers a boot log's head, so one that was forged must not stand for the run's. */
+    private record Name(Hash machine, Role role, RunId run, LogName log, Optional<Hash> ofBoot) {}
 
     /** With what it was held to. Under anything else, only its entries are of use. */
     private record Kept(AppraisedLog log, Policy policy, String baseline) {}
@@ -33,7 +34,9 @@ final class ServerLogs {
             throws FetchException {
         LogClaim claim = wanted.claim();
         String baseline = wanted.machine().baseline();
-        Name name = new Name(wanted.machine().key().machine(), wanted.machine().role(), wanted.run(), claim.name());
+        Optional<Hash> ofBoot = claim.head().filter(head -> claim.name() == LogName.BOOT);
+        Name name =
+                new Name(wanted.machine().key().machine(), wanted.machine().role(), wanted.run(), claim.name(), ofBoot);
         Predicate<Kept> applies =
                 kept -> kept.policy().isSameAs(policy) && kept.baseline().equals(baseline);
         Optional<Kept> known = logs.find(name).filter(applies);

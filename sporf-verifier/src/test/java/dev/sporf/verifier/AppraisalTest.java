@@ -9,6 +9,7 @@ import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.appraisal.Appraisal;
 import dev.sporf.verifier.internal.appraisal.AppraisedLog;
+import dev.sporf.verifier.internal.appraisal.BootCheck;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.appraisal.LogCheck;
 import java.util.ArrayList;
@@ -79,7 +80,7 @@ class AppraisalTest {
             for (LogEntry entry : entries) {
                 log = log.extendedTo(log.replay().plus(entry.bytes(), Long.MAX_VALUE));
             }
-            findings.addAll(check.findings(log).toList());
+            findings.addAll(check.findings(log, BootCheck.Result.UNCHECKED).toList());
         }
         return findings;
     }

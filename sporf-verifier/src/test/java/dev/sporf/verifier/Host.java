@@ -36,6 +36,7 @@ final class Host {
     boolean quotesPcr10 = true;
     volatile Optional<Envelope> certificate = Optional.empty();
     OptionalLong claimedImaCount = OptionalLong.empty();
+    Optional<LogEntry> boot = Optional.empty();
     final SortedMap<Integer, Hash> pcrs = new TreeMap<>(Map.of(7, hash("boot")));
     final List<LogEntry> ima = new CopyOnWriteArrayList<>(List.of(entry("/usr/bin/service")));
     final List<LogEntry> application = new CopyOnWriteArrayList<>(List.of(entry("shop.jar")));
@@ -73,12 +74,16 @@ final class Host {
         if (hasIma) {
             claims.add(LogClaim.quoted(LogName.IMA, claimedImaCount.orElse(ima.size()), quoted));
         }
+        boot.ifPresent(entry -> claims.add(LogClaim.stated(LogName.BOOT, 1, entry.extend(Hash.ZERO))));
         return Attestation.of(Sha256.of(key.publicKey().toArray()), run, quote, claims)
                 .with(certificate);
     }
 
     JsonObject logs() {
-        return new JsonObject().put("ima", Bytes.of(encode(ima))).put("application", Bytes.of(encode(application)));
+        return new JsonObject()
+                .putIfPresent("boot", boot.map(entry -> Bytes.of(entry.bytes())).orElse(null))
+                .put("ima", Bytes.of(encode(ima)))
+                .put("application", Bytes.of(encode(application)));
     }
 
     private static Hash head(List<LogEntry> entries) {

@@ -36,6 +36,13 @@ final class SporfJs {
         return withoutDetail(java);
     }
 
+    /** For details that name what differs. Returns the whole verdict. */
+    static String assertAgreesInDetail(String receipt, String policy) {
+        String java = judgeInJava(receipt, policy);
+        assertThat(judgeInNode(receipt, policy)).isEqualTo(java);
+        return java;
+    }
+
     private static String judgeInJava(String receipt, String policy) {
         Verifier verifier;
         try {

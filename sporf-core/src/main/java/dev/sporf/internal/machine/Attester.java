@@ -1,6 +1,7 @@
 package dev.sporf.internal.machine;
 
 import dev.sporf.internal.machine.measurement.ApplicationLog;
+import dev.sporf.internal.machine.measurement.BootLogFile;
 import dev.sporf.internal.machine.measurement.ImaLog;
 import dev.sporf.internal.protocol.envelope.Envelope;
 import dev.sporf.internal.protocol.log.LogClaim;
@@ -31,6 +32,7 @@ public final class Attester {
     private final Quoter quoter;
     private final ApplicationLog application;
     private final @Nullable ImaLog ima;
+    private final BootLogFile boot;
     private final Hash machine;
     private final Function<Hash, Optional<Envelope>> certificates;
     private final ServedLog noEntries = new ServedLog();
@@ -41,9 +43,9 @@ public final class Attester {
     /** What {@link #resets} was when the IMA list was last read from its start. */
     private long resetsOfList;
 
-    /** For a key that has no certificate. */
+    /** For a key that has no certificate, on a machine that has no boot log. */
     public Attester(Quoter quoter, ApplicationLog application, @Nullable ImaLog ima) {
-        this(quoter, application, ima, key -> Optional.empty());
+        this(quoter, application, ima, BootLogFile.none(), key -> Optional.empty());
     }
 
     /** @param certificates gives a key's certificate, by the key's hash */
@@ -51,11 +53,13 @@ public final class Attester {
             Quoter quoter,
             ApplicationLog application,
             @Nullable ImaLog ima,
+            BootLogFile boot,
             Function<Hash, Optional<Envelope>> certificates) {
         this.certificates = certificates;
         this.quoter = quoter;
         this.application = application;
         this.ima = ima;
+        this.boot = boot;
         this.machine = Sha256.of(quoter.attestationKey().toArray());
     }
 
@@ -76,14 +80,15 @@ public final class Attester {
         if (ima != null) {
             claims.add(LogClaim.quoted(LogName.IMA, countAt(ima, quote), quote.pcrs()));
         }
+        boot.claim(quote.pcrs()).ifPresent(claims::add);
         return Attestation.of(machine, run, quote, claims).with(certificates.apply(machine));
     }
 
-    /** The logs as they are now. After a reset, the IMA log may be another. */
+    /** The logs as they are now. After a reset, the boot log and the IMA log may be others. */
     public RunLogs logs() {
         return new RunLogs(Map.of(
                 LogName.BOOT,
-                noEntries,
+                boot.served(),
                 LogName.IMA,
                 ima == null ? noEntries : ima.served(),
                 LogName.APPLICATION,
@@ -103,6 +108,7 @@ public final class Attester {
     private synchronized void noteBoot(QuoteInfo quote) {
         if (lastQuote != null && !lastQuote.isSameBootAs(quote)) {
             resets++;
+            boot.read();
         }
         lastQuote = quote;
     }

@@ -59,6 +59,7 @@ public final class Settings {
             row("sporf.tpm.time-template", TPM_HANDLE, null, DAEMON_STRICTLY);
     public static final Setting<List<String>> TIME_URL = row("sporf.time.url", SERVERS, "", DAEMON_STRICTLY);
     public static final Setting<String> IMA_LOG = row("sporf.ima.log", TEXT, null, DAEMON_STRICTLY);
+    public static final Setting<String> BOOT_LOG = row("sporf.boot.log", TEXT, null, DAEMON_STRICTLY);
     public static final Setting<Boolean> ENROLMENT = row("sporf.enrolment.enabled", FLAG, "false", DAEMON_STRICTLY);
     public static final Setting<Path> STATE_DIR = row("sporf.state-dir", PATH, ".sporf", DAEMON);
 

@@ -104,28 +104,14 @@ public final class BootLogFile {
         return whole.withEvents(events);
     }
 
-    /** Reads the file again, as after a reset of the TPM. What was served stays as it is for the runs that refer to it. */
+    /** Reads the file again, as after a reset of the TPM. Another log is another {@link #served}, and so another run. */
     public synchronized void read() {
-        if (path == null) {
-            return;
-        }
-        boot = null;
-        claim = Optional.empty();
-        served = new ServedLog();
-        // The kernel gives this file no size.
-        try (InputStream in = new FileInputStream(path.toFile())) {
-            BootLog read = toServe(BootLog.read(in.readNBytes(BootLog.MAX_BYTES + 1)));
-            LogEntry entry = read.toEntry();
-            boot = BootLog.of(entry);
-            served.append(entry.bytes());
-            claim = Optional.of(LogClaim.stated(LogName.BOOT, 1, entry.extend(Hash.ZERO)));
-        } catch (IOException e) {
-            log.warn(
-                    "Cannot read the boot log {}. {} Let this user read it, or set sporf.boot.log=none.",
-                    e.getMessage(),
-                    ONLY_PINS);
-        } catch (MalformedException e) {
-            log.warn("The boot log {} is not served: {}. {}", path, e.getMessage(), ONLY_PINS);
+        Optional<LogEntry> entry = Optional.ofNullable(path).flatMap(BootLogFile::readEntry);
+        Optional<LogClaim> fresh = entry.map(whole -> LogClaim.stated(LogName.BOOT, 1, whole.extend(Hash.ZERO)));
+        if (!fresh.equals(claim)) {
+            claim = fresh;
+            boot = entry.map(BootLog::of).orElse(null);
+            served = entry.map(ServedLog::of).orElseGet(ServedLog::new);
         }
     }
 
@@ -141,5 +127,23 @@ public final class BootLogFile {
             warned = mismatch.isPresent();
         }
         return claim;
+    }
+
+    private static Optional<LogEntry> readEntry(Path path) {
+        // The kernel gives this file no size.
+        try (InputStream in = new FileInputStream(path.toFile())) {
+            BootLog reduced = toServe(BootLog.read(in.readNBytes(BootLog.MAX_BYTES + 1)));
+            // It may have grown past the limit.
+            return Optional.of(BootLog.read(reduced.bytes()).toEntry());
+        } catch (IOException e) {
+            log.warn(
+                    "Cannot read the boot log {}. {} Let this user read it, or set sporf.boot.log (on a time server,"
+                            + " --boot-log) to none.",
+                    e.getMessage(),
+                    ONLY_PINS);
+        } catch (MalformedException e) {
+            log.warn("The boot log {} is not served: {}. {}", path, e.getMessage(), ONLY_PINS);
+        }
+        return Optional.empty();
     }
 }

@@ -17,6 +17,9 @@ public record BootEvent(int pcr, int type, Hash digest, Bytes data) {
     public static final int IPL = 0xd;
     public static final int APPLICATION = 0x80000003;
 
+    /** How the kernel describes its own measurement of its command line. */
+    public static final String LOAD_OPTIONS = "LOADED_IMAGE::LoadOptions";
+
     private static final int TAGGED = 6;
     private static final int VARIABLE = 0x80000001;
     private static final int BOOT_VARIABLE = 0x80000002;

@@ -23,6 +23,7 @@ public final class BootLog {
     /** Those of the boot loaders, the kernel, and what they are given. The rest are the platform's or the host's. */
     public static final List<Integer> SOFTWARE_PCRS = List.of(4, 8, 9, 11, 12, 13, 14);
 
+    public static final int PROGRAM_PCR = 4;
     public static final int SECURE_BOOT_PCR = 7;
     public static final Hash SEPARATOR = Sha256.of(new byte[4]);
 

@@ -43,7 +43,20 @@ public final class Grub {
                 .map(prefix -> description.substring(prefix.length()));
     }
 
-    /** That text, a character for each byte, if it hashes to the event's digest. Red Hat hashed its zero byte too. */
+    public static boolean isCommandLine(String description) {
+        return description.startsWith("kernel_cmdline: ") || description.startsWith("grub_kernel_cmdline ");
+    }
+
+    /** The file that a description's command loads, if it claims to load a kernel. */
+    public static Optional<String> kernelPath(String description) {
+        return claimedText(description)
+                .map(command -> command.split(" ", 3))
+                .filter(words ->
+                        words.length > 1 && List.of("linux", "linuxefi").contains(words[0]))
+                .map(words -> words[1]);
+    }
+
+    /** The claimed text, a character for each byte, if it hashes to the event's digest. Red Hat hashed its zero byte too. */
     public static Optional<String> provenText(BootEvent event) {
         return claimedText(new String(event.data().toArray(), ISO_8859_1))
                 .filter(text -> text.endsWith("\0"))

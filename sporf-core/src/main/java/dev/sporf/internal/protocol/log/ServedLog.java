@@ -17,6 +17,13 @@ public final class ServedLog {
     private final List<byte[]> entries = new ArrayList<>();
     private long bytes;
 
+    public static ServedLog of(LogEntry only) {
+        ServedLog log = new ServedLog();
+        log.entries.add(only.bytes());
+        log.bytes = only.bytes().length;
+        return log;
+    }
+
     /** Appends one entry in the binary format, and takes over the array. */
     public synchronized void append(byte[] entry) throws IOException {
         if (bytes + entry.length > MAX_BYTES) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.internal.protocol.boot.BootLog;
 import dev.sporf.internal.protocol.boot.Grub;
+import dev.sporf.internal.protocol.log.ServedLog;
 import dev.sporf.testing.TestBoot;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,6 +74,9 @@ class BootLogFileTest {
         Files.write(file, TestBoot.PLAIN.log().bytes());
         boot.read();
         assertThat(boot.claim(Map.of())).isPresent();
+        ServedLog served = boot.served();
+        boot.read();
+        assertThat(boot.served()).isSameAs(served);
 
         Files.writeString(file, "no log");
         boot.read();

@@ -16,18 +16,20 @@ import dev.sporf.verifier.internal.policy.RootKind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * The protocol's five steps for an attestation, without I/O. The caller takes {@link #findings}, and then gets each of
- * the {@link #logs} in turn and takes its findings, and last those of a {@link ReleaseMatch}. That is the protocol's order, so a verifier stops at the first
+ * The protocol's five steps for an attestation, without I/O. The caller takes {@link #findings}, and then gets the {@link
+ * #boot} log and each of the {@link #logs} in turn and takes its findings, and last those of a {@link ReleaseMatch}. That is the protocol's order, so a verifier stops at the first
  * finding, and fetches nothing for a machine that has already failed.
  *
  * @param findings of steps 1 to 3
  * @param quoted absent if step 1 or 2 failed, after which nothing that the attestation says counts
  * @param logs those that step 4 needs
  */
-public record Appraisal(List<Finding> findings, Optional<Quoted> quoted, List<LogCheck> logs) {
+public record Appraisal(
+        List<Finding> findings, Optional<Quoted> quoted, Optional<BootCheck> boot, List<LogCheck> logs) {
     /** The machine that made the quote, and what the quote says. */
     public record Quoted(Machine machine, QuoteInfo quote) {}
 
@@ -69,16 +71,27 @@ public record Appraisal(List<Finding> findings, Optional<Quoted> quoted, List<Lo
             }
         });
 
+        Map<Integer, Hash> pcrs = attestation.quote().pcrs();
+        Optional<BootCheck> boot = Optional.of(baseline.boot().boots())
+                .filter(boots -> !boots.isEmpty())
+                .map(boots -> new BootCheck(LogCheck.ofBoot(machine, attestation), boots, pcrs));
         List<LogCheck> logs = new ArrayList<>();
-        for (LogName name : LogName.values()) {
+        for (LogName name : LogName.OF_CODE) {
+            Optional<Map<Integer, Hash>> aggregated = Optional.of(pcrs)
+                    .filter(unused -> name == LogName.IMA && baseline.boot().quotedAggregate());
             baseline.log(name)
                     .ifPresent(allowed -> logs.add(new LogCheck(
-                            machine, attestation.run(), attestation.log(name), allowed, baseline.releases())));
+                            machine,
+                            attestation.run(),
+                            attestation.log(name),
+                            allowed,
+                            baseline.releases(),
+                            aggregated)));
         }
-        return new Appraisal(findings, Optional.of(new Quoted(machine, quote)), logs);
+        return new Appraisal(findings, Optional.of(new Quoted(machine, quote)), boot, logs);
     }
 
     private static Appraisal endedBy(Finding finding) {
-        return new Appraisal(List.of(finding), Optional.empty(), List.of());
+        return new Appraisal(List.of(finding), Optional.empty(), Optional.empty(), List.of());
     }
 }

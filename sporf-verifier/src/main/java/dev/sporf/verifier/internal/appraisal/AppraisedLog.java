@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +30,15 @@ public final class AppraisedLog {
 
     private final ReleaseTally releases;
 
+    private final boolean defersAggregate;
+
     private long count;
+    private @Nullable LogEntry aggregate;
     private @Nullable Refusal firstRefusal;
 
-    /** An empty log. */
-    AppraisedLog(LogBaseline baseline, ReleaseTally releases) {
+    /** An empty log. It may leave its {@link #aggregate} to the caller, who has the quote. */
+    AppraisedLog(LogBaseline baseline, ReleaseTally releases, boolean defersAggregate) {
+        this.defersAggregate = defersAggregate;
         this.releases = releases;
         this.baseline = baseline;
         this.replay = LogReplay.EMPTY;
@@ -42,6 +47,8 @@ public final class AppraisedLog {
     private AppraisedLog(AppraisedLog shorter, LogReplay replay) {
         this.baseline = shorter.baseline;
         this.replay = replay;
+        this.defersAggregate = shorter.defersAggregate;
+        this.aggregate = shorter.aggregate;
         this.count = shorter.count;
         this.firstRefusal = shorter.firstRefusal;
         found.putAll(shorter.found);
@@ -68,6 +75,11 @@ public final class AppraisedLog {
         return releases;
     }
 
+    /** The first entry, if it is a {@code boot_aggregate} that has been neither allowed nor refused. */
+    Optional<LogEntry> aggregate() {
+        return Optional.ofNullable(aggregate);
+    }
+
     /** Those of the first {@code limit} entries that the baseline does not allow. Only the first is at hand. */
     Stream<LogEntry> refused(long limit) {
         if (firstRefusal == null || firstRefusal.count() > limit) {
@@ -89,6 +101,10 @@ public final class AppraisedLog {
         // After a refusal nothing passes, so no more signatures are checked.
         boolean isAllowedAlone =
                 firstRefusal != null ? baseline.allows(entry.name(), entry.digest()) : baseline.allows(entry);
+        if (count == 1 && defersAggregate && !isAllowedAlone && BootAggregate.isOne(entry)) {
+            aggregate = entry;
+            isAllowedAlone = true;
+        }
         if (firstRefusal == null && !isAllowedAlone && !isListed(entry, before)) {
             firstRefusal = new Refusal(count, entry);
         }

@@ -8,6 +8,7 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.Revocation;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** One thing that a server shows and a policy does not allow. */
@@ -25,6 +26,9 @@ public sealed interface Finding {
 
     /** Attestation step 3. The value is absent if the PCR was not quoted. */
     record Pcr(Machine machine, int index, Optional<Hash> value) implements Finding {}
+
+    /** The rest of step 3: how the boot log differs from the nearest boot, in words that are safe to print. */
+    record Boot(Machine machine, String nearest, List<String> differences) implements Finding {}
 
     /** Attestation step 4, as are the next three. */
     record LogMismatch(Machine machine, LogClaim claim, String why) implements Finding {}

@@ -99,6 +99,13 @@ final class EnrollCommand implements Callable<Integer> {
             description = "Allow any code from the places that the server cannot measure.")
     boolean allowUnmeasured;
 
+    @Option(
+            names = "--pcrs",
+            paramLabel = "LIST",
+            description = "Pin just these PCRs, such as 0,2,3, and judge the rest by the boot log if there is one.")
+    @Nullable
+    String pcrs;
+
     @Option(names = "--identity-only", description = "Add the keys alone, and appraise nothing that they run.")
     boolean identityOnly;
 
@@ -188,7 +195,17 @@ final class EnrollCommand implements Callable<Integer> {
         }
         OtherKey otherKey = replace ? OtherKey.REPLACE : join ? OtherKey.JOIN : OtherKey.REFUSE;
         List<String> normalised = origins.stream().map(Inputs::origin).toList();
-        return new Terms(normalised, anyOrigin, identityOnly, allowUnmeasured, otherKey, Optional.ofNullable(release));
+        if (identityOnly && pcrs != null) {
+            throw Failure.usage("--identity-only appraises nothing, so it takes no --pcrs");
+        }
+        return new Terms(
+                normalised,
+                anyOrigin,
+                identityOnly,
+                allowUnmeasured,
+                otherKey,
+                Optional.ofNullable(release),
+                Optional.ofNullable(pcrs).map(PcrValues::parseList));
     }
 
     private PolicyDocument read(PolicyFile file) {

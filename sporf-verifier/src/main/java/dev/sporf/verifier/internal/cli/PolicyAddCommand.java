@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "add",
         description = {
-            "Allow a release, a directory tree, one entry, a PCR's value or a vendor's key.",
+            "Allow a release, a directory tree, one entry, a kernel, a PCR's value or a vendor's key.",
             "Nothing is run, and what was allowed before stays allowed."
         })
 final class PolicyAddCommand implements Callable<Integer> {
@@ -41,6 +41,9 @@ final class PolicyAddCommand implements Callable<Integer> {
 
     @Mixin
     AdditionOptions target = new AdditionOptions();
+
+    @Mixin
+    BootOptions boot = new BootOptions();
 
     @Option(names = "--name", paramLabel = "NAME", description = "One entry's name, exactly as the log has it.")
     @Nullable
@@ -93,10 +96,10 @@ final class PolicyAddCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Baseline more = Edits.union(code(), settings());
-        if (more.equals(Baseline.EMPTY) && schemes.isEmpty()) {
+        if (more.equals(Baseline.EMPTY) && schemes.isEmpty() && boot.isEmpty()) {
             build.warn(console::warn);
             throw Failure.usage(
-                    "there is nothing to add; give a jar, a directory with files, --name, --pcr or --signer");
+                    "there is nothing to add; give a jar, a directory with files, --name, --kernel, --pcr or --signer");
         }
         return target.policy.update(console, (before, warnings) -> {
             build.warn(warnings);
@@ -106,6 +109,10 @@ final class PolicyAddCommand implements Callable<Integer> {
                     build.checkComplete(baseline, before.baselines().getOrDefault(baseline, Baseline.EMPTY), warnings);
                 }
                 after = target.add(before, more, warnings);
+            }
+            for (String baseline : boot.isEmpty() ? Set.<String>of() : target.select(before)) {
+                after = after.withBaseline(
+                        baseline, boot.addTo(after.baselines().getOrDefault(baseline, Baseline.EMPTY), warnings));
             }
             for (String scheme : schemes) {
                 after = after.withScheme(scheme);

@@ -4,6 +4,7 @@ import dev.sporf.internal.protocol.log.ClassPathElement;
 import dev.sporf.verifier.internal.listing.Build;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.upkeep.BootEdits;
 import dev.sporf.verifier.internal.upkeep.Edits;
 import dev.sporf.verifier.internal.upkeep.Removal;
 import dev.sporf.verifier.internal.upkeep.Words;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "drop",
         description = {
-            "Stop allowing a release, a machine, a PCR's value or a vendor's key.",
+            "Stop allowing a release, a machine, a boot, a PCR's value or a vendor's key.",
             "A release keeps its ima digests until --rebooted, since the kernel lists every jar read since boot."
         })
 final class PolicyDropCommand implements Callable<Integer> {
@@ -52,8 +53,14 @@ final class PolicyDropCommand implements Callable<Integer> {
             description = "A machine, by name or by its key's hash, and its baseline if no other has it. Repeatable.")
     List<String> machines = new ArrayList<>();
 
-    @Option(names = "--pcr", paramLabel = "INDEX=HEX", description = "One of a PCR's values. Repeatable.")
+    @Option(
+            names = "--pcr",
+            paramLabel = "INDEX[=HEX]",
+            description = "One of a PCR's values, or with none its pin. Repeatable.")
     List<String> pcrs = new ArrayList<>();
+
+    @Option(names = "--boot", paramLabel = "NAME", description = "A boot, such as an old kernel's. Repeatable.")
+    List<String> boots = new ArrayList<>();
 
     @Option(names = "--signer", paramLabel = "NAME", description = "A vendor's key. Repeatable.")
     List<String> signers = new ArrayList<>();
@@ -72,14 +79,17 @@ final class PolicyDropCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        boolean changesBaselines =
-                Stream.of(jars, releases, pcrs, signers, required, excludes).anyMatch(given -> !given.isEmpty());
+        boolean changesBaselines = Stream.of(jars, releases, pcrs, boots, signers, required, excludes)
+                .anyMatch(given -> !given.isEmpty());
         if (!changesBaselines && machines.isEmpty()) {
-            throw Failure.usage("there is nothing to drop; give a jar, --release, --machine, --pcr or --signer");
+            throw Failure.usage(
+                    "there is nothing to drop; give a jar, --release, --machine, --boot, --pcr or --signer");
         }
         List<ClassPathElement> measured =
                 jars.stream().map(PolicyDropCommand::measure).toList();
-        Removal removal = new Removal(releases, measured, rebooted, signers, required, excludes, PcrValues.parse(pcrs));
+        List<String> values = pcrs.stream().filter(pcr -> !isIndex(pcr)).toList();
+        Removal removal =
+                new Removal(releases, measured, rebooted, signers, required, excludes, PcrValues.parse(values));
         return policy.update(console, (before, warnings) -> {
             PolicyDocument after = changesBaselines ? remove(before, removal, warnings) : before;
             for (String machine : machines) {
@@ -97,9 +107,26 @@ final class PolicyDropCommand implements Callable<Integer> {
         for (Map.Entry<String, Baseline> baseline : selected.entrySet()) {
             String where = Words.quoted(baseline.getKey()) + ": ";
             Baseline smaller = removal.applyTo(baseline.getValue(), warning -> warnings.accept(where + warning));
-            after = after.withBaseline(baseline.getKey(), smaller);
+            after = after.withBaseline(baseline.getKey(), withoutBootsAndPins(smaller));
         }
         return after;
+    }
+
+    private Baseline withoutBootsAndPins(Baseline before) {
+        List<Integer> pins = pcrs.stream()
+                .filter(PolicyDropCommand::isIndex)
+                .map(Integer::valueOf)
+                .distinct()
+                .toList();
+        Baseline after = BootEdits.unpin(before, pins);
+        for (String boot : boots) {
+            after = BootEdits.without(after, boot);
+        }
+        return after;
+    }
+
+    private static boolean isIndex(String pcr) {
+        return pcr.matches("[0-9]{1,4}");
     }
 
     private static ClassPathElement measure(Path jar) {

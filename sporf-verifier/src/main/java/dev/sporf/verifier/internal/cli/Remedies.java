@@ -64,6 +64,13 @@ record Remedies(Path policy, URI server) {
             return List.of(
                     on(pcr.machine()) + "PCR " + pcr.index() + " is " + value,
                     change("add", pcr.machine()) + " --pcr " + pcr.index() + "=" + value);
+        } else if (finding instanceof Finding.Boot boot) {
+            String unlike = on(boot.machine()) + "unlike the boot " + shown(boot.nearest()) + ", ";
+            // Quoted, for a shell that takes no comments.
+            Stream<String> comments = boot.differences().stream().map(what -> unlike + ShellWords.quote(what));
+            return Stream.concat(
+                            comments, Stream.of(Main.LAUNCH + " enroll " + word(server.toString()) + policyOption()))
+                    .toList();
         } else if (finding instanceof Finding.Violation violation) {
             return List.of(
                     on(violation.machine()) + violation.log() + " has a violation, said to be for "

@@ -1,7 +1,6 @@
 package dev.sporf.verifier.internal.enrolment;
 
 import dev.sporf.internal.protocol.log.LogName;
-import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
@@ -30,11 +29,11 @@ final class BaselineGrowth {
     /** Whether a machine passes under this baseline as it is. */
     static boolean isNeedless(Baseline baseline, Observation observed) {
         BaselineGrowth trial = new BaselineGrowth("", observed, true, new Report());
-        return trial.grow(baseline, Optional.empty()).equals(baseline) && !trial.rejected;
+        return trial.grow(baseline, Optional.empty(), Optional.empty()).equals(baseline) && !trial.rejected;
     }
 
-    Baseline grow(Baseline before, Optional<String> releaseName) {
-        Baseline after = withPcrs(before);
+    Baseline grow(Baseline before, Optional<String> releaseName, Optional<Set<Integer>> pcrs) {
+        Baseline after = new BootGrowth(machine, observed, report, this::willBeRejected).grow(before, pcrs);
         if (observed.logs().containsKey(LogName.IMA)) {
             after = after.with(LogName.IMA, withWitnesses(before));
         }
@@ -50,7 +49,8 @@ final class BaselineGrowth {
                 List<ListedRelease> releases = name == LogName.IMA
                         ? after.releases()
                         : running.stream().toList();
-                LogBaseline grown = withDigests(name, after.log(name).orElse(LogBaseline.EMPTY), releases, log);
+                LogBaseline grown =
+                        withDigests(name, after.log(name).orElse(LogBaseline.EMPTY), releases, unsettled(log, after));
                 reportWhatStaysRefused(name, grown, log);
                 after = after.with(name, grown);
             } else if (before.log(name).isPresent()) {
@@ -60,24 +60,11 @@ final class BaselineGrowth {
         return after;
     }
 
-    private Baseline withPcrs(Baseline before) {
-        Map<Integer, Set<Hash>> added = new TreeMap<>();
-        observed.bootPcrs().forEach((index, value) -> {
-            if (!before.pcrs().getOrDefault(index, Set.of()).contains(value)) {
-                added.put(index, Set.of(value));
-            }
-        });
-        if (!added.isEmpty()) {
-            report.changed(machine + ": allowed the present values of the boot PCRs " + added.keySet());
-        }
-        Baseline after = before.plus(added);
-        after.pcrs().forEach((index, values) -> {
-            Hash value = observed.pcrs().get(index);
-            if (value == null || !values.contains(value)) {
-                willBeRejected("its baseline pins PCR " + index + ", which it does not quote with such a value");
-            }
-        });
-        return after;
+    /** Without a {@code boot_aggregate} that needs no listing. */
+    private Observation.Log unsettled(Observation.Log log, Baseline baseline) {
+        return baseline.boot().quotedAggregate() && BootGrowth.beginsWithAggregate(log.entries(), observed, baseline)
+                ? new Observation.Log(log.entries().subList(1, log.entries().size()))
+                : log;
     }
 
     private LogBaseline withDigests(

@@ -192,8 +192,8 @@ public record Enrolment(Surveys fleet, Terms terms) {
 
     private Baseline grow(Machine machine, Baseline before, Observation observed, Report report) {
         Optional<String> release = terms.release().filter(name -> observed.role() == Role.WEB);
-        Baseline after =
-                new BaselineGrowth(machine.name(), observed, terms.allowUnmeasured(), report).grow(before, release);
+        Baseline after = new BaselineGrowth(machine.name(), observed, terms.allowUnmeasured(), report)
+                .grow(before, release, terms.pcrs());
         if (!after.equals(before)) {
             report.warn("A baseline taken from a live host is taken on trust: whatever runs there now is allowed."
                     + " Review it against your build.");

@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.enrolment;
 
+import dev.sporf.internal.protocol.boot.BootLog;
 import dev.sporf.internal.protocol.log.LogEntry;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.quote.AttestationKey;
@@ -56,6 +57,20 @@ public record Observation(
         }
     }
 
+    /** The boot log, if a verifier could judge by it, or else why not. */
+    record Boot(Optional<BootLog> log, String whyNot) {}
+
+    Boot boot() {
+        List<LogEntry> entries = entries(LogName.BOOT);
+        if (entries.isEmpty()) {
+            return new Boot(Optional.empty(), "it serves no boot log (see sporf.boot.log, and its start-up log)");
+        }
+        BootLog log = BootLog.of(entries.get(0));
+        return log.mismatch(pcrs)
+                .map(why -> new Boot(Optional.empty(), "its boot log does not match: " + why))
+                .orElseGet(() -> new Boot(Optional.of(log), ""));
+    }
+
     /** What a log holds; nothing if it was not read. */
     Map<String, Set<String>> digests(LogName name) {
         return Optional.ofNullable(logs.get(name)).map(Log::digests).orElse(Map.of());
@@ -74,7 +89,7 @@ public record Observation(
         return role == other.role
                 && !logs.isEmpty()
                 && logs.keySet().equals(other.logs.keySet())
-                && bootPcrs().equals(other.bootPcrs())
+                && BootGrowth.essence(this).equals(BootGrowth.essence(other))
                 && digests(LogName.APPLICATION).equals(other.digests(LogName.APPLICATION))
                 && witnesses().equals(other.witnesses());
     }
@@ -90,7 +105,7 @@ public record Observation(
                 && logs.entrySet().stream().allMatch(log -> log.getValue().isStartOf(other.entries(log.getKey())));
     }
 
-    private List<LogEntry> entries(LogName name) {
+    List<LogEntry> entries(LogName name) {
         return Optional.ofNullable(logs.get(name)).map(Log::entries).orElse(List.of());
     }
 

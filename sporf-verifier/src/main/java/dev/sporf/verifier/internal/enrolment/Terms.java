@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.enrolment;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What the user has said about an enrolment.
@@ -11,6 +12,7 @@ import java.util.Optional;
  * @param identityOnly whether to add the keys alone
  * @param allowUnmeasured whether to allow places from which any code may be loaded
  * @param release the name for what the web servers run, if it is new
+ * @param pcrs those to pin, in place of the usual ones or the baseline's own
  */
 public record Terms(
         List<String> origins,
@@ -18,7 +20,8 @@ public record Terms(
         boolean identityOnly,
         boolean allowUnmeasured,
         OtherKey otherKey,
-        Optional<String> release) {
+        Optional<String> release,
+        Optional<Set<Integer>> pcrs) {
 
     /** What to do with a key that answers where the policy has another. */
     public enum OtherKey {

@@ -15,9 +15,10 @@ import java.util.TreeMap;
  * @param pcrs the allowed values of each pinned PCR
  * @param releases oldest first, each with a name of its own
  */
-public record Baseline(Map<Integer, Set<Hash>> pcrs, Map<LogName, LogBaseline> logs, List<ListedRelease> releases) {
+public record Baseline(
+        Map<Integer, Set<Hash>> pcrs, Map<LogName, LogBaseline> logs, List<ListedRelease> releases, BootBaseline boot) {
     /** Appraises nothing. */
-    public static final Baseline EMPTY = new Baseline(Map.of(), Map.of(), List.of());
+    public static final Baseline EMPTY = new Baseline(Map.of(), Map.of(), List.of(), BootBaseline.EMPTY);
 
     public Baseline {
         pcrs = Multimaps.copyOf(new TreeMap<>(pcrs));
@@ -39,16 +40,20 @@ public record Baseline(Map<Integer, Set<Hash>> pcrs, Map<LogName, LogBaseline> l
     }
 
     public Baseline withPcrs(Map<Integer, Set<Hash>> changed) {
-        return new Baseline(changed, logs, releases);
+        return new Baseline(changed, logs, releases, boot);
+    }
+
+    public Baseline withBoot(BootBaseline changed) {
+        return new Baseline(pcrs, logs, releases, changed);
     }
 
     public Baseline withReleases(List<ListedRelease> changed) {
-        return new Baseline(pcrs, logs, changed);
+        return new Baseline(pcrs, logs, changed, boot);
     }
 
     public Baseline with(LogName name, LogBaseline log) {
         Map<LogName, LogBaseline> changed = new HashMap<>(logs);
         changed.put(name, log);
-        return new Baseline(pcrs, changed, releases);
+        return new Baseline(pcrs, changed, releases, boot);
     }
 }

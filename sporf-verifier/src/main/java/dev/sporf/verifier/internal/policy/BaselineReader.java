@@ -32,7 +32,9 @@ final class BaselineReader {
 
     static Baseline read(JsonValue json, int version) {
         PolicyReader.refuseBefore(2, version, json, "releases");
-        Spelling.refuseUnknownFields(json, "pcrs", "ima", "application", "releases");
+        PolicyReader.refuseBefore(2, version, json, "boots");
+        PolicyReader.refuseBefore(2, version, json, "quotedAggregate");
+        Spelling.refuseUnknownFields(json, "pcrs", "boots", "quotedAggregate", "ima", "application", "releases");
         Map<LogName, LogBaseline> logs = new EnumMap<>(LogName.class);
         for (LogName name : LogName.OF_CODE) {
             json.find(name.toString()).ifPresent(log -> logs.put(name, readLog(name, log, version)));
@@ -42,7 +44,8 @@ final class BaselineReader {
                 logs,
                 json.find("releases")
                         .map(array -> readReleases(array, logs.keySet()))
-                        .orElse(List.of()));
+                        .orElse(List.of()),
+                BootBaseline.read(json));
     }
 
     private static List<ListedRelease> readReleases(JsonValue json, Set<LogName> appraised) {
@@ -139,7 +142,7 @@ final class BaselineReader {
         return new LinkedHashSet<>(array.list(item -> item.text(parser)));
     }
 
-    private static Hash parsePcrValue(String text) {
+    static Hash parsePcrValue(String text) {
         Matcher value = PCR_VALUE.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!value.matches()) {
             throw new MalformedException("expected a PCR's value in the SHA-256 bank, which is 64 hex digits");

@@ -49,7 +49,9 @@ public record PolicyDocument(
         boolean hasReleases = baselines.values().stream()
                 .anyMatch(baseline -> !baseline.releases().isEmpty());
         boolean hasConfidentialVm = machines.stream().anyMatch(machine -> machine.root() == RootKind.CONFIDENTIAL_VM);
-        return hasReleases || hasConfidentialVm || !issuers.isEmpty() || !revoked.isEmpty() ? 2 : 1;
+        boolean hasBoots = baselines.values().stream()
+                .anyMatch(baseline -> !baseline.boot().equals(BootBaseline.EMPTY));
+        return hasReleases || hasBoots || hasConfidentialVm || !issuers.isEmpty() || !revoked.isEmpty() ? 2 : 1;
     }
 
     /** Finds a machine by the hash of its attestation key. */

@@ -68,6 +68,7 @@ public final class PolicyWriter {
         if (!baseline.pcrs().isEmpty()) {
             json.put("pcrs", baseline.pcrs());
         }
+        baseline.boot().writeTo(json);
         for (LogName name : LogName.OF_CODE) {
             baseline.log(name).ifPresent(log -> json.put(name.toString(), toJson(log, version)));
         }

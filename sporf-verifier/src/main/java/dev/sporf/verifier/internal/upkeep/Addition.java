@@ -40,7 +40,7 @@ public record Addition(Baseline more, Set<LogName> asked) {
             warnings.accept(
                     "Nothing was added for " + log + ", since " + why + ". To begin to, add --log " + log + ".");
         }
-        Baseline after = Edits.union(before, new Baseline(more.pcrs(), logs, List.of()));
+        Baseline after = Edits.union(before, new Baseline(more.pcrs(), logs, List.of(), more.boot()));
         for (ListedRelease given : more.releases()) {
             ListedRelease release = given;
             for (LogName log : LogName.OF_CODE) {

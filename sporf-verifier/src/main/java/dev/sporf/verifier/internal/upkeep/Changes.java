@@ -4,6 +4,7 @@ import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.BootBaseline;
 import dev.sporf.verifier.internal.policy.Exclude;
 import dev.sporf.verifier.internal.policy.FileSigner;
 import dev.sporf.verifier.internal.policy.ListedRelease;
@@ -59,8 +60,14 @@ public final class Changes {
             String pcr = before.pcrs().containsKey(index) ? "PCR " : "the newly pinned PCR ";
             compare(name + ": ", old, values, value -> "the value " + value + " of " + pcr + index);
         });
+        compare(
+                name + ": ",
+                without(before.pcrs().keySet(), after.pcrs().keySet()),
+                List.of(),
+                index -> "the pin of PCR " + index);
+        compareBoots(name, before.boot(), after.boot(), inUse);
         compareReleases(name + ": ", before, after);
-        for (LogName log : LogName.values()) {
+        for (LogName log : LogName.OF_CODE) {
             Optional<LogBaseline> old = before.log(log);
             Optional<LogBaseline> now = after.log(log);
             if (inUse && old.isEmpty() && now.isPresent()) {
@@ -68,6 +75,16 @@ public final class Changes {
                         + " allow. Run policy diff against a host.");
             }
             now.ifPresent(changed -> compareLog(name + " " + log + ": ", old.orElse(LogBaseline.EMPTY), changed));
+        }
+    }
+
+    private void compareBoots(String name, BootBaseline before, BootBaseline after, boolean inUse) {
+        compare(name + ": ", before.boots(), after.boots(), boot -> "the boot " + Words.quoted(boot.name()));
+        if (inUse && before.boots().isEmpty() && !after.boots().isEmpty()) {
+            warnings.add(name + " now appraises the boot log, and rejects a host that serves none.");
+        }
+        if (after.quotedAggregate() && !before.quotedAggregate()) {
+            lines.add(name + ": allowed any boot_aggregate that is the hash of the quoted PCRs");
         }
     }
 

@@ -8,6 +8,7 @@ import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.verifier.internal.appraisal.Appraisal;
 import dev.sporf.verifier.internal.appraisal.AppraisedLog;
+import dev.sporf.verifier.internal.appraisal.BootCheck;
 import dev.sporf.verifier.internal.appraisal.Finding;
 import dev.sporf.verifier.internal.appraisal.LogCheck;
 import dev.sporf.verifier.internal.appraisal.ReleaseMatch;
@@ -57,11 +58,16 @@ public record Comparison(PolicyDocument policy, ProofClient resources) {
     private void collect(Appraisal appraisal, Set<Finding> found, Map<Machine, ListedRelease> builds)
             throws FetchException {
         found.addAll(appraisal.findings());
+        BootCheck.Result boot = BootCheck.Result.UNCHECKED;
+        if (appraisal.boot().isPresent()) {
+            boot = appraisal.boot().get().check(fetch(appraisal.boot().get().log()));
+            found.addAll(boot.findings());
+        }
         Map<LogName, AppraisedLog> quoted = new EnumMap<>(LogName.class);
         for (LogCheck check : appraisal.logs()) {
-            LogReplay log = check.claim().isAttested() ? resources.log(check.run(), check.claim()) : LogReplay.EMPTY;
+            LogReplay log = fetch(check);
             AppraisedLog appraised = check.appraise(log);
-            check.findings(appraised).forEachOrdered(found::add);
+            check.findings(appraised, boot).forEachOrdered(found::add);
             if (check.claim().mismatch(log).isEmpty()) {
                 quoted.put(check.claim().name(), appraised);
                 newBuild(check, log).ifPresent(build -> builds.put(check.machine(), build));
@@ -70,6 +76,10 @@ public record Comparison(PolicyDocument policy, ProofClient resources) {
         if (quoted.size() == appraisal.logs().size()) {
             found.addAll(ReleaseMatch.of(appraisal, quoted).findings());
         }
+    }
+
+    private LogReplay fetch(LogCheck check) throws FetchException {
+        return check.claim().isAttested() ? resources.log(check.run(), check.claim()) : LogReplay.EMPTY;
     }
 
     // Allowing its entries one by one would let them mix with every release.

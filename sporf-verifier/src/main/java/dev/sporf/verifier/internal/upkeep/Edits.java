@@ -16,7 +16,7 @@ public final class Edits {
 
     /** Allows what either allows, and requires what either requires. */
     public static Baseline union(Baseline first, Baseline second) {
-        Baseline union = first.plus(second.pcrs());
+        Baseline union = first.plus(second.pcrs()).withBoot(first.boot().plus(second.boot()));
         for (Map.Entry<LogName, LogBaseline> log : second.logs().entrySet()) {
             LogDraft draft = new LogDraft().add(first.log(log.getKey()).orElse(LogBaseline.EMPTY));
             union = union.with(log.getKey(), draft.add(log.getValue()).build());

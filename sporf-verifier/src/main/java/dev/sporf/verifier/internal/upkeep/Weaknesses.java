@@ -59,6 +59,10 @@ public final class Weaknesses {
                         + " may pass. Drop that by its jar or its group's name.");
     }
 
+    static boolean pinsKernel(Baseline baseline) {
+        return !Collections.disjoint(baseline.pcrs().keySet(), KERNEL_PCRS);
+    }
+
     private void checkMachines(List<Machine> machines, List<Issuer> issuers) {
         for (Role role : Role.values()) {
             boolean certified = issuers.stream()
@@ -82,9 +86,13 @@ public final class Weaknesses {
     }
 
     private void checkBaseline(String subject, Baseline baseline) {
-        if (baseline.pcrs().isEmpty()) {
+        if (!baseline.boot().boots().isEmpty()) {
+            if (!baseline.pcrs().keySet().containsAll(Set.of(0, 2))) {
+                found.add(subject + "does not pin both PCRs 0 and 2, so other firmware could fake its boots' events.");
+            }
+        } else if (baseline.pcrs().isEmpty()) {
             found.add(subject + "pins no boot PCRs, so any kernel may write its logs.");
-        } else if (Collections.disjoint(baseline.pcrs().keySet(), KERNEL_PCRS)) {
+        } else if (!pinsKernel(baseline)) {
             found.add(subject + "pins none of the boot PCRs 4, 8, 9 and 11, which cover the kernel and its initrd.");
         }
         Optional<LogBaseline> ima = baseline.log(LogName.IMA);
@@ -93,14 +101,14 @@ public final class Weaknesses {
         } else if (ima.get().required().stream().allMatch("boot_aggregate"::equals)) {
             found.add(subject + "requires no file in its ima log, so a host that measures nothing passes.");
         }
-        for (LogName name : LogName.values()) {
+        for (LogName name : LogName.OF_CODE) {
             baseline.log(name)
                     .ifPresent(log -> checkLog(
                             subject + "allows, in its " + name + " log, ", log, LogDraft.listed(baseline, name)));
         }
         buildsApart(baseline).forEach(what -> found.add(subject + what));
         for (ListedRelease release : baseline.releases()) {
-            for (LogName name : LogName.values()) {
+            for (LogName name : LogName.OF_CODE) {
                 if (baseline.log(name).isPresent() && release.digests(name).isEmpty()) {
                     found.add(subject + "has the release " + Words.quoted(release.name()) + " with no " + name
                             + " digest, so that log does not show it.");

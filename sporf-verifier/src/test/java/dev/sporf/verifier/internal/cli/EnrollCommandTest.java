@@ -68,7 +68,7 @@ class EnrollCommandTest {
 
         assertThat(web().root()).isEqualTo(RootKind.FIRST_USE);
         assertThat(web().origins()).contains(List.of(server.origin()));
-        assertThat(baseline().pcrs()).containsOnlyKeys(0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+        assertThat(baseline().pcrs()).containsOnlyKeys(0, 2, 3, 4, 7, 8, 9);
         assertThat(log(LogName.IMA).digests()).hasSize(1500).containsEntry("/bin/1499", Set.of("sha256:" + NEW));
         assertThat(newest().application()).containsOnlyKeys("app.jar");
         Machine time = read().machine(server.time.id(), Role.TIME).orElseThrow();

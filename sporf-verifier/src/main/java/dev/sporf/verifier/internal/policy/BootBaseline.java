@@ -1,0 +1,120 @@
+package dev.sporf.verifier.internal.policy;
+
+import dev.sporf.internal.protocol.boot.BootLog;
+import dev.sporf.internal.protocol.boot.Grub;
+import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.internal.protocol.wire.JsonValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a baseline says of a boot, beside its pinned PCRs.
+ *
+ * @param boots oldest first, each with a name of its own; if there are none, the boot log is not appraised
+ * @param quotedAggregate whether the kernel's list may begin with any {@code boot_aggregate} that sums up this boot
+ */
+public record BootBaseline(List<AllowedBoot> boots, boolean quotedAggregate) {
+    public static final BootBaseline EMPTY = new BootBaseline(List.of(), false);
+
+    public BootBaseline {
+        boots = List.copyOf(boots);
+    }
+
+    /** With one more boot, unless it is there already. Its name gets a number if it is taken. */
+    public BootBaseline plus(AllowedBoot boot) {
+        if (boots.stream().anyMatch(known -> known.equals(boot.named(known.name())))) {
+            return this;
+        }
+        String name = boot.name();
+        for (int suffix = 2; find(name).isPresent(); suffix++) {
+            name = boot.name() + "-" + suffix;
+        }
+        List<AllowedBoot> more = new ArrayList<>(boots);
+        more.add(boot.named(name));
+        return new BootBaseline(more, quotedAggregate);
+    }
+
+    public BootBaseline plus(BootBaseline other) {
+        BootBaseline union = other.quotedAggregate ? withQuotedAggregate() : this;
+        for (AllowedBoot boot : other.boots) {
+            union = union.plus(boot);
+        }
+        return union;
+    }
+
+    public BootBaseline withQuotedAggregate() {
+        return new BootBaseline(boots, true);
+    }
+
+    public Optional<AllowedBoot> find(String name) {
+        return boots.stream().filter(boot -> boot.name().equals(name)).findFirst();
+    }
+
+    static BootBaseline read(JsonValue baseline) {
+        List<AllowedBoot> boots = new ArrayList<>();
+        baseline.find("boots").ifPresent(array -> {
+            for (JsonValue item : array.items()) {
+                AllowedBoot boot = readBoot(item);
+                if (boots.stream().anyMatch(other -> other.name().equals(boot.name()))) {
+                    throw item.get("name").malformed("another boot has this name");
+                }
+                boots.add(boot);
+            }
+            if (boots.isEmpty()) {
+                throw array.malformed("expected a boot; leave the field out to appraise none");
+            }
+        });
+        return new BootBaseline(
+                boots, baseline.find("quotedAggregate").map(JsonValue::bool).orElse(false));
+    }
+
+    void writeTo(JsonObject baseline) {
+        if (quotedAggregate) {
+            baseline.put("quotedAggregate", true);
+        }
+        if (!boots.isEmpty()) {
+            baseline.put("boots", boots.stream().map(BootBaseline::toJson).toList());
+        }
+    }
+
+    private static AllowedBoot readBoot(JsonValue json) {
+        Spelling.refuseUnknownFields(json, "name", "secureBoot", "grub", "events");
+        return new AllowedBoot(
+                json.get("name").text(),
+                json.get("secureBoot").bool(),
+                readEvents(json.get("events"), BootLog.SOFTWARE_PCRS),
+                json.find("grub").map(array -> readEvents(array, List.of(Grub.COMMAND_PCR, Grub.FILE_PCR))));
+    }
+
+    private static List<AllowedBoot.Event> readEvents(JsonValue array, List<Integer> pcrs) {
+        return array.list(json -> {
+            Spelling.refuseUnknownFields(json, "pcr", "digest", "description");
+            long pcr = json.get("pcr").number();
+            if (pcrs.stream().noneMatch(index -> index == pcr)) {
+                throw json.get("pcr").malformed("expected one of " + pcrs);
+            }
+            return new AllowedBoot.Event(
+                    (int) pcr,
+                    json.get("digest").text(BaselineReader::parsePcrValue),
+                    json.find("description").map(JsonValue::text).orElse(""));
+        });
+    }
+
+    private static JsonObject toJson(AllowedBoot boot) {
+        return new JsonObject()
+                .put("name", boot.name())
+                .put("secureBoot", boot.secureBoot())
+                .putIfPresent("grub", boot.grub().map(BootBaseline::toJson).orElse(null))
+                .put("events", toJson(boot.events()));
+    }
+
+    private static List<JsonObject> toJson(List<AllowedBoot.Event> events) {
+        return events.stream()
+                .map(event -> new JsonObject()
+                        .put("pcr", event.pcr())
+                        .put("description", event.description())
+                        .put("digest", event.digest()))
+                .toList();
+    }
+}
