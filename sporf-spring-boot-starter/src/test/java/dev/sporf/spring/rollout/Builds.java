@@ -25,9 +25,9 @@ import java.util.spi.ToolProvider;
 /** Builds {@link Shop}'s jars. They lie in one directory, and their {@code Class-Path} names its {@code lib}. */
 final class Builds {
     private static final Pattern NEEDED = Pattern.compile(
-            "(spring-(boot(-autoconfigure)?|web(mvc)?|aop|beans|context|core|expression|jcl|tx|oxm|data-\\w+)-\\d"
+            "(spring-(boot(-autoconfigure)?|web(mvc)?|aop|beans|context|core|expression|jcl|tx|data-\\w+)-\\d"
                     + "|tomcat-embed-(core|el)|jakarta.annotation|micrometer-(observation|commons)|slf4j|logback"
-                    + "|jackson|bcprov|TSS|lettuce|redis|netty|react).*\\.jar");
+                    + "|jackson-core|bcprov|TSS|lettuce|redis|netty|react).*\\.jar");
 
     private final Path directory;
     private final List<String> libraries = new ArrayList<>();

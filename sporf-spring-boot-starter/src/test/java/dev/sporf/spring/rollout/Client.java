@@ -54,7 +54,7 @@ final class Client implements AutoCloseable {
 
     private Client(String name, Callable<Answer> ask) {
         this.name = name;
-        var unused = asking.scheduleWithFixedDelay(() -> answers.add(answerOf(ask)), 0, 200, TimeUnit.MILLISECONDS);
+        var unused = asking.scheduleWithFixedDelay(() -> answers.add(answerOf(ask)), 0, 400, TimeUnit.MILLISECONDS);
     }
 
     static Client inJava(URI shop, URI policy, String publisher) {

@@ -76,8 +76,8 @@ final class Node implements AutoCloseable {
         service.awaitOutput("(Started Shop)");
     }
 
-    void serve(Path signedPolicy) throws IOException {
-        AtomicFile.write(home.resolve("published/signed.json"), Files.readAllBytes(signedPolicy));
+    void serve(byte[] signedPolicy) throws IOException {
+        AtomicFile.write(home.resolve("published/signed.json"), signedPolicy);
     }
 
     /** Returns once the node shows it. */

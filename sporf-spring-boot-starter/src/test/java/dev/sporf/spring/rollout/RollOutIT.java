@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The roll-out of docs/policy.md, under three clients that know only the publisher's key. */
 class RollOutIT {
     /** Clients fetch again at half of this, which spares the test the usual minute. */
-    private static final String LIFE = "30s";
+    private static final Duration LIFE = Duration.ofSeconds(20);
 
     /** As in docs/scaling.md. The third node joins when a file appears, which needs no reload. */
     private static final String BALANCER = """
@@ -91,7 +91,7 @@ class RollOutIT {
                 .formatted(first.url(), second.url(), shop));
         pipeline.run("policy issuer fleet --key fleet.pem --origin %s --root first-use --policy policy.json"
                 .formatted(shop));
-        pipeline.publish("policy sign --sequence 1 --expires 7d");
+        pipeline.publish("policy sign --expires 7d");
 
         URI policy = shop.resolve("/sporf/v1/policy");
         Service proxy = open(Service.start(
@@ -113,8 +113,8 @@ class RollOutIT {
         allSee(answer -> answer.isFrom("web-2 1.0"));
 
         Path next = builds.build("1.1", "abc123");
-        pipeline.publish("policy publish %s --release 1.1 --path %s --keep 2 --expires %s"
-                .formatted(next.getFileName(), Node.INSTALLED, LIFE));
+        pipeline.publish("policy publish %s --release 1.1 --path %s --keep 2 --expires %ds"
+                .formatted(next.getFileName(), Node.INSTALLED, LIFE.toSeconds()));
         pipeline.keepRenewing(LIFE);
         first.deploy(next);
         allSee(answer -> answer.isFrom("web-1 1.1") && answer.get("commit").equals("abc123"));
@@ -130,7 +130,7 @@ class RollOutIT {
         allSee(answer -> answer.isFrom("web-3 1.1") && answer.get("issuer").equals("fleet"));
 
         pipeline.run("policy drop --release 1.0 --policy policy.json");
-        long dropped = pipeline.publish("policy sign --expires " + LIFE);
+        long dropped = pipeline.publish("policy sign --expires %ds".formatted(LIFE.toSeconds()));
         allSee(answer -> answer.verdict().path("policySequence").asLong() >= dropped);
         for (Client client : clients) {
             assertThat(client.answers).as("%s", client).allSatisfy(answer -> {
