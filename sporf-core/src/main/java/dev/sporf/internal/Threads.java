@@ -24,6 +24,14 @@ public final class Threads {
         return new ThreadPoolExecutor(0, most, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), named(name));
     }
 
+    /** Runs this many tasks at once, and the others in turn. The caller bounds how many wait. */
+    public static ExecutorService inTurn(int most, String name) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                most, most, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named(name));
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
     /** Runs tasks in turn. The caller bounds how many wait. */
     public static ExecutorService one(String name) {
         return new ThreadPoolExecutor(0, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named(name));

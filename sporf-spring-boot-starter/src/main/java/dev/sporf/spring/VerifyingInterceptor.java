@@ -2,29 +2,25 @@ package dev.sporf.spring;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sporf.verifier.Exchange;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.PolicySource;
-import dev.sporf.verifier.PuzzleRounds;
-import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.State;
-import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.VerifiedResponse;
 import dev.sporf.verifier.Verifier;
 import dev.sporf.verifier.internal.fetch.BodyLimit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.util.EnumSet;
+import java.time.Instant;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
 import org.springframework.http.client.ClientHttpRequestInterceptor;
@@ -43,35 +39,16 @@ import org.springframework.http.client.ClientHttpResponse;
  * }</pre>
  *
  * <p>It answers a busy server's puzzles by sending the request again. Add it as the last interceptor, and use a request
- * factory that does not follow redirects.
+ * factory that does not follow redirects. The clients of {@code sporf.clients.*} see to both.
  */
 public final class VerifyingInterceptor implements ClientHttpRequestInterceptor {
     /** The request attribute that names the principal for whom this one response must be made, as a string. */
     public static final String EXPECTED_SUBJECT = "dev.sporf.expectedSubject";
 
-    /** What the answer to another request fails as. A request factory does not say that it has followed a redirect. */
-    private static final Set<Reason> AFTER_A_REDIRECT =
-            EnumSet.of(Reason.UNSIGNED, Reason.NOT_COVERED, Reason.BAD_SIGNATURE);
+    private final CallTerms terms;
 
-    private static final String REDIRECT_ADVICE = " (This also happens when the request factory has followed a"
-            + " redirect, since the answer is then to another request. Use one that does not follow redirects.)";
-
-    private record Received(int status, Map<String, List<String>> fields, Exchange exchange) {}
-
-    private final Verifier verifier;
-    private final State until;
-    private final Optional<String> subject;
-    private final int maxBodySize;
-    private final Set<String> passedUnverified;
-    private final Consumer<VerifiedResponse> onVerified;
-
-    private VerifyingInterceptor(Builder settings) {
-        this.verifier = settings.verifier;
-        this.until = settings.until;
-        this.subject = settings.subject;
-        this.maxBodySize = settings.maxBodySize;
-        this.passedUnverified = Set.copyOf(settings.passedUnverified);
-        this.onVerified = settings.onVerified;
+    private VerifyingInterceptor(CallTerms terms) {
+        this.terms = terms;
     }
 
     /** {@return an interceptor that waits for each response's seal} */
@@ -96,86 +73,68 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
     @Override
     public ClientHttpResponse intercept(HttpRequest original, byte[] body, ClientHttpRequestExecution execution)
             throws IOException {
-        HttpRequest request = new VerifiableRequest(original, body, verifier);
-        Exchange.Builder sent =
-                Exchange.request(request.getMethod().name(), request.getURI(), toMap(request.getHeaders()));
-        expectedSubject(request).ifPresent(sent::expectSubject);
-        PuzzleRounds puzzles = verifier.puzzleRounds(sent);
+        ClientCall call = new ClientCall(terms, original.getMethod(), original.getURI(), original.getAttributes());
         try {
-            while (true) {
-                Received received = receive(execution.execute(request, body), sent);
-                Map<String, String> solution = puzzles.next(received.status(), received.fields());
-                if (solution.isEmpty()) {
-                    return release(verifier.verify(received.exchange()), received.fields());
-                }
-                solution.forEach(request.getHeaders()::set);
+            call.requirePolicy();
+            call.open(original.getHeaders(), body);
+            Optional<ReleasedResponse> released = Optional.empty();
+            while (released.isEmpty()) {
+                Hop hop = call.next();
+                released = receive(call, execution.execute(new Sent(hop, original.getAttributes()), hop.body()));
             }
-        } catch (VerificationException e) {
-            throw new UnverifiedResponseException(describe(request, e), e);
+            return released.get();
+        } catch (IOException | RuntimeException e) {
+            call.abandon(e);
+            throw e;
         }
     }
 
-    private Received receive(ClientHttpResponse response, Exchange.Builder sent)
-            throws IOException, VerificationException {
+    CallTerms terms() {
+        return terms;
+    }
+
+    private Optional<ReleasedResponse> receive(ClientCall call, ClientHttpResponse response) throws IOException {
         // The stream closes first: closing a response drains it, and a body that is too large may have no end.
         try (response;
                 InputStream wire = response.getBody()) {
-            sent.arrivedAt(verifier.clock().instant());
-            int status = response.getStatusCode().value();
-            Map<String, List<String>> fields = toMap(response.getHeaders());
-            return new Received(status, fields, sent.readResponse(status, fields, wire, maxBodySize));
+            Instant arrival = terms.verifier().clock().instant();
+            return call.receive(response.getStatusCode().value(), response.getHeaders(), wire, arrival);
         }
     }
 
-    private ClientHttpResponse release(VerifiedResponse provisional, Map<String, List<String>> received)
-            throws VerificationException {
-        VerifiedResponse verified = until == State.SEALED ? provisional.awaitSeal() : provisional;
-        onVerified.accept(verified);
-        Map<String, List<String>> unverified = new LinkedHashMap<>(received);
-        unverified.keySet().retainAll(passedUnverified);
-        return new ReleasedResponse(verified, unverified);
-    }
-
-    private Optional<String> expectedSubject(HttpRequest request) {
-        Object named = request.getAttributes().get(EXPECTED_SUBJECT);
-        if (named == null) {
-            return subject;
+    private record Sent(Hop hop, Map<String, Object> attributes) implements HttpRequest {
+        @Override
+        public HttpMethod getMethod() {
+            return hop.method();
         }
-        if (named instanceof String name) {
-            return Optional.of(name);
+
+        @Override
+        public URI getURI() {
+            return hop.uri();
         }
-        throw new IllegalArgumentException(
-                "The attribute EXPECTED_SUBJECT must be a String, not a " + named.getClass());
-    }
 
-    /** Without the query and the user info, which may be secret. */
-    private static String describe(HttpRequest request, VerificationException failure) {
-        URI uri = request.getURI();
-        String where = String.valueOf(uri.getRawAuthority()).replaceFirst(".*@", "") + uri.getRawPath();
-        boolean maybeRedirected =
-                failure.verdict().reason().filter(AFTER_A_REDIRECT::contains).isPresent();
-        return "The answer to " + request.getMethod() + " " + uri.getScheme() + "://" + where + " is "
-                + failure.verdict() + (maybeRedirected ? REDIRECT_ADVICE : "");
-    }
+        @Override
+        public HttpHeaders getHeaders() {
+            return hop.headers();
+        }
 
-    // HttpHeaders is a Map in Spring 6 and not in Spring 7.
-    static Map<String, List<String>> toMap(HttpHeaders headers) {
-        Map<String, List<String>> fields = new LinkedHashMap<>();
-        headers.forEach((name, values) -> fields.put(name.toLowerCase(Locale.ROOT), List.copyOf(values)));
-        return fields;
+        @Override
+        public Map<String, Object> getAttributes() {
+            return attributes;
+        }
     }
 
     /** An interceptor's settings. */
     public static final class Builder {
-        private static final Set<String> OF_THE_WIRE =
-                Set.of("content-encoding", "content-length", "transfer-encoding");
-
         private final Verifier verifier;
         private final Set<String> passedUnverified = new HashSet<>();
         private State until = State.SEALED;
         private Optional<String> subject = Optional.empty();
         private int maxBodySize = BodyLimit.DEFAULT;
         private Consumer<VerifiedResponse> onVerified = response -> {};
+        private Function<Map<String, Object>, Consumer<CheckedExchange>> onCall = attributes -> exchange -> {};
+        private boolean followRedirects;
+        private boolean reportOnly;
 
         private Builder(Verifier verifier) {
             this.verifier = requireNonNull(verifier);
@@ -211,7 +170,7 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
         public Builder passUnverified(String... names) {
             for (String name : names) {
                 String lowerCase = name.toLowerCase(Locale.ROOT);
-                if (OF_THE_WIRE.contains(lowerCase)) {
+                if (ReleasedResponse.OF_THE_WIRE.contains(lowerCase)) {
                     throw new IllegalArgumentException(name + " does not describe the body that is released");
                 }
                 passedUnverified.add(lowerCase);
@@ -225,9 +184,45 @@ public final class VerifyingInterceptor implements ClientHttpRequestInterceptor 
             return this;
         }
 
+        /**
+         * Follows up to ten redirects, each only once it has passed. Another origin gets none of the caller's
+         * credentials, and none leads from https to http. By default a redirect is returned.
+         */
+        public Builder followRedirects(boolean follow) {
+            this.followRedirects = follow;
+            return this;
+        }
+
+        /**
+         * Releases every response with all its fields, <b>also one that fails</b>. It is for rolling out, and of use
+         * only with {@link #onCall}. A body that cannot be decoded within {@link #maxBodySize} is still refused.
+         */
+        public Builder reportOnly(boolean releaseAll) {
+            this.reportOnly = releaseAll;
+            return this;
+        }
+
+        /**
+         * Is given each call's attributes as it begins, on the caller's thread. What it returns is told how each of
+         * the call's requests has ended, before the caller is.
+         */
+        public Builder onCall(Function<Map<String, Object>, Consumer<CheckedExchange>> listener) {
+            this.onCall = requireNonNull(listener);
+            return this;
+        }
+
         /** {@return the interceptor} */
         public VerifyingInterceptor build() {
-            return new VerifyingInterceptor(this);
+            return new VerifyingInterceptor(new CallTerms(
+                    verifier,
+                    until,
+                    subject,
+                    maxBodySize,
+                    Set.copyOf(passedUnverified),
+                    followRedirects,
+                    reportOnly,
+                    onVerified,
+                    onCall));
         }
     }
 }

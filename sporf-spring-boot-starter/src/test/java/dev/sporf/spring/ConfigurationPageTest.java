@@ -50,7 +50,7 @@ class ConfigurationPageTest {
             Verifiers: bound fields | Binding.MAX_FIELDS=http/binding.js:MAX_BOUND_FIELDS
             Verifiers: a signature or digest field | StructuredFields.MAX_LENGTH=http/structured-fields.js:MAX_LENGTH
             Verifiers: JSON | Json.MAX_DEPTH=wire/json.js:MAX_DEPTH Json.MAX_VALUES=wire/json.js:MAX_VALUES
-            Java verifier: a response | Sender.DEFAULT_TIMEOUT SporfClient.MAX_REDIRECTS
+            Java verifier: a response | Sender.DEFAULT_TIMEOUT Outgoing.MAX_REDIRECTS
             Java verifier: fetching a proof | ProofClient.REQUEST_TIMEOUT Deadline.LONGEST
             Java verifier: files | PolicyReader.MAX_BYTES Receipt.MAX_BYTES
             Java verifier: remembered | ServerProofs.KEPT_EPOCHS ServerProofs.KEPT_KEYS ServerLogs.KEPT_BYTES

@@ -51,7 +51,7 @@ public final class PublishedPolicy implements PolicySource {
         Optional<HttpClient> own = settings.httpClient;
         Optional<PolicyLocation> location = settings.url
                 .map(url -> PolicyLocation.of(url, () -> own.orElseGet(Http::newRedirectedClient)))
-                .or(() -> settings.file.map(PolicyLocation::of));
+                .or(() -> settings.local);
         PolicyMemory memory = new PolicyMemory(pin, settings.directory, settings.warnings);
         this.follower = new Follower(location, memory, settings.clock, settings.pause, settings.warnings);
     }
@@ -95,7 +95,7 @@ public final class PublishedPolicy implements PolicySource {
         private final List<P256PublicKey> keys;
         private int threshold = 1;
         private Optional<Target> url = Optional.empty();
-        private Optional<Path> file = Optional.empty();
+        private Optional<PolicyLocation> local = Optional.empty();
         private Optional<Path> directory = Optional.empty();
         private Optional<HttpClient> httpClient = Optional.empty();
         private Clock clock = Clock.systemUTC();
@@ -124,7 +124,15 @@ public final class PublishedPolicy implements PolicySource {
         /** A file in place of a URL. It is read again as often as a URL would be. */
         public Builder at(Path file) {
             this.url = Optional.empty();
-            this.file = Optional.of(file);
+            this.local = Optional.of(PolicyLocation.of(file));
+            return this;
+        }
+
+        /** A signed policy that is in hand, such as a class path resource, in place of a URL. It serves until it expires. */
+        public Builder holding(byte[] signed) {
+            byte[] copy = signed.clone();
+            this.url = Optional.empty();
+            this.local = Optional.of(() -> copy);
             return this;
         }
 

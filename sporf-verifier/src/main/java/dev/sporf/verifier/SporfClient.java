@@ -30,7 +30,6 @@ import java.util.function.Supplier;
  * }</pre>
  */
 public final class SporfClient {
-    private static final int MAX_REDIRECTS = 10;
 
     private final Verifier verifier;
     private final Sender sender;
@@ -149,8 +148,8 @@ public final class SporfClient {
             if (next.isEmpty()) {
                 break;
             }
-            if (redirects == MAX_REDIRECTS) {
-                throw new FetchException("the server redirected more than " + MAX_REDIRECTS + " times");
+            if (redirects == Outgoing.MAX_REDIRECTS) {
+                throw new FetchException("the server redirected more than " + Outgoing.MAX_REDIRECTS + " times");
             }
             call = new Call(next.get(), call.subject(), call.timeout());
             response = exchange(List.of(call)).get(0).reachedThrough(response);

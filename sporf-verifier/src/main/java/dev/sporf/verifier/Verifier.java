@@ -166,6 +166,15 @@ public final class Verifier {
         return new Http(client, clock, puzzles);
     }
 
+    /**
+     * The policy in force, to learn before a request is sent whether any answer could pass. It may wait for a fetch.
+     *
+     * @throws UnavailableException if none could be had, or the newest has expired
+     */
+    public Policy policy() throws UnavailableException {
+        return policies.source().current();
+    }
+
     /** The clock that says how old a response is, for {@link Exchange.Builder#arrivedAt}. */
     public Clock clock() {
         return clock;

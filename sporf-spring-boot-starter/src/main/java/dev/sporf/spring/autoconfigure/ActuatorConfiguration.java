@@ -2,6 +2,7 @@ package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.Sporf;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.function.Supplier;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -12,8 +13,8 @@ import org.springframework.context.annotation.Configuration;
 /** Health and meters, where the application has Actuator or Micrometer. Boot 4 moved health to another package. */
 @Configuration(proxyBeanMethods = false)
 final class ActuatorConfiguration {
-    private static final String BOOT_3_HEALTH = "org.springframework.boot.actuate.health.HealthIndicator";
-    private static final String BOOT_4_HEALTH = "org.springframework.boot.health.contributor.HealthIndicator";
+    static final String BOOT_3_HEALTH = "org.springframework.boot.actuate.health.HealthIndicator";
+    static final String BOOT_4_HEALTH = "org.springframework.boot.health.contributor.HealthIndicator";
 
     // What @ConditionalOnEnabledHealthIndicator does, which moved too.
     private static final String ENABLED =
@@ -26,8 +27,12 @@ final class ActuatorConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "sporfHealthIndicator")
         org.springframework.boot.actuate.health.HealthIndicator sporfHealthIndicator(Sporf sporf) {
+            return indicator(() -> HealthReport.of(sporf.status()));
+        }
+
+        static org.springframework.boot.actuate.health.HealthIndicator indicator(Supplier<HealthReport> reports) {
             return () -> {
-                HealthReport report = HealthReport.of(sporf.status());
+                HealthReport report = reports.get();
                 return org.springframework.boot.actuate.health.Health.status(report.status())
                         .withDetails(report.details())
                         .build();
@@ -43,8 +48,12 @@ final class ActuatorConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "sporfHealthIndicator")
         org.springframework.boot.health.contributor.HealthIndicator sporfHealthIndicator(Sporf sporf) {
+            return indicator(() -> HealthReport.of(sporf.status()));
+        }
+
+        static org.springframework.boot.health.contributor.HealthIndicator indicator(Supplier<HealthReport> reports) {
             return () -> {
-                HealthReport report = HealthReport.of(sporf.status());
+                HealthReport report = reports.get();
                 return org.springframework.boot.health.contributor.Health.status(report.status())
                         .withDetails(report.details())
                         .build();

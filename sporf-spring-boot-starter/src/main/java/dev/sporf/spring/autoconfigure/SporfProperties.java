@@ -91,8 +91,9 @@ final class SporfProperties {
             if (source instanceof IterableConfigurationPropertySource names
                     && new UnboundElementsSourceFilter().apply(source)) {
                 names.stream()
-                        .filter(name ->
-                                PREFIX.isAncestorOf(name) && KNOWN.stream().noneMatch(known -> isOf(known, name)))
+                        .filter(name -> PREFIX.isAncestorOf(name)
+                                && !ClientProperties.PREFIX.isAncestorOf(name)
+                                && KNOWN.stream().noneMatch(known -> isOf(known, name)))
                         .map(source::getConfigurationProperty)
                         .forEach(unknown -> log.warn(
                                 "Sporf has no property {}, and ignores it ({})",

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** A request to send, with its URL as it will go on the wire and its body in hand. */
 public record Outgoing(
         String method, Target target, HttpHeaders headers, Bytes body, Optional<HttpClient.Version> version) {
+    /** That one call follows. */
+    public static final int MAX_REDIRECTS = 10;
+
     /** Any other field may be a credential, whatever its name. */
     private static final Set<String> FOR_ANY_ORIGIN = Set.of("accept", "accept-language", "content-type", "user-agent");
 
