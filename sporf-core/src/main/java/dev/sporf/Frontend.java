@@ -7,6 +7,7 @@ import dev.sporf.internal.servlet.AllowedOrigins;
 import dev.sporf.internal.servlet.Door;
 import dev.sporf.internal.servlet.proofs.ProofEndpoint;
 import dev.sporf.internal.servlet.stream.OpenStreams;
+import dev.sporf.internal.sources.SourceRelay;
 import dev.sporf.internal.statics.StaticProofs;
 import java.io.IOException;
 
@@ -26,7 +27,7 @@ record Frontend(
         Linger linger = new Linger(settings.web().linger());
         AllowedOrigins origins = new AllowedOrigins();
         Puzzles puzzles = Puzzles.of(settings, backend);
-        Proofs proofs = StaticProofs.before(linger.watching(backend.proofs()), backend.staticContent());
+        Proofs proofs = StaticProofs.before(backend.proofs(), backend.staticContent());
         return new Frontend(
                 settings,
                 backend,
@@ -38,7 +39,7 @@ record Frontend(
                 puzzles,
                 new PolicyWatch(settings.web().policyFile(), settings.root().clock()),
                 new ProofEndpoint(
-                        request -> puzzles.before(proofs, request),
+                        request -> puzzles.before(linger.watching(SourceRelay.before(proofs, request)), request),
                         origins,
                         settings.epochs().maxWaiting()));
     }

@@ -18,7 +18,7 @@ final class Linger {
 
     Proofs watching(Proofs proofs) {
         return question -> {
-            Resource asked = question.resource();
+            Resource asked = question.resource().proof();
             if (asked instanceof Resource.OfKey
                     || asked instanceof Resource.OfSeal
                     || asked instanceof Resource.OfLog) {

@@ -9,6 +9,7 @@ import dev.sporf.internal.servlet.body.BodyLimits;
 import dev.sporf.internal.servlet.body.BodyListener;
 import dev.sporf.internal.servlet.container.Containers;
 import dev.sporf.internal.signing.FailurePolicy;
+import dev.sporf.internal.sources.RequestSources;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -95,13 +96,16 @@ public final class SporfFilter implements Filter {
     }
 
     @Override
+    @SuppressWarnings("try")
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         if (request instanceof HttpServletRequest httpRequest && response instanceof HttpServletResponse httpResponse) {
-            door.filter(
-                    httpRequest,
-                    httpResponse,
-                    (in, out) -> Dispatch.filter(signing, signed, httpRequest, httpResponse, chain));
+            try (RequestSources.Scope scope = RequestSources.enter(request)) {
+                door.filter(
+                        httpRequest,
+                        httpResponse,
+                        (in, out) -> Dispatch.filter(signing, signed, httpRequest, httpResponse, chain));
+            }
         } else {
             chain.doFilter(request, response);
         }

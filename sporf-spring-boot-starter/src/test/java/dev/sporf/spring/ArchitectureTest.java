@@ -30,7 +30,7 @@ class ArchitectureTest {
             List.of("protocol", "settings", "machine", "key", "epoch", "signing", "servlet");
 
     private static final List<String> FEATURES =
-            List.of("paper", "guard", "statics", "fleet", "policy", "daemon", "doctor");
+            List.of("paper", "guard", "statics", "fleet", "policy", "sources", "daemon", "doctor");
 
     private static final JavaClasses SPORF = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -33,7 +33,7 @@ public final class GuardedProofs {
     }
 
     private Pending admit(Toll toll, Question question, Proofs proofs) {
-        Resource resource = question.resource();
+        Resource resource = question.resource().proof();
         if (resource instanceof Resource.OfSeal || resource instanceof Resource.OfKey) {
             return admitToPlace(toll, question, proofs);
         } else if (resource instanceof Resource.OfLease lease && leases != null) {

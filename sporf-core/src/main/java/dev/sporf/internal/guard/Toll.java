@@ -18,7 +18,7 @@ public record Toll(
         Guard guard, Supplier<Claim> claim, @Nullable String solution) {
     /** Guards the two resources that have a budget, and charges it for what was served. */
     public Pending meter(Question question, Proofs proofs) {
-        if (question.resource() instanceof Resource.OfLog log) {
+        if (question.resource().proof() instanceof Resource.OfLog log) {
             LogRange range = log.range();
             return meter(guard.logs(), question, proofs, status -> status == 200 ? range.to() - range.from() : 0);
         } else if (question.resource() instanceof Resource.OfActivation) {

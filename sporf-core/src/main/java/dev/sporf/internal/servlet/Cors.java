@@ -32,7 +32,7 @@ public final class Cors {
             "content-digest",
             "last-event-id");
     private static final String EXPOSED = "Signature, Signature-Input, Unencoded-Digest, X-Attest-URL, Sporf-Subject,"
-            + " Sporf-Stream, Sporf-Unbound, Sporf-Bind, Sporf-Bind-Salt, Content-Disposition, Location";
+            + " Sporf-Stream, Sporf-Unbound, Sporf-Bind, Sporf-Bind-Salt, Sporf-Sources, Content-Disposition, Location";
 
     private Cors() {}
 

@@ -15,6 +15,7 @@ import dev.sporf.internal.servlet.stream.SignedStream;
 import dev.sporf.internal.signing.BadRequestException;
 import dev.sporf.internal.signing.FailurePolicy;
 import dev.sporf.internal.signing.HeadSigner;
+import dev.sporf.internal.signing.Provenance;
 import dev.sporf.internal.signing.RequestFacts;
 import dev.sporf.internal.signing.StreamHead;
 import jakarta.servlet.AsyncContext;
@@ -37,6 +38,7 @@ public final class ServletExchange {
 
     private final Signing signing;
     private final ExchangeRequest request;
+    private final Provenance provenance;
     private final AtomicBoolean admitted = new AtomicBoolean();
     private final Turn turn = new Turn();
 
@@ -49,6 +51,7 @@ public final class ServletExchange {
 
     private ServletExchange(Signing signing, HttpServletRequest request, HttpServletResponse response) {
         this.signing = signing;
+        this.provenance = request.getAttribute(Provenance.ATTRIBUTE) instanceof Provenance set ? set : Provenance.NONE;
         this.request = new ExchangeRequest(request, this);
         this.response = new ExchangeResponse(response, this);
     }
@@ -164,7 +167,7 @@ public final class ServletExchange {
     }
 
     HeadSigner headSigner() {
-        return new HeadSigner(signing.signer(), requireNonNull(client), subject, reservation);
+        return new HeadSigner(signing.signer(), requireNonNull(client), subject, reservation, provenance);
     }
 
     /** A stop does not wait for a stream: it cuts it. */
@@ -189,6 +192,10 @@ public final class ServletExchange {
 
     Signing signing() {
         return signing;
+    }
+
+    Provenance provenance() {
+        return provenance;
     }
 
     Turn turn() {

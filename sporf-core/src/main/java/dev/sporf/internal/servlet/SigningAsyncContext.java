@@ -95,7 +95,7 @@ final class SigningAsyncContext implements AsyncContext {
 
     @Override
     public void start(Runnable task) {
-        container.start(task);
+        container.start(exchange.provenance().carry(task));
     }
 
     @Override

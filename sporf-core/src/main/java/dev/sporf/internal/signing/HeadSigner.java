@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param reservation the key that was kept for the request
  */
 public record HeadSigner(
-        Signer signer, RequestFacts request, @Nullable String subject, Reservation reservation) {
+        Signer signer, RequestFacts request, @Nullable String subject, Reservation reservation, Provenance provenance) {
     /**
      * Signs the head of a response whose body is known.
      *
@@ -37,7 +37,7 @@ public record HeadSigner(
 
     private @Nullable SignedResponse sign(
             ResponseHead head, @Nullable String digest, @Nullable String stream, Duration patience) {
-        ResponseFields.prepare(head, request, subject);
+        ResponseFields.prepare(head, request, subject, provenance.forHead(stream != null));
         SignatureBase base = SignatureBase.of(request, head, digest, stream);
         Tag tag = stream == null ? Tag.RESPONSE : Tag.STREAM;
         SignedResponse signed = signer.sign(base.lines(), base.components(), tag, reservation, patience);

@@ -4,6 +4,7 @@ import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.http.PercentEncoding;
 import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.source.SourceList;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** The fields that signing takes from a response, and those that it adds. */
 public final class ResponseFields {
     /** What only Sporf may say. A gateway that copies a back end's fields would otherwise pass them off as its own. */
-    private static final Set<String> RESERVED =
-            Set.of("sporf-subject", "sporf-unbound", "sporf-bind", "sporf-bind-salt", "unencoded-digest");
+    private static final Set<String> RESERVED = Set.of(
+            "sporf-subject", "sporf-unbound", "sporf-bind", "sporf-bind-salt", "sporf-sources", "unencoded-digest");
 
     /** The container frames the body. Tomcat would send a handler's word for it beside its own. */
     private static final String TRANSFER_ENCODING = "transfer-encoding";
@@ -36,7 +37,7 @@ public final class ResponseFields {
     }
 
     /** Sets what must be final before the signature base is made. */
-    static void prepare(ResponseHead head, RequestFacts request, @Nullable String subject) {
+    static void prepare(ResponseHead head, RequestFacts request, @Nullable String subject, @Nullable String sources) {
         if (!mayHaveContent(head.status())) {
             head.dropContentType(); // Containers differ on whether they send it with these statuses.
         }
@@ -47,6 +48,9 @@ public final class ResponseFields {
             Caching.forbid(head);
             head.set(Binding.UNBOUND, binding.unbound());
             ResponseBinding.addIfAsked(request, head);
+        }
+        if (sources != null) {
+            head.set(SourceList.FIELD, sources);
         }
         // A shared cache would show one user's name to all the others.
         if (subject != null && (binding != null || !Caching.mayBeShared(head, request))) {

@@ -3,6 +3,7 @@ package dev.sporf.internal.signing;
 import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.source.SourceList;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class SignatureBase {
         base.cover("\"sporf-subject\"", FieldText.settle(head, Protocol.SUBJECT));
         base.cover("\"sporf-unbound\"", head.firstLine(Binding.UNBOUND));
         base.cover("\"sporf-bind\"", head.firstLine(Binding.FIELD));
+        base.cover("\"sporf-sources\"", head.firstLine(SourceList.FIELD));
         base.cover("\"@method\";req", request.method());
         base.cover("\"@authority\";req", request.authority());
         base.cover("\"@path\";req", request.path());

@@ -34,7 +34,7 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
         PROBLEM,
         /** Entries of one of this node's logs. */
         ENTRIES,
-        /** Entries from the shared store, which nobody has checked. */
+        /** Entries from the shared store or a back end, which nobody has checked. */
         SHARED_ENTRIES
     }
 

@@ -121,6 +121,11 @@ public sealed interface Resource {
 
     record Unknown() implements Resource {}
 
+    /** What is served in the end: this, unless it is relayed. */
+    default Resource proof() {
+        return this;
+    }
+
     /**
      * Never throws.
      *

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One exchange with a back end, as its caller judged it (protocol, section 18).
+ * One exchange with a back end, as its caller judged it (protocol, section 19).
  *
  * @param via the name of the caller's client, which locates the back end's proofs
  */
@@ -31,14 +31,16 @@ public record ListedSource(String origin, String via, Outcome outcome) {
     }
 
     /** What came of the call. */
-    public sealed interface Outcome {}
+    public sealed interface Outcome {
+        /** Those that the back end's response listed. */
+        List<ListedSource> sources();
+    }
 
     /**
      * The signature verified.
      *
      * @param leaf the index of the response's leaf
      * @param hash that leaf's hash, which the request's nonce and the signature salt
-     * @param sources those that the back end's response listed
      */
     public record Verified(
             KeyId key, long leaf, Hash hash, @Nullable Disclosure disclosure, List<ListedSource> sources)
@@ -60,12 +62,19 @@ public record ListedSource(String origin, String via, Outcome outcome) {
      * @param isRejected false if there was no verdict
      * @param reason one of the protocol's, or of a later version's
      * @param key the one that the answer named, if it did
+     * @param sources as the answer listed them, unverified: they only help to find the machine at fault
      */
     public record Failed(
             boolean isRejected,
             @Nullable String reason,
-            @Nullable KeyId key) implements Outcome {
+            @Nullable KeyId key,
+            List<ListedSource> sources) implements Outcome {
+        public Failed(boolean isRejected, @Nullable String reason, @Nullable KeyId key) {
+            this(isRejected, reason, key, List.of());
+        }
+
         public Failed {
+            sources = List.copyOf(sources);
             if (reason != null) {
                 require(REASON, reason, "a reason");
             }
@@ -86,16 +95,17 @@ public record ListedSource(String origin, String via, Outcome outcome) {
 
     /** Its own sources. */
     public List<ListedSource> sources() {
-        return outcome instanceof Verified verified ? verified.sources() : List.of();
+        return outcome.sources();
     }
 
     /** The same, with nothing disclosed at any depth. */
     public ListedSource undisclosed() {
-        if (!(outcome instanceof Verified verified)) {
-            return this;
-        }
         List<ListedSource> own =
                 sources().stream().map(ListedSource::undisclosed).toList();
+        if (outcome instanceof Failed failed) {
+            return new ListedSource(origin, via, new Failed(failed.isRejected(), failed.reason(), failed.key(), own));
+        }
+        Verified verified = (Verified) outcome;
         return new ListedSource(origin, via, new Verified(verified.key(), verified.leaf(), verified.hash(), null, own));
     }
 

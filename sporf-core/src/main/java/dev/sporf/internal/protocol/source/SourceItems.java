@@ -41,7 +41,7 @@ final class SourceItems {
         Deque<Item> rest = new ArrayDeque<>(items);
         List<ListedSource> sources = read(rest, 1);
         if (!rest.isEmpty()) {
-            throw new MalformedException("expected each source to follow a verified one that called it, to a depth of"
+            throw new MalformedException("expected each source to follow the one that called it, to a depth of"
                     + " at most " + SourceList.MAX_DEPTH);
         }
         return sources;
@@ -71,10 +71,11 @@ final class SourceItems {
             if (!(item.value() instanceof StringValue origin)) {
                 throw new MalformedException("expected a source's origin, in quotes");
             }
+            List<ListedSource> own = read(rest, depth + 1);
             sources.add(new ListedSource(
                     origin.value(),
                     get(item, VIA, StringValue.class).value(),
-                    item.parameters().containsKey(FAILED) ? failed(item) : verified(item, read(rest, depth + 1))));
+                    item.parameters().containsKey(FAILED) ? failed(item, own) : verified(item, own)));
         }
         return sources;
     }
@@ -90,13 +91,14 @@ final class SourceItems {
                 sources);
     }
 
-    private static Failed failed(Item item) {
+    private static Failed failed(Item item, List<ListedSource> sources) {
         return new Failed(
                 !get(item, FAILED, TokenValue.class).value().equals(UNAVAILABLE),
                 find(item, REASON, TokenValue.class).map(TokenValue::value).orElse(null),
                 find(item, KEY, StringValue.class)
                         .map(key -> KeyId.parse(key.value()))
-                        .orElse(null));
+                        .orElse(null),
+                sources);
     }
 
     private static Bytes bytes(Item item, String name) {

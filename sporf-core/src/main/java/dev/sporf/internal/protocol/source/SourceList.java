@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The value of {@code Sporf-Sources} (protocol, section 18).
+ * The value of {@code Sporf-Sources} (protocol, section 19).
  *
  * @param sources the response's own, each with its own
  * @param overflowed whether some were left out, here or by a back end

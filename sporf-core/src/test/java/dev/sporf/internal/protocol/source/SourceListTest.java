@@ -62,7 +62,6 @@ class SourceListTest {
                 "list=(GOOD GOOD;depth=3)",
                 "list=(GOOD;depth=0)",
                 "list=(GOOD GOOD;depth=2 GOOD;depth=3 GOOD;depth=4 GOOD;depth=5)",
-                "list=(GOOD;failed=rejected GOOD;depth=2)",
                 "list=(GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD GOOD)",
                 "list=(GOOD;via=\"..\")",
                 "list=(GOOD;leaf=-1)",
@@ -114,7 +113,10 @@ class SourceListTest {
         if (random.nextInt(5) == 0) {
             boolean isRejected = random.nextBoolean();
             return new ListedSource(
-                    origin, "x", new Failed(isRejected, isRejected ? "stale" : null, isRejected ? KEY : null));
+                    origin,
+                    "x",
+                    new Failed(
+                            isRejected, isRejected ? "stale" : null, isRejected ? KEY : null, tree(random, depth - 1)));
         }
         Disclosure all = new Disclosure(Bytes.of(new byte[random.nextInt(600)]), Bytes.of(new byte[64]));
         Disclosure shown = random.nextInt(4) == 0 ? all : null;
