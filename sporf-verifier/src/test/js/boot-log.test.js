@@ -2,7 +2,10 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { BootLog } from '../../main/js/boot/boot-log.js';
+import { Logs } from '../../main/js/client/logs.js';
+import { BOOT_ENTRY } from '../../main/js/policy/baseline.js';
 import { toHex } from '../../main/js/wire/text.js';
+import { vector } from './vectors.js';
 
 const HOSTS = new URL('../../../../../shared/hosts/public/', import.meta.url);
 const skip = !existsSync(HOSTS) && 'the test data ../shared/hosts/public is absent';
@@ -43,4 +46,23 @@ test('a damaged boot log is read or refused as malformed', { skip }, () => {
     }
   }
   assert.ok(refused > whole.length / 4);
+});
+
+test("a boot log is fetched once, and one with another head does not stand for the run's", async () => {
+  const logs = new Logs();
+  const machine = { key: { machine: 'key' }, baseline: { name: 'shop' } };
+  let fetches = 0;
+  for (const name of ['other-kernel', 'enrolled', 'enrolled']) {
+    const { keyProof, measurements } = JSON.parse(vector(`boots/receipts/${name}`));
+    const { run, logs: claims } = keyProof.epoch.attestation;
+    const head = new Uint8Array(Buffer.from(claims.boot.head, 'hex'));
+    const get = async () => {
+      fetches++;
+      return new Uint8Array(Buffer.from(measurements[run].boot, 'base64'));
+    };
+    const log = await logs.replay({ machine, run: 'one', name: 'boot', count: 1, head, baseline: BOOT_ENTRY }, { get });
+
+    assert.deepEqual(log.headAt(1), head);
+  }
+  assert.equal(fetches, 2);
 });

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,15 @@ public record TestBoot(String disk, String environment, String version, String k
                 command("initrd /boot/initrd.img-" + version),
                 file("/boot/initrd.img-" + version, initrd)));
         return new BootLog(0, events);
+    }
+
+    /** Writes its log to a new file, for {@code sporf.boot.log}. */
+    public Path writeTo(Path directory) {
+        try {
+            return Files.write(Files.createTempFile(directory, "boot", ".log"), log().bytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** PCRs 0 to 15 after this log. */

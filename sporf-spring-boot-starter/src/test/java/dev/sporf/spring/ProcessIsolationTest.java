@@ -16,6 +16,7 @@ import dev.sporf.internal.protocol.quote.AttestationKey;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.testing.Redis;
+import dev.sporf.testing.TestBoot;
 import dev.sporf.testing.TestKernel;
 import dev.sporf.verifier.Measured;
 import dev.sporf.verifier.Policy;
@@ -77,7 +78,10 @@ class ProcessIsolationTest {
                 Files.createDirectory(directory.resolve("www")).resolve("page.txt"), "old");
         try (TestKernel kernel = bootIntoJava();
                 TestDaemon daemon = TestDaemon.prepare(
-                                directory, "sporf.tpm.device=" + kernel.device(), "sporf.ima.log=" + kernel.list())
+                                directory,
+                                "sporf.tpm.device=" + kernel.device(),
+                                "sporf.ima.log=" + kernel.list(),
+                                "sporf.boot.log=" + TestBoot.PLAIN.writeTo(directory))
                         .start();
                 RunningApp app = start(
                         daemon,
@@ -98,6 +102,10 @@ class ProcessIsolationTest {
                                     + app.identity().epoch().attestation().run() + "/ima?from=0&to=1")
                             .body())
                     .contains("boot_aggregate");
+            assertThat(app.get("/sporf/v1/measurements/"
+                                    + app.identity().epoch().attestation().run() + "/boot?from=0&to=1")
+                            .body())
+                    .contains("kernel_cmdline");
             assertStreamsSeal(client, app);
             assertThat(sealed(client, app, "/page.txt").body()).asString().isEqualTo("old");
             Files.writeString(page, "newer");

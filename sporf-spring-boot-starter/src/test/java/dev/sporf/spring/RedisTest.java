@@ -120,9 +120,11 @@ class RedisTest {
         Attestation time = epoch.time().attestation();
         String ima = "/sporf/v1/measurements/" + web.run() + "/ima?from=0&to=1";
         String imaEntries = signer.get(ima).body();
+        String boot = ima.replace("/ima?", "/boot?");
+        assertThat(signer.get(boot).body()).contains("kernel_cmdline");
         signer.context().getBean(Sporf.class).stop();
 
-        for (String resource : List.of(seal, "/sporf/v1/keys/" + web.run() + ".0", applicationLog(web))) {
+        for (String resource : List.of(seal, "/sporf/v1/keys/" + web.run() + ".0", applicationLog(web), boot)) {
             assertThat(fleet.node(1).get(resource).body())
                     .isEqualTo(signer.get(resource).body());
         }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sporf.testing.Nginx;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Redis;
+import dev.sporf.testing.TestBoot;
 import dev.sporf.testing.TestKernel;
 import dev.sporf.timeserver.TimeServer;
 import dev.sporf.verifier.Policy;
@@ -97,6 +98,7 @@ final class ThreeNodes implements AutoCloseable {
                 "sporf.static.enabled=true",
                 "sporf.time.url=" + time.url(),
                 "sporf.tpm.device=" + host.kernel().device(),
+                "sporf.boot.log=" + TestBoot.PLAIN.writeTo(directory),
                 "sporf.ima.log=" + host.kernel().list());
     }
 

@@ -115,6 +115,7 @@ final class ScriptedServer implements AutoCloseable {
         } else if (path.startsWith(LOGS)) {
             Host host = path.contains(site.web.run.hex()) ? site.web : site.clock;
             List<LogEntry> log = path.endsWith("/ima") ? host.ima : host.application;
+            log = path.endsWith("/boot") ? host.boot.stream().toList() : log;
             List<Long> range = numbers(exchange);
             answer(
                     exchange,

@@ -122,7 +122,7 @@ class RebootTest {
                 tpm.extend(LogEntry.IMA_PCR, entry.measurement());
             }
         }
-        Path file = Files.write(folder.resolve("boot"), logged.log().bytes());
+        Path file = logged.writeTo(folder);
         server = TestServer.start(
                 folder,
                 TestServer.settings(folder)
