@@ -22,13 +22,23 @@ final class InProcess implements Backend {
     private static final Logger log = LoggerFactory.getLogger(Sporf.class);
 
     private final Node node;
-    private final ApplicationLog application;
+    private final Measuring measuring;
+    private @Nullable ApplicationLog application;
     private volatile @Nullable RunningLoop session;
     private volatile Duration quoteDelay = Duration.ZERO;
 
+    interface Measuring {
+        ApplicationLog measure() throws IOException;
+    }
+
     InProcess(SporfSettings settings, ApplicationLog application) {
+        this(settings, () -> application);
+    }
+
+    /** Measures when the log is first needed. */
+    InProcess(SporfSettings settings, Measuring measuring) {
         this.node = Node.of(settings);
-        this.application = application;
+        this.measuring = measuring;
     }
 
     Node node() {
@@ -57,7 +67,7 @@ final class InProcess implements Backend {
     }
 
     void start() throws IOException {
-        session = RunningLoop.open(node, application, () -> quoteDelay);
+        session = RunningLoop.open(node, applicationLog(), () -> quoteDelay);
         announce();
     }
 
@@ -85,7 +95,10 @@ final class InProcess implements Backend {
     }
 
     @Override
-    public ApplicationLog applicationLog() {
+    public synchronized ApplicationLog applicationLog() throws IOException {
+        if (application == null) {
+            application = measuring.measure();
+        }
         return application;
     }
 

@@ -1,5 +1,7 @@
 package dev.sporf;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.sporf.internal.epoch.Gate;
 import dev.sporf.internal.epoch.LoopStatus;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
@@ -55,6 +57,25 @@ public final class Sporf implements AutoCloseable {
         } catch (ExposedPasswordException e) {
             throw StartException.of(e);
         }
+    }
+
+    /**
+     * Stands by, for a server that may have nothing to sign. It measures and opens nothing until {@link #start}, which
+     * the first request that must be signed calls by itself. If that fails, the request is treated as in any outage.
+     *
+     * @param settings how to sign, if it comes to that
+     * @return an instance that has not started
+     * @throws IOException if the known clients' keys cannot be read
+     */
+    public static Sporf onDemand(SporfSettings settings) throws IOException {
+        ClassLoader loader = requireNonNullElseGet(
+                Thread.currentThread().getContextClassLoader(), ClassLoader::getSystemClassLoader);
+        Backend backend = settings.keys().areInDaemon()
+                ? new InDaemon(settings)
+                : new InProcess(settings, () -> ApplicationLog.ofThisProcess(loader));
+        Sporf sporf = new Sporf(settings, backend);
+        sporf.frontend.gate().openOnDemand(sporf::startForRequest);
+        return sporf;
     }
 
     /**
@@ -120,10 +141,10 @@ public final class Sporf implements AutoCloseable {
      * those under way, cuts open streams, and lingers after the quote so that clients can fetch their seals.
      */
     public synchronized void stop() {
+        frontend.gate().close();
         if (!running) {
             return;
         }
-        frontend.gate().close();
         if (!drained) {
             awaitSignedRequests();
             frontend.streams().cutAll();
@@ -148,6 +169,11 @@ public final class Sporf implements AutoCloseable {
     /** {@return whether it has started, and not yet stopped} */
     public boolean isRunning() {
         return running;
+    }
+
+    /** {@return whether it was made {@link #onDemand}, and has been neither started nor stopped} */
+    public boolean isStandingBy() {
+        return frontend.gate().awaitsDemand();
     }
 
     /**
@@ -218,6 +244,16 @@ public final class Sporf implements AutoCloseable {
             ofFiles.start();
         }
         scans = ofFiles;
+    }
+
+    private synchronized void startForRequest() {
+        try {
+            if (isStandingBy()) {
+                start();
+            }
+        } catch (IOException e) {
+            log.error("A route must be signed, but Sporf cannot start: {}", e.getMessage());
+        }
     }
 
     private void open() throws IOException {

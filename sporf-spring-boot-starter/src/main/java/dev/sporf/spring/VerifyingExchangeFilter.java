@@ -6,6 +6,8 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -35,6 +37,9 @@ import reactor.core.publisher.Mono;
  * <p>It blocks no event loop: checks, puzzles and the wait for proofs run on threads of Sporf's own.
  */
 public final class VerifyingExchangeFilter implements ExchangeFilterFunction {
+    /** Where WebClient keeps a call's observation. The call's listener finds it among the attributes. */
+    private static final String OBSERVATION = "micrometer.observation";
+
     private static final int MAX_WAITING = 256;
 
     /** Not Reactor's elastic scheduler, whose few threads may be the very ones that wait for these calls. */
@@ -58,8 +63,10 @@ public final class VerifyingExchangeFilter implements ExchangeFilterFunction {
 
     @Override
     public Mono<ClientResponse> filter(ClientRequest request, ExchangeFunction next) {
-        return Mono.defer(() -> {
-            ClientCall call = new ClientCall(terms, request.method(), request.url(), request.attributes());
+        return Mono.deferContextual(context -> {
+            Map<String, Object> attributes = new HashMap<>(request.attributes());
+            context.getOrEmpty(OBSERVATION).ifPresent(observation -> attributes.put(OBSERVATION, observation));
+            ClientCall call = new ClientCall(terms, request.method(), request.url(), attributes);
             // Only the HTTP client has the codecs, so the first request is completed as its body is written.
             ClientRequest first = ClientRequest.from(request)
                     .url(call.uri())

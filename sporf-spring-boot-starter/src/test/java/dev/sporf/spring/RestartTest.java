@@ -39,6 +39,7 @@ class RestartTest {
             new WebApplicationContextRunner()
                     .withConfiguration(AutoConfigurations.of(SporfAutoConfiguration.class))
                     .withPropertyValues(
+                            "sporf.enabled=true",
                             "sporf.tpm.device=" + tpm.device(),
                             "sporf.time.url=" + time.url(),
                             "sporf.ima.log=" + list,

@@ -10,6 +10,7 @@ public final class Gate {
     private final AtomicInteger inside = new AtomicInteger();
     private final LongAdder refused = new LongAdder();
     private volatile boolean open;
+    private volatile @Nullable Runnable opener;
 
     public Gate(Signer signer) {
         this.signer = signer;
@@ -17,6 +18,10 @@ public final class Gate {
 
     /** Returns null and expects a call to {@link #leave}, or says why the request may not run. */
     public @Nullable String enter() {
+        Runnable onDemand = opener;
+        if (onDemand != null) {
+            onDemand.run();
+        }
         // Counted before the check, so that whoever closes the gate and then counts misses nobody.
         inside.incrementAndGet();
         if (open && signer.isFresh()) {
@@ -36,11 +41,22 @@ public final class Gate {
         inside.decrementAndGet();
     }
 
+    /** Until it is first opened or closed, each request runs this before it tries to enter. */
+    public void openOnDemand(Runnable starter) {
+        opener = starter;
+    }
+
+    public boolean awaitsDemand() {
+        return opener != null;
+    }
+
     public void open() {
         open = true;
+        opener = null;
     }
 
     public void close() {
+        opener = null;
         open = false;
     }
 

@@ -27,7 +27,7 @@ final class ActuatorConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "sporfHealthIndicator")
         org.springframework.boot.actuate.health.HealthIndicator sporfHealthIndicator(Sporf sporf) {
-            return indicator(() -> HealthReport.of(sporf.status()));
+            return indicator(() -> HealthReport.of(sporf));
         }
 
         static org.springframework.boot.actuate.health.HealthIndicator indicator(Supplier<HealthReport> reports) {
@@ -48,7 +48,7 @@ final class ActuatorConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "sporfHealthIndicator")
         org.springframework.boot.health.contributor.HealthIndicator sporfHealthIndicator(Sporf sporf) {
-            return indicator(() -> HealthReport.of(sporf.status()));
+            return indicator(() -> HealthReport.of(sporf));
         }
 
         static org.springframework.boot.health.contributor.HealthIndicator indicator(Supplier<HealthReport> reports) {

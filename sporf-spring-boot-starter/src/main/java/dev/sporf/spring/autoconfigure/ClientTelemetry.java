@@ -33,14 +33,14 @@ final class ClientTelemetry {
         };
     }
 
-    /** WebClient has its observation among a request's attributes, and RestClient has made its own the current one. */
+    /** WebClient's observation is among the attributes, and RestClient has made its own the current one. */
     private static Optional<Observation.Context> spanOf(
             Map<String, Object> attributes, Optional<ObservationRegistry> registry) {
-        Optional<Observation.Context> current =
-                registry.map(ObservationRegistry::getCurrentObservation).map(Observation::getContext);
+        Optional<Observation> current = registry.map(ObservationRegistry::getCurrentObservation);
         return Stream.concat(attributes.values().stream(), current.stream())
+                .filter(Observation.class::isInstance)
+                .map(observation -> ((Observation) observation).getContext())
                 .filter(SenderContext.class::isInstance)
-                .map(Observation.Context.class::cast)
                 .findFirst();
     }
 

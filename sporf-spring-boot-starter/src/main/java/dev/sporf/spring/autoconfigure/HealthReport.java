@@ -1,6 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.OnFailure;
+import dev.sporf.Sporf;
 import dev.sporf.SporfStatus;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -8,7 +9,13 @@ import java.util.Map;
 
 /** What the health indicator says, in terms that both Boot lines share. */
 record HealthReport(String status, Map<String, Object> details) {
-    static HealthReport of(SporfStatus sporf) {
+    static HealthReport of(Sporf sporf) {
+        return sporf.isStandingBy()
+                ? new HealthReport("UP", Map.of("signing", false, "cause", "There is nothing to sign."))
+                : of(sporf.status());
+    }
+
+    private static HealthReport of(SporfStatus sporf) {
         Map<String, Object> details = new LinkedHashMap<>();
         details.put("signing", sporf.isSigning());
         sporf.whyNotSigning().ifPresent(cause -> details.put("cause", cause));

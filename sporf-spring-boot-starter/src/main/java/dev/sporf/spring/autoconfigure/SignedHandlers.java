@@ -10,9 +10,6 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.springframework.aop.framework.AopProxyUtils;
-import org.springframework.aop.support.AopUtils;
-import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 
@@ -24,17 +21,6 @@ final class SignedHandlers implements HandlerInterceptor {
 
     private final Map<Handler, Declaration> declarations = new ConcurrentHashMap<>();
 
-    static boolean isAnnotated(HandlerMethod handler) {
-        // An interface proxy hides the annotations of the class behind it.
-        Class<?> type = AopUtils.isAopProxy(handler.getBean())
-                ? AopProxyUtils.ultimateTargetClass(handler.getBean())
-                : handler.getBeanType();
-        Method method = AopUtils.getMostSpecificMethod(handler.getMethod(), type);
-        return handler.hasMethodAnnotation(SporfSigned.class)
-                || AnnotatedElementUtils.hasAnnotation(method, SporfSigned.class)
-                || AnnotatedElementUtils.hasAnnotation(type, SporfSigned.class);
-    }
-
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
             throws IOException {
@@ -43,7 +29,7 @@ final class SignedHandlers implements HandlerInterceptor {
         }
         Declaration declared = declarations.computeIfAbsent(
                 new Handler(method.getBeanType(), method.getMethod()),
-                key -> new Declaration(isAnnotated(method), StreamingHandlers.streams(method)));
+                key -> new Declaration(SignedControllers.isAnnotated(method), StreamingHandlers.streams(method)));
         if (declared.signed() && !SporfFilter.sign(request)) {
             return false;
         }

@@ -7,12 +7,15 @@ import dev.sporf.SporfSettings;
 import dev.sporf.SubjectResolver;
 import dev.sporf.internal.settings.Settings;
 import dev.sporf.store.SharedStore;
+import jakarta.servlet.Filter;
 import java.io.IOException;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
@@ -23,7 +26,7 @@ import org.springframework.util.ClassUtils;
 /**
  * Signs the responses of {@code @SporfSigned} controllers and of {@code sporf.paths}, and serves their proofs. Define
  * a {@link SporfSettings}, {@link Sporf}, {@link SubjectResolver}, {@link SporfFilter} or {@link ProofServlet} bean to
- * replace the default.
+ * replace the default. An application with nothing to sign starts no signer.
  */
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
@@ -64,13 +67,32 @@ public final class SporfAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    Sporf sporf(SporfSettings settings) throws IOException {
-        return Sporf.create(settings);
+    Sporf sporf(SporfSettings settings, SignerDemand demand) throws IOException {
+        return demand.isDeclared() ? Sporf.create(settings) : Sporf.onDemand(settings);
     }
 
     @Bean
-    SmartLifecycle sporfStart(Sporf sporf) {
-        return new SporfLifecycle(sporf);
+    SignerDemand sporfSignerDemand(SporfProperties properties, ConfigurableApplicationContext context) {
+        return new SignerDemand(properties, context.getEnvironment(), context.getBeanFactory());
+    }
+
+    @Bean
+    SmartLifecycle sporfStart(Sporf sporf, SignerDemand demand) {
+        return new SporfLifecycle(sporf, demand);
+    }
+
+    /** A client may enrol the server before it asks for a route that was mapped after start-up. */
+    @Bean
+    FilterRegistrationBean<Filter> sporfLateStart(Sporf sporf, SignerDemand demand) {
+        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>((request, response, chain) -> {
+            if (sporf.isStandingBy() && demand.hasArisen()) {
+                sporf.start();
+            }
+            chain.doFilter(request, response);
+        });
+        registration.setOrder(FILTER_ORDER - 1);
+        registration.addUrlPatterns(ProofServlet.URL_PATTERN);
+        return registration;
     }
 
     @Bean

@@ -72,14 +72,19 @@ final class SporfMeters implements MeterBinder {
     }
 
     private void counter(MeterRegistry registry, String name, String description, ToDoubleFunction<SporfStatus> value) {
-        FunctionCounter.builder(name, sporf, reading(value))
+        FunctionCounter.builder(name, sporf, reading(value, 0))
                 .description(description)
                 .register(registry);
     }
 
-    // A registry holds the instance weakly, so the function must not hold it at all.
+    /** Without a signer a gauge has no value, so that no alert takes that for an outage. */
     private static ToDoubleFunction<Sporf> reading(ToDoubleFunction<SporfStatus> value) {
-        return instance -> value.applyAsDouble(instance.status());
+        return reading(value, Double.NaN);
+    }
+
+    // A registry holds the instance weakly, so the function must not hold it at all.
+    private static ToDoubleFunction<Sporf> reading(ToDoubleFunction<SporfStatus> value, double withoutSigner) {
+        return instance -> instance.isStandingBy() ? withoutSigner : value.applyAsDouble(instance.status());
     }
 
     private static double policySecondsLeft(SporfStatus status) {

@@ -8,6 +8,8 @@ import dev.sporf.internal.settings.Values;
 import dev.sporf.store.SharedStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +49,19 @@ final class SporfProperties {
 
     <T> T get(Setting<T> setting) {
         return values.get(setting);
+    }
+
+    boolean has(Setting<?> setting) {
+        return values.find(setting) != null;
+    }
+
+    /** The name of a property that has routes signed, if one is set. */
+    Optional<String> signsRoutes() {
+        return Stream.of(Settings.PATHS, Settings.VERIFIER_PATHS)
+                .filter(paths -> !get(paths).isEmpty())
+                .map(Setting::name)
+                .findFirst()
+                .or(() -> Optional.of(Settings.STATIC_ENABLED.name()).filter(name -> get(Settings.STATIC_ENABLED)));
     }
 
     /** Whether proofs are answered ahead of the application's filters. */
