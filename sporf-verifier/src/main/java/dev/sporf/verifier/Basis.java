@@ -19,5 +19,8 @@ interface Basis {
 
     CheckedEpoch epoch();
 
+    /** As they have passed under the same policy. */
+    SourceTree sources();
+
     Receipt receipt(Optional<ProvedSeal> seal);
 }

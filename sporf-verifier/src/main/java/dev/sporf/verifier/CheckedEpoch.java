@@ -77,10 +77,14 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Policy policy) {
     }
 
     void requireSpeaksFor(Target target) throws RejectedException {
-        requireSpeaksFor(web.machine(), target.origin());
+        requireSpeaksFor(target.origin());
+    }
+
+    void requireSpeaksFor(String origin) throws RejectedException {
+        requireSpeaksFor(web.machine(), origin);
         // A listed time server serves the whole policy, but an issuer's word holds for its own origins alone.
         if (clock.machine().issuer().isPresent()) {
-            requireSpeaksFor(clock.machine(), target.origin());
+            requireSpeaksFor(clock.machine(), origin);
         }
     }
 

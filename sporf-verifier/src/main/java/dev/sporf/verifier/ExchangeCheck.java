@@ -72,7 +72,9 @@ record ExchangeCheck(PolicyInForce policies, ServerProofs proofs, Prefetcher pre
 
         Hash leaf = signed.checkSignature(key, now, key.epoch().maxAge()); // Step 5.
         binder.check(exchange, signed);
-        return new VerifiedResponse(signed, key, () -> attempt(() -> proofs.seal(where, key, leaf, now))); // Step 6.
+        ServerSources sources = sourcesOf(signed, where, now);
+        VerifiedResponse.Sealer own = () -> attempt(() -> proofs.seal(where, key, leaf, now)); // Step 6.
+        return new VerifiedResponse(signed, sources.check(key), sources.after(own));
     }
 
     /** Verifies the head of a stream that has just come. */
@@ -80,10 +82,15 @@ record ExchangeCheck(PolicyInForce policies, ServerProofs proofs, Prefetcher pre
         return attempt(() -> {
             SignedExchange head = SignedExchange.checkHead(exchange);
             Instant arrival = exchange.arrival().orElseGet(clock::instant);
-            StreamCheck check = new StreamCheck(proofsOfRun(head.attestUrl()), head, arrival);
+            AttestUrl where = head.attestUrl();
+            StreamCheck check = new StreamCheck(proofsOfRun(where), sourcesOf(head, where, arrival), head, arrival);
             binder.check(exchange, head);
             return check;
         });
+    }
+
+    ServerSources sourcesOf(SignedExchange signed, AttestUrl where, Instant arrival) {
+        return new ServerSources(policies, proofs, signed, where.base(), arrival);
     }
 
     StreamProofs proofsOfRun(AttestUrl where) {
@@ -103,8 +110,7 @@ record ExchangeCheck(PolicyInForce policies, ServerProofs proofs, Prefetcher pre
                 return attempt.run();
             } catch (RejectedException e) {
                 String path = Text.printable(exchange.sent().target().path());
-                throw new RejectedException(
-                        e.reason(), path + ": " + e.verdict().detail().orElse(""));
+                throw e.reworded(path + ": ", "");
             }
         };
     }

@@ -19,6 +19,7 @@ record PolicyInForce(PolicySource source) {
             Reason.MEASUREMENT_MISSING,
             Reason.WRONG_ORIGIN,
             Reason.WRONG_RELEASE,
+            Reason.SOURCE_MISSING,
             Reason.SCHEME_NOT_ALLOWED);
 
     interface Judgment<T> {
@@ -74,6 +75,6 @@ record PolicyInForce(PolicySource source) {
     private static RejectedException explained(RejectedException e, SignedPolicy policy, Optional<String> trouble) {
         String note = " (under policy " + policy.sequence()
                 + trouble.map(why -> "; " + why).orElse("") + ")";
-        return new RejectedException(e.reason(), e.verdict().detail().orElse("") + note, e);
+        return e.reworded("", note);
     }
 }

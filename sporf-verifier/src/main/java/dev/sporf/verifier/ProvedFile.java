@@ -16,7 +16,7 @@ import java.util.Optional;
 record ProvedFile(Target target, Response response, StaticProof proof, CheckedEpoch epoch) implements Basis {
     /** It is sealed already, since the quote came after the file was read. */
     VerifiedResponse toResponse() {
-        ProvedSeal seal = new ProvedSeal(epoch, proof.tree().inclusion(), epoch);
+        ProvedSeal seal = new ProvedSeal(epoch, proof.tree().inclusion(), epoch, sources());
         return new VerifiedResponse(this, () -> seal).sealedBy(seal);
     }
 
@@ -33,6 +33,11 @@ record ProvedFile(Target target, Response response, StaticProof proof, CheckedEp
     @Override
     public Optional<String> subject() {
         return Optional.empty();
+    }
+
+    @Override
+    public SourceTree sources() {
+        return SourceTree.NONE;
     }
 
     @Override

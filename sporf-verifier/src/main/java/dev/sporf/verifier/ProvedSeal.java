@@ -4,22 +4,22 @@ import dev.sporf.internal.protocol.merkle.Inclusion;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.internal.message.Target;
 import java.util.List;
 
 /**
  * A response's place under a checked epoch of the run that signed it.
  *
  * @param first the epoch of its key or file, under the same policy as the seal
+ * @param sources under that policy too
  */
-record ProvedSeal(CheckedEpoch epoch, Inclusion inclusion, CheckedEpoch first) {
+record ProvedSeal(CheckedEpoch epoch, Inclusion inclusion, CheckedEpoch first, SourceTree sources) {
     // Step 6, once the seal's epoch has been checked.
     static ProvedSeal check(Seal seal, CheckedEpoch epoch, ProvedKey key, Hash leaf) throws RejectedException {
         checkSameRun(key.epoch().web(), epoch.web());
         return seal.leaves().stream()
                 .filter(inclusion -> epoch.includes(inclusion, leaf))
                 .findFirst()
-                .map(inclusion -> new ProvedSeal(epoch, inclusion, key.epoch()))
+                .map(inclusion -> new ProvedSeal(epoch, inclusion, key.epoch(), SourceTree.NONE))
                 .orElseThrow(() -> new RejectedException(
                         Reason.NOT_INCLUDED,
                         "no path in the seal takes this response to the quoted root. The seal is for another"
@@ -27,9 +27,13 @@ record ProvedSeal(CheckedEpoch epoch, Inclusion inclusion, CheckedEpoch first) {
     }
 
     /** The run is the key's, but its certificate and its time server may be others. */
-    ProvedSeal requireSpeaksFor(Target target) throws RejectedException {
-        epoch.requireSpeaksFor(target);
+    ProvedSeal requireSpeaksFor(String origin) throws RejectedException {
+        epoch.requireSpeaksFor(origin);
         return this;
+    }
+
+    ProvedSeal with(SourceTree judged) {
+        return new ProvedSeal(epoch, inclusion, first, judged);
     }
 
     /** The seal of this response alone. */

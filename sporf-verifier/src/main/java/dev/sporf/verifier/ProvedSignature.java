@@ -6,7 +6,7 @@ import dev.sporf.verifier.internal.message.Target;
 import java.util.Optional;
 
 /** A signature by a proved key. */
-record ProvedSignature(SignedExchange signed, ProvedKey key) implements Basis {
+record ProvedSignature(SignedExchange signed, ProvedKey key, SourceTree sources) implements Basis {
     @Override
     public Target target() {
         return signed.target();
@@ -39,6 +39,6 @@ record ProvedSignature(SignedExchange signed, ProvedKey key) implements Basis {
 
     @Override
     public Receipt receipt(Optional<ProvedSeal> seal) {
-        return Receipt.of(signed, key, seal);
+        return Receipt.of(signed, key, seal, seal.map(ProvedSeal::sources).orElse(sources));
     }
 }

@@ -51,7 +51,11 @@ public enum Reason {
     /** A receipt's policy had expired when its response was made. */
     POLICY_EXPIRED,
     /** The caller demands a release, or a least one, and the server shows another or none. */
-    WRONG_RELEASE;
+    WRONG_RELEASE,
+    /** The response lacks a source that the policy requires, or had too many to list. */
+    SOURCE_MISSING,
+    /** The response lists a source whose answer its caller rejected. */
+    SOURCE_REJECTED;
 
     /** The protocol's name for this reason, such as {@code bad-signature}. */
     @Override

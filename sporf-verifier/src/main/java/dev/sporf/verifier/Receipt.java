@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Everything needed to verify one exchange off-line. To have read one is not to have verified it: see {@link
@@ -36,6 +37,7 @@ public final class Receipt {
     private static final int VERSION = 1;
     private static final String STATIC_PROOF = "staticProof";
     private static final String POLICY = "policy";
+    private static final String SOURCES = "sources";
 
     private final String text;
     private final JsonValue json;
@@ -86,8 +88,7 @@ public final class Receipt {
         }
     }
 
-    static Receipt of(SignedExchange signed, ProvedKey key, Optional<ProvedSeal> seal) {
-
+    static Receipt of(SignedExchange signed, ProvedKey key, Optional<ProvedSeal> seal, SourceTree sources) {
         JsonObject json = new JsonObject()
                 .put("version", VERSION)
                 .put(
@@ -99,10 +100,12 @@ public final class Receipt {
                 .put("response", signed.responseToKeep().toJson())
                 .put("keyProof", key.proof().toJson())
                 .putIfPresent(
-                        "seal", seal.map(proved -> proved.proof().toJson()).orElse(null));
+                        "seal", seal.map(proved -> proved.proof().toJson()).orElse(null))
+                .putIfPresent(SOURCES, sources.all().isEmpty() ? null : sources.proofs());
+        List<CheckedEpoch> own =
+                seal.map(proved -> List.of(proved.first(), proved.epoch())).orElse(List.of(key.epoch()));
         return withPolicyAndLogs(
-                json,
-                seal.map(proved -> List.of(proved.first(), proved.epoch())).orElse(List.of(key.epoch())));
+                json, Stream.concat(own.stream(), sources.epochs()).toList());
     }
 
     static Receipt ofStatic(Request request, Response response, StaticProof proof, CheckedEpoch epoch) {
@@ -146,6 +149,15 @@ public final class Receipt {
 
     Optional<Seal> seal() {
         return json.find("seal").map(Seal::read);
+    }
+
+    /** The proofs of the source at this place in the response's list. */
+    JsonValue source(int index) {
+        List<JsonValue> sources = json.get(SOURCES).items();
+        if (index >= sources.size()) {
+            throw json.get(SOURCES).malformed("expected the proofs of each source that the response lists");
+        }
+        return sources.get(index);
     }
 
     boolean isOfStaticFile() {

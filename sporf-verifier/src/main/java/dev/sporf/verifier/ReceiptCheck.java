@@ -5,13 +5,14 @@ import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.proof.StaticProof;
 import dev.sporf.internal.protocol.wire.Hash;
+import dev.sporf.verifier.internal.fetch.FetchException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
 
 /** Takes a receipt through the protocol's steps, with nothing but what it holds. */
 record ReceiptCheck(Receipt receipt, Policy policy, ReleaseDemand demand, Clock clock) {
-    VerifiedResponse verify() throws RejectedException {
+    VerifiedResponse verify() throws RejectedException, FetchException {
         return receipt.isOfStaticFile() ? verifyStatic() : verifySigned();
     }
 
@@ -28,7 +29,7 @@ record ReceiptCheck(Receipt receipt, Policy policy, ReleaseDemand demand, Clock 
         return new EpochCheck(policy, demand).check(epoch, receipt).requireNotAheadOf(clock.instant());
     }
 
-    private VerifiedResponse verifySigned() throws RejectedException {
+    private VerifiedResponse verifySigned() throws RejectedException, FetchException {
         SignedExchange signed = SignedExchange.check(receipt.exchange()); // Steps 1 to 3.
         Instant now = signed.created();
 
@@ -40,8 +41,11 @@ record ReceiptCheck(Receipt receipt, Policy policy, ReleaseDemand demand, Clock 
         Hash leaf = signed.checkSignature(key, now, policy.maxAge()); // Step 5.
         Ahead.check("the response's signature", now, clock.instant());
         signed.checkSubject();
-        VerifiedResponse provisional = new VerifiedResponse(signed, key, () -> {
-            throw new UnavailableException("the receipt has no seal, so it is no evidence. None is fetched off-line");
+        SourceTree tree = new ReceiptSources(receipt, policy, signed, clock.instant()).check();
+        VerifiedResponse provisional = new VerifiedResponse(new ProvedSignature(signed, key, tree), () -> {
+            throw new UnavailableException(
+                    "the receipt has no seal" + (receipt.seal().isPresent() ? " of a source" : "")
+                            + ", so it is no evidence. None is fetched off-line");
         });
 
         Optional<Seal> seal = receipt.seal(); // Step 6.
@@ -50,9 +54,10 @@ record ReceiptCheck(Receipt receipt, Policy policy, ReleaseDemand demand, Clock 
             return provisional;
         }
         CheckedEpoch later = check(seal.get().epoch()).requireFreshAt(now);
-        ProvedSeal proved = ProvedSeal.check(seal.get(), later, key, leaf).requireSpeaksFor(signed.target());
+        ProvedSeal proved = ProvedSeal.check(seal.get(), later, key, leaf)
+                .requireSpeaksFor(signed.target().origin());
         requireLivePolicy(now, later);
-        return provisional.sealedBy(proved);
+        return provisional.sealedBy(proved.with(tree));
     }
 
     /** A signer can date a response as early as it likes, so the attested time counts too. */

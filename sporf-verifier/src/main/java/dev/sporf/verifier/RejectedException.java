@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import dev.sporf.internal.protocol.wire.MalformedException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A response that failed a check. The message gives the reason, what failed, and what to do about it. */
@@ -9,15 +10,27 @@ public final class RejectedException extends VerificationException {
 
     private final Reason reason;
     private final String detail;
+    private final transient @Nullable List<SourceVerdict> sources;
 
     RejectedException(Reason reason, String detail) {
         this(reason, detail, null);
     }
 
     RejectedException(Reason reason, String detail, @Nullable Throwable cause) {
+        this(reason, detail, cause, List.of());
+    }
+
+    RejectedException(Reason reason, String detail, @Nullable Throwable cause, List<SourceVerdict> sources) {
         super(reason + ": " + detail, cause);
         this.reason = reason;
         this.detail = detail;
+        this.sources = sources;
+    }
+
+    /** The same rejection, in more words. */
+    RejectedException reworded(String before, String after) {
+        return new RejectedException(
+                reason, before + detail + after, this, verdict().sources());
     }
 
     static RejectedException malformed(MalformedException cause) {
@@ -31,6 +44,6 @@ public final class RejectedException extends VerificationException {
 
     @Override
     public Verdict verdict() {
-        return Verdict.failed(Verdict.Outcome.REJECTED, reason, detail);
+        return Verdict.failed(Verdict.Outcome.REJECTED, reason, detail, sources);
     }
 }

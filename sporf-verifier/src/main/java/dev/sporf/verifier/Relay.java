@@ -94,16 +94,18 @@ public final class Relay {
                 second.checkSignature(secondKey, key, now, secondKey.epoch().maxAge());
         second.checkBinding(verifier.binder());
 
+        ServerSources sources = verifier.exchanges().sourcesOf(first, where, now);
+        ServerSources.Provisional passed = sources.check(key);
         List<SealClaim> claims = List.of(
-                new SealClaim(where, where.leaf(), leaf, key, now),
-                new SealClaim(where, second.index(), secondLeaf, secondKey, now));
+                new SealClaim(where, where.leaf(), leaf, key, now, sources),
+                new SealClaim(where, second.index(), secondLeaf, secondKey, now, sources));
         Optional<RelayedStream> stream = Optional.empty();
         if (sent.feed().isPresent()) {
-            StreamCheck check = new StreamCheck(proofs, first, now);
+            StreamCheck check = new StreamCheck(proofs, sources, first, now);
             stream = Optional.of(new RelayedStream(check, sent.feed().get(), where, maxAge()));
         }
-        VerifiedResponse verified =
-                new VerifiedResponse(first, key, claims.get(0).sealer(proofs));
+        VerifiedResponse verified = new VerifiedResponse(
+                first, passed, () -> claims.get(0).sealer(proofs).seal());
         return relayed(verified, second.covered(), sent, claims, stream);
     }
 

@@ -85,7 +85,8 @@ public final class RelayedStream implements AutoCloseable {
         StreamCheck.Passed passed = check.check(received.wire().toArray(), received.arrival());
         // Written anew: the signature's own line is not signed, and could hide an event behind a carriage return.
         blocks.wire.writeBytes(passed.block().serialize());
-        blocks.claims.add(new SealClaim(head, passed.block().leaf(), passed.leaf(), passed.key(), passed.arrival()));
+        blocks.claims.add(new SealClaim(
+                head, passed.block().leaf(), passed.leaf(), passed.key(), passed.arrival(), check.sources()));
         blocks.last = passed.block().end();
         return blocks;
     }

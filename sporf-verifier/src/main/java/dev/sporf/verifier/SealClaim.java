@@ -11,13 +11,15 @@ public final class SealClaim {
     private final Hash leaf;
     private final ProvedKey key;
     private final Instant arrival;
+    private final ServerSources sources;
 
-    SealClaim(AttestUrl where, long index, Hash leaf, ProvedKey key, Instant arrival) {
+    SealClaim(AttestUrl where, long index, Hash leaf, ProvedKey key, Instant arrival, ServerSources sources) {
         this.head = new AttestUrl(where.base(), where.run(), 0);
         this.index = index;
         this.leaf = leaf;
         this.key = key;
         this.arrival = arrival;
+        this.sources = sources;
     }
 
     /** The same for all claims whose seals one request can fetch. */
@@ -26,6 +28,7 @@ public final class SealClaim {
     }
 
     VerifiedResponse.Sealer sealer(StreamProofs proofsOfRun) {
-        return proofsOfRun.sealer(index, leaf, key, arrival);
+        sources.askForSeals();
+        return sources.after(proofsOfRun.sealer(index, leaf, key, arrival));
     }
 }

@@ -24,6 +24,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +45,12 @@ final class ServerProofs {
     /** How long a request may be held up for a lease. */
     private static final Duration LEASE_TIMEOUT = Duration.ofSeconds(2);
 
-    /** With the origin, so that one server cannot take the place of another's key. */
-    private record KeyName(String origin, String keyId) {}
+    /** With who gave it and for whom, so that no server or source can take the place of another's key. */
+    private record KeyName(String server, Optional<String> source, String keyId) {
+        KeyName(Prover prover, String keyId) {
+            this(prover.base().origin(), prover.source(), keyId);
+        }
+    }
 
     record Fresh<T>(T proof, CheckedEpoch epoch) {}
 
@@ -73,20 +78,26 @@ final class ServerProofs {
 
     /** Step 4. */
     ProvedKey key(AttestUrl where, String keyId, Instant now) throws RejectedException, FetchException {
-        return policies.judge(policy -> key(policy, where, keyId, now).requireAllowedScheme());
+        Prover server = new Prover(where.base());
+        return policies.judge(policy -> key(policy, server, keyId, now, Deadline.after(policy.maxAge()), epoch -> {})
+                .requireAllowedScheme());
     }
 
-    private ProvedKey key(Policy policy, AttestUrl where, String keyId, Instant now)
+    /**
+     * Step 4 under one policy, but for the scheme.
+     *
+     * @param shown sees each epoch that comes, before it is judged
+     */
+    ProvedKey key(Policy policy, Prover prover, String keyId, Instant now, Deadline deadline, Consumer<Epoch> shown)
             throws RejectedException, FetchException {
-        KeyName name = new KeyName(where.base().origin(), keyId);
+        KeyName name = new KeyName(prover, keyId);
         Optional<ProvedKey> known = knownKey(policy, name, now);
         if (known.isPresent()) {
             return known.get();
         }
-        Deadline deadline = Deadline.after(policy.maxAge());
         try (Turns<KeyName>.Turn turn = keyTurns.take(name, deadline)) {
             known = knownKey(policy, name, now);
-            return known.isPresent() ? known.get() : fetchKey(policy, where, name, now, deadline);
+            return known.isPresent() ? known.get() : fetchKey(policy, prover, keyId, now, deadline, shown);
         }
     }
 
@@ -98,27 +109,37 @@ final class ServerProofs {
     /** Step 6, beginning with a seal that has already been asked for. */
     ProvedSeal seal(AttestUrl where, ProvedKey key, Hash leaf, Instant now, Optional<SealBatcher.Pending> asked)
             throws RejectedException, FetchException {
-        ProofClient resources = resources(where.base());
         Iterator<SealBatcher.Pending> first = asked.stream().iterator();
-        return policies.judge(policy -> {
-            Deadline deadline = Deadline.after(policy.maxAge());
-            ProvedKey signer = judgeAgain(policy, key, where.base(), deadline);
-            Fetch<Seal> fetch = () -> first.hasNext()
-                    ? first.next().await()
-                    : seals.fetch(resources, where.run(), where.leaf(), deadline);
-            Fresh<Seal> seal = fetchFresh(policy, fetch, Seal::epoch, resources, now, deadline);
-            return ProvedSeal.check(seal.proof(), seal.epoch(), signer, leaf).requireSpeaksFor(where.base());
-        });
+        return policies.judge(policy -> seal(policy, new Prover(where.base()), where, key, leaf, now, first));
+    }
+
+    /** Step 6 under one policy. */
+    ProvedSeal seal(
+            Policy policy,
+            Prover prover,
+            AttestUrl where,
+            ProvedKey key,
+            Hash leaf,
+            Instant now,
+            Iterator<SealBatcher.Pending> asked)
+            throws RejectedException, FetchException {
+        ProofClient resources = resources(prover.base());
+        Deadline deadline = Deadline.after(policy.maxAge());
+        ProvedKey signer = judgeAgain(policy, prover, key);
+        Fetch<Seal> fetch = () ->
+                asked.hasNext() ? asked.next().await() : seals.fetch(resources, where.run(), where.leaf(), deadline);
+        Fresh<Seal> seal = fetchFresh(policy, fetch, Seal::epoch, prover, now, deadline);
+        return ProvedSeal.check(seal.proof(), seal.epoch(), signer, leaf).requireSpeaksFor(prover.origin());
     }
 
     /** The policy may have changed since a response was provisional. Its age was settled when it came. */
-    private ProvedKey judgeAgain(Policy policy, ProvedKey key, Target base, Deadline deadline)
-            throws RejectedException, FetchException {
+    ProvedKey judgeAgain(Policy policy, Prover prover, ProvedKey key) throws RejectedException, FetchException {
         if (key.epoch().policy().isSameAs(policy)) {
             return key;
         }
-        CheckedEpoch epoch = check(policy, key.epoch().epoch(), key.epoch().time(), resources(base), deadline);
-        epoch.requireSpeaksFor(base);
+        CheckedEpoch epoch =
+                check(policy, key.epoch().epoch(), key.epoch().time(), prover, Deadline.after(policy.maxAge()));
+        epoch.requireSpeaksFor(prover.origin());
         return key.under(epoch).requireAllowedScheme();
     }
 
@@ -133,7 +154,7 @@ final class ServerProofs {
         return policies.judge(policy -> {
             Deadline deadline = Deadline.after(policy.maxAge());
             Fetch<StaticProof> fetch = () -> resources.staticProof(query, deadline);
-            Fresh<StaticProof> fresh = fetchFresh(policy, fetch, StaticProof::epoch, resources, now, deadline);
+            Fresh<StaticProof> fresh = fetchFresh(policy, fetch, StaticProof::epoch, new Prover(base), now, deadline);
             fresh.epoch().requireSpeaksFor(base);
             return fresh;
         });
@@ -150,30 +171,34 @@ final class ServerProofs {
             Arrived<Lease> arrived = resources.lease(count, deadline);
             KeyProof proof = arrived.proof().proof();
             Policy policy = policies.held().orElseThrow(() -> new FetchException("there is no policy"));
-            CheckedEpoch epoch = check(policy, proof.epoch(), arrived.arrival(), resources, deadline);
+            CheckedEpoch epoch = check(policy, proof.epoch(), arrived.arrival(), new Prover(base), deadline);
             epoch.requireSpeaksFor(base);
-            remember(base, proof, epoch, count);
+            remember(new Prover(base), proof, epoch, count);
             return Optional.of(arrived.proof());
         } catch (RejectedException | FetchException | MalformedException e) {
             return Optional.empty();
         }
     }
 
-    private void remember(Target base, KeyProof proof, CheckedEpoch epoch, int most) {
+    private void remember(Prover prover, KeyProof proof, CheckedEpoch epoch, int most) {
         proof.keys().stream()
                 .limit(most)
                 .flatMap(listed -> ProvedKey.prove(listed, epoch).stream())
-                .forEach(key -> keys.put(new KeyName(base.origin(), key.leaf().id()), key));
+                .forEach(key -> keys.put(new KeyName(prover, key.leaf().id()), key));
     }
 
-    private CheckedEpoch check(Policy policy, Epoch epoch, Instant arrival, ProofClient resources, Deadline deadline)
+    private CheckedEpoch check(Policy policy, Epoch epoch, Instant arrival, Prover prover, Deadline deadline)
             throws RejectedException, FetchException {
         Optional<CheckedEpoch> known =
                 epochs.find(epoch).filter(kept -> kept.policy().isSameAs(policy));
         CheckedEpoch checked = known.isPresent()
                 ? known.get()
-                : new EpochCheck(policy, demand)
-                        .check(epoch, wanted -> logs.replay(policy, wanted, resources, deadline));
+                : new EpochCheck(policy, ReleaseDemand.NONE)
+                        .check(epoch, wanted -> logs.replay(policy, wanted, resources(prover.base()), deadline));
+        // At each use: the demand is not for sources, and one epoch can be met both as a source's and as a server's.
+        if (prover.source().isEmpty()) {
+            demand.check(checked.web());
+        }
         checked.requireNotAheadOf(arrival);
         epochs.put(epoch, checked);
         return checked;
@@ -185,33 +210,31 @@ final class ServerProofs {
                         key.epoch().policy().isSameAs(policy) && key.epoch().isFreshAt(now));
     }
 
-    private ProvedKey fetchKey(Policy policy, AttestUrl where, KeyName name, Instant now, Deadline deadline)
+    private ProvedKey fetchKey(
+            Policy policy, Prover prover, String keyId, Instant now, Deadline deadline, Consumer<Epoch> shown)
             throws RejectedException, FetchException {
-        ProofClient resources = resources(where.base());
-        Fetch<KeyProof> fetch = () -> resources.keyProof(name.keyId(), deadline);
-        Fresh<KeyProof> fresh = fetchFresh(policy, fetch, KeyProof::epoch, resources, now, deadline);
-        fresh.epoch().requireSpeaksFor(where.base());
-        ProvedKey key = ProvedKey.find(fresh.proof(), fresh.epoch(), name.keyId());
+        Fetch<KeyProof> fetch = () -> {
+            Arrived<KeyProof> arrived = resources(prover.base()).keyProof(keyId, deadline);
+            shown.accept(arrived.proof().epoch());
+            return arrived;
+        };
+        Fresh<KeyProof> fresh = fetchFresh(policy, fetch, KeyProof::epoch, prover, now, deadline);
+        fresh.epoch().requireSpeaksFor(prover.origin());
+        ProvedKey key = ProvedKey.find(fresh.proof(), fresh.epoch(), keyId);
         if (fresh.proof().keys().size() > 1) {
-            remember(where.base(), fresh.proof(), fresh.epoch(), KEPT_OF_PROOF);
+            remember(prover, fresh.proof(), fresh.epoch(), KEPT_OF_PROOF);
         }
-        keys.put(name, key);
+        keys.put(new KeyName(prover, keyId), key);
         return key;
     }
 
     /** An epoch that is only too old is an outage, not an attack, so it is asked for again. */
     private <T> Fresh<T> fetchFresh(
-            Policy policy,
-            Fetch<T> fetch,
-            Function<T, Epoch> epochOf,
-            ProofClient resources,
-            Instant now,
-            Deadline deadline)
+            Policy policy, Fetch<T> fetch, Function<T, Epoch> epochOf, Prover prover, Instant now, Deadline deadline)
             throws RejectedException, FetchException {
         while (true) {
             Arrived<T> arrived = fetch.run();
-            CheckedEpoch checked =
-                    check(policy, epochOf.apply(arrived.proof()), arrived.arrival(), resources, deadline);
+            CheckedEpoch checked = check(policy, epochOf.apply(arrived.proof()), arrived.arrival(), prover, deadline);
             if (checked.isFreshAt(now)) {
                 return new Fresh<>(arrived.proof(), checked);
             }

@@ -64,6 +64,7 @@ record StaticExchange(Target target, Response response, String path) {
         epoch.requireSpeaksFor(target); // Step 3.
         checkTree(proof.tree(), epoch, now);
         StaticProof alone = new StaticProof(proof.epoch(), proof.tree(), List.of(findFile(proof)));
+        SourceTree.NONE.requireListed(epoch.policy(), target);
         return new ProvedFile(target, response, alone, epoch);
     }
 

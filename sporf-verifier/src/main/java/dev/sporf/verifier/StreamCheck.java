@@ -11,23 +11,36 @@ import java.time.Instant;
 /** Checks one connection's head, and then its blocks in order. Not thread-safe. */
 final class StreamCheck {
     /** A block that is provisional. */
-    record Passed(Block block, ProvedKey key, Hash leaf, Instant arrival) {}
+    record Passed(Block block, ServerSources.Provisional proved, Hash leaf, Instant arrival) {
+        ProvedKey key() {
+            return proved.key();
+        }
+    }
 
     private final StreamProofs proofs;
+    private final ServerSources sources;
     private final ProvedKey headKey;
     private final Hash headBase;
     private final StreamField field;
     private long next;
 
-    /** Takes the head through steps 4 and 5. */
-    StreamCheck(StreamProofs proofs, SignedExchange head, Instant arrival) throws RejectedException, FetchException {
+    /** Takes the head through steps 4 and 5, and its sources through theirs. Every block rests on those. */
+    StreamCheck(StreamProofs proofs, ServerSources sources, SignedExchange head, Instant arrival)
+            throws RejectedException, FetchException {
         this.proofs = proofs;
+        this.sources = sources;
         this.headKey = proofs.key(head.keyId(), arrival);
         var unused = head.checkSignature(headKey, arrival, headKey.epoch().maxAge());
         this.headBase = head.baseHash();
         this.field = StreamField.parse(
                 head.response().fields().find(StreamField.NAME).orElseThrow());
         this.next = field.next();
+        var unusedSources = sources.check(headKey);
+        sources.askForSeals(); // Before the back ends forget them.
+    }
+
+    ServerSources sources() {
+        return sources;
     }
 
     boolean lost() {
@@ -45,13 +58,14 @@ final class StreamCheck {
                 Instant.ofEpochSecond(block.created()),
                 arrival,
                 key.epoch().maxAge()); // Step S5.
+        ServerSources.Provisional proved = sources.check(key);
         next++;
-        return new Passed(block, key, leaf, arrival);
+        return new Passed(block, proved, leaf, arrival);
     }
 
     /** Step S6, for when it is wanted. */
     VerifiedResponse.Sealer sealer(Passed passed) {
-        return proofs.sealer(passed.block().leaf(), passed.leaf(), passed.key(), passed.arrival());
+        return sources.after(proofs.sealer(passed.block().leaf(), passed.leaf(), passed.key(), passed.arrival()));
     }
 
     private void checkOrder(Block block) throws RejectedException {

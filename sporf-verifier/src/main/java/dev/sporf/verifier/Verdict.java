@@ -3,6 +3,7 @@ package dev.sporf.verifier;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.Text;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,19 +38,21 @@ public final class Verdict {
             Instant attestedAt,
             Optional<Release> release,
             Optional<String> issuer,
-            Optional<Long> policySequence) {
+            Optional<Long> policySequence,
+            List<SourceVerdict> sources) {
 
         /** From the epoch of the response's key or file, and the newest that vouches for it. */
-        static Facts of(int status, TrustRoot root, CheckedEpoch first, CheckedEpoch newest) {
+        static Facts of(int status, TrustRoot root, CheckedEpoch first, CheckedEpoch newest, SourceTree sources) {
             return new Facts(
                     status,
                     first.web().machine().name(),
                     root,
-                    first.measured(),
+                    sources.weakest(first.measured()),
                     newest.time(),
                     newest.web().release().map(Release::new),
                     first.web().machine().issuer(),
-                    newest.policy().sequence());
+                    newest.policy().sequence(),
+                    sources.verdicts());
         }
     }
 
@@ -57,21 +60,34 @@ public final class Verdict {
     private final @Nullable Reason reason;
     private final @Nullable String detail;
     private final Optional<Facts> facts;
+    private final List<SourceVerdict> sources;
 
-    private Verdict(Outcome outcome, @Nullable Reason reason, @Nullable String detail, Optional<Facts> facts) {
+    private Verdict(
+            Outcome outcome,
+            @Nullable Reason reason,
+            @Nullable String detail,
+            Optional<Facts> facts,
+            List<SourceVerdict> sources) {
         this.outcome = outcome;
         this.reason = reason;
         this.detail = detail;
         this.facts = facts;
+        this.sources = sources;
     }
 
     static Verdict verified(State state, Facts facts) {
         return new Verdict(
-                state == State.SEALED ? Outcome.SEALED : Outcome.PROVISIONAL, null, null, Optional.of(facts));
+                state == State.SEALED ? Outcome.SEALED : Outcome.PROVISIONAL,
+                null,
+                null,
+                Optional.of(facts),
+                facts.sources());
     }
 
-    static Verdict failed(Outcome outcome, @Nullable Reason reason, String detail) {
-        return new Verdict(outcome, reason, detail, Optional.empty());
+    /** @param sources null in an exception that was deserialised */
+    static Verdict failed(
+            Outcome outcome, @Nullable Reason reason, String detail, @Nullable List<SourceVerdict> sources) {
+        return new Verdict(outcome, reason, detail, Optional.empty(), sources == null ? List.of() : sources);
     }
 
     /** How the verification ended. */
@@ -104,6 +120,11 @@ public final class Verdict {
         return facts.flatMap(Facts::policySequence);
     }
 
+    /** The exchanges with back ends that the response was made from; after a failure, as far as they were judged. */
+    public List<SourceVerdict> sources() {
+        return sources;
+    }
+
     /** One line of JSON, as the command line's {@code --json} prints it. What is not known is null. */
     public String toJson() {
         return new JsonObject()
@@ -120,6 +141,7 @@ public final class Verdict {
                 .put("commit", release().flatMap(Release::commit).orElse(null))
                 .put("issuer", issuer().orElse(null))
                 .put("policySequence", policySequence().orElse(null))
+                .put("sources", sources.stream().map(SourceVerdict::json).toList())
                 .toString();
     }
 
@@ -134,7 +156,8 @@ public final class Verdict {
                 + release().map(release -> ", release " + release).orElse("") + " (root "
                 + known.root() + ", measured " + known.measured() + ", attested at " + known.attestedAt()
                 + issuer().map(name -> ", certified by " + Text.printable(name)).orElse("")
-                + policySequence().map(sequence -> ", policy " + sequence).orElse("") + ")";
+                + policySequence().map(sequence -> ", policy " + sequence).orElse("") + ")"
+                + SourceVerdict.describe(sources);
     }
 
     private @Nullable String text(Function<Facts, Object> fact) {

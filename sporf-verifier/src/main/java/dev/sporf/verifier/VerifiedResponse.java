@@ -1,6 +1,7 @@
 package dev.sporf.verifier;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,8 +17,8 @@ public final class VerifiedResponse {
     private final Optional<ProvedSeal> seal;
     private final Optional<VerifiedResponse> redirect;
 
-    VerifiedResponse(SignedExchange signed, ProvedKey key, Sealer sealer) {
-        this(new ProvedSignature(signed, key), sealer);
+    VerifiedResponse(SignedExchange signed, ServerSources.Provisional passed, Sealer sealer) {
+        this(new ProvedSignature(signed, passed.key(), passed.sources()), sealer);
     }
 
     VerifiedResponse(Basis basis, Sealer sealer) {
@@ -41,13 +42,13 @@ public final class VerifiedResponse {
     }
 
     /**
-     * Waits for the seal, for up to the policy's maximum age, and verifies it. The redirects that led here are sealed
-     * too. Threads that wait at the same time share their requests.
+     * Waits for the seal, for up to the policy's maximum age, and verifies it. Its sources and the redirects that led here
+     * are sealed too. Threads that wait at the same time share their requests.
      *
      * @return this response as sealed; at once if it already is
      */
     public VerifiedResponse awaitSeal() throws VerificationException {
-        if (seal.isPresent()) {
+        if (state() == State.SEALED) {
             return this;
         }
         VerifiedResponse ready =
@@ -57,7 +58,7 @@ public final class VerifiedResponse {
 
     /** Whether the response is provisional or sealed. */
     public State state() {
-        return seal.isPresent() ? State.SEALED : State.PROVISIONAL;
+        return seal.isPresent() && tree().isSealed() ? State.SEALED : State.PROVISIONAL;
     }
 
     /** The URL that was asked for; after redirects, the last one. */
@@ -97,13 +98,18 @@ public final class VerifiedResponse {
 
     /** The weakest root among the web servers and time servers that this verdict rests on. */
     public TrustRoot root() {
-        TrustRoot own = firstEpoch().root().weaker(newestEpoch().root());
+        TrustRoot own = tree().weakest(firstEpoch().root().weaker(newestEpoch().root()));
         return redirect.map(hop -> hop.root().weaker(own)).orElse(own);
     }
 
-    /** What was appraised on the web server. */
+    /** What was appraised on the web server, or on the source where that was least. */
     public Measured measured() {
-        return firstEpoch().measured();
+        return tree().weakest(firstEpoch().measured());
+    }
+
+    /** The exchanges with back ends that the response was made from, if its server lists them. */
+    public List<SourceVerdict> sources() {
+        return tree().verdicts();
     }
 
     /** The release that answered; empty if the evidence shows none that the policy lists. */
@@ -118,7 +124,7 @@ public final class VerifiedResponse {
 
     /** The report of this verification. */
     public Verdict verdict() {
-        return Verdict.verified(state(), Verdict.Facts.of(status(), root(), firstEpoch(), newestEpoch()));
+        return Verdict.verified(state(), Verdict.Facts.of(status(), root(), firstEpoch(), newestEpoch(), tree()));
     }
 
     /**
@@ -132,6 +138,10 @@ public final class VerifiedResponse {
     @Override
     public String toString() {
         return verdict().toString();
+    }
+
+    private SourceTree tree() {
+        return seal.map(ProvedSeal::sources).orElse(basis.sources());
     }
 
     private CheckedEpoch firstEpoch() {

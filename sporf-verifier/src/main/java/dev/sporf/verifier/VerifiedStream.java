@@ -146,6 +146,6 @@ public final class VerifiedStream implements AutoCloseable {
     }
 
     private BlockProof provisional(StreamCheck.Passed passed) {
-        return new BlockProof(passed.key(), check.sealer(passed), Optional.empty());
+        return new BlockProof(passed.proved(), check.sealer(passed), Optional.empty());
     }
 }

@@ -71,7 +71,8 @@ final class SporfJs {
             questions.write(new JsonObject().put("receipt", receipt).put("policy", policy) + "\n");
             questions.flush();
             BufferedReader answers = node.inputReader(UTF_8);
-            return String.valueOf(answers.readLine());
+            // sporf.js does not report sources yet.
+            return String.valueOf(answers.readLine()).replaceFirst("(\"policySequence\":\\w+)}$", "$1,\"sources\":[]}");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -9,9 +9,11 @@ import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.JsonValue;
+import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.testing.TestData;
 import dev.sporf.verifier.internal.fetch.BlockFeed;
 import dev.sporf.verifier.internal.fetch.FetchException;
+import dev.sporf.verifier.internal.message.AttestUrl;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -149,7 +151,9 @@ class StreamVectorsTest {
         Recorded proofs = new Recorded(Policy.read(DIRECTORY.resolve("policy.json")), Receipt.read(file), json, onKey);
         StreamCheck check = Verifier.attempt(() -> {
             SignedExchange head = SignedExchange.checkHead(proofs.receipt().exchange());
-            StreamCheck passed = new StreamCheck(proofs, head, arrival(json));
+            AttestUrl nowhere = new AttestUrl(head.target(), RunId.random(), 0);
+            ServerSources sources = Verifier.of(proofs.policy()).exchanges().sourcesOf(head, nowhere, arrival(json));
+            StreamCheck passed = new StreamCheck(proofs, sources, head, arrival(json));
             head.checkSubject();
             return passed;
         });

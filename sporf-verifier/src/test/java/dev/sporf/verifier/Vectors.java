@@ -48,7 +48,7 @@ final class Vectors {
                     .state()
                     .toString();
         } catch (VerificationException e) {
-            return e.verdict().reason().orElseThrow().toString();
+            return e.verdict().reason().map(Reason::toString).orElse("unavailable");
         }
     }
 }

@@ -68,7 +68,7 @@ class VectorsTest {
                 .isEqualTo("{\"verdict\":\"provisional\",\"reason\":null,\"detail\":null,\"status\":200,"
                         + "\"machine\":\"web-1\",\"root\":\"first-use\",\"measured\":\"kernel\","
                         + "\"attestedAt\":\"2026-12-25T08:43:17Z\",\"release\":null,\"sourceUrl\":null,"
-                        + "\"commit\":null,\"issuer\":null,\"policySequence\":null}");
+                        + "\"commit\":null,\"issuer\":null,\"policySequence\":null,\"sources\":[]}");
     }
 
     @Test

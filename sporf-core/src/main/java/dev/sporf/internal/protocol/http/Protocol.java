@@ -23,8 +23,14 @@ public final class Protocol {
     public static final String CONTENT_DIGEST = "Content-Digest";
 
     /** The response fields that a signature must cover when the response has them. */
-    public static final List<String> COVERED_WHEN_PRESENT =
-            List.of("content-type", "content-disposition", "location", "sporf-subject", "sporf-unbound", "sporf-bind");
+    public static final List<String> COVERED_WHEN_PRESENT = List.of(
+            "content-type",
+            "content-disposition",
+            "location",
+            "sporf-subject",
+            "sporf-unbound",
+            "sporf-bind",
+            "sporf-sources");
 
     private Protocol() {}
 

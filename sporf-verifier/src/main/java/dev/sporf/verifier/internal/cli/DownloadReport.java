@@ -1,11 +1,10 @@
 package dev.sporf.verifier.internal.cli;
 
-import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonObject;
-import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.verifier.AttestedFile;
 import dev.sporf.verifier.MirrorFault;
 import dev.sporf.verifier.Verdict;
+import dev.sporf.verifier.internal.message.VerdictJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,18 +13,10 @@ final class DownloadReport {
     private DownloadReport() {}
 
     static String json(Verdict verdict, @Nullable AttestedFile file, List<MirrorFault> faults) {
-        JsonObject line = new JsonObject();
-        Json.parse(verdict.toJson()).fields().forEach((name, value) -> line.put(name, plain(name, value)));
-        return line.put("file", file == null ? null : json(file))
+        return VerdictJson.read(verdict.toJson())
+                .put("file", file == null ? null : json(file))
                 .put("faults", faults.stream().map(DownloadReport::json).toList())
                 .toString();
-    }
-
-    private static @Nullable Object plain(String name, JsonValue value) {
-        if (value.isNull()) {
-            return null;
-        }
-        return name.equals("status") || name.equals("policySequence") ? Long.valueOf(value.number()) : value.text();
     }
 
     private static JsonObject json(AttestedFile file) {

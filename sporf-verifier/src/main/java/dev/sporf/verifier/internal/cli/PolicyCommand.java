@@ -29,6 +29,7 @@ final class PolicyCommand {
                 .addSubcommand(new PolicyDropCommand(console))
                 .addSubcommand(new PolicyIssuerCommand(console))
                 .addSubcommand(new PolicyRevokeCommand(console))
+                .addSubcommand(new PolicyRequireCommand(console))
                 .addSubcommand(new PolicyPublishCommand(console))
                 .addSubcommand(new PolicySignCommand(console))
                 .addSubcommand(new PolicyCosignCommand(console))

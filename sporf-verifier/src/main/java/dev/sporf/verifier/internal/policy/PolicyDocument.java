@@ -22,6 +22,7 @@ public record PolicyDocument(
         List<Machine> machines,
         List<Issuer> issuers,
         List<Revocation> revoked,
+        List<RequiredSource> requiredSources,
         Map<String, Baseline> baselines) {
 
     /** The newest that this verifier reads. */
@@ -29,13 +30,14 @@ public record PolicyDocument(
 
     /** The defaults, and no machine. */
     public static final PolicyDocument EMPTY =
-            new PolicyDocument(30, List.of(KeyLeaf.ECDSA_P256), List.of(), List.of(), List.of(), Map.of());
+            new PolicyDocument(30, List.of(KeyLeaf.ECDSA_P256), List.of(), List.of(), List.of(), List.of(), Map.of());
 
     public PolicyDocument {
         schemes = schemes.stream().distinct().toList();
         machines = List.copyOf(machines);
         issuers = List.copyOf(issuers);
         revoked = revoked.stream().distinct().toList();
+        requiredSources = List.copyOf(requiredSources);
         baselines = Collections.unmodifiableMap(new LinkedHashMap<>(baselines));
         for (String name : baselinesOf(machines, issuers).toList()) {
             if (!baselines.containsKey(name)) {
@@ -51,7 +53,14 @@ public record PolicyDocument(
         boolean hasConfidentialVm = machines.stream().anyMatch(machine -> machine.root() == RootKind.CONFIDENTIAL_VM);
         boolean hasBoots = baselines.values().stream()
                 .anyMatch(baseline -> !baseline.boot().equals(BootBaseline.EMPTY));
-        return hasReleases || hasBoots || hasConfidentialVm || !issuers.isEmpty() || !revoked.isEmpty() ? 2 : 1;
+        return hasReleases
+                        || hasBoots
+                        || hasConfidentialVm
+                        || !issuers.isEmpty()
+                        || !revoked.isEmpty()
+                        || !requiredSources.isEmpty()
+                ? 2
+                : 1;
     }
 
     /** Finds a machine by the hash of its attestation key. */
@@ -73,29 +82,33 @@ public record PolicyDocument(
     }
 
     public PolicyDocument withMaxAge(long seconds) {
-        return new PolicyDocument(seconds, schemes, machines, issuers, revoked, baselines);
+        return new PolicyDocument(seconds, schemes, machines, issuers, revoked, requiredSources, baselines);
     }
 
     public PolicyDocument withScheme(String scheme) {
         List<String> more = new ArrayList<>(schemes);
         more.add(scheme);
-        return new PolicyDocument(maxAgeSeconds, more, machines, issuers, revoked, baselines);
+        return new PolicyDocument(maxAgeSeconds, more, machines, issuers, revoked, requiredSources, baselines);
     }
 
     public PolicyDocument withMachines(List<Machine> changed) {
-        return new PolicyDocument(maxAgeSeconds, schemes, changed, issuers, revoked, baselines);
+        return new PolicyDocument(maxAgeSeconds, schemes, changed, issuers, revoked, requiredSources, baselines);
     }
 
     public PolicyDocument withIssuers(List<Issuer> changed) {
-        return new PolicyDocument(maxAgeSeconds, schemes, machines, changed, revoked, baselines);
+        return new PolicyDocument(maxAgeSeconds, schemes, machines, changed, revoked, requiredSources, baselines);
     }
 
     public PolicyDocument withRevoked(List<Revocation> changed) {
-        return new PolicyDocument(maxAgeSeconds, schemes, machines, issuers, changed, baselines);
+        return new PolicyDocument(maxAgeSeconds, schemes, machines, issuers, changed, requiredSources, baselines);
+    }
+
+    public PolicyDocument withRequiredSources(List<RequiredSource> changed) {
+        return new PolicyDocument(maxAgeSeconds, schemes, machines, issuers, revoked, changed, baselines);
     }
 
     public PolicyDocument withBaselines(Map<String, Baseline> changed) {
-        return new PolicyDocument(maxAgeSeconds, schemes, machines, issuers, revoked, changed);
+        return new PolicyDocument(maxAgeSeconds, schemes, machines, issuers, revoked, requiredSources, changed);
     }
 
     /** Adds a baseline, or replaces it where it stands. */

@@ -43,10 +43,19 @@ public final class PolicyReader {
         // The version comes first, since a newer one explains its unknown fields.
         json.find("version").ifPresent(PolicyReader::readVersion);
         Spelling.refuseUnknownFields(
-                json, "version", "maxAgeSeconds", "schemes", "machines", "issuers", "revoked", "baselines");
+                json,
+                "version",
+                "maxAgeSeconds",
+                "schemes",
+                "machines",
+                "issuers",
+                "revoked",
+                "requiredSources",
+                "baselines");
         int version = readVersion(json.get("version"));
         refuseBefore(2, version, json, "issuers");
         refuseBefore(2, version, json, "revoked");
+        refuseBefore(2, version, json, "requiredSources");
         Map<String, Baseline> baselines = new LinkedHashMap<>();
         json.get("baselines")
                 .fields()
@@ -60,6 +69,9 @@ public final class PolicyReader {
                         .orElse(List.of()),
                 json.find("revoked")
                         .map(array -> array.list(IssuerReader::readRevocation))
+                        .orElse(List.of()),
+                json.find("requiredSources")
+                        .map(array -> array.list(RequiredSource::read))
                         .orElse(List.of()),
                 baselines);
     }

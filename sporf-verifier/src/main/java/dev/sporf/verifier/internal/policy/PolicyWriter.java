@@ -32,6 +32,13 @@ public final class PolicyWriter {
                     "revoked",
                     policy.revoked().stream().map(PolicyWriter::toJson).toList());
         }
+        if (!policy.requiredSources().isEmpty()) {
+            json.put(
+                    "requiredSources",
+                    policy.requiredSources().stream()
+                            .map(RequiredSource::toJson)
+                            .toList());
+        }
         json.put("baselines", baselines);
         return (new String(Json.writeIndented(json), UTF_8) + "\n").getBytes(UTF_8);
     }

@@ -6,9 +6,11 @@ import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Release;
+import dev.sporf.verifier.SourceVerdict;
 import dev.sporf.verifier.Verdict;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.message.VerdictJson;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -181,6 +183,8 @@ public final class LocalProxy implements AutoCloseable {
         Optional<Verdict> newest = site.newest();
         Optional<Release> release = newest.flatMap(Verdict::release);
         newest.ifPresent(verdict -> sentences.add(describe(verdict)));
+        List<SourceVerdict> sources = newest.map(Verdict::sources).orElse(List.of());
+        sources.forEach(source -> sentences.add("It was made from " + source + "."));
         sentences.add(ledger.failure().orElse("Signatures that wait for their seal: " + unsealed + "."));
         JsonObject facts = new JsonObject()
                 .put("upstream", upstream.url())
@@ -191,6 +195,12 @@ public final class LocalProxy implements AutoCloseable {
                 .put("commit", release.flatMap(Release::commit).orElse(null))
                 .put("issuer", newest.flatMap(Verdict::issuer).orElse(null))
                 .put("policySequence", newest.flatMap(Verdict::policySequence).orElse(null))
+                .put(
+                        "sources",
+                        sources.stream()
+                                .map(SourceVerdict::toJson)
+                                .map(VerdictJson::read)
+                                .toList())
                 .put("unsealed", unsealed)
                 .put("failure", ledger.failure().orElse(null));
         Pages.status(exchange, sentences, facts);

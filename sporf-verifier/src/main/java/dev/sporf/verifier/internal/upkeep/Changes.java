@@ -35,6 +35,7 @@ public final class Changes {
         compare("", before.machines(), after.machines(), Changes::describe);
         compare("", before.issuers(), after.issuers(), Issuers::describe);
         compare("", before.revoked(), after.revoked(), revocation -> "the revocation of " + revocation.describe());
+        compare("", Requirements.describe(before), Requirements.describe(after), phrase -> phrase);
         compare(
                 "",
                 before.baselines().keySet(),

@@ -48,7 +48,7 @@ public final class Merge {
         for (Issuer theirs : second.issuers()) {
             merged = withIssuer(merged, theirs, warnings);
         }
-        return withRevoked(merged, second.revoked());
+        return withRevoked(Requirements.add(merged, second.requiredSources()), second.revoked());
     }
 
     /** Refuses to let a server that lists no origins answer for the sites that only the other policy has. */
