@@ -96,7 +96,6 @@ public final class SporfFilter implements Filter {
     }
 
     @Override
-    @SuppressWarnings("try")
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         if (request instanceof HttpServletRequest httpRequest && response instanceof HttpServletResponse httpResponse) {

@@ -79,6 +79,8 @@ class GuardedServerTest {
         await().until(() -> server.sporf().status().poolAvailable() > 4);
         assertThat(pay("/sporf/v1/leases?keys=1").statusCode()).isEqualTo(200);
         assertThat(pay(logOf(seal, 0)).statusCode()).isEqualTo(200);
+        assertThat(pay(logOf(seal, 0).replace("/v1/", "/v1/sources/none/")).statusCode())
+                .isEqualTo(404);
         assertThat(pay("/sporf/v1/enrolment/activation").statusCode()).isEqualTo(404);
         assertThat(wire.get("/sporf/v1/identity").statusCode()).isEqualTo(200);
         assertThat(wire.get("/plain/a").statusCode()).isEqualTo(200);

@@ -36,16 +36,26 @@ public final class RequestSources implements Provenance {
             return NO_SCOPE;
         }
         if (request.getAttribute(ATTRIBUTE) instanceof RequestSources earlier) {
-            return earlier.enter();
+            return switchTo(earlier);
         }
         RequestSources fresh = new RequestSources();
         request.setAttribute(ATTRIBUTE, fresh);
-        return fresh.enter();
+        return switchTo(fresh);
     }
 
-    public Scope enter() {
+    /** The task, as work for these sources' request, or for none, whichever thread it runs on. */
+    public static Runnable bind(@Nullable RequestSources sources, Runnable task) {
+        return () -> {
+            try (Scope scope = switchTo(sources)) {
+                task.run();
+            }
+        };
+    }
+
+    /** Has this thread work for these sources' request, or for none. */
+    public static Scope switchTo(@Nullable RequestSources sources) {
         RequestSources before = CURRENT.get();
-        CURRENT.set(this);
+        CURRENT.set(sources);
         return before == null ? CURRENT::remove : () -> CURRENT.set(before);
     }
 
@@ -57,16 +67,16 @@ public final class RequestSources implements Provenance {
         }
     }
 
-    /**
-     * Lists a call, before its caller sees the answer.
-     *
-     * @param isPartial whether the back end had left out some of its own
-     */
-    public synchronized void add(ListedSource source, boolean isPartial) {
-        requireRoom(source.via());
-        overflowed |= isPartial || sources.size() == SourceList.MAX_SOURCES;
-        if (sources.size() < SourceList.MAX_SOURCES) {
-            sources.add(source);
+    /** Lists calls, before their caller sees the answers. */
+    public synchronized void add(SourceList calls) {
+        overflowed |= calls.overflowed();
+        for (ListedSource source : calls.sources()) {
+            requireRoom(source.via());
+            if (sources.size() < SourceList.MAX_SOURCES) {
+                sources.add(source);
+            } else {
+                overflowed = true;
+            }
         }
     }
 
@@ -77,12 +87,7 @@ public final class RequestSources implements Provenance {
     }
 
     @Override
-    @SuppressWarnings("try")
     public Runnable carry(Runnable task) {
-        return () -> {
-            try (Scope scope = enter()) {
-                task.run();
-            }
-        };
+        return bind(this, task);
     }
 }

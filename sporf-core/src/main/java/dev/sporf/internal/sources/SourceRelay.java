@@ -1,5 +1,7 @@
 package dev.sporf.internal.sources;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sporf.internal.epoch.resource.Answer;
 import dev.sporf.internal.epoch.resource.Pending;
 import dev.sporf.internal.epoch.resource.Proofs;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,8 @@ public final class SourceRelay {
 
     private static final Answer NOT_YET = Answer.notNow("The back end has not answered yet. Ask again.");
     private static final Answer BUSY = Answer.notNow("Too many requests wait for a back end's proof. Ask again.");
+
+    private static final SourceRelay NONE = new SourceRelay(Map.of());
 
     private record Link(BackEnd backEnd, Semaphore proofs, Semaphore logs) {}
 
@@ -52,11 +57,12 @@ public final class SourceRelay {
 
     /** These proofs, and those of the back ends of the request's application. */
     public static Proofs before(Proofs rest, ServletRequest request) {
-        SourceRelay installed = of(request);
-        SourceRelay relay = installed == null ? new SourceRelay(Map.of()) : installed;
-        return question -> question.resource() instanceof Resource.OfSource source
-                ? relay.find(source, question)
-                : rest.find(question);
+        return requireNonNullElse(of(request), NONE).before(rest);
+    }
+
+    Proofs before(Proofs rest) {
+        return question ->
+                question.resource() instanceof Resource.OfSource source ? find(source, question) : rest.find(question);
     }
 
     static @Nullable SourceRelay of(ServletRequest request) {
@@ -79,12 +85,22 @@ public final class SourceRelay {
         if (!question.query().mayWait() || !places.tryAcquire()) {
             return Pending.of(BUSY);
         }
-        CompletableFuture<Answer> answer = link.backEnd().ask(resource, isLog);
+        return holding(places, link.backEnd().ask(resource, isLog));
+    }
+
+    /** Taking the answer frees its place too, since Jetty may never say that a request has ended once a write fails. */
+    private static Pending holding(Semaphore places, CompletableFuture<Answer> answer) {
         AtomicBoolean isHeld = new AtomicBoolean(true);
-        return new Pending(answer, PATIENCE, () -> answer.isCancelled() ? NOT_YET : answer.getNow(NOT_YET), () -> {
+        Runnable release = () -> {
+            answer.cancel(false);
             if (isHeld.getAndSet(false)) {
                 places.release();
             }
-        });
+        };
+        Supplier<Answer> take = () -> {
+            release.run();
+            return answer.isCancelled() ? NOT_YET : answer.join();
+        };
+        return new Pending(answer, PATIENCE, take, release);
     }
 }

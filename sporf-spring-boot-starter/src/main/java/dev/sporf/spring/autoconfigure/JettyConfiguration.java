@@ -14,25 +14,27 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** What Sporf needs of embedded Jetty, reached through Jetty's own classes since Boot's moved between its lines. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(ContextHandler.class)
 final class JettyConfiguration {
     @Bean
-    ServletContextInitializer sporfJettyConnectors(Sporf sporf, SporfProperties properties) {
+    ServletContextInitializer sporfJettyConnectors(Sporf sporf, SporfProperties properties, Environment environment) {
+        HeaderRoom room = new HeaderRoom(sporf, environment);
         return context -> {
             ContextHandler starting = ContextHandler.getCurrentContextHandler();
             if (starting != null) {
                 boolean publicProofs = properties.hasPublicProofs();
                 SessionlessProofs sessionless = new SessionlessProofs(context.getContextPath() + Protocol.RESOURCES);
-                starting.getServer().addEventListener(new Connectors(sporf, publicProofs ? sessionless : null));
+                starting.getServer().addEventListener(new Connectors(room, publicProofs ? sessionless : null));
             }
         };
     }
 
     /** A listener, since Boot takes the connectors away until the application has started. */
-    private record Connectors(Sporf sporf, @Nullable SessionlessProofs sessionless) implements Container.Listener {
+    private record Connectors(HeaderRoom room, @Nullable SessionlessProofs sessionless) implements Container.Listener {
         @Override
         public void beanAdded(Container server, Object bean) {
             if (bean instanceof Connector connector) {
@@ -46,10 +48,8 @@ final class JettyConfiguration {
         private void configure(HttpConfiguration http) {
             // Jetty's buffer grows up to the maximum, if there is one.
             int maximum = http.getMaxResponseHeaderSize();
-            HeaderRoom.require(
-                    sporf,
-                    maximum > 0 ? maximum : http.getResponseHeaderSize(),
-                    "server.jetty.max-http-response-header-size");
+            room.require(
+                    maximum > 0 ? maximum : http.getResponseHeaderSize(), "server.jetty.max-http-response-header-size");
             // Jetty otherwise swaps a request's Content-Type for a cached one that may differ in case from the
             // client's.
             http.setHeaderCacheCaseSensitive(true);

@@ -15,6 +15,7 @@ import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.util.ClassUtils;
@@ -23,6 +24,7 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 
 /** The filter, and the interceptor that tells it which controllers are signed. */
 @Configuration(proxyBeanMethods = false)
+@Import(SourcesConfiguration.class)
 final class SigningConfiguration {
     @Bean
     @ConditionalOnMissingBean

@@ -17,6 +17,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** What Sporf needs of embedded Tomcat, reached through Tomcat's own classes since Boot's moved between its lines. */
 @Configuration(proxyBeanMethods = false)
@@ -37,16 +38,15 @@ final class TomcatConfiguration {
     }
 
     @Bean
-    ServletContextInitializer sporfTomcatHeaderRoom(Sporf sporf) {
+    ServletContextInitializer sporfTomcatHeaderRoom(Sporf sporf, Environment environment) {
+        HeaderRoom room = new HeaderRoom(sporf, environment);
         return servletContext -> {
             if (servletContext.getAttribute(Globals.RESOURCES_ATTR) instanceof WebResourceRoot resources) {
                 for (Connector connector :
                         Container.getService(resources.getContext()).findConnectors()) {
                     if (connector.getProtocolHandler() instanceof AbstractHttp11Protocol<?> http) {
-                        HeaderRoom.require(
-                                sporf,
-                                http.getMaxHttpResponseHeaderSize(),
-                                "server.tomcat.max-http-response-header-size");
+                        room.require(
+                                http.getMaxHttpResponseHeaderSize(), "server.tomcat.max-http-response-header-size");
                     }
                 }
             }
