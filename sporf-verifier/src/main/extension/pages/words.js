@@ -38,6 +38,7 @@ export const ROOTS = {
 };
 
 export const MEASURED = {
+  image: 'The whole image that it booted',
   kernel: 'By the kernel',
   self: 'By the application itself',
   none: 'Nothing',

@@ -125,6 +125,17 @@ function leadsTo(from, words, value) {
 }
 
 /**
+ * Whether a PCR holds what a stub left there, and after it nothing but systemd's phases.
+ *
+ * @param {number} index
+ * @param {Bytes} left
+ * @param {Bytes} value
+ */
+export function follows(index, left, value) {
+  return leadsTo(left, index === PHASE_PCR ? PHASES : [], value);
+}
+
+/**
  * The length of each bank's digests, by its algorithm.
  *
  * @param {Cursor} input

@@ -3,6 +3,7 @@ import { fileSignatureOf } from '../signer/file-signature.js';
 import { parseSignerKey } from '../signer/signer-key.js';
 import { readBoots } from './boots.js';
 import { excludes } from './exclude.js';
+import { readHash } from './image.js';
 import { Listing, readReleases } from './release.js';
 import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from './spelling.js';
 
@@ -10,6 +11,7 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  * @import { LogEntry } from '../measurement/log-reader.js'
  * @import { LogName } from '../proof/proofs.js'
  * @import { SignerKey } from '../signer/signer-key.js'
+ * @import { Bytes } from '../wire/bytes.js'
  * @import { JsonValue } from '../wire/json-value.js'
  * @import { AllowedBoot } from './boots.js'
  * @import { Release } from './release.js'
@@ -22,6 +24,8 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  * @property {string} name
  * @property {ReadonlyMap<number, string[]>} pcrs the allowed values of each pinned PCR, in hex
  * @property {readonly AllowedBoot[]} boots if there are none, the boot log is not appraised
+ * @property {readonly Bytes[] | undefined} imagePrefixes what PCR 4 may hold before an image, if one is demanded
+ * @property {readonly Release[]} releases oldest first
  * @property {ReadonlyMap<LogName, LogBaseline>} logs in the order in which they are appraised
  */
 
@@ -33,6 +37,7 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  * @property {(entry: LogEntry) => boolean} [defers] whether a first entry is to be judged with the quote at hand
  * @property {readonly Release[]} releases the baseline's, oldest first
  * @property {(entry: LogEntry) => boolean} allows whatever the release
+ * @property {(name: string, digest: string) => boolean} lists whether a digest, a group or an exclude allows this
  * @property {Listing} former the groups that are builds of the application, any of which could be running again
  * @property {ReadonlySet<string>} required names whose absence shows that measuring is off
  */
@@ -47,6 +52,7 @@ export const BOOT_ENTRY = {
   releases: [],
   required: new Set(),
   former: new Listing(),
+  lists: () => false,
   allows: () => false,
   defers: () => true,
 };
@@ -58,9 +64,10 @@ export const BOOT_ENTRY = {
  * @returns {Promise<Baseline>}
  */
 export async function readBaseline(name, json, version) {
-  ['releases', 'boots', 'quotedAggregate'].forEach((field) => refuseBefore(2, version, json, field));
-  refuseUnknownFields(json, ['pcrs', 'boots', 'quotedAggregate', ...LOG_NAMES, 'releases']);
-  const releases = await readReleases(json.find('releases'));
+  ['releases', 'boots', 'quotedAggregate', 'imagePrefixes'].forEach((field) => refuseBefore(2, version, json, field));
+  refuseUnknownFields(json, ['pcrs', 'boots', 'quotedAggregate', 'imagePrefixes', ...LOG_NAMES, 'releases']);
+  const imagePrefixes = json.find('imagePrefixes')?.items().map(readHash);
+  const releases = await readReleases(json.find('releases'), imagePrefixes !== undefined);
   const logs = new Map();
   for (const logName of LOG_NAMES) {
     const log = json.find(logName);
@@ -73,13 +80,14 @@ export async function readBaseline(name, json, version) {
     ima.defers = (/** @type {LogEntry} */ entry) =>
       !entry.isViolation && entry.name === 'boot_aggregate' && !ima.allows(entry);
   }
-  if (logs.size === 0 && releases.length > 0) {
+  if (logs.size === 0 && releases.length > 0 && !imagePrefixes) {
     const advice = 'add "application": {} or "ima" to the baseline';
     throw json.get('releases').malformed(`no log is appraised, so any code would pass; ${advice}`);
   }
   const pcrs = json.find('pcrs');
   const boots = readBoots(json.find('boots'));
-  return { name, logs, boots, pcrs: pcrs ? readByPcr(pcrs, (values) => readAll(values, parsePcrValue)) : new Map() };
+  const pinned = pcrs ? readByPcr(pcrs, (values) => readAll(values, parsePcrValue)) : new Map();
+  return { name, logs, boots, imagePrefixes, releases, pcrs: pinned };
 }
 
 /**
@@ -110,7 +118,10 @@ async function readLog(log, json, version, releases) {
   const patterns = readAll(json.find('excludes'), String);
   const allowViolations = json.find('allowViolations')?.bool() ?? false;
   const signers = json.find('signers')?.items().map(readSigner) ?? [];
+  /** @type {LogBaseline['lists']} */
+  const lists = (name, digest) => digests.lists(name, digest) || patterns.some((pattern) => excludes(pattern, name));
   return {
+    lists,
     required,
     releases,
     former,
@@ -120,11 +131,7 @@ async function readLog(log, json, version, releases) {
       if (isViolation) {
         return allowViolations;
       }
-      return (
-        digests.lists(name, digest) ||
-        patterns.some((pattern) => excludes(pattern, name)) ||
-        isSigned(entry, signers)
-      );
+      return lists(name, digest) || isSigned(entry, signers);
     },
   };
 }

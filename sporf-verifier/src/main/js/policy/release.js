@@ -1,7 +1,11 @@
 import { pause, shouldPause } from '../measurement/pause.js';
+import { readImage } from './image.js';
 import { parseDigest, refuseUnknownFields } from './spelling.js';
 
-/** @import { JsonValue } from '../wire/json-value.js' */
+/**
+ * @import { JsonValue } from '../wire/json-value.js'
+ * @import { ListedImage } from './image.js'
+ */
 
 /**
  * One build of an application, which runs whole or not at all.
@@ -12,6 +16,7 @@ import { parseDigest, refuseUnknownFields } from './spelling.js';
  * @property {string | null} commit
  * @property {Listing} application the entries that the application log must hold
  * @property {Listing} ima its files as the kernel names them, which the kernel's list may hold beside other releases'
+ * @property {ListedImage | undefined} image that it boots from, and without which it may not run
  */
 
 /** Digests by the names that a log gives them. */
@@ -50,18 +55,22 @@ export class Listing {
 
 /**
  * @param {JsonValue | undefined} json
+ * @param {boolean} demandsImage whether their baseline does
  * @returns {Promise<Release[]>} oldest first
  */
-export async function readReleases(json) {
+export async function readReleases(json, demandsImage) {
   /** @type {Map<string, Release>} */
   const releases = new Map();
   for (const item of json?.items() ?? []) {
-    refuseUnknownFields(item, ['name', 'sourceUrl', 'commit', 'application', 'ima']);
+    refuseUnknownFields(item, ['name', 'sourceUrl', 'commit', 'image', 'application', 'ima']);
     const name = item.get('name').text();
+    const image = item.find('image');
     if (!name) {
       throw item.get('name').malformed('expected a name, such as "1.5"');
     } else if (releases.has(name)) {
       throw item.get('name').malformed('another release has this name; keep one of the two');
+    } else if (image && !demandsImage) {
+      throw image.malformed('its baseline has no "imagePrefixes", so no image would be checked');
     }
     releases.set(name, {
       name,
@@ -69,6 +78,7 @@ export async function readReleases(json) {
       commit: item.find('commit')?.text() ?? null,
       application: await Listing.read([item.find('application')]),
       ima: await Listing.read([item.find('ima')]),
+      image: image && readImage(image),
     });
   }
   return [...releases.values()];

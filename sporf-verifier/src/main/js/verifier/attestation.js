@@ -2,6 +2,7 @@
 
 import { BootLog } from '../boot/boot-log.js';
 import { matchBoot, sumsUp } from '../boot/boot-match.js';
+import { matchImage } from '../boot/image-match.js';
 import { BOOT_ENTRY } from '../policy/baseline.js';
 import { LOG_KINDS } from '../proof/proofs.js';
 import { verifyQuote } from '../quote/quote.js';
@@ -9,7 +10,7 @@ import { equal } from '../wire/bytes.js';
 import { located, malformed, Rejection, within } from '../wire/rejection.js';
 import { printable, toHex } from '../wire/text.js';
 import { findMachine } from './machine.js';
-import { matchRelease } from './release-match.js';
+import { matchRelease, releaseOnImage } from './release-match.js';
 
 /**
  * @import { RefusedEntry, ReplayedLog } from '../measurement/replayed-log.js'
@@ -57,6 +58,7 @@ export async function checkAttestation(policy, { attestation, role, qualifyingDa
   const machine = await findMachine(policy, { attestation, role, attested }); // Step 1.
   const boot = await checkQuote(machine, attestation, qualifyingData); // Step 2.
   checkPcrs(machine, attestation); // Step 3.
+  const booted = checkImage(machine, attestation);
   const { run } = attestation;
   /** @type {Party['measurements']} */
   const measurements = {};
@@ -69,7 +71,8 @@ export async function checkAttestation(policy, { attestation, role, qualifyingDa
     evidence[name] = await checkLog({ machine, run, name, count, head, baseline }, logs, isAggregate); // Step 4.
     measurements[name] = count;
   }
-  return { machine, run, boot, measurements, release: matchRelease(evidence) }; // Step 5.
+  const shown = matchRelease(evidence); // Step 5.
+  return { machine, run, boot, measurements, release: booted ? releaseOnImage(booted, evidence) : shown };
 }
 
 /**
@@ -124,6 +127,25 @@ function checkPcrs(machine, attestation) {
       );
     }
   }
+}
+
+/**
+ * The releases whose image was booted, if the baseline demands one.
+ *
+ * @param {Machine} machine
+ * @param {Attestation} attestation
+ */
+function checkImage(machine, { pcrs }) {
+  const { releases, imagePrefixes } = machine.baseline;
+  const match = imagePrefixes && matchImage(releases, imagePrefixes, pcrs);
+  if (match?.booted.length === 0) {
+    throw new Rejection(
+      'pcr-not-allowed',
+      `${on(machine)}, the boot is of no image that ${baselineOf(machine)} allows. ${match.whyNot}. ` +
+        'If a new image is meant to run, add it with policy add --uki',
+    );
+  }
+  return match?.booted;
 }
 
 /**

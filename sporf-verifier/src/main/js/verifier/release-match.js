@@ -41,6 +41,55 @@ export function matchRelease({ ima, application }) {
 }
 
 /**
+ * Several releases may have one image. Of those that the logs bear out, the newest is named.
+ *
+ * @param {readonly Release[]} booted at least one
+ * @param {Partial<Record<LogName, Evidence>>} logs
+ */
+export function releaseOnImage(booted, { ima, application }) {
+  const faults = booted.map((release) => (application && against(application, release)) ?? (ima && against(ima, release)));
+  const newest = faults.lastIndexOf(undefined);
+  if (newest < 0) {
+    throw faults[faults.length - 1];
+  }
+  return booted[newest];
+}
+
+/**
+ * Why this log is not that of a machine which booted this release's image.
+ *
+ * @param {Evidence} evidence
+ * @param {Release} booted
+ */
+function against(evidence, booted) {
+  const { baseline, tally, count, subject } = evidence;
+  // One that lists no application takes those that have no image.
+  const own = baseline.releases.filter((other) => other === booted || (booted.application.size === 0 && !other.image));
+  // An image always reboots, so its kernel's list has no excuse for another release's files.
+  const stranger = tally
+    .binding(count)
+    .find(({ name, digest }) => !own.some((one) => one[baseline.log].lists(name, digest)) && !baseline.lists(name, digest));
+  if (stranger) {
+    return new Rejection(
+      'measurement-not-allowed',
+      `${subject} has ${printable(stranger.name)} of another release than ${printable(booted.name)}, whose image was booted`,
+    );
+  }
+  const lack = baseline.log === 'ima' ? unconfirmed(evidence, booted) : lacking(evidence, booted)[0];
+  return lack === undefined ? undefined : incomplete(evidence, lack, booted);
+}
+
+/**
+ * @param {Evidence} log
+ * @param {Release} release
+ */
+function lacking({ tally, count }, { application }) {
+  return [...application.digests].flatMap(([name, digests]) =>
+    [...digests].flatMap((digest) => (tally.holds(name, digest, count) ? [] : [name])),
+  );
+}
+
+/**
  * The first of a release's files that the kernel's list must hold and does not.
  *
  * @param {Evidence} ima
@@ -60,14 +109,10 @@ function againstNearest(log) {
   const binding = tally.binding(count);
   const foreign = (/** @type {Release} */ { application }) =>
     binding.filter(({ name, digest }) => !application.lists(name, digest));
-  const lacking = (/** @type {Release} */ { application }) =>
-    [...application.digests].flatMap(([name, digests]) =>
-      [...digests].flatMap((digest) => (tally.holds(name, digest, count) ? [] : [name])),
-    );
-  const nearest = best(releases, (release) => -foreign(release).length - lacking(release).length);
+  const nearest = best(releases, (release) => -foreign(release).length - lacking(log, release).length);
   const [stranger] = foreign(nearest);
   if (!stranger) {
-    return incomplete(log, lacking(nearest)[0], nearest);
+    return incomplete(log, lacking(log, nearest)[0], nearest);
   }
   const home = best(releases, ({ application }) => Number(application.lists(stranger.name, stranger.digest)));
   const rival = foreign(home).find(({ name, digest }) => nearest.application.lists(name, digest));

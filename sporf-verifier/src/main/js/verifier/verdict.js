@@ -18,7 +18,7 @@ import { toInstant } from '../wire/text.js';
  * @property {number | null} status
  * @property {string | null} machine the policy's name for the web server that signed
  * @property {Root | null} root the weakest among the web servers and time servers that the verdict rests on
- * @property {'kernel' | 'self' | 'none' | null} measured what was appraised on the web server
+ * @property {'image' | 'kernel' | 'self' | 'none' | null} measured what was appraised on the web server
  * @property {string | null} attestedAt the time of the seal, or of the key proof while the response is provisional
  * @property {string | null} release the policy's name for the software that answered, if the evidence shows one
  * @property {string | null} sourceUrl of that release, as the policy gives it
@@ -66,8 +66,10 @@ export function failed(verdict, reason, detail) {
 }
 
 /** @param {Party} web */
-function measuredOn({ measurements }) {
-  if (measurements.ima) {
+function measuredOn({ measurements, release }) {
+  if (release?.image) {
+    return 'image';
+  } else if (measurements.ima) {
     return 'kernel';
   }
   return measurements.application ? 'self' : 'none';

@@ -115,9 +115,9 @@ function attestedTime(instant, clock) {
 }
 
 /** @param {Proof} proof */
-function measurements({ details }) {
+function measurements({ verdict, details }) {
   const { ima, application } = details.measurements ?? {};
-  const parts = [];
+  const parts = verdict.measured === 'image' ? ['the image that it booted, as computed from the build'] : [];
   if (application) {
     parts.push(`${application} pieces of code, as the application itself reports them`);
   }

@@ -109,7 +109,9 @@ record CheckedEpoch(Epoch epoch, Party web, Party clock, Policy policy) {
     }
 
     Measured measured() {
-        if (web.logs().containsKey(LogName.IMA)) {
+        if (web.release().flatMap(ListedRelease::image).isPresent()) {
+            return Measured.IMAGE;
+        } else if (web.logs().containsKey(LogName.IMA)) {
             return Measured.KERNEL;
         }
         return web.logs().containsKey(LogName.APPLICATION) ? Measured.SELF : Measured.NONE;

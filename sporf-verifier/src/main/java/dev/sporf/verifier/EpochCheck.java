@@ -130,6 +130,16 @@ record EpochCheck(Policy policy, ReleaseDemand demand) {
                     on(boot.machine()) + "the boot is none that " + baselineOf(boot.machine()) + " allows. Unlike \""
                             + Text.printable(boot.nearest()) + "\", " + String.join("; ", first)
                             + ". If that was meant to change, add the boot or enrol the machine again");
+        } else if (finding instanceof Finding.Image image) {
+            return new RejectedException(
+                    Reason.PCR_NOT_ALLOWED,
+                    on(image.machine()) + "the boot is of no image that " + baselineOf(image.machine()) + " allows. "
+                            + image.why() + ". If a new image is meant to run, add it with policy add --uki");
+        } else if (finding instanceof Finding.OffImage off) {
+            return new RejectedException(
+                    Reason.MEASUREMENT_NOT_ALLOWED,
+                    on(off.machine(), off.log()) + "has " + Text.printable(off.name()) + " of another release than "
+                            + Text.printable(off.release()) + ", whose image was booted");
         } else if (finding instanceof Finding.LogMismatch log) {
             return new RejectedException(
                     Reason.LOG_MISMATCH, on(log.machine(), log.claim().name()) + "does not match: " + log.why());

@@ -9,7 +9,9 @@ public enum Measured {
     /** Only what the process says about itself. */
     SELF,
     /** The kernel's IMA log. */
-    KERNEL;
+    KERNEL,
+    /** The whole boot: it is that of the release's image, computed from the build's files. */
+    IMAGE;
 
     /** The protocol's name for this level. */
     @Override

@@ -109,6 +109,11 @@ public final class BootLog {
         return value != null && leadsTo(pcr(index), index == PHASE_PCR ? PHASES : OS_SEPARATOR, value);
     }
 
+    /** Whether a PCR holds what a stub left there, and after it nothing but systemd's phases. */
+    public static boolean follows(int index, Hash left, Hash value) {
+        return leadsTo(left, index == PHASE_PCR ? PHASES : List.of(), value);
+    }
+
     /** Why a verifier cannot judge a boot by this log; empty if it can. */
     public Optional<String> mismatch(Map<Integer, Hash> quoted) {
         List<Integer> needed = new ArrayList<>(SOFTWARE_PCRS);
@@ -132,7 +137,7 @@ public final class BootLog {
         return found;
     }
 
-    private static Hash extend(Hash value, Hash digest) {
+    public static Hash extend(Hash value, Hash digest) {
         return Sha256.of(value.bytes(), digest.bytes());
     }
 }

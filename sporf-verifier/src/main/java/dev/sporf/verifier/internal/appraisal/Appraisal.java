@@ -10,6 +10,7 @@ import dev.sporf.internal.protocol.quote.QuoteInfo;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.Machine;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.RootKind;
@@ -30,8 +31,8 @@ import java.util.Optional;
  */
 public record Appraisal(
         List<Finding> findings, Optional<Quoted> quoted, Optional<BootCheck> boot, List<LogCheck> logs) {
-    /** The machine that made the quote, and what the quote says. */
-    public record Quoted(Machine machine, QuoteInfo quote) {}
+    /** The machine that made the quote, what the quote says, and the releases whose image it shows. */
+    public record Quoted(Machine machine, Baseline baseline, QuoteInfo quote, List<ListedRelease> booted) {}
 
     /** Appraises one of an epoch's two attestations. */
     public static Appraisal of(PolicyDocument policy, Role role, Epoch epoch) {
@@ -72,6 +73,10 @@ public record Appraisal(
         });
 
         Map<Integer, Hash> pcrs = attestation.quote().pcrs();
+        ImageMatch image = ImageMatch.of(baseline, pcrs);
+        if (baseline.demandsImage() && image.booted().isEmpty()) {
+            findings.add(new Finding.Image(machine, image.whyNot()));
+        }
         Optional<BootCheck> boot = Optional.of(baseline.boot().boots())
                 .filter(boots -> !boots.isEmpty())
                 .map(boots -> new BootCheck(LogCheck.ofBoot(machine, attestation), boots, pcrs));
@@ -88,7 +93,7 @@ public record Appraisal(
                             baseline.releases(),
                             aggregated)));
         }
-        return new Appraisal(findings, Optional.of(new Quoted(machine, quote)), boot, logs);
+        return new Appraisal(findings, Optional.of(new Quoted(machine, baseline, quote, image.booted())), boot, logs);
     }
 
     private static Appraisal endedBy(Finding finding) {

@@ -30,6 +30,9 @@ public sealed interface Finding {
     /** The rest of step 3: how the boot log differs from the nearest boot, in words that are safe to print. */
     record Boot(Machine machine, String nearest, List<String> differences) implements Finding {}
 
+    /** Also of step 3: why the quote fits no release's image, in words that are safe to print. */
+    record Image(Machine machine, String why) implements Finding {}
+
     /** Attestation step 4, as are the next three. */
     record LogMismatch(Machine machine, LogClaim claim, String why) implements Finding {}
 
@@ -51,6 +54,9 @@ public sealed interface Finding {
 
     /** An entry of a release that the log lacks. */
     record Incomplete(Machine machine, LogName log, String name, String release) implements Finding {}
+
+    /** An entry that only other releases list than the one whose image was booted. */
+    record OffImage(Machine machine, LogName log, String name, String release) implements Finding {}
 
     /** Of a server's identity. A verifier checks each key's scheme instead. */
     record Scheme(String name) implements Finding {}

@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.appraisal;
 
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.verifier.internal.appraisal.ReleaseTally.Measurement;
+import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.ListedRelease;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,20 @@ public record ReleaseMatch(Optional<ListedRelease> release, List<Finding> findin
                     .toList();
         }
 
+        /** Why this log is not that of a machine which booted this release's image. */
+        List<Finding> against(ListedRelease booted, Baseline baseline) {
+            LogName log = check.claim().name();
+            // An image always reboots, so its kernel's list has no excuse for another release's files.
+            Stream<Finding> strangers = tally.binding(count)
+                    .filter(entry -> !baseline.listsFor(booted, log, entry.name(), entry.digest())
+                            && !check.baseline().allows(entry.name(), entry.digest()))
+                    .map(entry -> new Finding.OffImage(check.machine(), log, entry.name(), booted.name()));
+            Stream<Finding> lacks = log == LogName.IMA
+                    ? unconfirmed(booted).stream()
+                    : lacking(booted).map(entry -> incomplete(entry.name(), booted));
+            return Stream.concat(strangers, lacks).toList();
+        }
+
         Stream<Measurement> foreign(ListedRelease release) {
             return tally.binding(count).filter(entry -> !tally.lists(release, entry));
         }
@@ -58,6 +73,34 @@ public record ReleaseMatch(Optional<ListedRelease> release, List<Finding> findin
     public static ReleaseMatch of(Appraisal appraisal, Map<LogName, AppraisedLog> logs) {
         Optional<Evidence> kernel = evidence(appraisal, logs, LogName.IMA);
         Optional<Evidence> application = evidence(appraisal, logs, LogName.APPLICATION);
+        ReleaseMatch byLogs = byLogs(kernel, application);
+        List<Evidence> both =
+                Stream.concat(application.stream(), kernel.stream()).toList();
+        return appraisal
+                .quoted()
+                .filter(quoted ->
+                        !quoted.booted().isEmpty() && byLogs.findings().isEmpty())
+                .map(quoted -> onImage(quoted, both))
+                .orElse(byLogs);
+    }
+
+    /** Several releases may have one image. Of those that the logs bear out, the newest is named. */
+    private static ReleaseMatch onImage(Appraisal.Quoted quoted, List<Evidence> logs) {
+        ReleaseMatch match = NONE;
+        for (ListedRelease release : quoted.booted()) {
+            List<Finding> findings = logs.stream()
+                    .flatMap(log -> log.against(release, quoted.baseline()).stream())
+                    .toList();
+            if (findings.isEmpty()) {
+                match = new ReleaseMatch(Optional.of(release), findings);
+            } else if (match.release().isEmpty()) {
+                match = new ReleaseMatch(Optional.empty(), findings);
+            }
+        }
+        return match;
+    }
+
+    private static ReleaseMatch byLogs(Optional<Evidence> kernel, Optional<Evidence> application) {
         if (application.isEmpty()) {
             return kernel.map(list -> named(list.tally().shown(list.count()), LogName.IMA))
                     .orElse(NONE);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Sha256;
+import dev.sporf.internal.protocol.wire.Text;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.MessageDigest;
@@ -18,8 +19,8 @@ public final class PeImage {
     private static final int CERTIFICATE_ENTRY = 144;
     private static final int SECTION_BYTES = 40;
 
-    /** {@code size} bytes of the file from {@code offset}, of which {@code virtualSize} are its content. */
-    public record Section(String name, long virtualSize, long offset, long size) {}
+    /** {@code size} bytes of the file from {@code offset}, of which {@code virtualSize} are its content. It is loaded at {@code address}. */
+    public record Section(String name, long virtualSize, long address, long offset, long size) {}
 
     private final ByteBuffer file;
     private final long optionalHeader;
@@ -41,12 +42,24 @@ public final class PeImage {
         for (int i = 0; i < u16(header + 6); i++) {
             long row = table + (long) i * SECTION_BYTES;
             String name = ISO_8859_1.decode(part(row, row + 8)).toString().replace("\0", "");
-            sections.add(new Section(name, u32(row + 8), u32(row + 20), u32(row + 16)));
+            sections.add(new Section(name, u32(row + 8), u32(row + 12), u32(row + 20), u32(row + 16)));
         }
     }
 
     public List<Section> sections() {
         return List.copyOf(sections);
+    }
+
+    /** What a program finds of a section in memory. */
+    public byte[] content(Section section) {
+        if (section.virtualSize() > section.size()) {
+            throw new MalformedException(
+                    "its section " + Text.printable(section.name()) + " is longer in memory than in the file");
+        }
+        ByteBuffer part = part(section.offset(), section.offset() + section.virtualSize());
+        byte[] content = new byte[part.remaining()];
+        part.get(content);
+        return content;
     }
 
     /** What firmware and shim measure: all of the file but its checksum and its signatures. */

@@ -23,6 +23,13 @@ final class BaselineOptions {
     @Option(names = "--all-web", description = "Change the baseline of every web machine.")
     boolean allWeb;
 
+    /** Names a policy's first baseline, unless the user has. */
+    void orFirst(PolicyDocument policy, String name) {
+        if (names.isEmpty() && policy.baselines().isEmpty()) {
+            names.add(name);
+        }
+    }
+
     /** @param mayCreate whether a name may be new */
     Set<String> select(PolicyDocument policy, boolean mayCreate) {
         Set<String> known = policy.baselines().keySet();

@@ -9,6 +9,7 @@ import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.LogBaseline;
 import dev.sporf.verifier.internal.upkeep.EditException;
+import dev.sporf.verifier.internal.upkeep.Releases;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,10 +17,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -50,6 +53,17 @@ final class BuildOptions {
     @Option(names = "--commit", paramLabel = "ID", description = "The commit that it was built from. Likewise.")
     @Nullable
     String commit;
+
+    @Option(names = "--uki", paramLabel = "FILE", description = "The unified kernel image that the release boots from.")
+    @Nullable
+    Path uki;
+
+    @Option(
+            names = "--root",
+            paramLabel = "DIRECTORY",
+            description = "The tree of that image's root file system, for the ima log.")
+    @Nullable
+    Path root;
 
     private final Build build = new Build();
     private final List<String> remarks = new ArrayList<>();
@@ -87,7 +101,37 @@ final class BuildOptions {
                 throw Failure.cannot("add", item, e);
             }
         }
+        if (root != null) {
+            addRoot(root);
+        }
         return build;
+    }
+
+    private void addRoot(Path tree) {
+        if (uki == null) {
+            throw Failure.usage("--root is an image's; give --uki too, or add the tree with --path");
+        } else if (!Files.isDirectory(tree)) {
+            throw Failure.usage("--root must be a directory, with the files that the image has under /");
+        }
+        try {
+            build.addTree(tree, "/");
+        } catch (IOException | MalformedException e) {
+            throw Failure.cannot("add", tree, e);
+        }
+        if (!code.isEmpty()
+                && code.stream().noneMatch(Files::isDirectory)
+                && installedJars().isEmpty()) {
+            throw Failure.usage("the jar is not in the tree under --root, so this image does not run it");
+        }
+    }
+
+    /** Where the kernel will find the application's jars. */
+    private List<String> installedJars() {
+        Set<String> jars = Releases.contents(build.application().digests());
+        return build.ima().digests().entrySet().stream()
+                .filter(file -> !Collections.disjoint(file.getValue(), jars))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** What was measured, as a baseline with one release. */
@@ -98,12 +142,25 @@ final class BuildOptions {
                 source(info),
                 commit(info),
                 build.application().digests(),
-                build.ima().digests());
+                build.ima().digests(),
+                Optional.ofNullable(uki).map(file -> ImageCommand.read(file).measurements()));
         Baseline baseline = Baseline.EMPTY.withReleases(List.of(release));
         for (LogName log : LogName.OF_CODE) {
             baseline = release.digests(log).isEmpty() ? baseline : baseline.with(log, LogBaseline.EMPTY);
         }
         return baseline;
+    }
+
+    /** What shows that an image's kernel measures, for a baseline that requires nothing yet. */
+    Baseline withWitnesses(Baseline baseline) {
+        List<String> jars = installedJars();
+        return baseline.log(LogName.IMA)
+                .filter(ima -> root != null && ima.required().isEmpty())
+                .map(ima -> ima.withRequired(Stream.concat(
+                                Stream.of("boot_aggregate"), jars.stream().filter(jar -> jars.size() == 1))
+                        .toList()))
+                .map(ima -> baseline.with(LogName.IMA, ima))
+                .orElse(baseline);
     }
 
     void warn(Consumer<String> warnings) {
@@ -114,7 +171,10 @@ final class BuildOptions {
     /** A build that one log allows and the other does not is rejected as soon as it is deployed. */
     void checkComplete(String baselineName, Baseline baseline, Consumer<String> warnings) {
         String subject = "the baseline " + Words.quoted(baselineName);
-        if (!code.isEmpty() && path == null && baseline.log(LogName.IMA).isPresent()) {
+        if (!code.isEmpty()
+                && path == null
+                && root == null
+                && baseline.log(LogName.IMA).isPresent()) {
             throw new EditException(subject + " appraises the ima log, which will name the jar by its path on the host."
                     + " Give that with --path, or leave ima alone with policy add --log application");
         }
@@ -122,7 +182,8 @@ final class BuildOptions {
         if (files.stream().noneMatch(BuildOptions::isJar)) {
             return;
         }
-        if (baseline.log(LogName.APPLICATION).isPresent()
+        if (uki == null
+                && baseline.log(LogName.APPLICATION).isPresent()
                 && build.application().digests().isEmpty()) {
             warnings.accept("A tree is added to the ima log only. If it is an application, name its jars instead.");
         }

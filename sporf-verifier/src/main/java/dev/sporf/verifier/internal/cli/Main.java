@@ -93,6 +93,7 @@ public final class Main {
                 .addSubcommand(new ConfidentialVmCommand(console))
                 .addSubcommand(new LogCommand(console))
                 .addSubcommand(new BootLogCommand(console))
+                .addSubcommand(new ImageCommand(console))
                 .setExpandAtFiles(false) // -d @file names a body, not more arguments.
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(console.out(), true, Charset.defaultCharset()))

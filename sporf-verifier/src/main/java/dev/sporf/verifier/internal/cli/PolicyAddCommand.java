@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "add",
         description = {
-            "Allow a release, a directory tree, one entry, a kernel, a PCR's value or a vendor's key.",
+            "Allow a release, an image, a directory tree, one entry, a kernel, a PCR's value or a vendor's key.",
             "Nothing is run, and what was allowed before stays allowed."
         })
 final class PolicyAddCommand implements Callable<Integer> {
@@ -99,16 +99,24 @@ final class PolicyAddCommand implements Callable<Integer> {
         if (more.equals(Baseline.EMPTY) && schemes.isEmpty() && boot.isEmpty()) {
             build.warn(console::warn);
             throw Failure.usage(
-                    "there is nothing to add; give a jar, a directory with files, --name, --kernel, --pcr or --signer");
+                    "there is nothing to add; give a jar, a directory with files, --uki, --name, --kernel, --pcr or --signer");
         }
         return target.policy.update(console, (before, warnings) -> {
             build.warn(warnings);
+            if (build.uki != null) {
+                target.baselines.orFirst(before, "image");
+            }
             PolicyDocument after = before;
             if (!more.equals(Baseline.EMPTY)) {
                 for (String baseline : target.logs.isEmpty() ? target.select(before) : Set.<String>of()) {
                     build.checkComplete(baseline, before.baselines().getOrDefault(baseline, Baseline.EMPTY), warnings);
                 }
                 after = target.add(before, more, warnings);
+                for (String baseline : target.select(before)) {
+                    after = after.withBaseline(
+                            baseline,
+                            build.withWitnesses(requireNonNull(after.baselines().get(baseline))));
+                }
             }
             for (String baseline : boot.isEmpty() ? Set.<String>of() : target.select(before)) {
                 after = after.withBaseline(
@@ -128,9 +136,13 @@ final class PolicyAddCommand implements Callable<Integer> {
         if (!entries.isEmpty() && (release == null || !build.code.isEmpty())) {
             throw Failure.usage("--entry needs --release, and stands in place of jars and directories");
         }
+        if (build.uki != null && release == null) {
+            throw Failure.usage("an image is part of a release; name that with --release");
+        }
         Build measured = build.measure(onClassPath);
         entries.forEach(entry -> addEntry(entry, measured.application()));
-        if (release != null && !measured.application().digests().isEmpty()) {
+        if (release != null
+                && (build.uki != null || !measured.application().digests().isEmpty())) {
             return build.release(release);
         }
         if (build.sourceUrl != null || build.commit != null) {

@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.verifier.internal.policy.Baseline;
+import dev.sporf.verifier.internal.policy.ListedRelease;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.upkeep.Addition;
 import dev.sporf.verifier.internal.upkeep.EditException;
@@ -64,7 +65,7 @@ final class PolicyPublishCommand implements Callable<Integer> {
         }
         Publication publication = signing.publication();
         PolicyOption.read(policy.path);
-        if (build.code.isEmpty()) {
+        if (build.code.isEmpty() && build.uki == null) {
             throw Failure.usage("give the application's jars, or its directories of classes or jars");
         }
         build.measure(true);
@@ -88,6 +89,10 @@ final class PolicyPublishCommand implements Callable<Integer> {
         if (baseline.release(release).isEmpty()) {
             throw new EditException(Words.quoted(release) + " is a group, which no verdict names. Choose another name,"
                     + " or drop the group first");
+        }
+        if (baseline.demandsImage()
+                && baseline.release(release).flatMap(ListedRelease::image).isEmpty()) {
+            throw new EditException("the baseline " + Words.quoted(name) + " demands an image; give it with --uki");
         }
         if (keep == null) {
             return document;

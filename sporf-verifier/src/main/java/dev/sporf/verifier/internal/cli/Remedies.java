@@ -99,6 +99,12 @@ record Remedies(Path policy, URI server) {
                     + Text.printable("the quote does not verify: " + bad.cause().getMessage());
         } else if (finding instanceof Finding.Pcr pcr) {
             return on(pcr.machine()) + "PCR " + pcr.index() + " is pinned, but not quoted";
+        } else if (finding instanceof Finding.Image image) {
+            return on(image.machine()) + "it booted no listed image; add yours with --uki. "
+                    + ShellWords.quote(image.why());
+        } else if (finding instanceof Finding.OffImage off) {
+            return on(off.machine()) + off.log() + " has " + shown(off.name()) + ", which is not of the booted release "
+                    + shown(off.release());
         } else if (finding instanceof Finding.Revoked revoked) {
             return "# the key " + revoked.revocation().key() + " is revoked";
         } else if (finding instanceof Finding.BadCertificate bad) {

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  */
 record BootGrowth(String machine, Observation observed, Report report, Consumer<String> rejections) {
     /** The firmware, its drivers and their settings. */
-    private static final List<Integer> PLATFORM_PCRS = List.of(0, 2, 3);
+    static final List<Integer> PLATFORM_PCRS = List.of(0, 2, 3);
 
     /** 1, 5, 6 and 15 change with boot entries, disks and the host's identity. */
     private static final List<Integer> PCRS_WITHOUT_LOG = List.of(0, 2, 3, 4, 7, 8, 9, 11, 12, 13, 14);
@@ -81,7 +81,7 @@ record BootGrowth(String machine, Observation observed, Report report, Consumer<
         return usual;
     }
 
-    private Baseline pin(Baseline before, Set<Integer> indexes) {
+    Baseline pin(Baseline before, Set<Integer> indexes) {
         Map<Integer, Set<Hash>> kept = new TreeMap<>(before.pcrs());
         if (kept.keySet().retainAll(indexes)) {
             Set<Integer> gone = new TreeSet<>(before.pcrs().keySet());

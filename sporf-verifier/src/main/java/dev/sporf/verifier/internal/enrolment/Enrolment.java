@@ -75,7 +75,8 @@ public record Enrolment(Surveys fleet, Terms terms) {
 
     private static boolean appraisesApplication(Baseline baseline, Observation observed) {
         Set<String> measured = observed.digests(LogName.IMA).keySet();
-        return baseline.log(LogName.APPLICATION).isPresent()
+        return baseline.demandsImage()
+                || baseline.log(LogName.APPLICATION).isPresent()
                 || baseline.log(LogName.IMA)
                         .filter(ima -> Witnesses.showApplication(measured, ima.required()))
                         .isPresent();
@@ -111,8 +112,8 @@ public record Enrolment(Surveys fleet, Terms terms) {
             Optional<Machine> known = find(policy, member.observed());
             Machine machine = known.isPresent() ? known.get() : newMachine(policy, member, report);
             Optional<String> ofPeers = peers.baseline(policy);
-            String baseline =
-                    (ofPeers.isPresent() ? ofPeers : baselineToJoin(policy, member)).orElse(machine.baseline());
+            Optional<String> joined = ofPeers.isPresent() ? ofPeers : baselineOfImage(policy, machine, member, report);
+            String baseline = (joined.isPresent() ? joined : baselineToJoin(policy, member)).orElse(machine.baseline());
             if (!baseline.equals(machine.baseline()) && !member.inServersProcess()) {
                 report.changed(Words.quoted(machine.name()) + ": shares the baseline " + Words.quoted(baseline));
             }
@@ -120,6 +121,13 @@ public record Enrolment(Surveys fleet, Terms terms) {
             policy = policy.with(machine, policy.baselines().getOrDefault(baseline, Baseline.EMPTY));
         }
         return policy;
+    }
+
+    private Optional<String> baselineOfImage(
+            PolicyDocument policy, Machine machine, Peers.Member member, Report report) {
+        return terms.identityOnly()
+                ? Optional.empty()
+                : new ImageGrowth(Words.quoted(machine.name()), member.observed(), report).baselineIn(policy);
     }
 
     /** The baseline of a machine of the same site, if the one that joins it passes under that as it is. */
@@ -149,7 +157,9 @@ public record Enrolment(Surveys fleet, Terms terms) {
                         : grow(machine, after, member.observed(), report);
             }
         }
-        boolean copy = !after.equals(before) && isShared(policy, first, peers);
+        // Nothing passes under images that have no platform yet, so there is nothing to keep unchanged.
+        boolean isBlank = before.boot().imagePrefixes().filter(List::isEmpty).isPresent();
+        boolean copy = !after.equals(before) && !isBlank && isShared(policy, first, peers);
         String name = copy ? withOwnBaseline(policy, first, report).baseline() : first.baseline();
         PolicyDocument grown = policy;
         for (Machine machine : policy.machines()) {
@@ -191,6 +201,9 @@ public record Enrolment(Surveys fleet, Terms terms) {
     }
 
     private Baseline grow(Machine machine, Baseline before, Observation observed, Report report) {
+        if (before.demandsImage()) {
+            return new ImageGrowth(Words.quoted(machine.name()), observed, report).grow(before, terms.pcrs());
+        }
         Optional<String> release = terms.release().filter(name -> observed.role() == Role.WEB);
         Baseline after = new BaselineGrowth(machine.name(), observed, terms.allowUnmeasured(), report)
                 .grow(before, release, terms.pcrs());

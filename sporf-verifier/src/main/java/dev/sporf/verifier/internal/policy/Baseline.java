@@ -34,6 +34,21 @@ public record Baseline(
         return releases.stream().filter(release -> release.name().equals(name)).findFirst();
     }
 
+    /** Whether a machine must have booted the image of one of its releases. */
+    public boolean demandsImage() {
+        return boot.imagePrefixes().isPresent();
+    }
+
+    /**
+     * Whether a release lets an entry run on its image. One that lists no application takes those that have no image.
+     */
+    public boolean listsFor(ListedRelease booted, LogName log, String name, String digest) {
+        return booted.lists(log, name, digest)
+                || (booted.application().isEmpty()
+                        && releases.stream()
+                                .anyMatch(other -> other.image().isEmpty() && other.lists(log, name, digest)));
+    }
+
     /** This baseline with more PCR values beside its own. */
     public Baseline plus(Map<Integer, Set<Hash>> more) {
         return withPcrs(Multimaps.union(pcrs, more));

@@ -34,7 +34,9 @@ final class BaselineReader {
         PolicyReader.refuseBefore(2, version, json, "releases");
         PolicyReader.refuseBefore(2, version, json, "boots");
         PolicyReader.refuseBefore(2, version, json, "quotedAggregate");
-        Spelling.refuseUnknownFields(json, "pcrs", "boots", "quotedAggregate", "ima", "application", "releases");
+        PolicyReader.refuseBefore(2, version, json, "imagePrefixes");
+        Spelling.refuseUnknownFields(
+                json, "pcrs", "boots", "quotedAggregate", "imagePrefixes", "ima", "application", "releases");
         Map<LogName, LogBaseline> logs = new EnumMap<>(LogName.class);
         for (LogName name : LogName.OF_CODE) {
             json.find(name.toString()).ifPresent(log -> logs.put(name, readLog(name, log, version)));
@@ -43,20 +45,25 @@ final class BaselineReader {
                 json.find("pcrs").map(BaselineReader::readPcrs).orElse(Map.of()),
                 logs,
                 json.find("releases")
-                        .map(array -> readReleases(array, logs.keySet()))
+                        .map(array -> readReleases(
+                                array, logs.keySet(), json.find("imagePrefixes").isPresent()))
                         .orElse(List.of()),
                 BootBaseline.read(json));
     }
 
-    private static List<ListedRelease> readReleases(JsonValue json, Set<LogName> appraised) {
+    private static List<ListedRelease> readReleases(JsonValue json, Set<LogName> appraised, boolean demandsImage) {
         Map<String, ListedRelease> releases = new LinkedHashMap<>();
         for (JsonValue item : json.items()) {
             ListedRelease release = readRelease(item);
             if (releases.putIfAbsent(release.name(), release) != null) {
                 throw item.get("name").malformed("another release has this name; keep one of the two");
             }
+            if (release.image().isPresent() && !demandsImage) {
+                throw item.get("image")
+                        .malformed("its baseline has no \"imagePrefixes\", so no image would be checked");
+            }
         }
-        if (appraised.isEmpty() && !releases.isEmpty()) {
+        if (appraised.isEmpty() && !releases.isEmpty() && !demandsImage) {
             throw json.malformed("no log is appraised, so any code would pass; add \"application\": {} or"
                     + " \"ima\" to the baseline");
         }
@@ -64,7 +71,7 @@ final class BaselineReader {
     }
 
     private static ListedRelease readRelease(JsonValue json) {
-        Spelling.refuseUnknownFields(json, "name", "sourceUrl", "commit", "application", "ima");
+        Spelling.refuseUnknownFields(json, "name", "sourceUrl", "commit", "image", "application", "ima");
         if (json.get("name").text().isEmpty()) {
             throw json.get("name").malformed("expected a name, such as \"1.5\"");
         }
@@ -73,10 +80,11 @@ final class BaselineReader {
                 json.find("sourceUrl").map(JsonValue::text),
                 json.find("commit").map(JsonValue::text),
                 json.find("application").map(BaselineReader::readDigests).orElse(Map.of()),
-                json.find("ima").map(BaselineReader::readDigests).orElse(Map.of()));
+                json.find("ima").map(BaselineReader::readDigests).orElse(Map.of()),
+                json.find("image").map(ListedImage::read));
     }
 
-    private static Map<Integer, Set<Hash>> readPcrs(JsonValue json) {
+    static Map<Integer, Set<Hash>> readPcrs(JsonValue json) {
         Map<Integer, Set<Hash>> pcrs = new HashMap<>();
         json.fields().forEach((index, values) -> {
             if (!PCR_INDEX.matcher(index).matches()) {

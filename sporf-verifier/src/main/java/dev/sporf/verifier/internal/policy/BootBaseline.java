@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.policy;
 
 import dev.sporf.internal.protocol.boot.BootLog;
 import dev.sporf.internal.protocol.boot.Grub;
+import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import java.util.ArrayList;
@@ -13,12 +14,32 @@ import java.util.Optional;
  *
  * @param boots oldest first, each with a name of its own; if there are none, the boot log is not appraised
  * @param quotedAggregate whether the kernel's list may begin with any {@code boot_aggregate} that sums up this boot
+ * @param imagePrefixes what PCR 4 may hold before an image. If present, a machine must have booted a release's image,
+ *     even when no release is left
  */
-public record BootBaseline(List<AllowedBoot> boots, boolean quotedAggregate) {
+public record BootBaseline(List<AllowedBoot> boots, boolean quotedAggregate, Optional<List<Hash>> imagePrefixes) {
     public static final BootBaseline EMPTY = new BootBaseline(List.of(), false);
 
     public BootBaseline {
         boots = List.copyOf(boots);
+        imagePrefixes =
+                imagePrefixes.map(prefixes -> prefixes.stream().distinct().toList());
+    }
+
+    /** Of a baseline without images. */
+    public BootBaseline(List<AllowedBoot> boots, boolean quotedAggregate) {
+        this(boots, quotedAggregate, Optional.empty());
+    }
+
+    public BootBaseline withBoots(List<AllowedBoot> changed) {
+        return new BootBaseline(changed, quotedAggregate, imagePrefixes);
+    }
+
+    /** This baseline, demanding an image, with more prefixes beside its own. */
+    public BootBaseline plusPrefixes(List<Hash> more) {
+        List<Hash> all = new ArrayList<>(imagePrefixes.orElse(List.of()));
+        all.addAll(more);
+        return new BootBaseline(boots, quotedAggregate, Optional.of(all));
     }
 
     /** With one more boot, unless it is there already. Its name gets a number if it is taken. */
@@ -32,7 +53,7 @@ public record BootBaseline(List<AllowedBoot> boots, boolean quotedAggregate) {
         }
         List<AllowedBoot> more = new ArrayList<>(boots);
         more.add(boot.named(name));
-        return new BootBaseline(more, quotedAggregate);
+        return withBoots(more);
     }
 
     public BootBaseline plus(BootBaseline other) {
@@ -40,11 +61,11 @@ public record BootBaseline(List<AllowedBoot> boots, boolean quotedAggregate) {
         for (AllowedBoot boot : other.boots) {
             union = union.plus(boot);
         }
-        return union;
+        return other.imagePrefixes.map(union::plusPrefixes).orElse(union);
     }
 
     public BootBaseline withQuotedAggregate() {
-        return new BootBaseline(boots, true);
+        return new BootBaseline(boots, true, imagePrefixes);
     }
 
     public Optional<AllowedBoot> find(String name) {
@@ -66,10 +87,14 @@ public record BootBaseline(List<AllowedBoot> boots, boolean quotedAggregate) {
             }
         });
         return new BootBaseline(
-                boots, baseline.find("quotedAggregate").map(JsonValue::bool).orElse(false));
+                boots,
+                baseline.find("quotedAggregate").map(JsonValue::bool).orElse(false),
+                baseline.find("imagePrefixes")
+                        .map(array -> array.list(item -> item.text(BaselineReader::parsePcrValue))));
     }
 
     void writeTo(JsonObject baseline) {
+        baseline.putIfPresent("imagePrefixes", imagePrefixes.orElse(null));
         if (quotedAggregate) {
             baseline.put("quotedAggregate", true);
         }

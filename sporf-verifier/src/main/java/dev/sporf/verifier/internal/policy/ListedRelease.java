@@ -10,13 +10,15 @@ import java.util.Set;
  *
  * @param application the entries that the application log must hold, all of them: two jars may have one name
  * @param ima its files as the kernel names them, which the kernel's list may hold beside other releases'
+ * @param image that it boots from, and without which it may not run
  */
 public record ListedRelease(
         String name,
         Optional<String> sourceUrl,
         Optional<String> commit,
         Map<String, Set<String>> application,
-        Map<String, Set<String>> ima) {
+        Map<String, Set<String>> ima,
+        Optional<ListedImage> image) {
 
     public ListedRelease {
         application = Multimaps.copyOf(application);
@@ -25,7 +27,7 @@ public record ListedRelease(
 
     /** A release with nothing in it yet. */
     public static ListedRelease named(String name) {
-        return new ListedRelease(name, Optional.empty(), Optional.empty(), Map.of(), Map.of());
+        return new ListedRelease(name, Optional.empty(), Optional.empty(), Map.of(), Map.of(), Optional.empty());
     }
 
     public Map<String, Set<String>> digests(LogName log) {
@@ -43,11 +45,11 @@ public record ListedRelease(
 
     public ListedRelease with(LogName log, Map<String, Set<String>> digests) {
         return log == LogName.IMA
-                ? new ListedRelease(name, sourceUrl, commit, application, digests)
-                : new ListedRelease(name, sourceUrl, commit, digests, ima);
+                ? new ListedRelease(name, sourceUrl, commit, application, digests, image)
+                : new ListedRelease(name, sourceUrl, commit, digests, ima, image);
     }
 
     public ListedRelease withSource(Optional<String> changedUrl, Optional<String> changedCommit) {
-        return new ListedRelease(name, changedUrl, changedCommit, application, ima);
+        return new ListedRelease(name, changedUrl, changedCommit, application, ima, image);
     }
 }

@@ -91,7 +91,8 @@ public final class PolicyWriter {
         JsonObject json = new JsonObject()
                 .put("name", release.name())
                 .putIfPresent("sourceUrl", release.sourceUrl().orElse(null))
-                .putIfPresent("commit", release.commit().orElse(null));
+                .putIfPresent("commit", release.commit().orElse(null))
+                .putIfPresent("image", release.image().map(ListedImage::toJson).orElse(null));
         for (LogName log : LogName.OF_CODE) {
             if (!release.digests(log).isEmpty()) {
                 json.put(log.toString(), new TreeMap<>(release.digests(log)));

@@ -23,10 +23,17 @@ import java.util.function.Consumer;
 public record Addition(Baseline more, Set<LogName> asked) {
     public PolicyDocument applyTo(PolicyDocument policy, String name, Consumer<String> warnings) {
         Baseline before = policy.baselines().getOrDefault(name, Baseline.EMPTY);
+        if (more.releases().stream().anyMatch(release -> release.image().isPresent())) {
+            before = Images.demanding(before, policy.uses(name));
+        }
+        return policy.withBaseline(name, applyTo(before, name, policy.uses(name), warnings));
+    }
+
+    private Baseline applyTo(Baseline before, String name, boolean inUse, Consumer<String> warnings) {
         Map<LogName, LogBaseline> logs = new EnumMap<>(LogName.class);
         List<LogName> skipped = new ArrayList<>();
         more.logs().forEach((log, allowed) -> {
-            if (asked.isEmpty() && before.log(log).isEmpty() && policy.uses(name)) {
+            if (asked.isEmpty() && before.log(log).isEmpty() && inUse) {
                 skipped.add(log);
             } else if (asked.isEmpty() || asked.contains(log)) {
                 logs.put(log, allowed);
@@ -47,13 +54,20 @@ public record Addition(Baseline more, Set<LogName> asked) {
                 release = logs.containsKey(log) ? release : release.with(log, Map.of());
             }
             after = staysAGroup(before, release) ? asGroup(after, release, warnings) : whole(after, release, warnings);
+            if (after.demandsImage()
+                    && after.release(release.name())
+                            .flatMap(ListedRelease::image)
+                            .isEmpty()) {
+                warnings.accept("the baseline " + Words.quoted(name) + " demands an image, and "
+                        + Words.quoted(release.name()) + " has none. Add it with --uki.");
+            }
         }
-        return policy.withBaseline(name, after);
+        return after;
     }
 
     /** A group may be any part of a build, or several builds, so nothing that joins it makes it whole. */
     private static boolean staysAGroup(Baseline baseline, ListedRelease release) {
-        if (baseline.release(release.name()).isPresent()) {
+        if (baseline.release(release.name()).isPresent() || release.image().isPresent()) {
             return false;
         }
         if (baseline.log(LogName.APPLICATION).isPresent()) {
@@ -87,6 +101,10 @@ public record Addition(Baseline more, Set<LogName> asked) {
             LogBaseline apart = baseline.log(LogName.APPLICATION).orElse(LogBaseline.EMPTY);
             List<String> lacking = last.application().entrySet().stream()
                     .filter(entry -> !Releases.all(Map.ofEntries(entry), apart::allows))
+                    .filter(entry -> !Releases.all(
+                            Map.ofEntries(entry),
+                            (name, digest) -> release.image().isPresent()
+                                    && baseline.listsFor(release, LogName.APPLICATION, name, digest)))
                     .map(Map.Entry::getKey)
                     .filter(name ->
                             EntryKind.isCode(name) && !release.application().containsKey(name))

@@ -5,7 +5,6 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.appraisal.BootAggregate;
 import dev.sporf.verifier.internal.policy.AllowedBoot;
 import dev.sporf.verifier.internal.policy.Baseline;
-import dev.sporf.verifier.internal.policy.BootBaseline;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -33,7 +32,7 @@ public final class BootEdits {
             throw new EditException(Words.quoted(name) + " is the last boot, and without it any kernel would pass."
                     + " Add the new one first, or pin PCRs with enroll --pcrs");
         }
-        return baseline.withBoot(new BootBaseline(boots, baseline.boot().quotedAggregate()));
+        return baseline.withBoot(baseline.boot().withBoots(boots));
     }
 
     /** A listed {@code boot_aggregate} would go on pinning it, so any that the quote bears out is then allowed. */

@@ -84,6 +84,14 @@ public final class Changes {
         if (inUse && before.boots().isEmpty() && !after.boots().isEmpty()) {
             warnings.add(name + " now appraises the boot log, and rejects a host that serves none.");
         }
+        compare(
+                name + ": ",
+                before.imagePrefixes().orElse(List.of()),
+                after.imagePrefixes().orElse(List.of()),
+                prefix -> "the prefix " + prefix + " of PCR 4");
+        if (inUse && before.imagePrefixes().isEmpty() && after.imagePrefixes().isPresent()) {
+            warnings.add(name + " now demands an image, and rejects a host that has booted none of its releases'.");
+        }
         if (after.quotedAggregate() && !before.quotedAggregate()) {
             lines.add(name + ": allowed any boot_aggregate that is the hash of the quoted PCRs");
         }
@@ -165,6 +173,7 @@ public final class Changes {
 
     private static String describe(ListedRelease release) {
         return "the release " + Words.quoted(release.name()) + " ("
+                + (release.image().isPresent() ? "an image, " : "")
                 + Words.count(Releases.size(release.application()), "application digest") + ", "
                 + Words.count(Releases.size(release.ima()), "ima digest")
                 + release.sourceUrl()

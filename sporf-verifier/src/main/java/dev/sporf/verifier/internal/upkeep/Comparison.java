@@ -85,7 +85,7 @@ public record Comparison(PolicyDocument policy, ProofClient resources) {
     // Allowing its entries one by one would let them mix with every release.
     private Optional<ListedRelease> newBuild(LogCheck check, LogReplay log) {
         Baseline baseline = policy.baseline(check.machine());
-        if (check.claim().name() != LogName.APPLICATION || baseline.releases().isEmpty()) {
+        if (check.claim().name() != LogName.APPLICATION || baseline.releases().isEmpty() || baseline.demandsImage()) {
             return Optional.empty();
         }
         RunningCode process =

@@ -43,7 +43,7 @@ public final class Edits {
         return withoutMachines(policy, found);
     }
 
-    /** Removes machines, and the baselines that no others have. */
+    /** Removes machines, and the baselines that no others have, unless those list images for the next to boot. */
     public static PolicyDocument withoutMachines(PolicyDocument policy, List<Machine> found) {
         List<Machine> machines = new ArrayList<>(policy.machines());
         machines.removeAll(found);
@@ -51,7 +51,8 @@ public final class Edits {
         Map<String, Baseline> baselines = new LinkedHashMap<>(policy.baselines());
         found.stream()
                 .map(Machine::baseline)
-                .filter(baseline -> !fewer.uses(baseline))
+                .filter(baseline -> !fewer.uses(baseline)
+                        && !baselines.getOrDefault(baseline, Baseline.EMPTY).demandsImage())
                 .forEach(baselines::remove);
         return fewer.withBaselines(baselines);
     }

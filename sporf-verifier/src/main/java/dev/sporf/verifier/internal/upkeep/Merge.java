@@ -33,7 +33,10 @@ public final class Merge {
         }
         for (Map.Entry<String, Baseline> theirs : second.baselines().entrySet()) {
             Baseline ours = first.baselines().getOrDefault(theirs.getKey(), theirs.getValue());
-            if (!ours.equals(theirs.getValue())) {
+            if (ours.demandsImage() != theirs.getValue().demandsImage()) {
+                throw new EditException("the baseline " + Words.quoted(theirs.getKey())
+                        + " demands an image in only one of the policies. Rename it in one");
+            } else if (!ours.equals(theirs.getValue())) {
                 warnings.accept(
                         "Both policies have the baseline " + Words.quoted(theirs.getKey()) + ". Its machines may"
                                 + " now run what either allowed, and must show what either pinned or required.");

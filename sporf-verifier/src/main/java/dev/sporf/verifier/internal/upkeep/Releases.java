@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 public final class Releases {
     private Releases() {}
 
-    /** Adds a release as the newest. One that is there keeps its place, and gains only paths and a source. */
+    /** Adds a release as the newest. One that is there keeps its place, and gains only paths, a source and an image. */
     public static Baseline add(Baseline baseline, ListedRelease release) {
         List<ListedRelease> releases = new ArrayList<>(baseline.releases());
         put(releases, release, releases.size());
@@ -116,10 +116,19 @@ public final class Releases {
                 again.sourceUrl().or(listed::sourceUrl),
                 again.commit().or(listed::commit),
                 listed.application().isEmpty() ? again.application() : listed.application(),
-                files);
+                files,
+                listed.image().or(again::image));
     }
 
     private static boolean isSameBuild(ListedRelease one, ListedRelease other) {
+        if (one.image().isPresent() || other.image().isPresent()) {
+            return (one.image().isEmpty()
+                            || other.image().isEmpty()
+                            || one.image().equals(other.image()))
+                    && (one.application().isEmpty()
+                            || other.application().isEmpty()
+                            || one.application().equals(other.application()));
+        }
         if (!one.application().isEmpty() && !other.application().isEmpty()) {
             return one.application().equals(other.application());
         }

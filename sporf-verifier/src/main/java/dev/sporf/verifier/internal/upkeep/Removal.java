@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 /**
  * What is to be taken out of a baseline. A process starts a new application log, but the kernel's list holds every jar
  * that was read since boot. So a release leaves {@code application} at once, and {@code ima} only after a reboot.
+ * An image is never replaced without one, and leaves both.
  *
  * @param releases the names of releases and groups
  * @param jars builds, whether releases or plain {@code digests} list them
@@ -75,6 +76,7 @@ public record Removal(
                 .withReleases(before.releases().stream()
                         .filter(release -> !drops(release))
                         .toList());
+        Images.warnOfDropped(after, dropped, warnings);
         Optional<LogBaseline> application = before.log(LogName.APPLICATION);
         if (application.isPresent()) {
             after = after.with(LogName.APPLICATION, fromApplication(application.get(), warnings));
@@ -87,7 +89,7 @@ public record Removal(
             warnOfRequired(LogName.IMA, before, after.with(LogName.IMA, pruned), warnings);
             LogDraft kept = withoutNamed(ima.get());
             for (ListedRelease release : dropped) {
-                if (!release.ima().isEmpty()) {
+                if (!release.ima().isEmpty() && release.image().isEmpty()) {
                     kept.allow(release.ima(), Optional.of(release.name()));
                     kept.formerReleases.add(release.name());
                 }
@@ -128,7 +130,9 @@ public record Removal(
         Map<String, Map<String, Set<String>>> builds = new LinkedHashMap<>(
                 before.log(LogName.APPLICATION).orElseThrow().groups());
         builds.keySet().retainAll(releases);
-        dropped.forEach(release -> builds.put(release.name(), release.application()));
+        dropped.stream()
+                .filter(release -> release.image().isEmpty())
+                .forEach(release -> builds.put(release.name(), release.application()));
         builds.values().removeIf(Map::isEmpty);
         builds.forEach((name, code) -> {
             String subject = "the release " + Words.quoted(name) + " can still run, ";

@@ -86,7 +86,9 @@ public final class Weaknesses {
     }
 
     private void checkBaseline(String subject, Baseline baseline) {
-        if (!baseline.boot().boots().isEmpty()) {
+        if (baseline.demandsImage()) {
+            Images.weaknesses(baseline).forEach(what -> found.add(subject + what));
+        } else if (!baseline.boot().boots().isEmpty()) {
             if (!baseline.pcrs().keySet().containsAll(Set.of(0, 2))) {
                 found.add(subject + "does not pin both PCRs 0 and 2, so other firmware could fake its boots' events.");
             }
