@@ -48,7 +48,7 @@ public record UnifiedImage(String stub, String commandLine, ListedImage measurem
     private static final List<String> JOINED_TO_INITRD = List.of(".ucode", ".pcrsig", ".pcrpkey");
     private static final List<String> CHOSEN_AT_BOOT = List.of(".profile", ".dtbauto", ".hwids", ".efifw");
 
-    /** @throws MalformedException if it is no such image, or its measurements cannot be told from the file */
+    /** Throws {@link MalformedException} if it is no such image, or its measurements cannot be told from the file */
     public static UnifiedImage read(byte[] file) {
         PeImage image = new PeImage(file);
         Hash uki = image.authenticode();

@@ -75,7 +75,7 @@ class UnifiedImageTest {
     @CsvSource({"252.39-1~deb12u2, .linux kernel .cmdline ro", "254, .linux kernel .cmdline ro .uname 6.1 .sbat sbat"})
     void sectionsAreMeasuredInTheStubsOrder(String stub, String measured) {
         Hash expected = Hash.ZERO;
-        for (String word : measured.split(" ")) {
+        for (String word : measured.split(" ", -1)) {
             expected = BootLog.extend(expected, Sha256.of((word + (word.startsWith(".") ? "\0" : "")).getBytes(UTF_8)));
         }
 

@@ -11,6 +11,7 @@ import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.verifier.internal.boot.TestImage;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.ListedImage;
+import dev.sporf.verifier.internal.policy.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,10 +43,11 @@ class ImageCommandsTest {
     @Test
     void aPolicyFromFilesFollowsItsReleases() throws IOException {
         policy.change("add", build("1.0"));
-        assertThat(policy.run("check").err() + policy.run("check").out()).contains("belongs to no machine");
+        assertThat(policy.change("check")).contains("belongs to no machine");
         boot("1.0");
         Baseline fromFiles = policy.read().baselines().get("image");
         enroll().exits(0);
+        assertThat(policy.read().machines()).extracting(Machine::baseline).containsExactly("image", "image");
         assertThat(policy.web().pcrs()).containsOnlyKeys(0, 2, 3);
         assertThat(policy.web().boot().imagePrefixes()).contains(List.of(ListedImage.USUAL_PREFIX));
         assertThat(policy.web().withPcrs(Map.of()).withBoot(fromFiles.boot())).isEqualTo(fromFiles);
@@ -169,6 +171,7 @@ class ImageCommandsTest {
                     ? PolicyFixture.A
                     : Hash.parse(values.items().get(0).text());
             server.web.quoter.setPcr(pcr, value);
+            server.time.quoter.setPcr(pcr, value);
             if (pcr < aggregated.length) {
                 aggregated[pcr] = value.bytes();
             }
@@ -180,6 +183,10 @@ class ImageCommandsTest {
         server.web.ima.add(LogEntry.of("/opt/shop.jar", Sha256.of(Files.readAllBytes(jar))));
         server.web.application.clear();
         server.web.application.addAll(ClassPathElement.measure(jar).entries());
+        server.time.ima.clear();
+        server.time.ima.addAll(server.web.ima);
+        server.time.application.clear();
+        server.time.application.addAll(server.web.application);
     }
 
     private Run enroll() {
