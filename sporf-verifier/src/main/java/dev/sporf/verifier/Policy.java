@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
@@ -126,6 +127,11 @@ public final class Policy implements PolicySource {
     /** Its place among those that its publishers have signed; empty if it came unsigned. */
     public Optional<Long> sequence() {
         return signed.map(SignedPolicy::sequence);
+    }
+
+    /** When a signed policy expires; empty for an unsigned one, which never does. */
+    public Optional<Instant> expires() {
+        return signed.map(policy -> policy.term().expires());
     }
 
     /** Whether what has passed under that one needs no new look. To compare their contents would cost as much. */

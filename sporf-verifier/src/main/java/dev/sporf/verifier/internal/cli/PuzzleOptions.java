@@ -54,7 +54,11 @@ final class PuzzleOptions {
 
     void configure(SporfClient.Builder client, URI server) {
         client.maxPuzzleBits(anonymous().maxBits());
-        key().ifPresent(own -> client.clientKey(server, ClientKey.parse(ClientKeyFiles.writePrivate(own))));
+        clientKey().ifPresent(own -> client.clientKey(server, own));
+    }
+
+    Optional<ClientKey> clientKey() {
+        return key().map(own -> ClientKey.parse(ClientKeyFiles.writePrivate(own)));
     }
 
     // Once, since it may be a pipe.

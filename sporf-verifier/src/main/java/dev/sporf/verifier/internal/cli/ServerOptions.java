@@ -1,6 +1,7 @@
 package dev.sporf.verifier.internal.cli;
 
 import dev.sporf.verifier.SporfClient;
+import dev.sporf.verifier.Verifier;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.ProofCredentials;
 import java.net.URI;
@@ -34,6 +35,18 @@ final class ServerOptions {
         Map<String, String> fields = fields(server);
         puzzles.configure(settings, server);
         return settings.proofCredentials(server, () -> fields).build();
+    }
+
+    Verifier verifier(Verifier.Builder settings, URI server) {
+        Map<String, String> fields = fields(server);
+        puzzles.clientKey().ifPresent(key -> settings.clientKey(server, key));
+        return settings.maxPuzzleBits(puzzles.anonymous().maxBits())
+                .proofCredentials(server, () -> fields)
+                .build();
+    }
+
+    boolean hasCredentials() {
+        return !headers.isEmpty() || puzzles.keyFile != null;
     }
 
     private Map<String, String> fields(URI server) {
