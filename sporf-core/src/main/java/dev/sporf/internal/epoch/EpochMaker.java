@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes epochs, one at a time, and begins a new run when it must. It has no thread: {@link EpochLoop} drives it. */
 public final class EpochMaker {
+    /** A reset and a restore may each end one. */
+    private static final int MAX_RUNS_FOR_A_QUOTE = 4;
+
     /** The machine that an epoch speaks for, and where its time comes from. */
     public record Sources(Attester attester, boolean software, TimeSource time) {}
 
@@ -74,20 +77,21 @@ public final class EpochMaker {
     /** Quotes the tree as it is now, and lets the keys that it holds sign. */
     public synchronized void quote(Sources sources) throws IOException {
         forgetExpired();
-        Run run = currentOrNewRun(sources.attester());
-        boolean quoted;
-        try {
-            quoted = quoteWithin(run, sources);
-        } finally {
-            // Also when the attestation fails, as it does if the reset has left the IMA list behind.
-            if (!run.isSameBoot(sources.attester())) {
-                disruptions.noteReset();
-                endRun();
+        for (int runs = 0; runs < MAX_RUNS_FOR_A_QUOTE; runs++) {
+            Run run = currentOrNewRun(sources.attester());
+            try {
+                if (quoteWithin(run, sources)) {
+                    return;
+                }
+            } finally {
+                // Also when the attestation fails, as it does if the reset has left the IMA list behind.
+                if (!run.isSameBoot(sources.attester())) {
+                    disruptions.noteReset();
+                    endRun();
+                }
             }
         }
-        if (!quoted) {
-            quote(sources);
-        }
+        throw new IOException("The TPM was reset, or the machine restored, during each of several quotes");
     }
 
     /** Erases the pool and the keys. The run's proofs stay for their retention. */

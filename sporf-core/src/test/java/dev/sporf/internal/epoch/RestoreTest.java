@@ -127,6 +127,18 @@ class RestoreTest {
         assertThat(rig.sign().run()).isEqualTo(before.run());
     }
 
+    @Test
+    void signsThatNeverEndFailTheQuoteUntilTheyDo() throws Exception {
+        SignedResponse before = begin(new Rig(1 << 20, 4));
+        rig.host.onLook = () -> rig.host.wallStepMillis.addAndGet(60_000);
+
+        assertThatThrownBy(rig::quote).isInstanceOf(IOException.class);
+
+        rig.host.onLook = () -> {};
+        rig.quote();
+        assertThat(rig.sign().run()).isNotEqualTo(before.run());
+    }
+
     private SignedResponse begin(Rig made) throws IOException {
         rig = made;
         rig.quote();
