@@ -85,6 +85,7 @@ public final class Main {
                 .addSubcommand(new DownloadCommand(console))
                 .addSubcommand(new FollowCommand(console))
                 .addSubcommand(new ProxyCommand(console))
+                .addSubcommand(new WatchCommand(console))
                 .addSubcommand(new VerifyCommand(console))
                 .addSubcommand(new KeyCommand.OfPublisher(console))
                 .addSubcommand(new KeyCommand.OfIssuer(console))

@@ -65,7 +65,7 @@ class WatchCommandTest {
                 assertThat(metrics())
                         .contains("sporf_watch_sealed{url=\"" + url + "\"} 0", "reason=\"measurement-not-allowed\"");
                 Path first = files(evidence).get(0);
-                assertThat(Run.of("verify", first, "--policy", policy).exits(1).err())
+                assertThat(Run.of("verify", first, "--policy", policy).exits(1).out())
                         .contains("measurement-not-allowed", "intruder");
                 assertThat(first).content().doesNotContain("hunter2").doesNotContainIgnoringCase("salt");
                 assertThat(Files.getPosixFilePermissions(first))
