@@ -11,6 +11,7 @@ import dev.sporf.internal.settings.Settings;
 import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.lang.reflect.Parameter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,11 +23,15 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /** Holds the manual's tables, and the metadata for IDEs, to the code. Only the starter's tests see every module. */
 class ConfigurationPageTest {
     private static final String METADATA = "META-INF/spring-configuration-metadata.json";
+
+    private static final String CLIENT = "dev.sporf.spring.autoconfigure.ClientProperties";
 
     /** The constants behind each figure of a row, in order. Those joined by {@code =} must agree. */
     private static final String LIMITS = """
@@ -73,6 +78,25 @@ class ConfigurationPageTest {
     }
 
     @Test
+    void everyPropertyOfAClientIsListedOnceWithItsDefault() throws Exception {
+        Parameter[] properties =
+                Class.forName(CLIENT).getDeclaredConstructors()[0].getParameters();
+        List<List<String>> rows = table("Clients");
+
+        assertThat(rows)
+                .map(row -> code(row.get(0)).get(0).replaceFirst("\\..*", ""))
+                .containsExactlyElementsOf(Stream.of(properties)
+                        .map(property -> DataObjectPropertyName.toDashedForm(property.getName()))
+                        .toList());
+        for (int row = 0; row < rows.size(); row++) {
+            DefaultValue byDefault = properties[row].getAnnotation(DefaultValue.class);
+            if (byDefault != null) {
+                assertThat(code(rows.get(row).get(1))).containsExactly(byDefault.value());
+            }
+        }
+    }
+
+    @Test
     void everyLimitIsItsConstant() throws Exception {
         List<List<String>> rows = table("Limits");
         List<List<String>> constants =
@@ -114,6 +138,12 @@ class ConfigurationPageTest {
                 hints.add(new JsonObject().put("name", setting.name()).put("values", values));
             }
         }
+        properties.add(new JsonObject()
+                .put("name", "sporf.clients")
+                .put("type", "java.util.Map<java.lang.String," + CLIENT + ">")
+                .put(
+                        "description",
+                        "Clients that accept only verified responses, by name. Each needs a url and a policy."));
         byte[] json = Json.writeIndented(
                 new JsonObject().put("properties", properties).put("hints", hints));
         Path made =

@@ -48,9 +48,13 @@ class ManualSnippetsTest {
             import org.junit.jupiter.api.Test;
             import org.springframework.boot.test.context.SpringBootTest;
             import org.springframework.boot.test.web.server.LocalServerPort;
-            import org.springframework.http.client.JdkClientHttpRequestFactory;
+            import org.springframework.beans.factory.annotation.Qualifier;
+            import org.springframework.context.annotation.Bean;
             import org.springframework.web.bind.annotation.*;
             import org.springframework.web.client.RestClient;
+            import org.springframework.web.client.support.RestClientAdapter;
+            import org.springframework.web.service.annotation.GetExchange;
+            import org.springframework.web.service.invoker.HttpServiceProxyFactory;
             """;
     private static final String GIVEN =
             "Policy policy; SporfClient client; HttpRequest request; Sporf sporf; ServletContext context;";
