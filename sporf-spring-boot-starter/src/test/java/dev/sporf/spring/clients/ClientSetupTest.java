@@ -144,7 +144,7 @@ class ClientSetupTest {
             bank.policy=@/absent.json                           | absent.json: no such file
             bank.policy=classpath:absent.json                   | bank.policy: classpath:absent.json
             bank.policy=http://127.0.0.1/policy                 | one at a URL must be signed
-            bank.policy=@/signed.json                           | signed
+            bank.policy=@/signed.json                           | this is a signed policy
             bank.publisher=@/bank.pem                           | bank.policy: malformed
             bank.policy=@/signed.json bank.publisher=@/other.pem | bank.policy: wrong-publisher
             bank.publisher=@/policy.json                        | bank.publisher: expected
