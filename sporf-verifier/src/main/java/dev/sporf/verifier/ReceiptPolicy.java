@@ -3,7 +3,7 @@ package dev.sporf.verifier;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.policy.Revocation;
 import dev.sporf.verifier.internal.publishing.PolicyEnvelope;
-import dev.sporf.verifier.internal.publishing.Refusal;
+import dev.sporf.verifier.internal.publishing.PolicyRefusal;
 import dev.sporf.verifier.internal.publishing.RefusedPolicyException;
 import dev.sporf.verifier.internal.publishing.SignedPolicy;
 import java.time.Instant;
@@ -55,7 +55,7 @@ final class ReceiptPolicy {
     }
 
     private static RejectedException rejection(RefusedPolicyException e) {
-        Reason reason = e.refusal() == Refusal.MALFORMED ? Reason.MALFORMED : Reason.WRONG_PUBLISHER;
+        Reason reason = e.refusal() == PolicyRefusal.MALFORMED ? Reason.MALFORMED : Reason.WRONG_PUBLISHER;
         String why = String.valueOf(e.getMessage()).replaceFirst(e.refusal() + ": ", "");
         return new RejectedException(reason, "in the receipt, " + why, e);
     }

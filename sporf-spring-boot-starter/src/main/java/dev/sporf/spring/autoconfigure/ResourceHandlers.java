@@ -93,17 +93,17 @@ final class ResourceHandlers {
 
     /** Adds each handler's files, less those whose paths lead to another handler. */
     void addTo(StaticFiles.Builder files) throws IOException {
-        List<Routes.Route> ahead = new ArrayList<>();
+        List<PathPatterns.Route> ahead = new ArrayList<>();
         for (Mapped mapped : mostSpecificFirst) {
             if (mapped.isAttested()) {
-                addFiles(files, mapped, new Routes(List.copyOf(ahead)));
+                addFiles(files, mapped, new PathPatterns(List.copyOf(ahead)));
             } else {
                 log.warn(
                         "Sporf does not attest the resources at {}. It needs a pattern such as /assets/**, and no"
                                 + " versioning, transformer or resolver of the application's own",
                         mapped.pattern());
             }
-            ahead.add(Routes.Route.of(mapped.pattern()));
+            ahead.add(PathPatterns.Route.of(mapped.pattern()));
         }
     }
 
@@ -137,7 +137,7 @@ final class ResourceHandlers {
                 .findFirst();
     }
 
-    private void addFiles(StaticFiles.Builder files, Mapped mapped, Routes ahead) throws IOException {
+    private void addFiles(StaticFiles.Builder files, Mapped mapped, PathPatterns ahead) throws IOException {
         for (Resource root : mapped.handler().getLocations()) {
             new Location(root)
                     .addTo(

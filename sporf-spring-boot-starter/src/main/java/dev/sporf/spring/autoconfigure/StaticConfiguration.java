@@ -45,9 +45,9 @@ final class StaticConfiguration {
                 .contentTypes(
                         path -> path.startsWith(RESOURCES) ? Scripts.TYPE : handlers.typeOf(path, servletContext));
 
-        Routes excluded = Routes.of(Settings.STATIC_EXCLUDES.name(), properties.get(Settings.STATIC_EXCLUDES));
-        Routes signed = Routes.of(Settings.PATHS.name(), properties.get(Settings.PATHS));
-        Routes controllers = Routes.ofControllers(context);
+        PathPatterns excluded = PathPatterns.of(Settings.STATIC_EXCLUDES.name(), properties.get(Settings.STATIC_EXCLUDES));
+        PathPatterns signed = PathPatterns.of(Settings.PATHS.name(), properties.get(Settings.PATHS));
+        PathPatterns controllers = PathPatterns.ofControllers(context);
         files.excluding(excluded);
 
         // sporf.js is answered ahead of signing and of controllers.

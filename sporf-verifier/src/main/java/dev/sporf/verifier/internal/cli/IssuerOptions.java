@@ -65,7 +65,7 @@ final class IssuerOptions {
 
     /** Checks the options against the policy, before any server is asked. */
     CertificateOrder order(PolicyDocument policy, List<String> origins) {
-        P256PrivateKey key = KeyFiles.readPrivate(Objects.requireNonNull(keyFile));
+        P256PrivateKey key = PemFiles.readPrivate(Objects.requireNonNull(keyFile));
         if (policy.isRevoked(key.publicKey().id())) {
             throw Failure.usage("the policy has revoked the key in --issuer-key");
         }

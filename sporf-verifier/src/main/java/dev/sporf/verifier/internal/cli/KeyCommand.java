@@ -56,7 +56,7 @@ abstract class KeyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        P256PublicKey key = (existing ? KeyFiles.readPrivate(file) : create()).publicKey();
+        P256PublicKey key = (existing ? PemFiles.readPrivate(file) : create()).publicKey();
         console.out().writeBytes(key.pem().getBytes(US_ASCII));
         console.err().println("the key's id is " + key.id());
         return Exit.VERIFIED;

@@ -7,7 +7,7 @@ import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.internal.policy.PolicyDocument;
 import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.publishing.PolicyEnvelope;
-import dev.sporf.verifier.internal.publishing.Refusal;
+import dev.sporf.verifier.internal.publishing.PolicyRefusal;
 import dev.sporf.verifier.internal.publishing.SignedPolicy;
 import dev.sporf.verifier.internal.upkeep.Weaknesses;
 import dev.sporf.verifier.internal.upkeep.Words;
@@ -60,7 +60,7 @@ final class PolicyCheckCommand implements Callable<Integer> {
     private int checkSigned(PolicyDocument document, PolicyTerm term, String standing) {
         Instant now = Instant.now();
         if (term.hasExpired(now)) {
-            console.error(Refusal.POLICY_EXPIRED + ": " + term.warning(now).orElseThrow());
+            console.error(PolicyRefusal.POLICY_EXPIRED + ": " + term.warning(now).orElseThrow());
             return Exit.REJECTED;
         }
         term.warning(now).ifPresent(warnings::add);

@@ -115,7 +115,7 @@ final class PolicyCosignCommand implements Callable<Integer> {
         Envelope envelope = review(json);
         P256PublicKey signer;
         if (key != null) {
-            P256PrivateKey secret = KeyFiles.readPrivate(key);
+            P256PrivateKey secret = PemFiles.readPrivate(key);
             signer = secret.publicKey();
             envelope = envelope.signedBy(secret);
         } else {
@@ -134,7 +134,7 @@ final class PolicyCosignCommand implements Callable<Integer> {
 
     private P256PublicKey signerOf(Envelope envelope, Bytes der) {
         Envelope bare = Envelope.of(envelope.payloadType(), envelope.payload().toArray());
-        return KeyFiles.readPublic(Objects.requireNonNull(publisher)).stream()
+        return PemFiles.readPublic(Objects.requireNonNull(publisher)).stream()
                 .filter(candidate -> bare.with(candidate, der).isSignedBy(candidate))
                 .findFirst()
                 .orElseThrow(() -> Failure.usage("the signature is not --publisher's over this envelope. It must be"

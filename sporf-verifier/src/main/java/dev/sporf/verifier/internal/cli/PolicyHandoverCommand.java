@@ -71,7 +71,7 @@ final class PolicyHandoverCommand implements Callable<Integer> {
         }
         Envelope envelope = handover.unsigned();
         for (Path file : keys) {
-            P256PrivateKey key = KeyFiles.readPrivate(file);
+            P256PrivateKey key = PemFiles.readPrivate(file);
             checkParty(handover, key.publicKey());
             envelope = envelope.signedBy(key);
         }
@@ -88,7 +88,7 @@ final class PolicyHandoverCommand implements Callable<Integer> {
 
     // A default of 1 would quietly weaken the new side, or make an old side that no client pins.
     private static Publishers side(List<Path> files, int threshold, String option) {
-        Publishers side = KeyFiles.readPublishers(files, threshold == 0 ? 1 : threshold);
+        Publishers side = PemFiles.readPublishers(files, threshold == 0 ? 1 : threshold);
         if (threshold == 0 && side.keys().size() > 1) {
             throw Failure.usage(
                     "say with " + option + " how many of the " + side.keys().size() + " keys must sign");

@@ -88,7 +88,7 @@ final class PolicyIssuerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<P256PublicKey> keys = KeyFiles.readPublic(keyFile);
+        List<P256PublicKey> keys = PemFiles.readPublic(keyFile);
         if (keys.size() != 1 || name.isBlank()) {
             throw Failure.usage("an issuer has one key and a name");
         }

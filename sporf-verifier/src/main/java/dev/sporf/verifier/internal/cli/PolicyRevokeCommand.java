@@ -63,7 +63,7 @@ final class PolicyRevokeCommand implements Callable<Integer> {
                 .flatMap(file -> CertificateOrder.read(file).certificates().stream())
                 .map(certificate -> named(certificate.key().machine(), certificate.name()));
         Stream<Revocation> former = publishers.stream()
-                .flatMap(file -> KeyFiles.readPublic(file).stream())
+                .flatMap(file -> PemFiles.readPublic(file).stream())
                 .map(key -> named(key.id(), "a publisher"));
         List<Revocation> inFiles = Stream.concat(certified, former).toList();
         return policy.update(console, (before, warnings) -> {

@@ -116,7 +116,7 @@ final class PolicySourceOptions {
     }
 
     private Publishers pin() {
-        return KeyFiles.readPublishers(publishers, Objects.requireNonNullElse(threshold, 1));
+        return PemFiles.readPublishers(publishers, Objects.requireNonNullElse(threshold, 1));
     }
 
     private Optional<URI> url() {

@@ -41,7 +41,7 @@ final class Publication {
     /** Finds what is wrong with the arguments, before a command changes anything. */
     Publication(Path output, List<Path> keys, @Nullable Long sequence, Duration life, List<Path> handovers) {
         this.output = new EnvelopeFile(output);
-        this.keys = keys.stream().map(KeyFiles::readPrivate).toList();
+        this.keys = keys.stream().map(PemFiles::readPrivate).toList();
         this.sequence = sequence;
         this.life = life;
         this.handovers = handovers.stream()

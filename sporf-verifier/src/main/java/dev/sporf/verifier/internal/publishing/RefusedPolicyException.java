@@ -4,14 +4,14 @@ package dev.sporf.verifier.internal.publishing;
 public final class RefusedPolicyException extends Exception {
     private static final long serialVersionUID = 1;
 
-    private final Refusal refusal;
+    private final PolicyRefusal refusal;
 
-    RefusedPolicyException(Refusal refusal, String detail) {
+    RefusedPolicyException(PolicyRefusal refusal, String detail) {
         super(refusal + ": " + detail);
         this.refusal = refusal;
     }
 
-    public Refusal refusal() {
+    public PolicyRefusal refusal() {
         return refusal;
     }
 }

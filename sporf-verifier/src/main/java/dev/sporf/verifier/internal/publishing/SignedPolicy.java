@@ -1,10 +1,10 @@
 package dev.sporf.verifier.internal.publishing;
 
-import static dev.sporf.verifier.internal.publishing.Refusal.LOWER_SEQUENCE;
-import static dev.sporf.verifier.internal.publishing.Refusal.MALFORMED;
-import static dev.sporf.verifier.internal.publishing.Refusal.POLICY_EXPIRED;
-import static dev.sporf.verifier.internal.publishing.Refusal.REUSED_SEQUENCE;
-import static dev.sporf.verifier.internal.publishing.Refusal.WRONG_PUBLISHER;
+import static dev.sporf.verifier.internal.publishing.PolicyRefusal.LOWER_SEQUENCE;
+import static dev.sporf.verifier.internal.publishing.PolicyRefusal.MALFORMED;
+import static dev.sporf.verifier.internal.publishing.PolicyRefusal.POLICY_EXPIRED;
+import static dev.sporf.verifier.internal.publishing.PolicyRefusal.REUSED_SEQUENCE;
+import static dev.sporf.verifier.internal.publishing.PolicyRefusal.WRONG_PUBLISHER;
 
 import dev.sporf.internal.protocol.envelope.Envelope;
 import dev.sporf.internal.protocol.envelope.P256PublicKey;

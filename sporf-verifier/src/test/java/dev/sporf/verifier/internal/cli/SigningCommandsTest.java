@@ -49,7 +49,7 @@ class SigningCommandsTest {
     void aNewKeyIsPrivateAndNeverReplaced() throws Exception {
         String pem = run("publisher-key new.key").exits(0).out();
         assertThat(pem)
-                .isEqualTo(KeyFiles.readPrivate(file("new.key")).publicKey().pem());
+                .isEqualTo(PemFiles.readPrivate(file("new.key")).publicKey().pem());
         assertThat(Files.getPosixFilePermissions(file("new.key")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         assertThat(run("publisher-key new.key").exits(2).out()).isEmpty();
@@ -149,7 +149,7 @@ class SigningCommandsTest {
         done("policy cosign out.json --signature text.sig --publisher kms.pem");
         done("policy cosign out.json --signature der.sig --publisher kms.pem");
         SignedPolicy signed = SignedPolicy.open(
-                Files.readAllBytes(file("out.json")), KeyFiles.readPublishers(List.of(file("kms.pem")), 1));
+                Files.readAllBytes(file("out.json")), PemFiles.readPublishers(List.of(file("kms.pem")), 1));
         assertThat(signed.envelope().envelope().signatures()).hasSize(1);
 
         done(SIGN + "--key kms.key");

@@ -3,7 +3,7 @@ package dev.sporf.verifier.internal.publishing;
 import java.util.Locale;
 
 /** Why a client does not take a signed policy. */
-public enum Refusal {
+public enum PolicyRefusal {
     MALFORMED,
     WRONG_PUBLISHER,
     LOWER_SEQUENCE,

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Reads the PEM files of publishers and issuers. */
-final class KeyFiles {
-    private KeyFiles() {}
+final class PemFiles {
+    private PemFiles() {}
 
     static P256PrivateKey readPrivate(Path file) {
         return read("the private key", file, P256PrivateKey::parse);

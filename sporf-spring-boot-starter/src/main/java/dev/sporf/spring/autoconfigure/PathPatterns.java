@@ -14,7 +14,7 @@ import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMappi
 import org.springframework.web.util.pattern.PathPattern;
 
 /** Path patterns, to be tried on a file's path where there is no request. */
-record Routes(List<Routes.Route> routes) implements Predicate<String> {
+record PathPatterns(List<PathPatterns.Route> routes) implements Predicate<String> {
     private static final AntPathMatcher ANT = new AntPathMatcher();
 
     /** Every scan tries every file, and a pattern's literal start spares it most of the matching. */
@@ -35,18 +35,18 @@ record Routes(List<Routes.Route> routes) implements Predicate<String> {
         }
     }
 
-    static Routes of(String property, List<String> patterns) {
-        return new Routes(patterns.stream()
+    static PathPatterns of(String property, List<String> patterns) {
+        return new PathPatterns(patterns.stream()
                 .map(pattern -> Route.of(SignedPaths.parse(property, pattern)))
                 .toList());
     }
 
     /** Wherever a controller may answer a GET, whatever it asks of the query and the fields: a proof binds neither. */
-    static Routes ofControllers(ApplicationContext context) {
-        return new Routes(context.getBeansOfType(RequestMappingInfoHandlerMapping.class).values().stream()
+    static PathPatterns ofControllers(ApplicationContext context) {
+        return new PathPatterns(context.getBeansOfType(RequestMappingInfoHandlerMapping.class).values().stream()
                 .flatMap(mapping -> mapping.getHandlerMethods().keySet().stream())
-                .filter(Routes::answersGet)
-                .flatMap(Routes::routesOf)
+                .filter(PathPatterns::answersGet)
+                .flatMap(PathPatterns::routesOf)
                 .toList());
     }
 
