@@ -1,5 +1,6 @@
 package dev.sporf.verifier.internal.policy;
 
+import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.quote.Role;
 import dev.sporf.internal.protocol.wire.Hash;
@@ -53,7 +54,11 @@ public record PolicyDocument(
         boolean hasConfidentialVm = machines.stream().anyMatch(machine -> machine.root() == RootKind.CONFIDENTIAL_VM);
         boolean hasBoots = baselines.values().stream()
                 .anyMatch(baseline -> !baseline.boot().equals(BootBaseline.EMPTY));
+        boolean hasFormerReleases = baselines.values().stream()
+                .flatMap(baseline -> baseline.log(LogName.IMA).stream())
+                .anyMatch(log -> !log.formerReleases().isEmpty());
         return hasReleases
+                        || hasFormerReleases
                         || hasBoots
                         || hasConfidentialVm
                         || !issuers.isEmpty()

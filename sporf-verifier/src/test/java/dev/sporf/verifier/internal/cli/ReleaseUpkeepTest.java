@@ -185,6 +185,17 @@ class ReleaseUpkeepTest extends PolicyFixture {
     }
 
     @Test
+    void theLastReleaseStaysMarkedOnceItIsDropped() throws IOException {
+        policy.change("drop", "--release", policy.releaseNames().get(0), "--rebooted");
+        add(policy.release("1"), "summer");
+
+        policy.change("drop", "--release", "summer");
+
+        assertThat(policy.releaseNames()).isEmpty();
+        assertThat(policy.log(LogName.IMA).formerReleases()).containsExactly("summer");
+    }
+
+    @Test
     void aMergeKeepsTheOrderOfReleasesAndUnitesIssuersAndRevocations() throws IOException {
         PolicyTool theirs = new PolicyTool(Files.createDirectory(directory.resolve("theirs")));
         Files.copy(policy.file, theirs.file);
