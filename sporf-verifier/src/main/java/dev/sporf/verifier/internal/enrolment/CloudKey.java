@@ -8,6 +8,7 @@ import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.SavedText;
 import dev.sporf.verifier.internal.policy.KeyText;
 import java.io.IOException;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
@@ -20,6 +21,11 @@ public final class CloudKey {
     /** Of Compute Engine's four keys, the RSA endorsement key. */
     private static final String GCE_KEY = "encryptionKey";
 
+    /** A comment or a code fence. A line of base64 can begin with two slashes, but no space follows them. */
+    private static final Pattern REMARK = Pattern.compile("(?m)^\\h*+(#|// |```).*");
+
+    private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/=\\s\\h]*");
+
     private CloudKey() {}
 
     /**
@@ -31,12 +37,19 @@ public final class CloudKey {
     public static Bytes read(byte[] saved) {
         // No form of text begins so: a TPMT_PUBLIC has the high byte of its type there.
         boolean isBinary = saved.length > 0 && (saved[0] == SEQUENCE || saved[0] == 0);
-        byte[] key = isBinary
-                ? saved
-                : KeyText.decode(keyIn(SavedText.decode(saved).strip())).toArray();
+        byte[] key = isBinary ? saved : fromText(SavedText.decode(saved));
         return key.length > 0 && key[0] == SEQUENCE
                 ? fromDer(key)
                 : PublicArea.parse(Bytes.of(key)).publicKey();
+    }
+
+    private static byte[] fromText(String text) {
+        String key = keyIn(REMARK.matcher(text).replaceAll("").strip());
+        if (!key.contains("-----BEGIN ") && !BASE64.matcher(key).matches()) {
+            throw new MalformedException("it holds no key. Save the cloud's answer as JSON, with --output json for aws"
+                    + " or --format json for gcloud, or give the key alone, in PEM, DER or base64");
+        }
+        return KeyText.decode(key).toArray();
     }
 
     private static String keyIn(String text) {

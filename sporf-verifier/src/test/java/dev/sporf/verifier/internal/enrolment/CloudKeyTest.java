@@ -51,6 +51,9 @@ class CloudKeyTest {
             assertThat(CloudKey.read(text.getBytes(UTF_8))).as(text).isEqualTo(der);
             String saved = ("\n" + text + "\n\n").replace("\n", "\r\n");
             assertThat(CloudKey.read(saved.getBytes(UTF_16))).as(text).isEqualTo(der);
+            for (String pasted : List.of("// web-1\n" + text, "# web-1\r\n" + text, "```json\n" + text + "\n```\n")) {
+                assertThat(CloudKey.read(pasted.getBytes(UTF_8))).as(pasted).isEqualTo(der);
+            }
         }
         assertThat(CloudKey.read(der.toArray())).isEqualTo(der);
         assertThat(CloudKey.read(tpmt.toArray())).isEqualTo(der);
@@ -63,6 +66,9 @@ class CloudKeyTest {
         assertThatThrownBy(() -> CloudKey.read(certificate)).hasMessageContaining("--ek-cert");
         assertThatThrownBy(() -> CloudKey.read("{}".getBytes(UTF_8))).hasMessageContaining("KeyValue");
         assertThatThrownBy(() -> CloudKey.read((OTHER + OTHER).getBytes(UTF_8))).hasMessageContaining("several");
+        for (String output : List.of("i-01\tder\trsa-2048\tAAAA", "KeyFormat: der\nKeyValue: AAAA")) {
+            assertThatThrownBy(() -> CloudKey.read(output.getBytes(UTF_8))).hasMessageContaining("--output json");
+        }
     }
 
     @Property(seed = "19")
