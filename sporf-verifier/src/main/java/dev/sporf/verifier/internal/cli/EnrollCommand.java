@@ -41,7 +41,8 @@ import picocli.CommandLine.Parameters;
         name = "enroll",
         description = {
             "Add servers and their time authorities to a policy, or certify one with an issuer's key.",
-            "They are taken as they are now. Enrolling again allows a new release beside the old."
+            "They are taken as they are now. Enrolling again allows a new release beside the old.",
+            "The policy is made if there is none. It can be a signed one only with --issuer-key."
         })
 final class EnrollCommand implements Callable<Integer> {
     private static final int MAX_MACHINES = 1000;
@@ -56,8 +57,8 @@ final class EnrollCommand implements Callable<Integer> {
     @Nullable
     Integer machines;
 
-    @Option(names = "--policy", required = true, paramLabel = "FILE", description = "The policy to make or add to.")
-    Path policy = Path.of("");
+    @Mixin
+    PolicySourceOptions policyOptions = new PolicySourceOptions();
 
     @Option(
             names = "--release",
@@ -131,8 +132,8 @@ final class EnrollCommand implements Callable<Integer> {
         if (issuerOptions.areGiven()) {
             return issue(applications, terms);
         }
-        PolicyFile file = new PolicyFile(policy);
-        PolicyDocument before = read(file);
+        Path policy = policyOptions.plainFile();
+        PolicyDocument before = read(policy);
         Instant asked = Instant.now();
         Enrolment enrolment = new Enrolment(survey(applications), terms);
         enrolment.fleet().surveys().forEach(survey -> requireFresh(survey.attestedAt(), asked, before.maxAgeSeconds()));
@@ -141,13 +142,13 @@ final class EnrollCommand implements Callable<Integer> {
         requireFlags(uncertified, enrolment.fleet());
 
         Report report = new Report();
-        boolean changed = update(file, enrolment, report);
+        boolean changed = update(policy, enrolment, report);
 
         report.changes().forEach(console.out()::println);
         console.out().println(changed ? "wrote " + policy : policy + " already has this server; nothing changed");
         report.warnings().forEach(console::warn);
         warnOfWhatIsNotShown(uncertified);
-        console.out().println("next: " + nextCommand(applications.get(0), terms.origins()));
+        console.out().println("next: " + nextCommand(applications.get(0), terms.origins(), policy));
         return Exit.VERIFIED;
     }
 
@@ -155,7 +156,7 @@ final class EnrollCommand implements Callable<Integer> {
         if (applications.size() > 1) {
             throw Failure.usage("--issuer-key certifies one node at a time; give its own URL alone");
         }
-        CertificateOrder order = issuerOptions.order(PolicyOption.read(policy), terms.origins());
+        CertificateOrder order = issuerOptions.order(policyOptions.inForce(console), terms.origins());
         Instant asked = Instant.now();
         Surveys fleet = survey(applications);
         Survey node = fleet.surveys().get(0);
@@ -166,7 +167,8 @@ final class EnrollCommand implements Callable<Integer> {
             warnOfWhatIsNotShown(roots);
         };
         URI url = applications.get(0);
-        order.fill(node, serverOptions.resources(url), accept, replace, new Remedies(policy, url), console);
+        Remedies remedies = new Remedies(policyOptions.editableFile(), url);
+        order.fill(node, serverOptions.resources(url), accept, replace, remedies, console);
         return Exit.VERIFIED;
     }
 
@@ -208,18 +210,18 @@ final class EnrollCommand implements Callable<Integer> {
                 Optional.ofNullable(pcrs).map(PcrValues::parseList));
     }
 
-    private PolicyDocument read(PolicyFile file) {
+    private static PolicyDocument read(Path policy) {
         try {
-            return file.readOrEmpty();
+            return new PolicyFile(policy).readOrEmpty();
         } catch (IOException | MalformedException e) {
             throw Failure.cannot("read the policy", policy, e);
         }
     }
 
-    private boolean update(PolicyFile file, Enrolment enrolment, Report report) {
+    private static boolean update(Path policy, Enrolment enrolment, Report report) {
         try {
             AtomicFile.checkWritable(policy);
-            return file.update(current -> {
+            return new PolicyFile(policy).update(current -> {
                 PolicyDocument enrolled = enrolment.applyTo(current, report);
                 enrolment.requireAppraisal(enrolled);
                 return enrolled;
@@ -306,7 +308,7 @@ final class EnrollCommand implements Callable<Integer> {
         }
     }
 
-    private String nextCommand(URI application, List<String> bound) {
+    private static String nextCommand(URI application, List<String> bound, Path policy) {
         Target target = Target.of(application);
         String origin = bound.isEmpty() || bound.contains(target.origin()) ? target.origin() : bound.get(0);
         String example = origin + target.path().replaceAll("/+$", "") + "/PATH";

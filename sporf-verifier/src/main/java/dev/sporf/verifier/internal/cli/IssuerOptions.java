@@ -20,7 +20,7 @@ import picocli.CommandLine.Spec;
 
 /** The options with which an enrolment ends in a certificate, and not in the policy. */
 final class IssuerOptions {
-    private static final List<String> OWN = List.of("--output", "--name", "--expires");
+    private static final List<String> OWN = List.of("--output", "--name", "--expires", "--publisher", "--threshold");
 
     private static final List<String> FOR_THE_POLICY =
             List.of("--machines", "--any-origin", "--join", "--allow-unmeasured", "--identity-only", "--release");

@@ -24,8 +24,6 @@ import picocli.CommandLine.Parameters;
             "Each comes with the command that would allow it. The policy is not changed."
         })
 final class PolicyDiffCommand implements Callable<Integer> {
-    private static final Path SOURCE = Path.of("policy.json");
-
     @Parameters(paramLabel = "URL", description = "The application's URL, with its context path.")
     String url = "";
 
@@ -44,7 +42,7 @@ final class PolicyDiffCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         URI application = Inputs.url(url);
-        Path file = policy.isSigned() ? SOURCE : policy.plainFile();
+        Path file = policy.editableFile();
         Differences differences = compare(policy.isSigned() ? readSigned() : PolicyOption.read(file), application);
         new Remedies(file, application).lines(differences).forEach(console.out()::println);
         if (differences.findings().isEmpty()) {
@@ -55,7 +53,7 @@ final class PolicyDiffCommand implements Callable<Integer> {
                 .println(Words.count(differences.findings().size(), "difference")
                         + ". Allow only what you can account for: an intruder's program is listed in the same way.");
         if (policy.isSigned()) {
-            console.err().println(SOURCE + " stands for the file that was signed. Change that, and sign it again.");
+            console.err().println(file + " stands for the file that was signed. Change that, and sign it again.");
         }
         return Exit.REJECTED;
     }

@@ -5,10 +5,13 @@ import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.PolicySource;
 import dev.sporf.verifier.PublishedPolicy;
+import dev.sporf.verifier.UnavailableException;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.following.PolicyLocation;
 import dev.sporf.verifier.internal.message.Target;
+import dev.sporf.verifier.internal.policy.PolicyDocument;
+import dev.sporf.verifier.internal.policy.PolicyReader;
 import dev.sporf.verifier.internal.publishing.Publishers;
 import dev.sporf.verifier.internal.publishing.RefusedPolicyException;
 import dev.sporf.verifier.internal.publishing.SignedPolicy;
@@ -29,6 +32,9 @@ import picocli.CommandLine.Spec;
 
 /** The policy that a command verifies with: a plain file, or a signed one with its publishers. */
 final class PolicySourceOptions {
+    /** Stands in printed commands for the plain policy behind a signed one. */
+    private static final Path SOURCE = Path.of("policy.json");
+
     @Option(
             names = "--policy",
             paramLabel = "FILE|URL",
@@ -79,6 +85,23 @@ final class PolicySourceOptions {
         url().ifPresent(policy::at);
         file().map(PolicySourceOptions::requireReadable).ifPresent(policy::at);
         return policy.build();
+    }
+
+    /** What a verdict would be given under just now, so a signed one has neither expired nor been rolled back. */
+    PolicyDocument inForce(Console console) {
+        if (!isSigned()) {
+            return PolicyOption.read(plainFile());
+        }
+        try {
+            return PolicyReader.read(open(console).current().toJson());
+        } catch (UnavailableException e) {
+            throw new Failure(Exit.UNAVAILABLE, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** The file that printed commands would change. */
+    Path editableFile() {
+        return isSigned() ? SOURCE : plainFile();
     }
 
     /** What is published just now, even if it has expired. It is for inspection, so nothing is remembered. */

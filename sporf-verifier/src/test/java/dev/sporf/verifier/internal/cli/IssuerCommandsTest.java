@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.sporf.SporfSettings;
 import dev.sporf.StaticFiles;
 import dev.sporf.internal.protocol.envelope.MachineCertificate;
@@ -12,16 +13,23 @@ import dev.sporf.testing.Swtpm;
 import dev.sporf.testing.TestServer;
 import dev.sporf.testing.TpmMaker;
 import dev.sporf.timeserver.TimeServer;
+import dev.sporf.verifier.Publishing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.catalina.servlets.DefaultServlet;
 import org.junit.jupiter.api.AfterAll;
@@ -124,6 +132,46 @@ class IssuerCommandsTest {
         policy.change("add", "--log", "application", "--required", "absent.jar");
         assertThat(enroll(node, "fleet", "--allow-software").exits(1).out()).contains("absent.jar");
         assertThat(certificate).doesNotExist();
+    }
+
+    @Test
+    void aSignedPolicyServesUnlessItIsForeignExpiredOrRolledBack() throws IOException {
+        issuer("fleet", "--origin", node.url(""));
+        String trusting = Files.readString(policy.file);
+        policy.change("revoke", "--issuer", "fleet");
+        Publishing publishing = new Publishing(Instant.now());
+        AtomicReference<byte[]> published = new AtomicReference<>();
+        HttpServer host = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        host.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(published.get());
+            }
+        });
+        host.start();
+        try {
+            Path publisher = Files.writeString(directory.resolve("publisher.pem"), Publishing.PEM);
+            String url = "http://127.0.0.1:" + host.getAddress().getPort() + "/signed.json";
+            Object[] command = {"enroll", node.url(""), "--policy", url, "--publisher", publisher, "--allow-software"};
+            Object[] issuing = {"--issuer-key", directory.resolve("fleet.key"), "-o", certificate};
+            Function<byte[], Run> under = signed -> {
+                published.set(signed);
+                return Run.in(Map.of("XDG_STATE_HOME", directory.toString()), "", command, issuing);
+            };
+            byte[] foreign = publishing.sign(trusting, 1, Duration.ofDays(1), "B").write();
+            byte[] expired = publishing.sign(trusting, 1, Duration.ZERO, "A").write();
+
+            assertThat(Run.of(command).exits(2).err()).contains("--publisher needs --issuer-key");
+            assertThat(under.apply(foreign).exits(3).err()).contains("wrong-publisher");
+            assertThat(under.apply(expired).exits(3).err()).contains("policy-expired");
+            assertThat(certificate).doesNotExist();
+            under.apply(publishing.sign(trusting, 2)).exits(0);
+            assertThat(certified().origins()).containsExactly(node.url("").toString());
+            under.apply(publishing.sign(Files.readString(policy.file), 3)).exits(2);
+            assertThat(under.apply(publishing.sign(trusting, 2)).exits(2).err()).contains("lower-sequence", "revoked");
+        } finally {
+            host.stop(0);
+        }
     }
 
     @Test
