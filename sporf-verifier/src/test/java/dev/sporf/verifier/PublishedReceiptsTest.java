@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,31 @@ class PublishedReceiptsTest {
 
         assertThat(Vectors.judge(Verifier.builder(policy.build()).clock(now).build(), receiptOf(vector)))
                 .isEqualTo(vector.get("expected").text());
+    }
+
+    @Test
+    void aNewestPolicyThatCannotBeHadHidesNoRevocation(@TempDir Path directory) throws Exception {
+        JsonValue vector = VECTORS.get("cases").get("machine-revoked-since");
+        Publishing now = new Publishing(Instant.ofEpochSecond(VECTORS.get("now").number()));
+        Path newest = directory.resolve("newest.json");
+        Supplier<String> outcome = () -> Vectors.judge(
+                Verifier.builder(PublishedPolicy.signedBy(vector.get("publishers").list(JsonValue::text).get(0))
+                                .at(newest)
+                                .rememberIn(directory)
+                                .clock(now)
+                                .onWarning(now.warnings::add)
+                                .build())
+                        .clock(now)
+                        .build(),
+                receiptOf(vector));
+
+        assertThat(outcome.get()).isEqualTo("unavailable");
+        Files.writeString(newest, "{}");
+        assertThat(outcome.get()).isEqualTo("unavailable");
+        Files.write(newest, PolicyEnvelope.read(vector.get("newest")).write());
+        assertThat(outcome.get()).isEqualTo("revoked");
+        Files.delete(newest);
+        assertThat(outcome.get()).as("from memory").isEqualTo("revoked");
     }
 
     @Test

@@ -83,10 +83,15 @@ public final class Follower {
         }
     }
 
-    /** The newest policy that can be had, even an expired one. */
+    /** The newest policy that can be had, even an expired one. It is empty only if there is no place to ask. */
     public synchronized Optional<SignedPolicy> newest() throws FetchException {
         keepUp();
-        return memory.held();
+        Optional<SignedPolicy> held = memory.held();
+        if (held.isEmpty() && location.isPresent()) {
+            // Otherwise whoever can cut off the host could hide every revocation.
+            throw new FetchException("there is no policy to take revocations from: " + trouble.orElse("none came in time"));
+        }
+        return held;
     }
 
     /** What is held, without any I/O. */
