@@ -143,8 +143,20 @@ final class Publication {
                         + steps.get(i).sequence() + " is from " + steps.get(i).from() + ", but the one before it is to "
                         + steps.get(i - 1).to());
             }
+            requireNoReturn(steps.get(i), steps.subList(0, i));
         }
         return List.copyOf(chain.values());
+    }
+
+    // A handover never expires, and a new client could not tell that this pin is younger than it.
+    private static void requireNoReturn(Handover next, List<Handover> earlier) {
+        for (Handover old : earlier) {
+            if (old.from().equals(next.to())) {
+                throw new MalformedException("the handover at sequence " + next.sequence() + " goes back to "
+                        + next.to() + ", so the one at " + old.sequence()
+                        + " could be replayed to every new client. Hand over to publishers with a new key");
+            }
+        }
     }
 
     // Only clients can say what they take. But arguments that contradict each other are wrong usage.

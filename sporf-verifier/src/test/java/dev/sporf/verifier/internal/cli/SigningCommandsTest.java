@@ -203,6 +203,16 @@ class SigningCommandsTest {
     }
 
     @Test
+    void noHandoverGoesBackToEarlierPublishers() throws Exception {
+        done(HAND_OVER + "--key A.key --key B.key");
+        done(SIGN + "--key B.key --handover ab.json --sequence 5");
+        done("policy handover --from B.pem --to A.pem --sequence 6 -o ba.json --key A.key --key B.key");
+
+        assertThat(refused(SIGN + "--key A.key --handover ba.json")).contains("could be replayed", "a new key");
+        assertThat(open("A").sequence()).isEqualTo(5);
+    }
+
+    @Test
     void checkShowsAnEndThatIsNearOrPast() throws Exception {
         String check = "policy check --policy out.json";
         done(SIGN + "--key A.key --sequence 1");
