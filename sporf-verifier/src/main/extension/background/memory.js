@@ -7,4 +7,5 @@
 export const MEMORY = {
   read: async (name) => (await browser.storage.local.get(name))[name],
   write: (name, envelope) => browser.storage.local.set({ [name]: envelope }),
+  remedy: 'Under Policies, import it again with "Replace a damaged stored policy", which accepts any sequence once',
 };

@@ -28,8 +28,8 @@ function answersOf(sites, tabs) {
   return {
     sites: () => Promise.all(sites.all().map(describe)),
 
-    /** @type {(address: string, setting: Setting) => Promise<string>} */
-    put: (address, setting) => sites.put(address, setting),
+    /** @type {(address: string, setting: Setting, replaceDamaged: boolean) => Promise<string>} */
+    put: (address, setting, replaceDamaged) => sites.put(address, setting, replaceDamaged),
 
     /** @type {(origin: string, mode: Setting['mode']) => Promise<string>} */
     setMode: (origin, mode) => sites.setMode(origin, mode),

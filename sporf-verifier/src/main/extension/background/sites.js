@@ -38,11 +38,13 @@ export class Sites {
    *
    * @param {string} address as the user typed it
    * @param {Setting} setting
+   * @param {boolean} replaceDamaged whether to go on if what is stored under its pin is damaged
    */
-  async put(address, setting) {
+  async put(address, setting, replaceDamaged) {
     const origin = originOf(address);
     const { policy, publisher, threshold, release, minRelease } = setting;
-    const trial = new Policies(readOptions({ policy, publisher, threshold, release, minRelease }), new Clock(), MEMORY);
+    const memory = replaceDamaged ? { ...MEMORY, remedy: undefined } : MEMORY;
+    const trial = new Policies(readOptions({ policy, publisher, threshold, release, minRelease }), new Clock(), memory);
     const trust = await trial.current().finally(() => trial.follower?.rest());
     if (trial.follower?.problem) {
       throw new PolicyError(trial.follower.problem); // Or what is remembered would hide a wrong URL.

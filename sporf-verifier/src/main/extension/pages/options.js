@@ -13,6 +13,7 @@ const chooser = /** @type {HTMLInputElement} */ (byId('file'));
 const url = /** @type {HTMLInputElement} */ (byId('url'));
 const publishers = /** @type {HTMLTextAreaElement} */ (byId('publisher'));
 const threshold = /** @type {HTMLInputElement} */ (byId('threshold'));
+const replaceDamaged = /** @type {HTMLInputElement} */ (byId('replace-damaged'));
 const mode = /** @type {HTMLSelectElement} */ (byId('mode'));
 const exemptions = /** @type {HTMLInputElement} */ (byId('exempt'));
 
@@ -29,7 +30,7 @@ async function importPolicy() {
     (id) => /** @type {HTMLInputElement} */ (byId(id)).value.trim() || undefined,
   );
   const setting = { ...(await source()), release, minRelease, mode: modeIn(mode), exempt: namesIn(exemptions) };
-  return `${await ask('put', address.value, setting)} now has this policy`;
+  return `${await ask('put', address.value, setting, replaceDamaged.checked)} now has this policy`;
 }
 
 async function source() {

@@ -42,8 +42,14 @@ export class Follower {
   #timer;
   /** @type {Promise<void> | undefined} */
   #catchingUp;
-  /** The texts that were last taken from the host and the memory, which need no second check. */
-  #seen = { published: '', remembered: '' };
+  /** @type {Promise<void> | undefined} */
+  #recalling;
+  /**
+   * The texts that were last taken from the host and the memory, which need no second check.
+   *
+   * @type {{ published?: string, remembered?: string }}
+   */
+  #seen = {};
   /** Even if it has expired. @type {SignedPolicy | undefined} */
   held;
   /** Why the last fetch was of no use. @type {string | undefined} */
@@ -83,12 +89,13 @@ export class Follower {
     return this.held.policy;
   }
 
-  /** Reads the pin, and what is remembered under it. */
-  start() {
-    return (this.#pin ??= readPin(this.#settings).then(async (pin) => {
-      await this.#recall(pin);
-      return pin;
-    }));
+  /** Reads the pin and, until a policy is held, what is remembered under it. */
+  async start() {
+    const pin = await (this.#pin ??= readPin(this.#settings));
+    if (!this.held) {
+      await (this.#recalling ??= this.#recall(pin).finally(() => (this.#recalling = undefined)));
+    }
+    return pin;
   }
 
   /** Waits for a fetch that starts after this call, since one that is under way may predate what the caller met. */
@@ -118,11 +125,11 @@ export class Follower {
   }
 
   async #fetch() {
-    const pin = await this.start();
     const began = Date.now();
     this.#isFetching = true;
     clearTimeout(this.#timer);
     try {
+      const pin = await this.start();
       await this.#take(await readSource(this.#settings.policy, this.#settings.fetch), pin);
       this.problem = undefined;
     } catch (failure) {
@@ -157,18 +164,30 @@ export class Follower {
   async #take(text, pin) {
     const before = this.held;
     await this.#recall(pin); // Another tab may know more.
-    if (text === this.#seen.published && this.held === before) {
-      return;
+    try {
+      if (text !== this.#seen.published || this.held !== before) {
+        this.#seen.published = undefined;
+        await this.#offer(text, pin);
+        this.#seen.published = text;
+      }
+    } finally {
+      await this.#store(pin);
     }
-    this.#seen.published = '';
-    const envelope = JSON.stringify((await this.#offer(text, pin)).envelope);
-    if (envelope !== this.#seen.remembered) {
+  }
+
+  /**
+   * Also when the host has nothing new, since what is stored may be damaged, or a slower tab's older policy.
+   *
+   * @param {Publishers} pin
+   */
+  async #store(pin) {
+    const envelope = this.held && JSON.stringify(this.held.envelope);
+    if (envelope && envelope !== this.#seen.remembered) {
       await this.#memory.write(nameOf(pin), envelope).catch((cause) => {
         throw new Error(`it is in force, but could not be stored: ${messageOf(cause)}`, { cause });
       });
       this.#seen.remembered = envelope;
     }
-    this.#seen.published = text;
   }
 
   /**
@@ -180,18 +199,22 @@ export class Follower {
     if (!this.held || offered.supersedes(this.held)) {
       this.held = offered;
     }
-    return this.held;
   }
 
   /** @param {Publishers} pin */
   async #recall(pin) {
     try {
       const text = await this.#memory.read(nameOf(pin));
-      if (text && text !== this.#seen.remembered) {
+      if (text !== undefined && text !== null && text !== this.#seen.remembered) {
         this.#seen.remembered = text;
         await this.#offer(text, pin);
       }
     } catch (failure) {
+      if (!this.held && this.#memory.remedy) {
+        this.#seen.remembered = undefined;
+        // To go on without it would let an old policy back in.
+        throw new PolicyError(`the stored one is damaged or cannot be read (${messageOf(failure)}). ${this.#memory.remedy}`);
+      }
       console.warn(`sporf: the stored policy was not taken. ${messageOf(failure)}`);
     }
   }

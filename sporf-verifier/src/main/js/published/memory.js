@@ -4,6 +4,7 @@
  * @typedef {object} Memory
  * @property {(name: string) => Promise<string | null | undefined>} read
  * @property {(name: string, envelope: string) => Promise<void>} write
+ * @property {string} [remedy] what the user can do about a damaged one. With this, there is no policy until then
  */
 
 /** The page needs its storage for itself. */

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { Clock } from '../../../main/js/client/clock.js';
+import { readOptions } from '../../../main/js/client/options.js';
+import { Follower } from '../../../main/js/published/follower.js';
 import { createSporf } from '../../../main/js/sporf.js';
 import { Host, newKey, spki } from '../client/host.js';
 import { ORIGIN, Site, TIME_URL } from '../client/site.js';
@@ -270,6 +273,48 @@ test('a page remembers the sequence under its pin, and the policy while the host
   assert.equal(await ask(0, createSporf(host.options({ publisher: pem(bob) }))), 'sealed');
   host.answer = offLine;
   assert.equal(await ask(0, createSporf(host.options({ publisher: pem(bob) }))), 'sealed');
+});
+
+/** A memory of one policy, as the extension has, and a way to follow with it. */
+function remembering(host, time, stored) {
+  const memory = { stored, read: async () => memory.stored, write: async (_, text) => void (memory.stored = text), remedy: 'Mend it' };
+  const follower = new Follower(readOptions(host.options()), new Clock(), memory);
+  const current = async () => {
+    const outcome = watch(follower.current());
+    await time.pass(2000);
+    return outcome.value?.sequence ?? outcome.error.message;
+  };
+  return { memory, current };
+}
+
+for (const damaged of ['', '{', {}, JSON.stringify(signedPolicy({}, [eve]))]) {
+  test(`a damaged memory with a remedy gives no policy until it is mended: ${String(damaged).slice(0, 16)}`, async (t) => {
+    const { host, time } = following(t);
+    const { memory, current } = remembering(host, time, damaged);
+    assert.match(await current(), /damaged.*Mend it/);
+    assert.match(await current(), /damaged.*Mend it/);
+    assert.equal(memory.stored, damaged);
+    memory.stored = undefined;
+    assert.equal(await current(), 1);
+  });
+}
+
+test('a running client puts back what it holds, over damage or an older policy', async (t) => {
+  const { host, time } = following(t);
+  const older = await host.answer().text();
+  host.publish();
+  const { memory, current } = remembering(host, time);
+  await current();
+  const newer = memory.stored;
+  for (const stored of ['{', older, older]) {
+    memory.stored = stored;
+    await time.pass(60_000);
+    assert.equal(await current(), 2);
+    assert.equal(memory.stored, newer);
+    if (stored === older) {
+      host.answer = () => new Response(older);
+    }
+  }
 });
 
 test('with a time server, a clock that is ahead does not expire the policy', async (t) => {

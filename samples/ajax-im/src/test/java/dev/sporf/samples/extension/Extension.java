@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.function.Executable;
 import org.openqa.selenium.WindowType;
@@ -80,8 +81,9 @@ final class Extension implements AutoCloseable {
     }
 
     /** The same for a signed policy. */
-    void follow(URI site, URI policy, String publishers, String outcome) {
+    void follow(URI site, URI policy, String publishers, String outcome, String... ticked) {
         inOptions(() -> {
+            List.of(ticked).forEach(box -> firefox.find(box).click());
             firefox.find("#origin").sendKeys(site.toString());
             firefox.find("#url").sendKeys(policy.toString());
             firefox.find("#publisher").sendKeys(publishers);

@@ -548,6 +548,31 @@ class FirefoxExtensionIT {
     }
 
     @Test
+    void aDamagedStoredPolicyIsReplacedOnlyAtTheUsersWord() throws Exception {
+        P256PrivateKey key = P256PrivateKey.generate();
+        String pem = key.publicKey().pem();
+        try (TamperingServer site = new TamperingServer(sample)) {
+            URI url = site.url().resolve("signed.json");
+            publish(site, 2, Files.readString(policy), key);
+            extension.follow(site.url(), url, pem, IMPORTED);
+            publish(site, 1, Files.readString(policy), key);
+            // A change of mode reads the storage anew, as a restart does.
+            extension.inOptions(() -> firefox.run("""
+                    const names = Object.keys(await browser.storage.local.get());
+                    await browser.storage.local.set({ [names.find((name) => name.startsWith('sporf-policy-'))]: '{' });
+                    await browser.runtime.sendMessage({ name: 'setMode', parameters: ['http://%s', 'block'] });
+                    """.formatted(url.getAuthority())));
+
+            firefox.open(site.url().resolve("lab/plain"));
+            firefox.sees("body", "is damaged");
+            extension.follow(site.url(), url, pem, "is damaged");
+            extension.follow(site.url(), url, pem, IMPORTED, "#replace-damaged");
+            firefox.open(site.url().resolve("lab/plain"));
+            firefox.sees("h1", "Plain");
+        }
+    }
+
+    @Test
     @Order(Integer.MAX_VALUE)
     void aRestartKeepsTheSequenceAndVerifiesTheFirstPageToo() throws Exception {
         P256PrivateKey key = P256PrivateKey.generate();
