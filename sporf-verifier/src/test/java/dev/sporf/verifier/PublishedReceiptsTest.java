@@ -49,7 +49,9 @@ class PublishedReceiptsTest {
         Publishing now = new Publishing(Instant.ofEpochSecond(VECTORS.get("now").number()));
         Path newest = directory.resolve("newest.json");
         Supplier<String> outcome = () -> Vectors.judge(
-                Verifier.builder(PublishedPolicy.signedBy(vector.get("publishers").list(JsonValue::text).get(0))
+                Verifier.builder(PublishedPolicy.signedBy(vector.get("publishers")
+                                        .list(JsonValue::text)
+                                        .get(0))
                                 .at(newest)
                                 .rememberIn(directory)
                                 .clock(now)

@@ -45,7 +45,8 @@ final class StaticConfiguration {
                 .contentTypes(
                         path -> path.startsWith(RESOURCES) ? Scripts.TYPE : handlers.typeOf(path, servletContext));
 
-        PathPatterns excluded = PathPatterns.of(Settings.STATIC_EXCLUDES.name(), properties.get(Settings.STATIC_EXCLUDES));
+        PathPatterns excluded =
+                PathPatterns.of(Settings.STATIC_EXCLUDES.name(), properties.get(Settings.STATIC_EXCLUDES));
         PathPatterns signed = PathPatterns.of(Settings.PATHS.name(), properties.get(Settings.PATHS));
         PathPatterns controllers = PathPatterns.ofControllers(context);
         files.excluding(excluded);

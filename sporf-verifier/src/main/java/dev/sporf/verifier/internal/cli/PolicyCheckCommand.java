@@ -60,7 +60,8 @@ final class PolicyCheckCommand implements Callable<Integer> {
     private int checkSigned(PolicyDocument document, PolicyTerm term, String standing) {
         Instant now = Instant.now();
         if (term.hasExpired(now)) {
-            console.error(PolicyRefusal.POLICY_EXPIRED + ": " + term.warning(now).orElseThrow());
+            console.error(
+                    PolicyRefusal.POLICY_EXPIRED + ": " + term.warning(now).orElseThrow());
             return Exit.REJECTED;
         }
         term.warning(now).ifPresent(warnings::add);

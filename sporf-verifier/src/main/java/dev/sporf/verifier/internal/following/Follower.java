@@ -89,7 +89,8 @@ public final class Follower {
         Optional<SignedPolicy> held = memory.held();
         if (held.isEmpty() && location.isPresent()) {
             // Otherwise whoever can cut off the host could hide every revocation.
-            throw new FetchException("there is no policy to take revocations from: " + trouble.orElse("none came in time"));
+            throw new FetchException(
+                    "there is no policy to take revocations from: " + trouble.orElse("none came in time"));
         }
         return held;
     }

@@ -158,7 +158,8 @@ class IssuerCommandsTest {
                 published.set(signed);
                 return Run.in(Map.of("XDG_STATE_HOME", directory.toString()), "", command, issuing);
             };
-            byte[] foreign = publishing.sign(trusting, 1, Duration.ofDays(1), "B").write();
+            byte[] foreign =
+                    publishing.sign(trusting, 1, Duration.ofDays(1), "B").write();
             byte[] expired = publishing.sign(trusting, 1, Duration.ZERO, "A").write();
 
             assertThat(Run.of(command).exits(2).err()).contains("--publisher needs --issuer-key");
