@@ -8,6 +8,7 @@ export { verifyReceipt } from './verifier/receipt.js';
  * @typedef {import('./client/options.js').Options} SporfOptions
  * @typedef {import('./client/options.js').Init} SporfInit
  * @typedef {import('./client/proof.js').Proof} Proof
+ * @typedef {import('./sources/tree.js').SourceVerdict} SourceVerdict
  * @typedef {import('./stream/event-source.js').SporfEventSource} SporfEventSource
  * @typedef {import('./stream/event-source.js').SporfEvent} SporfEvent
  * @typedef {import('./verifier/verdict.js').Verdict} Verdict

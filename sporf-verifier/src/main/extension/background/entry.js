@@ -59,14 +59,17 @@ export class Entry {
   /** @param {SignedHead} head */
   passHead({ provisional, signed, where }) {
     const { evidence } = this.#page.site;
-    this.#proofs = { base: where.base, keyProof: evidence.keyProof(signed.keyId) };
+    const { places } = where.sources;
+    const sources = places.map(({ base, id }) => ({ base, keyProof: evidence.keyProof(base, id) }));
+    this.#proofs = { base: where.base, keyProof: evidence.keyProof(where.base, signed.keyId) };
     this.#page.subject = provisional.details.subject;
     const seal = async () => {
       const sealed = await provisional.seal();
       if (sealed.policy !== provisional.policy) {
-        this.#proofs.keyProof = evidence.keyProof(signed.keyId); // The new policy has had it fetched again.
+        this.#proofs.keyProof = evidence.keyProof(where.base, signed.keyId); // The new policy has had it fetched again.
       }
       this.#proofs.seal = evidence.seal(where);
+      this.#proofs.sources = sources.map((proofs, i) => ({ ...proofs, seal: evidence.seal(places[i]) }));
       this.#envelope = sealed.policy.envelope;
       return sealed;
     };

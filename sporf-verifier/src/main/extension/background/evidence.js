@@ -5,13 +5,14 @@ import { percentDecode } from '../../js/wire/text.js';
 /**
  * What a receipt needs beside its exchange and its logs. The proofs are JSON text, and `base` is where they came from.
  *
- * @typedef {{ base?: string, keyProof?: string, seal?: string, staticProof?: string }} Proofs
+ * @typedef {{ base?: string, keyProof?: string, seal?: string, staticProof?: string }} ServerProofs
+ * @typedef {ServerProofs & { sources?: ServerProofs[] }} Proofs
  */
 
 /** Each is taken as soon as its response has passed, so only a few batches need to be here. */
 const KEPT = 1024;
 const MAX_PROOF_BYTES = 2 << 20;
-const RESOURCE = /^(.*\/sporf\/v1\/)(keys|seals|static)(?:\/(.*))?$/;
+const RESOURCE = /^(.*\/sporf\/v1\/(?:sources\/[\w-]+\/)*)(keys|seals|static)(?:\/(.*))?$/;
 
 /** Keeps the proofs that the verifier fetches, which the server forgets within minutes. */
 export class Evidence {
@@ -34,21 +35,24 @@ export class Evidence {
     const body = await readBody(response, MAX_PROOF_BYTES, 'its answer', request.signal);
     const text = new TextDecoder().decode(body);
     if (kind === 'keys') {
-      listedKeys(text).forEach((keyId) => this.#keyProofs.set(keyId, text));
+      listedKeys(text).forEach((keyId) => this.#keyProofs.set(base + keyId, text));
     }
-    url.searchParams.getAll('leaf').forEach((leaf) => this.#seals.set(`${id} ${leaf}`, text));
+    url.searchParams.getAll('leaf').forEach((leaf) => this.#seals.set(`${base}${id} ${leaf}`, text));
     url.searchParams.getAll('path').forEach((path) => this.#staticProofs.set(path, { base, staticProof: text }));
     return new Response(body, response);
   };
 
-  /** @param {string} keyId */
-  keyProof(keyId) {
-    return this.#keyProofs.get(keyId);
+  /**
+   * @param {string} base
+   * @param {string} keyId
+   */
+  keyProof(base, keyId) {
+    return this.#keyProofs.get(base + keyId);
   }
 
-  /** @param {{ run: string, leaf: number }} where */
-  seal({ run, leaf }) {
-    return this.#seals.get(`${run} ${leaf}`);
+  /** @param {{ base: string, run: string, leaf: number }} where */
+  seal({ base, run, leaf }) {
+    return this.#seals.get(`${base}${run} ${leaf}`);
   }
 
   /** @param {string} path as it went on the wire */

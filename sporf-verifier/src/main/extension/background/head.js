@@ -2,6 +2,7 @@
 
 import { looksStatic, parseAttestUrl } from '../../js/client/attest-url.js';
 import { requireNoOutage } from '../../js/client/checks.js';
+import { RelayedSources } from '../../js/sources/relayed.js';
 import { bindingOf, boundValue } from '../../js/verifier/bound-fields.js';
 import { checkHead } from '../../js/verifier/signed-exchange.js';
 import { StaticFile } from '../../js/verifier/static-file.js';
@@ -104,7 +105,7 @@ export function responseOf({ response }) {
  */
 async function verifySigned(site, url, head, arrival) {
   const signed = checkHead(head);
-  const where = parseAttestUrl(head.response.fields.get('x-attest-url'), url);
+  const where = { ...parseAttestUrl(head.response.fields.get('x-attest-url'), url), sources: new RelayedSources(head) };
   const { key, ...first } = await site.verifier.prove(signed, where, { arrival, status: head.response.status });
   const second = await verifyFields(site, head, { key, where, arrival });
   /** @type {Provisional} */

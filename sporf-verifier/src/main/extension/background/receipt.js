@@ -8,7 +8,7 @@ import { toBase64, toHex } from '../../js/wire/text.js';
 
 /**
  * @import { Exchange } from '../../js/http/exchange.js'
- * @import { Proofs } from './evidence.js'
+ * @import { Proofs, ServerProofs } from './evidence.js'
  * @import { Site } from './site.js'
  */
 
@@ -23,17 +23,17 @@ import { toBase64, toHex } from '../../js/wire/text.js';
  * @param {Site} site
  * @param {Draft} draft
  */
-export async function writeReceipt(site, { url, exchange, body, envelope, proofs: { base, ...texts } }) {
+export async function writeReceipt(site, { url, exchange, body, envelope, proofs: { sources = [], ...own } }) {
   const { policy, publisher, threshold } = site.setting;
-  const proofs = Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, JSON.parse(text ?? 'null')]));
-  const attestations = Object.values(proofs).flatMap(({ epoch }) => [epoch.attestation, epoch.time.attestation]);
+  const servers = [own, ...sources].map(parse);
   const fields = receiptFields(exchange);
   const receipt = JSON.stringify({
     version: 1,
     request: { method: exchange.request.method, url, headers: fields.request },
     response: { status: exchange.response.status, headers: fields.response, body: toBase64(body) },
-    ...proofs,
-    measurements: await fetchLogs(new Resources(String(base), site.settings.fetchProof), attestations),
+    ...servers[0].proofs,
+    ...(sources.length > 0 && { sources: servers.slice(1).map(({ proofs }) => proofs) }),
+    measurements: await fetchLogs(site, servers),
     ...(envelope ? { policy: envelope } : { policyDigest: toHex(sha256(utf8(policy))) }),
   });
   const newest = site.verifier.policies.follower?.held?.envelope;
@@ -44,22 +44,40 @@ export async function writeReceipt(site, { url, exchange, body, envelope, proofs
   return receipt;
 }
 
+/** @param {ServerProofs} server */
+function parse({ base, ...texts }) {
+  const proofs = Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, JSON.parse(text ?? 'null')]));
+  /** @type {Attestation[]} */
+  const attestations = Object.values(proofs).flatMap(({ epoch }) => [epoch.attestation, epoch.time.attestation]);
+  return { base: String(base), proofs, attestations };
+}
+
 /**
- * @param {Resources} resources
- * @param {Attestation[]} attestations from the oldest to the newest, whose logs are the longest
+ * Each log as far as any attestation counts it, from a server that has shown that one.
+ *
+ * @param {Site} site
+ * @param {ReturnType<typeof parse>[]} servers
  */
-async function fetchLogs(resources, attestations) {
+async function fetchLogs({ settings }, servers) {
+  const claims = servers.flatMap(({ base, attestations }) =>
+    attestations.flatMap(({ run, logs }) => Object.entries(logs).map(([name, { count }]) => ({ base, run, name, count }))),
+  );
   /** @type {Record<string, Record<string, string>>} */
   const measurements = {};
-  for (const { run, logs } of new Map(attestations.map((each) => [each.run, each])).values()) {
-    measurements[run] = {};
-    for (const [name, { count }] of Object.entries(logs)) {
-      const blocks = [];
-      for await (const { block } of logBlocks(resources, { run, name, count }, AbortSignal.timeout(DOWNLOAD_TIMEOUT))) {
-        blocks.push(block);
-      }
-      measurements[run][name] = toBase64(concat(...blocks));
-    }
+  for (const { base, ...log } of claims.sort((one, other) => other.count - one.count)) {
+    (measurements[log.run] ??= {})[log.name] ??= await fetchLog(new Resources(base, settings.fetchProof), log);
   }
   return measurements;
+}
+
+/**
+ * @param {Resources} resources
+ * @param {{ run: string, name: string, count: number }} log
+ */
+async function fetchLog(resources, log) {
+  const blocks = [];
+  for await (const { block } of logBlocks(resources, log, AbortSignal.timeout(DOWNLOAD_TIMEOUT))) {
+    blocks.push(block);
+  }
+  return toBase64(concat(...blocks));
 }

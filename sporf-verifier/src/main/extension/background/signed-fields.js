@@ -15,6 +15,7 @@ import { parseNumber, printable } from '../../js/wire/text.js';
  * @import { Exchange, Fields } from '../../js/http/exchange.js'
  * @import { Member } from '../../js/http/structured-fields.js'
  * @import { ProvedKey } from '../../js/verifier/key.js'
+ * @import { Where } from '../../js/client/verifier.js'
  * @import { Site } from './site.js'
  */
 
@@ -46,7 +47,7 @@ const GUARDED = [
  *
  * @param {Site} site
  * @param {Head} head
- * @param {{ key: ProvedKey, where: { base: string, run: string }, arrival: number }} first signature, past step 5
+ * @param {{ key: ProvedKey, where: Where, arrival: number }} first signature, past step 5
  */
 export async function verifyFields({ verifier, exempt }, head, { key, where, arrival }) {
   const { fields, status } = head.response;

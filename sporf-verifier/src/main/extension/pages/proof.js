@@ -1,6 +1,7 @@
 // The toolbar's popup. With `?tab=ID` it is a page of its own, about that tab.
 
 import { messageOf } from '../../js/client/error.js';
+import { describeSources } from '../../js/sources/tree.js';
 import { ask, byId, element, sentence } from './common.js';
 import { meaningOf, MEASURED, ROOTS, STATES } from './words.js';
 
@@ -71,6 +72,7 @@ function rowOf({ id, method, url, verdict, subject, isCut, hasReceipt }) {
   const { pathname, search } = new URL(url);
   const state = verdict?.verdict ?? (isCut ? 'cut short' : 'checking');
   const notes = [verdict?.detail && `${verdict.reason ?? state}: ${verdict.detail}`, subject && `For ${subject}`];
+  notes.push(...describeSources(verdict?.sources ?? []).map((source) => `Made from ${source}`));
   const about = element('div', { className: 'wide' }, element('p', { title: url }, `${method} ${pathname}${search}`));
   about.append(...notes.flatMap((note) => (note ? [element('p', { className: 'fine' }, note)] : [])));
   const receipt = element('button', { disabled: !hasReceipt, onclick: () => saveReceipt(id) }, 'Receipt');

@@ -14,6 +14,8 @@ const MEANINGS = {
   revoked: 'A response rests on a key that your policy has revoked.',
   'wrong-origin': 'A response came from a machine that may not speak for this site.',
   'wrong-release': 'The server runs another release than you asked for.',
+  'source-missing': 'A response does not show a back end that it should have been made from.',
+  'source-rejected': 'A response was made from a back end that failed verification.',
   'wrong-request': 'A request was changed on its way to the server.',
   'wrong-subject': 'A response was made for another user than you signed in as, or your credentials were changed on their way.',
   'pcr-not-allowed': NOT_ALLOWED,

@@ -1,3 +1,4 @@
+/** @import { SourceVerdict } from '../sources/tree.js' */
 /** @import { Verdict } from '../verifier/verdict.js' */
 
 /** @typedef {'rejected' | 'unavailable' | 'expired' | 'network' | 'policy'} Kind */
@@ -25,6 +26,9 @@ export class SporfError extends Error {
 
 /** Something could not be fetched. That is no verdict on the server, and never a pass. */
 export class Outage extends Error {
+  /** As far as they were judged. @type {SourceVerdict[]} */
+  sources = [];
+
   /**
    * @param {string} message
    * @param {{ status?: number, cause?: unknown }} [facts] the status with which a proof was refused

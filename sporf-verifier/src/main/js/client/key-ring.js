@@ -8,7 +8,7 @@ import { jsonOf } from './resources.js';
 import { inBackground, within } from './waiting.js';
 
 /**
- * @import { Epoch } from '../proof/proofs.js'
+ * @import { Epoch, KeyProof } from '../proof/proofs.js'
  * @import { CheckedEpoch } from '../verifier/epoch.js'
  * @import { ProvedKey } from '../verifier/key.js'
  * @import { Resources } from './resources.js'
@@ -142,6 +142,17 @@ export class KeyRing {
     const body = await this.#resources.get(`keys/${encodeURIComponent(keyId)}`, deadline);
     const arrival = Date.now();
     const proof = readKeyProof(jsonOf(body));
+    return this.#admit(proof, keyId, arrival).catch((failure) => {
+      throw failure instanceof Rejection ? Object.assign(failure, { epoch: proof.epoch }) : failure;
+    });
+  }
+
+  /**
+   * @param {KeyProof} proof
+   * @param {string} keyId
+   * @param {number} arrival
+   */
+  async #admit(proof, keyId, arrival) {
     const epoch = (await this.#around.check(proof.epoch, arrival)).requireSpeaksFor(this.#resources.signedOrigin);
     const wanted = findKey(proof, epoch, keyId);
     const others = proof.keys.slice(0, KEPT_KEYS).flatMap((listed) => proveKey(listed, epoch) ?? []);

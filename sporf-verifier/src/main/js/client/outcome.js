@@ -47,8 +47,8 @@ export function begin({ method, url }, listener) {
 export function end(progress, failure, facts, kind = kindOf(failure)) {
   const verdict =
     failure instanceof Rejection
-      ? failed('rejected', failure.reason, failure.detail)
-      : failed('unavailable', kind === 'expired' ? 'expired' : null, messageOf(failure));
+      ? failed('rejected', failure.reason, failure.detail, failure.sources)
+      : failed('unavailable', kind === 'expired' ? 'expired' : null, messageOf(failure), sourcesOf(failure));
   const message = `${verdict.reason ?? kind}: ${verdict.detail}`;
   const cause = failure instanceof Error ? (failure.cause ?? failure) : failure;
   const error = new SporfError(kind, message, { ...facts, verdict, cause });
@@ -76,10 +76,15 @@ export async function pursueSeal(progress, { verdict, details, maxAge, seal }) {
         end(progress, failure, { sent: true }, failure instanceof Rejection ? 'rejected' : 'expired');
         return;
       }
-      progress.report(failed('unavailable', null, messageOf(failure)));
+      progress.report(failed('unavailable', null, messageOf(failure), sourcesOf(failure)));
     }
     await pause(wait);
   }
+}
+
+/** @param {unknown} failure */
+function sourcesOf(failure) {
+  return failure instanceof Outage ? failure.sources : [];
 }
 
 /**

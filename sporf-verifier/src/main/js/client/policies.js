@@ -20,6 +20,7 @@ const CURABLE = [
   'measurement-missing',
   'wrong-origin',
   'wrong-release',
+  'source-missing',
   'scheme-not-allowed',
 ];
 
@@ -86,7 +87,7 @@ export class Policies {
         }
         if (await isInForce()) {
           const { problem } = this.#source;
-          throw problem ? new Rejection(failure.reason, `${failure.detail}. A newer policy was asked for. ${problem}`) : failure;
+          throw problem ? failure.adding(`A newer policy was asked for. ${problem}`) : failure;
         }
       }
     }

@@ -23,6 +23,8 @@ const USUAL_PAUSE = 1000;
 export class Resources {
   #fetch;
   #credentials;
+  /** Whether the server relays these, and they are a back end's. */
+  isSource = false;
 
   /**
    * @param {string} base the URL that ends in `/sporf/v1/`
@@ -36,6 +38,18 @@ export class Resources {
     this.signedOrigin = signedOrigin ?? this.origin;
     this.#fetch = fetch;
     this.#credentials = credentials;
+  }
+
+  /**
+   * Those of the back end that this server reaches through these clients.
+   *
+   * @param {string[]} via
+   * @param {string} origin the back end's
+   * @returns {Resources}
+   */
+  relaying(via, origin) {
+    const base = this.base + via.map((name) => `sources/${name}/`).join('');
+    return Object.assign(new Resources(base, this.#fetch, this.#credentials, origin), { isSource: true });
   }
 
   /**

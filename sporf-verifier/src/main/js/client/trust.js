@@ -95,6 +95,19 @@ export class Trust {
   }
 
   /**
+   * Step 4 for a source, but for the scheme. Its proofs are not fetched ahead, since each costs two servers a request.
+   *
+   * @param {Resources} resources
+   * @param {string} keyId
+   * @param {number} now
+   */
+  async sourceKey(resources, keyId, now) {
+    const ring = this.#ring(resources, keyId);
+    const key = ring.known(keyId);
+    return key?.epoch.isFreshAt(now) ? key : this.fresh('key proof', now, () => ring.fetch(keyId));
+  }
+
+  /**
    * Step 4 again, if it was an earlier policy that passed the key.
    *
    * @param {Resources} resources
@@ -149,7 +162,8 @@ export class Trust {
    * @param {Resources} resources
    */
   async check(epoch, arrival, resources) {
-    const checking = this.#epochs.get(epoch) ?? checkEpoch(this.policy, epoch, this.logsAt(resources), this.#demand);
+    const demand = resources.isSource ? {} : this.#demand; // No epoch's object comes both ways.
+    const checking = this.#epochs.get(epoch) ?? checkEpoch(this.policy, epoch, this.logsAt(resources), demand);
     this.#epochs.set(epoch, checking);
     const checked = await checking;
     return checked.requireNotAheadOf(await this.#clock.catchUp(arrival, checked.time));

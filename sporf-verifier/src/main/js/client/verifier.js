@@ -1,4 +1,6 @@
 import { readSeal } from '../proof/proofs.js';
+import { RelayedSources } from '../sources/relayed.js';
+import { bothPassed } from '../sources/tree.js';
 import { checkResponseFields } from '../verifier/bound-fields.js';
 import { checkSeal } from '../verifier/seal.js';
 import { checkExchange } from '../verifier/signed-exchange.js';
@@ -26,6 +28,7 @@ import { unlessAborted } from './waiting.js';
  * @import { Bytes } from '../wire/bytes.js'
  * @import { Settings } from './options.js'
  * @import { Details } from './proof.js'
+ * @import { Trust } from './trust.js'
  */
 
 /**
@@ -51,6 +54,12 @@ import { unlessAborted } from './waiting.js';
  * @typedef {{ verdict: Verdict, details: Partial<Details>, policy: Policy }} Finding
  * @typedef {Finding & { maxAge: number, seal: () => Promise<Finding> }} Provisional
  * @typedef {{ key: ProvedKey, leaf: Bytes, now: number, status: number }} Signed
+ */
+
+/**
+ * Where a signature's proofs are, for what origin, and what else its response or stream rests on.
+ *
+ * @typedef {{ base: string, run: string, leaf: number, origin?: string, sources: RelayedSources }} Where
  */
 
 /** Takes the protocol's steps on-line. A failure is a {@link Rejection}, an {@link Outage} or a policy's error. */
@@ -123,7 +132,8 @@ export class Verifier {
     const signed = await checkExchange(exchange); // Steps 1 to 3.
 
     const { origin } = exchange.request.target;
-    const where = { ...parseAttestUrl(exchange.response.fields.get('x-attest-url'), request.url), origin };
+    const sources = new RelayedSources(exchange);
+    const where = { ...parseAttestUrl(exchange.response.fields.get('x-attest-url'), request.url), origin, sources };
     const proved = await this.prove(signed, where, { arrival, status, mayBeCached: mayBeCached(request, response) });
     const bound = checkResponseFields(exchange.response.fields, caller);
     const fields = Object.fromEntries([...bound, ...signed.coveredFields()]);
@@ -134,7 +144,7 @@ export class Verifier {
    * Steps 4 and 5, of a response or of a stream's block.
    *
    * @param {Signature} signed
-   * @param {{ base: string, run: string, leaf: number, origin?: string }} where its proofs are, and for what origin
+   * @param {Where} where
    * @param {{ arrival: number, status: number, mayBeCached?: boolean }} facts
    * @returns {Promise<Provisional & { key: ProvedKey }>}
    */
@@ -149,7 +159,8 @@ export class Verifier {
     const passed = await this.policies
       .apply(async (trust) => {
         const key = await trust.key(resources, signed, now); // Step 4.
-        return { trust, key, leaf: await signed.checkSignature(key, now), now, status }; // Step 5.
+        const leaf = await signed.checkSignature(key, now); // Step 5.
+        return { trust, key, leaf, now, status, sources: await where.sources.check(trust, resources, now) };
       })
       .catch((failure) => {
         const isClock = failure.reason === 'stale' && !isTimely(signed.created, now, current.maxAge);
@@ -158,7 +169,7 @@ export class Verifier {
 
     return {
       key: passed.key,
-      verdict: verified(status, passed.key),
+      verdict: verified(status, passed.key, undefined, passed.sources),
       details: detailsOf(passed.key.epoch),
       policy: passed.trust.policy,
       maxAge: passed.trust.maxAge,
@@ -170,7 +181,7 @@ export class Verifier {
    * Step 6, for later. It keeps no body in memory.
    *
    * @param {Resources} resources
-   * @param {{ run: string, leaf: number }} where
+   * @param {Where} where
    * @param {Signed} signed
    * @returns {() => Promise<Finding>}
    */
@@ -178,16 +189,30 @@ export class Verifier {
     return () =>
       this.policies.apply(async (trust) => {
         const key = await trust.admit(resources, signer, now);
-        const run = { resources, id: where.run, timeout: trust.maxAge };
-        const { seal, epoch } = await trust.fresh('seal', now, async (deadline) => {
-          const { seal, arrival } = await this.#seals.fetch(run, where.leaf, deadline);
-          return { seal, epoch: await trust.check(seal.epoch, arrival, resources) };
+        const own = this.#fetchSeal(trust, resources, where, now).then((seal) => {
+          checkSeal(seal, seal.epoch, key, leaf, resources.signedOrigin);
+          return seal.epoch;
         });
-        // Any path would do. The one under the response's own index spares trying all the others in its batch.
-        const own = seal.leaves.filter(({ index }) => index === where.leaf);
-        checkSeal({ leaves: [...own, ...seal.leaves] }, epoch, key, leaf, resources.signedOrigin);
-        return { verdict: verified(status, key, epoch), details: detailsOf(epoch), policy: trust.policy };
+        const ofSources = where.sources.seal(trust, resources, now, (...asked) => this.#fetchSeal(trust, ...asked));
+        const [epoch, sources] = await bothPassed(own, ofSources);
+        return { verdict: verified(status, key, epoch, sources), details: detailsOf(epoch), policy: trust.policy };
       });
+  }
+
+  /**
+   * @param {Trust} trust
+   * @param {Resources} resources
+   * @param {{ run: string, leaf: number }} where
+   * @param {number} now
+   */
+  #fetchSeal(trust, resources, where, now) {
+    const run = { resources, id: where.run, timeout: trust.maxAge };
+    return trust.fresh('seal', now, async (deadline) => {
+      const { seal, arrival } = await this.#seals.fetch(run, where.leaf, deadline);
+      // Any path would do. The one under the response's own index spares trying all the others in its batch.
+      const own = seal.leaves.filter(({ index }) => index === where.leaf);
+      return { leaves: [...own, ...seal.leaves], epoch: await trust.check(seal.epoch, arrival, resources) };
+    });
   }
 }
 

@@ -21,6 +21,7 @@ const COVERED_WHEN_PRESENT = [
   'sporf-subject',
   'sporf-unbound',
   'sporf-bind',
+  'sporf-sources',
 ];
 
 /**

@@ -1,5 +1,6 @@
 import { importAttestationKey } from '../quote/attestation-key.js';
 import { ECDSA_P256 } from '../quote/p256.js';
+import { readRequiredSource } from '../sources/required.js';
 import { readDocument } from '../wire/json.js';
 import { located, malformed, Rejection } from '../wire/rejection.js';
 import { printable } from '../wire/text.js';
@@ -9,6 +10,7 @@ import { oneOf, parseKeyText, parseOrigin, readSeconds, refuseBefore, refuseUnkn
 
 /**
  * @import { AttestationKey } from '../quote/attestation-key.js'
+ * @import { RequiredSource } from '../sources/required.js'
  * @import { JsonValue } from '../wire/json-value.js'
  * @import { Baseline } from './baseline.js'
  * @import { Issuer } from './issuer.js'
@@ -33,7 +35,8 @@ import { oneOf, parseKeyText, parseOrigin, readSeconds, refuseBefore, refuseUnkn
  * The machines that a verifier trusts, and the states that it accepts them in.
  *
  * @typedef {{ maxAgeSeconds: number, schemes: readonly string[], machines: readonly Machine[],
- *   issuers: readonly Issuer[], revoked: ReadonlyMap<string, string>, sequence?: number, envelope?: object }} Policy
+ *   issuers: readonly Issuer[], revoked: ReadonlyMap<string, string>, requiredSources: readonly RequiredSource[],
+ *   sequence?: number, envelope?: object }} Policy
  */
 
 /** @type {readonly Role[]} */
@@ -82,9 +85,9 @@ export async function readPolicy(json) {
   }
   // The version comes first, since a newer one explains its unknown fields.
   const version = readVersion(json.get('version'));
-  refuseUnknownFields(json, ['version', 'maxAgeSeconds', 'schemes', 'machines', 'issuers', 'revoked', 'baselines']);
-  refuseBefore(2, version, json, 'issuers');
-  refuseBefore(2, version, json, 'revoked');
+  const ofVersion2 = ['issuers', 'revoked', 'requiredSources'];
+  refuseUnknownFields(json, ['version', 'maxAgeSeconds', 'schemes', 'machines', ...ofVersion2, 'baselines']);
+  ofVersion2.forEach((field) => refuseBefore(2, version, json, field));
   /** @type {Map<string, Baseline>} */
   const baselines = new Map();
   for (const [name, baseline] of json.get('baselines').fields()) {
@@ -97,6 +100,7 @@ export async function readPolicy(json) {
     machines: await readMachines(json.get('machines'), baselines, version),
     issuers: await readIssuers(json.find('issuers'), baselines),
     revoked: readRevoked(json.find('revoked')),
+    requiredSources: json.find('requiredSources')?.items().map(readRequiredSource) ?? [],
   };
 }
 

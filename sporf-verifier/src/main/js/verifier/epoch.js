@@ -66,6 +66,7 @@ export class CheckedEpoch {
    */
   constructor(policy, epoch, web, clock) {
     this.policy = policy;
+    this.claimed = epoch;
     this.tree = { size: epoch.size, root: epoch.root };
     this.time = epoch.time.unixMillis;
     this.web = web;

@@ -1,3 +1,4 @@
+import { Outage } from '../client/error.js';
 import { parseTarget } from '../http/target.js';
 import { ReplayedLog } from '../measurement/replayed-log.js';
 import { parsePolicy } from '../policy/policy.js';
@@ -5,6 +6,7 @@ import { readKeyProof, readSeal, readStaticProof } from '../proof/proofs.js';
 import { checkPin } from '../published/publishers.js';
 import { judgeUnder } from '../published/receipts.js';
 import { readSourceOption } from '../published/source.js';
+import { checkRecordedSources } from '../sources/recorded.js';
 import { readDocument } from '../wire/json.js';
 import { Rejection } from '../wire/rejection.js';
 import { readDemand } from './demand.js';
@@ -70,7 +72,9 @@ export async function verifyReceipt(receipt, policy, options = {}) {
     return verdict.verdict === 'sealed' || until === 'provisional' ? verdict : failed('unavailable', null, NO_SEAL);
   } catch (error) {
     if (error instanceof Rejection) {
-      return failed('rejected', error.reason, error.detail);
+      return failed('rejected', error.reason, error.detail, error.sources);
+    } else if (error instanceof Outage && error.sources.length > 0) {
+      return failed('unavailable', null, error.message, error.sources);
     }
     throw error;
   }
@@ -108,19 +112,22 @@ async function verify(receipt, { policy, requireLiveAt, demand }, present) {
   const key = findKey(proof, epoch, signed.keyId).requireAllowedScheme();
 
   const leaf = await signed.checkSignature(key, now, present); // Step 5.
+  const sources = await checkRecordedSources(receipt, policy, exchange, async (claimed) =>
+    (await checkEpoch(policy, claimed, logs)).requireFreshAt(now).requireNotAheadOf(present),
+  );
 
   // The signer chose `created`, but not the attested time.
   const earliest = (/** @type {number} */ attested) => Math.max(now, attested - 1000 * policy.maxAgeSeconds);
   const sealJson = receipt.find('seal'); // Step 6.
   if (!sealJson) {
     requireLiveAt?.(earliest(epoch.time));
-    return verified(exchange.response.status, key);
+    return verified(exchange.response.status, key, undefined, sources);
   }
   const seal = readSeal(sealJson);
   const later = await checkEpoch(policy, seal.epoch, logs, demand);
   checkSeal(seal, later.requireFreshAt(now).requireNotAheadOf(present), key, leaf, exchange.request.target.origin);
   requireLiveAt?.(earliest(later.time));
-  return verified(exchange.response.status, key, later);
+  return verified(exchange.response.status, key, later, sources);
 }
 
 /**

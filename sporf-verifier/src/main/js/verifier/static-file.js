@@ -1,4 +1,5 @@
 import { includes, staticFileLeafHash, staticTreeLeafHash } from '../proof/merkle.js';
+import { requirePassed } from '../sources/tree.js';
 import { utf8 } from '../wire/bytes.js';
 import { malformed, Rejection } from '../wire/rejection.js';
 import { percentDecode, printable, toInstant } from '../wire/text.js';
@@ -58,6 +59,7 @@ export class StaticFile {
           'the server',
       );
     }
+    requirePassed(epoch.policy, request.target, []); // It has no sources, which its route may require.
     return verified(response.status, { epoch }, epoch);
   }
 

@@ -1,13 +1,24 @@
 /**
+ * @import { Epoch } from '../proof/proofs.js'
+ * @import { SourceVerdict } from '../sources/tree.js'
+ */
+
+/**
  * @typedef {'malformed' | 'unsigned' | 'not-covered' | 'digest-mismatch' | 'unknown-machine' | 'bad-quote'
  *   | 'pcr-not-allowed' | 'log-mismatch' | 'measurement-not-allowed' | 'measurement-missing' | 'stale'
  *   | 'wrong-origin' | 'not-included' | 'scheme-not-allowed' | 'bad-signature' | 'wrong-subject'
  *   | 'wrong-request' | 'wrong-run' | 'wrong-release' | 'out-of-order' | 'revoked'
- *   | 'lower-sequence' | 'reused-sequence' | 'wrong-publisher' | 'policy-expired'} Reason
+ *   | 'lower-sequence' | 'reused-sequence' | 'wrong-publisher' | 'policy-expired'
+ *   | 'source-missing' | 'source-rejected'} Reason
  */
 
 /** A check that failed. Every step throws one, so there is no result to ignore. */
 export class Rejection extends Error {
+  /** As far as they were judged. @type {SourceVerdict[]} */
+  sources = [];
+  /** Of the key proof that was fetched and failed. @type {Epoch | undefined} */
+  epoch;
+
   /**
    * @param {Reason} reason
    * @param {string} detail what failed and what to do about it, for people
@@ -17,6 +28,15 @@ export class Rejection extends Error {
     this.name = 'Rejection';
     this.reason = reason;
     this.detail = detail;
+  }
+
+  /**
+   * The same rejection, in more words.
+   *
+   * @param {string} note
+   */
+  adding(note) {
+    return Object.assign(new Rejection(this.reason, `${this.detail}. ${note}`), { sources: this.sources });
   }
 }
 

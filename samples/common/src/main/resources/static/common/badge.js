@@ -79,6 +79,7 @@ function describe(proof) {
     'Attested time': verdict.attestedAt && attestedTime(verdict.attestedAt, details.timeMachine),
     Measurements: proof.state !== 'rejected' && measurements(proof),
     'Made for': details.subject,
+    'Made from': backEnds(verdict.sources).join('; '),
   };
   facts.replaceChildren();
   for (const [term, words] of Object.entries(rows)) {
@@ -86,6 +87,17 @@ function describe(proof) {
       facts.append(element('dt', {}, term), element('dd', {}, words));
     }
   }
+}
+
+/**
+ * @param {Proof['verdict']['sources']} sources
+ * @returns {string[]}
+ */
+function backEnds(sources) {
+  return sources.flatMap(({ origin, machine, release, verdict, sources: own }) => [
+    `${machine ?? origin}${release ? `, release ${release}` : ''}: ${verdict}`,
+    ...backEnds(own),
+  ]);
 }
 
 /** @param {Proof} proof */

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /**
- * One source, as far as it has been judged (protocol, section 18).
+ * One source, as far as it has been judged (protocol, section 19).
  *
  * @param via the clients that lead to it, and so as many as its depth
  */

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * All the sources of one response, and what follows from them for the whole (protocol, section 18).
+ * All the sources of one response, and what follows from them for the whole (protocol, section 19).
  *
  * @param all in the field's order: each is followed by its own
  */

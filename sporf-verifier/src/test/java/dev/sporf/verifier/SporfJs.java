@@ -71,8 +71,7 @@ final class SporfJs {
             questions.write(new JsonObject().put("receipt", receipt).put("policy", policy) + "\n");
             questions.flush();
             BufferedReader answers = node.inputReader(UTF_8);
-            // sporf.js does not report sources yet.
-            return String.valueOf(answers.readLine()).replaceFirst("(\"policySequence\":\\w+)}$", "$1,\"sources\":[]}");
+            return String.valueOf(answers.readLine());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -19,7 +19,7 @@ class VectorsTest {
 
     /** Beside the protocol's own, what {@link SchemeVectorWriter} and {@link StaticVectorWriter} have written. */
     static List<String> sets() {
-        return List.of(".", "schemes", "static", "issuers", "boots");
+        return List.of(".", "schemes", "static", "issuers", "boots", "sources");
     }
 
     static Stream<Arguments> receipts() {
