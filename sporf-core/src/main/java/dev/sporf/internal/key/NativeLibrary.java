@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -19,6 +20,9 @@ import org.slf4j.LoggerFactory;
 final class NativeLibrary {
     /** The system property that names where to unpack the library, under a name that is the same at each start. */
     static final String DIRECTORY = "sporf.native.dir";
+
+    /** The system property that names a copy of the library, for a host where nothing writable may hold code. */
+    static final String COPY = "sporf.native.file";
 
     /** The system property that limits the choice of a vector kernel to one of {@link #KERNELS}. */
     static final String KERNEL = "sporf.native.kernel";
@@ -48,7 +52,15 @@ final class NativeLibrary {
             if (library == null) {
                 return Optional.of(whyAbsent());
             }
-            unpackAndLoad(library.readAllBytes());
+            byte[] bytes = library.readAllBytes();
+            String copy = System.getProperty(COPY);
+            if (copy == null) {
+                unpackAndLoad(bytes);
+            } else if (holds(Path.of(copy), bytes)) {
+                System.load(Path.of(copy).toAbsolutePath().toString());
+            } else {
+                return Optional.of("-D" + COPY + "=" + copy + " is not a copy of this jar's " + FOLDER + FILE);
+            }
             chooseKernel();
             try (Engine engine = new NativeEngine(/* precomputes= */ true, /* protect= */ true)) {
                 return SelfTest.passes(engine) ? Optional.empty() : Optional.of("it failed its self-test");
@@ -59,6 +71,11 @@ final class NativeLibrary {
             return Optional.of("it could not be loaded (" + e + "); it needs libcrypto, and -D" + DIRECTORY
                     + " if the temporary directory is mounted noexec");
         }
+    }
+
+    /** Another version's library would be called with this one's arguments. */
+    private static boolean holds(Path file, byte[] library) throws IOException {
+        return Files.isRegularFile(file) && Files.isReadable(file) && Arrays.equals(Files.readAllBytes(file), library);
     }
 
     private static void chooseKernel() {
