@@ -16,6 +16,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Security;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -34,6 +35,7 @@ class NativeLibraryTest {
     void clearProperties() {
         System.clearProperty(MemoryProtection.NATIVE_ENABLED);
         System.clearProperty(NativeLibrary.DIRECTORY);
+        System.clearProperty(NativeLibrary.COPY);
     }
 
     @ParameterizedTest
@@ -87,6 +89,29 @@ class NativeLibraryTest {
             assertThat(engineIn(loader)).startsWith("native (");
             assertThat(Files.readString(Path.of("/proc/self/maps"), ISO_8859_1))
                     .contains(directory.resolve("sporf-native/libsporf.so").toString());
+        }
+    }
+
+    @Test
+    void aNamedCopyIsLoadedInPlaceOnlyIfItIsTheJarsOwn() throws Exception {
+        Engines.requireNative();
+        Path copy = directory.resolve("copy.so");
+        System.setProperty(NativeLibrary.COPY, copy.toString());
+        String name = "native/linux-" + System.getProperty("os.arch") + "/libsporf.so";
+
+        try (InputStream real = P256Scheme.class.getResourceAsStream(name);
+                URLClassLoader absent = isolated(null);
+                URLClassLoader other = isolated(null);
+                URLClassLoader same = isolated(null)) {
+            byte[] library = real.readAllBytes();
+            assertFallsBack(absent, copy + " is not a copy");
+            // One byte longer, which would load.
+            Files.write(copy, Arrays.copyOf(library, library.length + 1));
+            assertFallsBack(other, copy + " is not a copy");
+
+            Files.write(copy, library);
+            assertThat(engineIn(same)).startsWith("native (");
+            assertThat(Files.readString(Path.of("/proc/self/maps"), ISO_8859_1)).contains(copy.toString());
         }
     }
 

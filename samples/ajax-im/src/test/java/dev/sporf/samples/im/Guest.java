@@ -2,40 +2,21 @@ package dev.sporf.samples.im;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestData;
 import dev.sporf.testing.TpmMaker;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A virtual machine that boots Debian's shim, GRUB and kernel under UEFI with a TPM, and runs the sample. Its scripts are in src/test/qemu. */
-final class Guest implements AutoCloseable {
-    private static final Path MODULE = TestData.root().resolve("samples/ajax-im");
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
-    private static final Pattern ENDORSEMENT_KEY = Pattern.compile("Endorsement key (\\p{XDigit}{64}) \\(RSA");
-
-    private final Process qemu;
-    private final Path console;
-    private final int port;
-
-    private Guest(Process qemu, Path console, int port) {
-        this.qemu = qemu;
-        this.console = console;
-        this.port = port;
+final class Guest extends VirtualMachine {
+    private Guest(ProcessBuilder qemu, String name, int port) throws IOException {
+        super(qemu, name, port);
     }
 
     /**
@@ -81,35 +62,11 @@ final class Guest implements AutoCloseable {
         Programs.assume(isStatic, "busybox is linked dynamically: install the package busybox-static");
     }
 
-    /** Switches the guest on. What it prints is kept in target/qemu-NAME.log. */
+    /** Switches the guest on. */
     static Guest boot(Path directory, String name) throws IOException {
         int port = Programs.freePort();
-        Path console = MODULE.resolve("target/qemu-" + name + ".log");
         ProcessBuilder builder = new ProcessBuilder(script("boot"), Integer.toString(port));
-        builder.directory(directory.toFile()).redirectErrorStream(true).redirectOutput(console.toFile());
-        return new Guest(builder.start(), console, port);
-    }
-
-    /** Waits for the sample, and returns its address from outside. */
-    String awaitSample() throws IOException, InterruptedException {
-        awaitOutput(0, "The sample runs at");
-        String url = "http://127.0.0.1:" + port;
-        // Under emulation, the first answer takes longer than the verifier waits.
-        HttpRequest first = HttpRequest.newBuilder(URI.create(url + "/api/status"))
-                .timeout(PATIENCE)
-                .build();
-        HttpResponse<String> answer = HttpClient.newHttpClient().send(first, BodyHandlers.ofString());
-        assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
-        return url;
-    }
-
-    /** The fingerprint of the endorsement key, read from the host's own log as a user would. */
-    String endorsementKey() throws IOException {
-        Matcher announcement = ENDORSEMENT_KEY.matcher(output());
-        assertThat(announcement.find())
-                .as("%s names an endorsement key", console)
-                .isTrue();
-        return announcement.group(1);
+        return new Guest(builder.directory(directory.toFile()), name, port);
     }
 
     /** Runs a shell command as root, which must succeed, and returns what the console showed meanwhile. */
@@ -132,32 +89,6 @@ final class Guest implements AutoCloseable {
     private void type(String line) throws IOException {
         qemu.getOutputStream().write((line + "\n").getBytes(ISO_8859_1));
         qemu.getOutputStream().flush();
-    }
-
-    private String awaitOutput(int from, String text) throws IOException {
-        await().atMost(PATIENCE)
-                .pollInterval(Duration.ofMillis(500))
-                .until(() -> hasFailed() || output().indexOf(text, from) >= 0);
-        String shown = output().substring(from);
-        assertThat(shown).contains(text);
-        return shown;
-    }
-
-    private boolean hasFailed() throws IOException {
-        return !qemu.isAlive() || output().contains("The service ended");
-    }
-
-    private String output() throws IOException {
-        return Files.readString(console, ISO_8859_1);
-    }
-
-    private static String script(String name) {
-        return MODULE.resolve("src/test/qemu").resolve(name).toString();
-    }
-
-    private static void succeed(Path directory, String... command) throws Exception {
-        Programs.Result result = Programs.run(directory, List.of(command));
-        assertThat(result.exit()).as(result.err()).isZero();
     }
 
     @Override

@@ -32,7 +32,11 @@ public final class Caller {
     private final URI root;
 
     public Caller(RunningSample sample) {
-        this.root = sample.url();
+        this(sample.url());
+    }
+
+    public Caller(URI root) {
+        this.root = root;
     }
 
     /** Signs in to a demo account, or to a new one with the same password. */
