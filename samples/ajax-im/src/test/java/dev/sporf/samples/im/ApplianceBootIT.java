@@ -71,7 +71,8 @@ class ApplianceBootIT {
                 .containsPattern("/data ext4 rw,nosuid,nodev,noexec,\\S*nosymfollow")
                 .contains("/data/new cannot be mapped: /data/new: failed to map segment")
                 .contains("/tmp/new cannot be mapped: /tmp/new: failed to map segment")
-                .contains("/run/new cannot be written", "/dev/new cannot be written", "/opt/app/new cannot be written")
+                .contains("AccessDeniedException: /run/new", "AccessDeniedException: /dev/new")
+.contains("/opt/app/new: Read-only file system")
                 .contains("reboot: Restarting system");
     }
 

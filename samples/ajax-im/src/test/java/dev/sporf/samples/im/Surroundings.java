@@ -35,11 +35,11 @@ final class Surroundings {
         System.out.println("environment: " + new TreeMap<>(System.getenv()));
         for (String place : List.of("/data/new", "/tmp/new", "/run/new", "/dev/new", "/opt/app/new")) {
             try {
-                Files.copy(Path.of("/opt/jre/lib/libsyslookup.so"), Path.of(place));
+                Files.copy(Path.of("/opt/jre/lib/libextnet.so"), Path.of(place));
                 System.load(place);
                 System.out.println(place + " runs");
             } catch (IOException e) {
-                System.out.println(place + " cannot be written");
+                System.out.println("cannot write: " + e);
             } catch (UnsatisfiedLinkError e) {
                 System.out.println(place + " cannot be mapped: " + e.getMessage());
             }
