@@ -31,10 +31,24 @@ static bool matches(const char *pattern, const char *subject) {
   return result;
 }
 
+static char *next_line(char **rest) {
+  bool is_crlf = strncmp(*rest + strcspn(*rest, "\r\n"), "\r\n", 2) == 0;
+  char *line = strsep(rest, "\r\n");
+  if (is_crlf) ++*rest;
+  return line;
+}
+
 static char *trim(char *start) {
-  start += strspn(start, " \t\r");
-  for (char *end = start + strlen(start); end > start && strchr(" \t\r", end[-1]);) *--end = '\0';
+  start += strspn(start, " \t");
+  for (char *end = start + strlen(start); end > start && strchr(" \t", end[-1]);) *--end = '\0';
   return start;
+}
+
+static char *unquote(char *value) {
+  size_t length = strlen(value);
+  if (length < 2 || !strchr("\"'", *value) || value[length - 1] != *value) return value;
+  value[length - 1] = '\0';
+  return value + 1;
 }
 
 /* Messages go to the console, so they never repeat a value, or a line that may be a piece of one. */
@@ -54,12 +68,12 @@ char **parse_inputs(char *content) {
   if (strncmp(content, "\xEF\xBB\xBF", 3) == 0) content += 3;
 
   for (int line = 1; content; line++) {
-    char *value = trim(strsep(&content, "\n"));
+    char *value = trim(next_line(&content));
     if (*value == '\0' || *value == '#') continue;
     char *name = trim(strsep(&value, "="));
     if (!value) fail("inputs, line %d: expected NAME=value", line);
     for (char *letter = name; *letter; letter++) *letter = toupper((unsigned char)*letter);
-    value = trim(value);
+    value = unquote(trim(value));
     check(line, name, value);
     if (input(inputs, name)) fail("inputs, line %d: %s is given twice", line, name);
     if (count == MOST_INPUTS) fail("inputs: more than %d", MOST_INPUTS);

@@ -118,7 +118,7 @@ class ApplianceBuildIT {
 
     @Test
     void inputsAreReadAsPeopleSaveThemAndUpToTheirLimits() throws Exception {
-        assertThat(check("\uFEFF# web-1\r\n\r\n ip = 10.0.0.4/24 \r\nADDRESS_DB=db.example:5432\r\nSECRET_DB=a+/b==")
+        assertThat(check("\uFEFF# web-1\r\n\r\n ip = 10.0.0.4/24 \r\nADDRESS_DB=db.example:5432\rSECRET_DB='a+/b=='")
                         .err())
                 .isEmpty();
         assertThat(check("").err()).contains("IP is missing");
