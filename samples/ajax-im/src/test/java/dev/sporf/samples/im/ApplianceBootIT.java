@@ -72,7 +72,7 @@ class ApplianceBootIT {
                 .contains("/data/new cannot be mapped: /data/new: failed to map segment")
                 .contains("/tmp/new cannot be mapped: /tmp/new: failed to map segment")
                 .contains("AccessDeniedException: /run/new", "AccessDeniedException: /dev/new")
-.contains("/opt/app/new: Read-only file system")
+                .contains("/opt/app/new: Read-only file system")
                 .contains("reboot: Restarting system");
     }
 

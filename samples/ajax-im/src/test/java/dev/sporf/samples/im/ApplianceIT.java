@@ -60,7 +60,10 @@ class ApplianceIT {
             String url = appliance.awaitSample();
             enrol(url, appliance.endorsementKey(), maker.issuer());
             assertSealed(url, POLICY, "1.0");
-            assertThat(caller(url).post("api/accounts", Map.of("name", USER, "password", Accounts.DEMO_PASSWORD)).status()).isEqualTo(201);
+            assertThat(caller(url)
+                            .post("api/accounts", Map.of("name", USER, "password", Accounts.DEMO_PASSWORD))
+                            .status())
+                    .isEqualTo(201);
             appliance.shutDown();
         }
 
@@ -74,7 +77,8 @@ class ApplianceIT {
             // To the earlier policy, this is the same machine with another jar.
             assertRejectsTheBoot(url, ONLY_OLD);
             assertSealed(url, POLICY, "1.1");
-            assertThat(caller(url).signIn(USER, Accounts.DEMO_PASSWORD).status()).isEqualTo(204);
+            assertThat(caller(url).signIn(USER, Accounts.DEMO_PASSWORD).status())
+                    .isEqualTo(204);
             assertSealedInABrowser(url, "1.1");
             appliance.shutDown();
         }
@@ -97,18 +101,35 @@ class ApplianceIT {
     }
 
     private void allow(Path image, String release) throws Exception {
-        succeed("policy", "add", image + "/root/opt/app/app.jar", "--uki", image + "/uki.efi", "--root", image + "/root", "--release", release, "--policy", POLICY);
+        succeed(
+                "policy",
+                "add",
+                image + "/root/opt/app/app.jar",
+                "--uki",
+                image + "/uki.efi",
+                "--root",
+                image + "/root",
+                "--release",
+                release,
+                "--policy",
+                POLICY);
     }
 
     /** No file's digest may come from the host. Each boot has another port, so any origin will do. */
     private void enrol(String url, String key, Path issuer) throws Exception {
         String fromFiles = Files.readString(directory.resolve(POLICY));
         succeed("enroll", url, "--policy", POLICY, "--ek", key, "--ca", issuer.toString(), "--any-origin");
-        assertThat(digests(Files.readString(directory.resolve(POLICY)))).isNotEmpty().isEqualTo(digests(fromFiles));
+        assertThat(digests(Files.readString(directory.resolve(POLICY))))
+                .isNotEmpty()
+                .isEqualTo(digests(fromFiles));
     }
 
     private static Set<String> digests(String policy) {
-        return Pattern.compile("sha256:\\p{XDigit}{64}").matcher(policy).results().map(MatchResult::group).collect(toSet());
+        return Pattern.compile("sha256:\\p{XDigit}{64}")
+                .matcher(policy)
+                .results()
+                .map(MatchResult::group)
+                .collect(toSet());
     }
 
     private void assertSealed(String url, String policy, String release) throws Exception {
@@ -142,8 +163,11 @@ class ApplianceIT {
                     return bytes;
                     """);
             System.out.println("A first visit's proofs and logs, in bytes: " + bytes);
-            assertThat(bytes).hasSize(3).allSatisfy((kind, size) -> assertThat((Long) size).isPositive());
-            assertThat(bytes.values().stream().mapToLong(Long.class::cast).sum()).isLessThan(100_000);
+            assertThat(bytes)
+                    .hasSize(3)
+                    .allSatisfy((kind, size) -> assertThat((Long) size).isPositive());
+            assertThat(bytes.values().stream().mapToLong(Long.class::cast).sum())
+                    .isLessThan(100_000);
 
             visitor.signIn(USER);
         }
@@ -151,7 +175,9 @@ class ApplianceIT {
 
     private void assertRejectsTheBoot(String url, String policy) throws Exception {
         JsonValue verdict = fetch(url, policy, 1);
-        assertThat(verdict.get("reason").text()).as(verdict.get("detail").text()).isEqualTo("pcr-not-allowed");
+        assertThat(verdict.get("reason").text())
+                .as(verdict.get("detail").text())
+                .isEqualTo("pcr-not-allowed");
     }
 
     private static Caller caller(String url) {
