@@ -61,6 +61,7 @@ final class BootVectorWriter {
         writeOrdinaryChanges();
         writeOtherSoftware();
         writeForgeries();
+        writeScripts();
         writeLogs();
         writeAggregates();
 
@@ -144,6 +145,17 @@ final class BootVectorWriter {
         add("expected-rest-appended", REFUSED, before("linux", command("linux /other"), file("/other", "other")));
     }
 
+    /** Debian's menu runs any custom.cfg, and Red Hat's pastes variables into its entries. */
+    private void writeScripts() throws IOException {
+        String usual = "saved_entry=Debian (6.1)>gnulinux-6.1\nkernelopts=root=/dev/mapper/a-b ro console=ttyS0,9600\n";
+        add("environment-with-options", SEALED, withEnvironment(usual));
+        add("environment-that-is-a-script", REFUSED, withEnvironment("for lang in x\ndo true\ndone\n"));
+        add("environment-with-a-script-in-a-value", REFUSED, withEnvironment("a=1; for lang in x; do true; done\n"));
+        add("environment-with-a-carriage-return", REFUSED, withEnvironment("a=1\rb=2\n"));
+        add("environment-from-a-named-file", SEALED, before("load_env", command("load_env -f (hd0,1)/grubenv a b")));
+        add("environment-that-is-not-measured", REFUSED, before("load_env", command("load_env -f /a --skip-sig")));
+    }
+
     private void writeLogs() throws IOException {
         add("no-log", MISMATCH, "events", served(PLAIN), host -> host.boot = Optional.empty());
         add("hidden-event", MISMATCH, "events", before("/boot/vmlinuz", HOSTILE), host -> {
@@ -225,6 +237,12 @@ final class BootVectorWriter {
 
     private static BootLog served(TestBoot boot) {
         return BootLogFile.toServe(boot.log());
+    }
+
+    /** With one more environment block, which the host shows whatever it holds. */
+    private static BootLog withEnvironment(String lines) {
+        String block = PLAIN.withEnvironment(lines).environmentBlock();
+        return before("load_env", file("", block).withData(block.getBytes(UTF_8)));
     }
 
     private static BootLog without(String start) {

@@ -96,6 +96,7 @@ public final class BootLogFile {
             } else if (event.pcr() == Grub.FILE_PCR && description.endsWith("grubenv")) {
                 events.add(found.computeIfAbsent(event.digest(), environments::find)
                         .map(event::withData)
+                        .filter(Grub::isHarmless)
                         .orElse(event));
             } else {
                 events.add(event);

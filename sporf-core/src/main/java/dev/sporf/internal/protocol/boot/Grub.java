@@ -3,6 +3,7 @@ package dev.sporf.internal.protocol.boot;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sporf.internal.protocol.wire.Sha256;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +22,7 @@ public final class Grub {
 
     /** They run no code but that of files, which are measured, and write to no address that they are given. */
     private static final Set<String> HARMLESS = Set.of(("[ test true false set unset export echo clear sleep keystatus"
-                    + " menuentry submenu setparams configfile source blscfg insmod load_env save_env increment"
+                    + " menuentry submenu setparams configfile source blscfg insmod save_env increment"
                     + " decrement search search.file search.fs_label search.fs_uuid probe loadfont terminal_input"
                     + " terminal_output hwmatch fwsetup recordfail savedefault load_video gfxmode")
             .split(" "));
@@ -31,7 +32,11 @@ public final class Grub {
     /** Without {@code --port} or a name, either of which can be an address. */
     private static final Pattern SERIAL = Pattern.compile("serial( --(unit|speed|word|parity|stop)=\\w+){0,5}");
 
-    private static final Pattern NOT_TEXT = Pattern.compile("[^\\n -~]");
+    /** Without {@code --skip-sig}, with which GRUB does not measure the file. */
+    private static final Pattern LOAD_ENV = Pattern.compile("load_env( (-f|--file) [(/][!-~]*)?( \\w[\\w ]*)?");
+
+    /** A comment or an assignment, with nothing that quotes, expands or ends a command. */
+    private static final Pattern ENVIRONMENT_LINE = Pattern.compile("((#|\\w+=)[ -~&&[^\"$';\\\\{}]]*)?");
 
     private Grub() {}
 
@@ -76,13 +81,17 @@ public final class Grub {
     private static boolean isHarmless(String command) {
         return HARMLESS.contains(command.split(" ", 2)[0])
                 || ASSIGNMENT.matcher(command).lookingAt()
+                || LOAD_ENV.matcher(command).matches()
                 || SERIAL.matcher(command).matches();
     }
 
-    /** Such text is no kernel, module or initrd. */
+    /**
+     * Such text is no kernel, module or initrd. Nor is it a script, although GRUB can be made to run it as one, or to
+     * paste its values into one. A script could forge events: its loops and the bounds of its words are not measured.
+     */
     private static boolean isEnvironment(BootEvent event) {
         String text = new String(event.data().toArray(), ISO_8859_1);
-        return text.startsWith(ENVIRONMENT_HEADER) && !NOT_TEXT.matcher(text).find() && isOf(event, text);
+        return text.startsWith(ENVIRONMENT_HEADER) && Arrays.stream(text.split("\n")).allMatch(ENVIRONMENT_LINE.asMatchPredicate()) && isOf(event, text);
     }
 
     private static boolean isOf(BootEvent event, String text) {
