@@ -91,7 +91,9 @@ public final class Grub {
      */
     private static boolean isEnvironment(BootEvent event) {
         String text = new String(event.data().toArray(), ISO_8859_1);
-        return text.startsWith(ENVIRONMENT_HEADER) && Arrays.stream(text.split("\n")).allMatch(ENVIRONMENT_LINE.asMatchPredicate()) && isOf(event, text);
+        return text.startsWith(ENVIRONMENT_HEADER)
+                && Arrays.stream(text.split("\n")).allMatch(ENVIRONMENT_LINE.asMatchPredicate())
+                && isOf(event, text);
     }
 
     private static boolean isOf(BootEvent event, String text) {

@@ -37,7 +37,10 @@ public final class BootGaps {
                     + " Keep GRUB's tpm module loaded, or use a kernel that measures its own options.");
         } else if (has(boot, BootGaps::loadsInitrd)
                 && !has(boot, RECEIVED_INITRD::equals)
-                && has(boot, text -> Grub.isCommandLine(text) && KERNELS_ROOT.matcher(text).find())) {
+                && has(
+                        boot,
+                        text -> Grub.isCommandLine(text)
+                                && KERNELS_ROOT.matcher(text).find())) {
             return Optional.of("shows that GRUB opened the initrd, but not that the kernel got it, and the kernel can"
                     + " mount this root without one. Name the root as root=UUID=.");
         }
