@@ -6,6 +6,7 @@ import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.internal.appraisal.BootAggregate;
 import dev.sporf.verifier.internal.appraisal.BootMatch;
+import dev.sporf.verifier.internal.boot.BootGaps;
 import dev.sporf.verifier.internal.boot.LoggedBoot;
 import dev.sporf.verifier.internal.policy.AllowedBoot;
 import dev.sporf.verifier.internal.policy.Baseline;
@@ -117,10 +118,7 @@ record BootGrowth(String machine, Observation observed, Report report, Consumer<
         BootBaseline grown = before.boot().plus(LoggedBoot.of(log));
         AllowedBoot boot = grown.boots().get(grown.boots().size() - 1);
         report.changed(machine + ": allowed the boot " + Words.quoted(boot.name()) + ", by its events");
-        if (boot.events(BootLog.PROGRAM_PCR).isEmpty() || boot.events(9).isEmpty()) {
-            report.warn("The boot log of " + machine + " does not show its boot loader or does not show its initrd,"
-                    + " so another may pass. Use firmware and a boot loader that measure what they load.");
-        }
+        BootGaps.of(boot).ifPresent(gap -> report.warn("The boot log of " + machine + " " + gap));
         if (boot.grub().orElse(List.of()).stream()
                 .anyMatch(file -> file.description().endsWith("grubenv"))) {
             report.warn(machine + " cannot show what its grubenv held, so it is rejected once that file changes."

@@ -2,7 +2,9 @@ package dev.sporf.verifier.internal.upkeep;
 
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.quote.Role;
+import dev.sporf.verifier.internal.boot.BootGaps;
 import dev.sporf.verifier.internal.listing.Digests;
+import dev.sporf.verifier.internal.policy.AllowedBoot;
 import dev.sporf.verifier.internal.policy.Baseline;
 import dev.sporf.verifier.internal.policy.Exclude;
 import dev.sporf.verifier.internal.policy.Issuer;
@@ -91,6 +93,11 @@ public final class Weaknesses {
         } else if (!baseline.boot().boots().isEmpty()) {
             if (!baseline.pcrs().keySet().containsAll(Set.of(0, 2))) {
                 found.add(subject + "does not pin both PCRs 0 and 2, so other firmware could fake its boots' events.");
+            }
+            for (AllowedBoot boot : baseline.boot().boots()) {
+                BootGaps.of(boot)
+                        .ifPresent(gap ->
+                                found.add(subject + "has the boot " + Words.quoted(boot.name()) + ", which " + gap));
             }
         } else if (baseline.pcrs().isEmpty()) {
             found.add(subject + "pins no boot PCRs, so any kernel may write its logs.");

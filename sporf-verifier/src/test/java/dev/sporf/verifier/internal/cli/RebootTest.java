@@ -78,6 +78,16 @@ class RebootTest {
     }
 
     @Test
+    void aGapInABootIsNamedAtEnrolmentAndByACheck() throws IOException {
+        TestBoot open = PLAIN.withOptions("root=/dev/sda1");
+        boot(open, open);
+
+        assertThat(enroll().err()).contains("not that the kernel got it");
+        Run check = edit("check");
+        assertThat(check.out() + check.err()).contains("has the boot \"vmlinuz-6.1\", which shows that GRUB opened");
+    }
+
+    @Test
     void withALogThatDoesNotReplayFewerPcrsArePinned() throws IOException {
         TestBoot logged = PLAIN.withOptions("other");
         boot(PLAIN, logged);
