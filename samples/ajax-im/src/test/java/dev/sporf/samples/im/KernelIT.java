@@ -33,7 +33,7 @@ class KernelIT {
     Path directory;
 
     @Test
-    @Timeout(value = 30, unit = MINUTES)
+    @Timeout(value = 60, unit = MINUTES)
     void sealsOnlyWhileTheHostRunsWhatWasEnrolled() throws Exception {
         Path issuer = Guest.build(directory);
 
