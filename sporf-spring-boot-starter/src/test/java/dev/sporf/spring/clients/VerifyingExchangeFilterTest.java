@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.http.client.reactive.JdkClientHttpConnector;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.Disposable;
@@ -96,8 +97,11 @@ class VerifyingExchangeFilterTest {
 
     @Test
     void aCookieThatIsNotCoveredIsNotShown() {
-        WebClient client =
-                plain.mutate().filter(VerifyingExchangeFilter.of(bank.policy)).build();
+        // This connector parses cookies as the head arrives, and Reactor Netty only when asked.
+        WebClient client = plain.mutate()
+                .clientConnector(new JdkClientHttpConnector())
+                .filter(VerifyingExchangeFilter.of(bank.policy))
+                .build();
         bank.relay.addField("/api/cookie", "Set-Cookie", "id=forged");
 
         assertThat(client.get()
