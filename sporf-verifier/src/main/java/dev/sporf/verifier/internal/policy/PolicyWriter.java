@@ -111,7 +111,7 @@ public final class PolicyWriter {
         if (!log.signers().isEmpty()) {
             json.put("signers", log.signers().stream().map(PolicyWriter::toJson).toList());
         }
-        if (version > 1 && !log.formerReleases().isEmpty()) {
+        if (!log.formerReleases().isEmpty()) {
             json.put("formerReleases", log.formerReleases());
         }
         if (!log.groups().isEmpty()) {

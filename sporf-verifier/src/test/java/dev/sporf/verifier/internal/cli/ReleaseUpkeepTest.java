@@ -186,6 +186,7 @@ class ReleaseUpkeepTest extends PolicyFixture {
 
     @Test
     void theLastReleaseStaysMarkedOnceItIsDropped() throws IOException {
+        policy.change("drop", "--machine", server.time.id()); // Its own release would keep the policy at version 2.
         policy.change("drop", "--release", policy.releaseNames().get(0), "--rebooted");
         add(policy.release("1"), "summer");
 
