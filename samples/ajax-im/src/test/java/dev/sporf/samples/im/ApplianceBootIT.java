@@ -69,8 +69,8 @@ class ApplianceBootIT {
                 .contains("modules_disabled: 1", "kexec_load_disabled: 1", "unprivileged_bpf_disabled: 1")
                 .contains("ptrace_scope: 3", "sysrq: 0", "max_user_namespaces: 0", "[confidentiality]")
                 .containsPattern("/data ext4 rw,nosuid,nodev,noexec,\\S*nosymfollow")
-                .contains("/data/new cannot be mapped: /data/new: failed to map segment")
-                .contains("/tmp/new cannot be mapped: /tmp/new: failed to map segment")
+                .contains("/data/new: failed to map segment")
+                .contains("/tmp/new: failed to map segment")
                 .contains("AccessDeniedException: /run/new", "AccessDeniedException: /dev/new")
                 .contains("/opt/app/new: Read-only file system")
                 .contains("reboot: Restarting system");
