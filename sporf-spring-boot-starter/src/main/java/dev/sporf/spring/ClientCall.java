@@ -74,7 +74,7 @@ final class ClientCall {
     void requirePolicy() {
         try {
             if (!terms.reportOnly()) {
-                verifier.policy();
+                verifier.policyInForce();
             }
         } catch (UnavailableException e) {
             throw refuse(e, Map.of());

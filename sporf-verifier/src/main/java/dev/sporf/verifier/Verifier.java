@@ -171,7 +171,7 @@ public final class Verifier {
      *
      * @throws UnavailableException if none could be had, or the newest has expired
      */
-    public Policy policy() throws UnavailableException {
+    public Policy policyInForce() throws UnavailableException {
         return policies.source().current();
     }
 

@@ -65,7 +65,7 @@ final class ClientHealth implements Consumer<CheckedExchange> {
         // Actuator ranks UNKNOWN below UP, so no load balancer drops the node.
         String failing = reportOnly ? "UNKNOWN" : "DOWN";
         try {
-            verifier.policy().sequence().ifPresent(sequence -> details.put("policySequence", sequence));
+            verifier.policyInForce().sequence().ifPresent(sequence -> details.put("policySequence", sequence));
         } catch (UnavailableException e) {
             details.put("cause", String.valueOf(e.getMessage()));
             return new HealthReport(failing, details);
