@@ -51,8 +51,8 @@ record RunningLoop(
             time = openTime(settings, root, application, ima, boot, certificates);
             Quoter quoter = new DelayedQuoter(root.quoter(Role.WEB), quoteDelay);
             Attester attester = new Attester(quoter, application, ima, boot, key -> certificates.of(key, Role.WEB));
-            EpochMaker.Sources sources = new EpochMaker.Sources(attester, root.isSoftware(), time);
-            EpochLoop loop = EpochLoop.start(node.epochs(), sources);
+            EpochMaker.Backing backing = new EpochMaker.Backing(attester, root.isSoftware(), time);
+            EpochLoop loop = EpochLoop.start(node.epochs(), backing);
             Publisher publisher =
                     node.fleet().map(fleet -> fleet.share(node.store())).orElse(null);
             return new RunningLoop(root, application, ima, certificates, time, loop, publisher, enrolment);

@@ -52,13 +52,13 @@ final class StaticEpochs {
 
     static void measure() throws IOException {
         List<StaticEpochs> sites = List.of(new StaticEpochs(0), new StaticEpochs(1), new StaticEpochs(10_000));
-        EpochMaker.Sources sources = EpochBenchmark.softwareSources();
+        EpochMaker.Backing backing = EpochBenchmark.softwareBacking();
         List<StaticEpochs> shuffled = new ArrayList<>(sites);
         Random order = new Random(1);
         for (int i = 0; i < EPOCHS; i++) {
             Collections.shuffle(shuffled, order);
             for (StaticEpochs site : shuffled) {
-                site.quote(sources);
+                site.quote(backing);
             }
         }
         System.out.printf("%n| Files | An epoch, us | A scan that finds no change, ms |%n");
@@ -69,12 +69,12 @@ final class StaticEpochs {
         }
     }
 
-    private void quote(EpochMaker.Sources sources) throws IOException {
+    private void quote(EpochMaker.Backing backing) throws IOException {
         if (files > 0) {
             content.found(tree, System.nanoTime());
         }
         long start = System.nanoTime();
-        epochs.quote(sources);
+        epochs.quote(backing);
         epochNanos.add(System.nanoTime() - start);
     }
 

@@ -48,11 +48,11 @@ public class EpochBenchmark {
             new ProofStore(256L << 20, 1),
             signer,
             new Timing(Duration.ZERO, MINUTE, MINUTE, MINUTE));
-    private final EpochMaker.Sources sources = softwareSources();
+    private final EpochMaker.Backing backing = softwareBacking();
 
     @Setup
     public void start() throws IOException {
-        epochs.quote(sources);
+        epochs.quote(backing);
     }
 
     @TearDown
@@ -67,7 +67,7 @@ public class EpochBenchmark {
         for (int i = 1; i <= RESPONSES; i++) {
             signatures.consume(signer.sign(lines, "()", MINUTE));
             if (i % responsesPerEpoch == 0) {
-                epochs.quote(sources);
+                epochs.quote(backing);
             }
         }
     }
@@ -79,13 +79,13 @@ public class EpochBenchmark {
         }
     }
 
-    public static EpochMaker.Sources softwareSources() {
+    public static EpochMaker.Backing softwareBacking() {
         try {
             RootOfTrust root = RootOfTrust.open(null, Path.of("benchmarks/target/state"));
             ApplicationLog log = new ApplicationLog();
             Attester clock = new Attester(root.quoter(Role.TIME), log, null);
             TimeSource time = new TimeAuthority(clock, true, Clock.systemUTC(), System::nanoTime);
-            return new EpochMaker.Sources(new Attester(root.quoter(Role.WEB), log, null), true, time);
+            return new EpochMaker.Backing(new Attester(root.quoter(Role.WEB), log, null), true, time);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

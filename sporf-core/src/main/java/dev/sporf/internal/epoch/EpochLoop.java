@@ -20,7 +20,7 @@ public final class EpochLoop implements AutoCloseable {
     private static final Duration RETRY = Duration.ofMillis(500);
 
     private final EpochMaker epochs;
-    private final EpochMaker.Sources sources;
+    private final EpochMaker.Backing backing;
     private final Thread thread = Threads.create("sporf-epoch", this::run);
 
     private volatile boolean hurried;
@@ -28,9 +28,9 @@ public final class EpochLoop implements AutoCloseable {
     private volatile @Nullable String trouble;
     private volatile @Nullable Long quotingSince;
 
-    private EpochLoop(EpochMaker epochs, EpochMaker.Sources sources) {
+    private EpochLoop(EpochMaker epochs, EpochMaker.Backing backing) {
         this.epochs = epochs;
-        this.sources = sources;
+        this.backing = backing;
     }
 
     /**
@@ -38,11 +38,11 @@ public final class EpochLoop implements AutoCloseable {
      * cannot reach its PCR does not: no restart of the process mends that, so it starts, signs nothing and reports
      * the cause.
      */
-    public static EpochLoop start(EpochMaker epochs, EpochMaker.Sources sources) throws IOException {
-        EpochLoop loop = new EpochLoop(epochs, sources);
+    public static EpochLoop start(EpochMaker epochs, EpochMaker.Backing backing) throws IOException {
+        EpochLoop loop = new EpochLoop(epochs, backing);
         epochs.signer().resume();
         try {
-            epochs.quote(sources);
+            epochs.quote(backing);
         } catch (ImaMismatchException e) {
             loop.report(e);
         } catch (IOException | RuntimeException e) {
@@ -96,7 +96,7 @@ public final class EpochLoop implements AutoCloseable {
 
     private void quote() {
         try {
-            epochs.quote(sources);
+            epochs.quote(backing);
             if (trouble != null) {
                 log.info("Sporf is quoting again");
                 trouble = null;

@@ -29,7 +29,7 @@ public final class EpochMaker {
     private static final int MAX_RUNS_FOR_A_QUOTE = 4;
 
     /** The machine that an epoch speaks for, and where its time comes from. */
-    public record Sources(Attester attester, boolean software, TimeSource time) {}
+    public record Backing(Attester attester, boolean software, TimeSource time) {}
 
     private final Function<RunKeys.Home, RunKeys> newKeys;
     private final List<LeafSource> leafSources;
@@ -75,17 +75,17 @@ public final class EpochMaker {
     }
 
     /** Quotes the tree as it is now, and lets the keys that it holds sign. */
-    public synchronized void quote(Sources sources) throws IOException {
+    public synchronized void quote(Backing backing) throws IOException {
         forgetExpired();
         for (int runs = 0; runs < MAX_RUNS_FOR_A_QUOTE; runs++) {
-            Run run = currentOrNewRun(sources.attester());
+            Run run = currentOrNewRun(backing.attester());
             try {
-                if (quoteWithin(run, sources)) {
+                if (quoteWithin(run, backing)) {
                     return;
                 }
             } finally {
                 // Also when the attestation fails, as it does if the reset has left the IMA list behind.
-                if (!run.isSameBoot(sources.attester())) {
+                if (!run.isSameBoot(backing.attester())) {
                     disruptions.noteReset();
                     endRun();
                 }
@@ -171,20 +171,20 @@ public final class EpochMaker {
     }
 
     /** Returns false if the run is over. */
-    private boolean quoteWithin(Run run, Sources sources) throws IOException {
-        TimeReading time = sources.time().read();
+    private boolean quoteWithin(Run run, Backing backing) throws IOException {
+        TimeReading time = backing.time().read();
         lookForRestore(run, time);
         if (run.watch().hasSeenSign()) {
-            endRestored(run, sources, time);
+            endRestored(run, backing, time);
             return false;
         }
         long now = nanoTime.getAsLong();
         run.keys().enter(time.unixMillisAt(now), now);
-        Epoch epoch = publishEpoch(run, sources, time);
+        Epoch epoch = publishEpoch(run, backing, time);
         if (epoch == null) {
             return false;
         }
-        store.publish(identity(sources, epoch, time, standbys(run, sources, time), run.keys()));
+        store.publish(identity(backing, epoch, time, standbys(run, backing, time), run.keys()));
         signer.allow(run, run.keys().quoted(time), time);
         made.incrementAndGet();
         return true;
@@ -201,10 +201,10 @@ public final class EpochMaker {
     }
 
     /** The sign may have an innocent cause, so what was signed before it is still sealed. */
-    private void endRestored(Run run, Sources sources, TimeReading time) throws IOException {
+    private void endRestored(Run run, Backing backing, TimeReading time) throws IOException {
         signer.withdraw();
         run.keys().close();
-        if (!run.proofs().isSealed() && publishEpoch(run, sources, run.timeOfFinalEpoch(time)) == null) {
+        if (!run.proofs().isSealed() && publishEpoch(run, backing, run.timeOfFinalEpoch(time)) == null) {
             return;
         }
         disruptions.noteRestore(run.watch().sign().orElseThrow());
@@ -212,15 +212,15 @@ public final class EpochMaker {
     }
 
     /** Returns null if the TPM has been reset. */
-    private @Nullable Epoch publishEpoch(Run run, Sources sources, TimeReading time) throws IOException {
+    private @Nullable Epoch publishEpoch(Run run, Backing backing, TimeReading time) throws IOException {
         leafSources.forEach(source -> source.enter(run.proofs(), time));
 
         // The size is fixed before the logs are read, so the logs cover whatever made these leaves.
         TreeHead head = run.proofs().tree().head();
         byte[] payload = Epoch.payload(head.size(), head.root(), time.time());
         long askedAt = run.watch().monotonicMillis();
-        Attestation attestation = sources.attester().attest(run.proofs().id(), Epoch.LABEL, payload);
-        if (!run.isSameBoot(sources.attester())) {
+        Attestation attestation = backing.attester().attest(run.proofs().id(), Epoch.LABEL, payload);
+        if (!run.isSameBoot(backing.attester())) {
             return null;
         }
         run.watch().noteQuote(QuoteInfo.parse(attestation.quote().attest()), askedAt);
@@ -269,8 +269,8 @@ public final class EpochMaker {
     }
 
     // Enrolment reads a standby's logs here too, since it may have no way to the time server itself.
-    private static Standbys standbys(Run run, Sources sources, TimeReading used) {
-        List<TimeServerState> servers = sources.time().servers();
+    private static Standbys standbys(Run run, Backing backing, TimeReading used) {
+        List<TimeServerState> servers = backing.time().servers();
         servers.stream()
                 .flatMap(server -> server.reading().stream())
                 .forEach(reading -> run.proofs()
@@ -278,12 +278,12 @@ public final class EpochMaker {
         return used.standbysAmong(servers);
     }
 
-    private static Identity identity(Sources sources, Epoch epoch, TimeReading time, Standbys standbys, RunKeys keys) {
+    private static Identity identity(Backing backing, Epoch epoch, TimeReading time, Standbys standbys, RunKeys keys) {
         return new Identity(
-                sources.attester().attestationKey(),
+                backing.attester().attestationKey(),
                 epoch,
                 time.attestationKey(),
-                sources.software(),
+                backing.software(),
                 time.software(),
                 keys.algorithm(),
                 standbys);

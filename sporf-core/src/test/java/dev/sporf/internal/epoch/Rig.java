@@ -43,7 +43,7 @@ final class Rig implements AutoCloseable {
     final StaticContent staticContent = new StaticContent();
     final ProofStore store;
     final EpochMaker epochs;
-    final EpochMaker.Sources sources;
+    final EpochMaker.Backing backing;
 
     Rig(long maxMemory, int poolSize) throws IOException {
         this(maxMemory, poolSize, null);
@@ -64,7 +64,7 @@ final class Rig implements AutoCloseable {
         epochs = new EpochMaker(keys, List.of(staticContent), store, signer, timing, nanos::get, host.host);
         ApplicationLog log = new ApplicationLog();
         TimeSource time = new TimeAuthority(new Attester(timeTpm, log, null), true, new WallClock(), nanos::get);
-        sources = new EpochMaker.Sources(new Attester(tpm, log, null), true, time);
+        backing = new EpochMaker.Backing(new Attester(tpm, log, null), true, time);
         gate.open();
     }
 
@@ -77,7 +77,7 @@ final class Rig implements AutoCloseable {
     }
 
     void quote() throws IOException {
-        epochs.quote(sources);
+        epochs.quote(backing);
     }
 
     void pass(int seconds) {
