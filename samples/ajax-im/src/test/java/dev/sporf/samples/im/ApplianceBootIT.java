@@ -1,5 +1,6 @@
 package dev.sporf.samples.im;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -76,17 +77,18 @@ class ApplianceBootIT {
                 .contains("reboot: Restarting system");
     }
 
-    /** Half way through is among the JRE's classes, few of which this application reads. */
+    /** In a file that nothing opens, so that only the check at boot can find it. */
     @Test
     void aChangedByteInTheRootDoesNotBoot(@TempDir Path changed) throws Exception {
         VirtualMachine.succeed(image, "cp", "disk.img", "boot.img", "root.img", "init", changed.toString());
         VirtualMachine.succeed(image, "cp", "disk.img", machine.toString());
+        String unused = Files.readString(image.resolve("root/opt/jre/lib/security/public_suffix_list.dat"), ISO_8859_1);
+        String middle = unused.substring(unused.length() / 2, unused.length() / 2 + 64);
+        int at = Files.readString(image.resolve("root.img"), ISO_8859_1).indexOf(middle);
         try (RandomAccessFile root =
                 new RandomAccessFile(changed.resolve("root.img").toFile(), "rw")) {
-            root.seek(root.length() / 2);
-            int old = root.read();
-            root.seek(root.length() / 2);
-            root.write(old ^ 1);
+            root.seek(at);
+            root.write(middle.charAt(0) ^ 1);
         }
 
         assertThat(boot(changed, "changed-root"))
