@@ -220,7 +220,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
+            <sporf.test.run>${maven.build.timestamp}</sporf.test.run>
             <sporf.test.maven>${maven.home}</sporf.test.maven>
             <sporf.test.repository>${settings.localRepository}</sporf.test.repository>
             <sporf.test.boot3>${spring-boot.version}</sporf.test.boot3>
