@@ -129,7 +129,7 @@ class PropertiesTest {
             Offer offer = Offer.read(Json.parse(app.get("/sporf/v1/enrolment").body()));
 
             assertThat(offer.endorsementKeys())
-                    .hasSize(2)
+                    .hasSize(3)
                     .allSatisfy(key -> assertThat(output).contains("Endorsement key " + key.fingerprint()));
         }
     }
