@@ -35,8 +35,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- Only the samples run, so that "-pl samples/... -am spring-boot:run" needs no install. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
-    <!-- Tests are short-lived: start-up matters more than peak speed. -->
-    <test.jvm.options>-Xcheck:jni -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</test.jvm.options>
+    <!-- Tests are short-lived: start-up matters more than peak speed. The programs that they start do verify their classes. -->
+    <test.jvm.options>-Xcheck:jni -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm.options>
 
     <skipTests>false</skipTests>
     <!-- JUnit tags. "test" leaves the slow suites to "verify", and only -Pqemu runs those that need an emulator. -->
@@ -221,6 +221,7 @@
           <configuration>
             <argLine>${test.jvm.options}</argLine>
             <excludedGroups>${test.never}</excludedGroups>
+            <forkCount>2</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             <properties>

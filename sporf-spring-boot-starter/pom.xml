@@ -220,7 +220,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <sporf.test.run>${maven.build.timestamp}</sporf.test.run>
             <sporf.test.maven>${maven.home}</sporf.test.maven>

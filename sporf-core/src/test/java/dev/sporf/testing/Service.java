@@ -41,6 +41,7 @@ public final class Service implements AutoCloseable {
         Stream<String> java = Stream.of(
                 Programs.java(),
                 "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
                 "-jar",
                 TestData.root().resolve(jar).toString());
         return Stream.concat(java, Arrays.stream(arguments)).toList();
