@@ -13,12 +13,14 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
 /** The arrows between modules and packages. It lives here because only the starter's tests see every module. */
+@Tag("slow")
 class ArchitectureTest {
     private static final String[] CORE = {"dev.sporf", "dev.sporf.store", "dev.sporf.internal.."};
     private static final String VERIFIER = "dev.sporf.verifier..";

@@ -29,6 +29,7 @@ import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -48,6 +49,7 @@ import org.springframework.web.client.RestTemplate;
 
 @ParameterizedClass
 @ValueSource(strings = {"jdk", "simple"})
+@Tag("slow")
 class VerifyingInterceptorTest {
     private static TestServer server;
     private static Policy policy;
