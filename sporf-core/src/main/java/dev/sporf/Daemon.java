@@ -5,7 +5,6 @@ import dev.sporf.internal.daemon.server.Acceptor;
 import dev.sporf.internal.daemon.server.Services;
 import dev.sporf.internal.daemon.server.SocketFile;
 import dev.sporf.internal.doctor.Doctor;
-import dev.sporf.internal.epoch.EpochMaker;
 import dev.sporf.internal.machine.measurement.ApplicationLog;
 import dev.sporf.internal.machine.measurement.ImaUnreadableException;
 import dev.sporf.internal.machine.root.TpmUnavailableException;
@@ -124,14 +123,8 @@ final class Daemon implements AutoCloseable {
                 settings.epochs().maxWaiting(),
                 settings.epochs().sharedLifetimes(),
                 loop::enrolment,
-                () -> sealAll(node.epochs()),
+                () -> Waiting.until(node.epochs().demandSeal(), LAST_QUOTE_TIMEOUT),
                 loop::status);
-    }
-
-    /** Other applications may keep the tree growing, but the second epoch from now holds all that it has now. */
-    private static boolean sealAll(EpochMaker epochs) {
-        long enough = epochs.made() + 2;
-        return Waiting.until(() -> epochs.isSealed() || epochs.made() >= enough, LAST_QUOTE_TIMEOUT);
     }
 
     private static void warnOfOwnUser(Path socket, Set<UserPrincipal> clients) throws IOException {

@@ -80,7 +80,7 @@ final class InProcess implements Backend {
     @Override
     public boolean sealSoFar(Duration timeout) {
         requireNonNull(session).loop().hurry();
-        return Waiting.until(node.epochs()::isSealed, timeout);
+        return Waiting.until(node.epochs().demandSeal(), timeout);
     }
 
     @Override

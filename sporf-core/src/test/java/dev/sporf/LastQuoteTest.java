@@ -58,7 +58,7 @@ class LastQuoteTest {
             Thread stop = Threads.start("stop", daemon::close);
             try {
                 await().atMost(Duration.ofMinutes(1)).until(() -> {
-                    SignedEvent event = signer.signEvent(head.run(), BLOCK);
+                    SignedEvent event = signer.signEvent(head.run(), BLOCK, false);
                     if (event != null) {
                         last.set(event.leaf());
                     }
@@ -80,10 +80,10 @@ class LastQuoteTest {
         sporf.start();
         Backend backend = sporf.frontend().backend();
         SignedResponse head = sign(backend.signer());
-        await().until(() -> backend.signer().signEvent(head.run(), BLOCK) != null);
+        await().until(() -> backend.signer().signEvent(head.run(), BLOCK, false) != null);
 
         assertThat(backend.sealAll(Duration.ofMinutes(1))).isTrue();
-        assertThat(backend.signer().signEvent(head.run(), BLOCK)).isNull();
+        assertThat(backend.signer().signEvent(head.run(), BLOCK, false)).isNull();
         assertThat(sign(backend.signer())).isNull();
 
         sporf.stop();

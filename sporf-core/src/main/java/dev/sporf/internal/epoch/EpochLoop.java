@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The thread that quotes: back to back while responses wait for a seal, and otherwise just often enough. */
+/** The thread that quotes: at once while a seal is in demand, and otherwise just often enough. */
 public final class EpochLoop implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(EpochLoop.class);
 
@@ -64,7 +64,7 @@ public final class EpochLoop implements AutoCloseable {
         return since == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - since);
     }
 
-    /** From now on, seals what waits without keeping the least interval: the process is about to stop. */
+    /** From now on, seals what is in demand without keeping the least interval: the process is about to stop. */
     public void hurry() {
         hurried = true;
         LockSupport.unpark(thread);
@@ -120,14 +120,14 @@ public final class EpochLoop implements AutoCloseable {
         parkUntil(lastStart + gap.toNanos(), () -> hurried && trouble == null && !epochs.isSealed());
         if (trouble == null) {
             parkUntil(refreshDue(lastStart), this::isWanted);
-            epochs.signer().wakeOnSignature(null);
+            epochs.signer().wakeOnDemand(null);
         }
         return !closed;
     }
 
     /** Asks to be woken before each look, since a wake-up is used up even if it finds no work. */
     private boolean isWanted() {
-        epochs.signer().wakeOnSignature(thread);
+        epochs.signer().wakeOnDemand(thread);
         return epochs.awaitsQuote();
     }
 

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +112,16 @@ public final class EpochMaker {
         return run == null || run.proofs().isSealed();
     }
 
+    /** Asks for an epoch that holds every response so far, and gives what says whether the wait for it is over. */
+    public BooleanSupplier demandSeal() {
+        Run run = current;
+        if (run == null) {
+            return () -> true;
+        }
+        BooleanSupplier sealed = run.proofs().demandAll();
+        return () -> sealed.getAsBoolean() || !run.equals(current);
+    }
+
     /** Whether this run has signed so lately that clients may still come for seals. */
     public boolean retainsResponses() {
         Run run = current;
@@ -147,12 +158,10 @@ public final class EpochMaker {
         return run == null ? "none" : run.keys().engine();
     }
 
-    /** Whether responses, keys or other leaves wait for the next epoch, or the run for its end. */
+    /** Whether the next epoch should not wait for the refresh: seals, keys or other leaves are wanted, or the run's end. */
     boolean awaitsQuote() {
         Run run = current;
-        boolean restored = run != null && run.watch().hasSeenSign();
-        return restored
-                || !isSealed()
+        return (run != null && (run.watch().hasSeenSign() || run.proofs().isInDemand()))
                 || keysAwaitQuote()
                 || leafSources.stream().anyMatch(LeafSource::awaitsQuote);
     }
@@ -237,7 +246,7 @@ public final class EpochMaker {
         if (run == null) {
             RestoreWatch watch = new RestoreWatch(host);
             RunLogs logs = attester.logs();
-            RunProofs proofs = store.beginRun(logs);
+            RunProofs proofs = store.beginRun(logs, signer::wakeLoop);
             run = new Run(keysFor(proofs), watch, proofs, logs, attester.resets(), timing);
             runs.add(run);
             current = run;

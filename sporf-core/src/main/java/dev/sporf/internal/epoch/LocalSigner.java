@@ -121,7 +121,7 @@ public final class LocalSigner implements Signer {
     }
 
     @Override
-    public @Nullable SignedEvent signEvent(RunId run, BlockBase block) {
+    public @Nullable SignedEvent signEvent(RunId run, BlockBase block, boolean demanded) {
         Allowed epoch = fresh();
         if (epoch == null || !epoch.run().proofs().id().equals(run)) {
             return null;
@@ -132,7 +132,7 @@ public final class LocalSigner implements Signer {
         for (QuotedKey key : keys) {
             byte[] signature = key.signsAt(nowMillis) ? key.sign(base) : null;
             if (signature != null) {
-                long leaf = enter(epoch.run(), Leaves.event(base, signature));
+                long leaf = enter(epoch.run(), Leaves.event(base, signature), demanded);
                 return leaf == WITHHELD ? null : new SignedEvent(nowMillis / 1000, key.id(), leaf, Bytes.of(signature));
             }
         }
@@ -159,8 +159,8 @@ public final class LocalSigner implements Signer {
         allowed = null;
     }
 
-    /** Has the next signature unpark this thread, so that a busy loop costs a signature nothing. */
-    void wakeOnSignature(@Nullable Thread loop) {
+    /** Has the next demand for an epoch unpark this thread, so that a busy loop costs a signature nothing. */
+    void wakeOnDemand(@Nullable Thread loop) {
         sleepingLoop.set(loop);
     }
 
@@ -200,7 +200,9 @@ public final class LocalSigner implements Signer {
                         components + ";created=" + nowMillis / 1000 + key.parameters() + ";tag=\"" + tag + "\"";
                 Hash base = Sha256.of((lines + "\"@signature-params\": " + parameters).getBytes(ISO_8859_1));
                 byte[] signature = key.sign(base);
-                long leaf = signature == null ? WITHHELD : enter(epoch.run(), Leaves.response(base, signature));
+                long leaf = signature == null
+                        ? WITHHELD
+                        : enter(epoch.run(), Leaves.response(base, signature), isDemanded(components, tag));
                 if (leaf != WITHHELD) {
                     String encoded = Base64.getEncoder().encodeToString(signature);
                     return new SignedResponse(
@@ -215,15 +217,23 @@ public final class LocalSigner implements Signer {
      * Each check follows the step that it guards. A key that was spent before a snapshot is spent in every copy, and a
      * leaf that was entered before a stop is in the last quote.
      */
-    private long enter(Run run, Hash leafHash) {
-        long leaf = run.watch().looksRestored() ? WITHHELD : run.proofs().tree().append(leafHash);
-        wakeLoop();
+    private long enter(Run run, Hash leafHash, boolean demanded) {
+        if (run.watch().looksRestored()) {
+            wakeLoop();
+            return WITHHELD;
+        }
+        long leaf = run.proofs().enter(leafHash, demanded);
         Allowed newest = allowed;
-        if (leaf == WITHHELD || stopped || newest == null || !newest.run().equals(run)) {
+        if (stopped || newest == null || !newest.run().equals(run)) {
             return WITHHELD;
         }
         signatures.increment();
         return leaf;
+    }
+
+    /** A client that sent a nonce verifies, and may ask another node for the seal. Signed fields need a nonce too. */
+    private static boolean isDemanded(String components, Tag tag) {
+        return tag == Tag.FIELDS || components.contains("\"sporf-nonce\";req");
     }
 
     private static boolean await(CountDownLatch epoch, long deadline) {

@@ -29,7 +29,8 @@ public interface Signer {
     Reservation reserve(Supplier<@Nullable String> lease, boolean mayWait);
 
     /**
-     * Completes a signature base with its parameters, signs it, and enters the response into the tree.
+     * Completes a signature base with its parameters, signs it, and enters the response into the tree. If the base
+     * covers a nonce, a quote follows at once.
      *
      * @param lines the base's line for each component, each ending in a line feed
      * @param components the inner list that names them
@@ -42,8 +43,9 @@ public interface Signer {
     /**
      * Signs a stream's block, and enters it into the tree.
      *
+     * @param demanded whether the stream's request had a nonce, so that a quote should follow at once
      * @return null unless this is still that run, its newest epoch is fresh, and a key came in time
      */
     @Nullable
-    SignedEvent signEvent(RunId run, BlockBase base);
+    SignedEvent signEvent(RunId run, BlockBase base, boolean demanded);
 }

@@ -32,7 +32,9 @@ public record HeadSigner(
     public @Nullable StreamHead signStream(ResponseHead head, StreamField field) {
         StreamHead.keepFlowing(head::set);
         SignedResponse signed = sign(head, null, field.serialize(), Duration.ZERO);
-        return signed == null ? null : new StreamHead(signer, field.id(), signed.base(), signed.run());
+        return signed == null
+                ? null
+                : new StreamHead(signer, field.id(), signed.base(), signed.run(), request.nonce() != null);
     }
 
     private @Nullable SignedResponse sign(

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param base the hash of the head's signature base
  * @param run the only run whose keys may sign this stream
+ * @param demanded whether its request had a nonce
  */
-public record StreamHead(Signer signer, Bytes id, Hash base, RunId run) {
+public record StreamHead(Signer signer, Bytes id, Hash base, RunId run, boolean demanded) {
     private static final Bytes NO_CONTENT = Bytes.of(new byte[0]);
 
     /** An event that waits in a cache or in nginx's buffer goes stale. */
@@ -29,12 +30,12 @@ public record StreamHead(Signer signer, Bytes id, Hash base, RunId run) {
     /** A block as it goes on the wire, or null if it cannot be signed. */
     public byte @Nullable [] event(long seq, Bytes content) {
         Hash hash = Sha256.of(content.toArray());
-        return serialize(signer.signEvent(run, new BlockBase.Event(id, seq, hash)), content, seq, false);
+        return serialize(signer.signEvent(run, new BlockBase.Event(id, seq, hash), demanded), content, seq, false);
     }
 
     /** The end marker, or null if it cannot be signed. */
     public byte @Nullable [] end(long seq) {
-        return serialize(signer.signEvent(run, new BlockBase.End(base, seq)), NO_CONTENT, seq, true);
+        return serialize(signer.signEvent(run, new BlockBase.End(base, seq), demanded), NO_CONTENT, seq, true);
     }
 
     private static byte @Nullable [] serialize(@Nullable SignedEvent signed, Bytes content, long seq, boolean end) {

@@ -117,9 +117,9 @@ public final class RemoteSigner implements Signer {
     }
 
     @Override
-    public @Nullable SignedEvent signEvent(RunId run, BlockBase base) {
+    public @Nullable SignedEvent signEvent(RunId run, BlockBase base, boolean demanded) {
         Attachment attached = daemon.attached();
-        byte[] request = new BlockRequest(run, base).toBytes();
+        byte[] request = new BlockRequest(run, base, demanded).toBytes();
         Frame reply = attached == null ? null : call(attached, Op.SIGN_BLOCK, request, Duration.ZERO);
         return reply == null ? null : counted(reply.read(Signatures::readBlock));
     }

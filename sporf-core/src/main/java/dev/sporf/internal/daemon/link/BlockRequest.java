@@ -6,13 +6,13 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.RunId;
 
 /** A stream's block to sign, with a key of this run. The daemon adds the label and the time, and hashes it. */
-public record BlockRequest(RunId run, BlockBase base) {
+public record BlockRequest(RunId run, BlockBase base, boolean demanded) {
     public static BlockRequest read(Cursor in) {
         RunId run = new RunId(in.latin1());
         BlockBase base = in.flag()
                 ? new BlockBase.End(in.hash(), in.number())
                 : new BlockBase.Event(Bytes.of(in.hash().bytes()), in.number(), in.hash());
-        return new BlockRequest(run, base);
+        return new BlockRequest(run, base, in.flag());
     }
 
     public byte[] toBytes() {
@@ -26,6 +26,6 @@ public record BlockRequest(RunId run, BlockBase base) {
                     .number(event.seq())
                     .hash(event.content());
         }
-        return out.toArray();
+        return out.flag(demanded).toArray();
     }
 }

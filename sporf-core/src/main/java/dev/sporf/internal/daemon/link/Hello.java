@@ -11,7 +11,7 @@ import java.util.Optional;
  */
 public record Hello(Purpose purpose, String scheme, Optional<String> store) {
     /** Raised with every change to any message. */
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     /** An application has a connection for each, so that strangers' requests for proofs delay no signature. */
     public enum Purpose {

@@ -99,8 +99,8 @@ final class SigningHandler implements CallHandler {
     }
 
     private @Nullable Frame signBlock(Frame frame, BlockRequest request) {
-        Supplier<Frame> signing =
-                () -> frame.reply(Signatures.ofBlock(signer.signEvent(request.run(), request.base())));
+        Supplier<Frame> signing = () ->
+                frame.reply(Signatures.ofBlock(signer.signEvent(request.run(), request.base(), request.demanded())));
         return services.isStocked()
                 ? connection.later(frame, signing, () -> frame.reply(Signatures.ofBlock(null)))
                 : signing.get();

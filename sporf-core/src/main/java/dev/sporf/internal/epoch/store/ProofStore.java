@@ -36,8 +36,9 @@ public final class ProofStore {
         this.places = new Semaphore(maxWaiting);
     }
 
-    public RunProofs beginRun(RunLogs logs) {
-        RunProofs run = new RunProofs(RunId.random(), new MerkleTree(leafCapacity), logs);
+    /** Begins a run, which calls {@code wakeLoop} when somebody wants a seal that takes a new epoch. */
+    public RunProofs beginRun(RunLogs logs, Runnable wakeLoop) {
+        RunProofs run = new RunProofs(RunId.random(), leafCapacity, logs, wakeLoop);
         runs.add(run);
         if (runs.size() > MAX_RUNS) {
             runs.remove(0);

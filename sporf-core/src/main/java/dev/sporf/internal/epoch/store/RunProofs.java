@@ -25,6 +25,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run's tree, its keys and its newest epoch: all that its proofs are made of. */
@@ -60,6 +62,13 @@ public final class RunProofs {
     private final Map<RunId, RunLogs> timeLogs = new LinkedHashMap<>();
     private final NavigableMap<Long, EnteredKey> keys = new TreeMap<>();
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+    private final Runnable wakeLoop;
+
+    /** Somebody wants an epoch of at least this size. */
+    private final AtomicLong demandedSize = new AtomicLong();
+
+    /** So many leaves may wait unasked. Any more, and a seal could be pushed out of memory while it is quoted. */
+    private final long maxUnsealed;
 
     private long nextKeyNumber;
 
@@ -71,9 +80,11 @@ public final class RunProofs {
     private volatile @Nullable Published published;
     private volatile boolean ended;
 
-    RunProofs(RunId id, MerkleTree tree, RunLogs logs) {
+    RunProofs(RunId id, long leafCapacity, RunLogs logs, Runnable wakeLoop) {
         this.id = id;
-        this.tree = tree;
+        this.tree = new MerkleTree(leafCapacity);
+        this.maxUnsealed = leafCapacity / 2;
+        this.wakeLoop = wakeLoop;
         this.logs = logs;
     }
 
@@ -98,6 +109,36 @@ public final class RunProofs {
     /** Whether the newest epoch holds every leaf. */
     public boolean isSealed() {
         return sealedSize() == tree.size();
+    }
+
+    /**
+     * Enters a response or an event, and returns its index.
+     *
+     * @param demanded whether its client is expected to ask for the seal, which should then be under way
+     */
+    public long enter(Hash leafHash, boolean demanded) {
+        long leaf = tree.append(leafHash);
+        if (demanded || leaf - sealedSize() >= maxUnsealed) {
+            demand(leaf + 1);
+        }
+        return leaf;
+    }
+
+    /** Asks for an epoch that holds every leaf so far, and gives what says whether it has come. */
+    public BooleanSupplier demandAll() {
+        long size = tree.size();
+        demand(size);
+        return () -> sealedSize() >= size;
+    }
+
+    /** Whether somebody wants a leaf sealed that the newest epoch does not hold. */
+    public boolean isInDemand() {
+        return demandedSize.get() > sealedSize();
+    }
+
+    /** Whether there are leaves that would wait for the next refresh. */
+    public boolean hasUndemandedLeaves() {
+        return !ended && tree.size() > Math.max(demandedSize.get(), sealedSize());
     }
 
     /** Whether any leaf that is kept is a response. */
@@ -184,7 +225,7 @@ public final class RunProofs {
         return new KeyProof(newest.epoch(), listed);
     }
 
-    /** Refuses leaves that no epoch will ever seal, and says whether the newest one holds the rest. */
+    /** Refuses leaves that no epoch will ever seal, and says whether the newest one holds the rest. If not, it asks for one. */
     boolean holds(List<Long> leaves) throws NoProofException {
         long last = Collections.max(leaves);
         if (last >= tree.size()) {
@@ -194,7 +235,11 @@ public final class RunProofs {
         if (!forgotten.isEmpty()) {
             throw gone(forgotten);
         }
-        return last < sealedSize();
+        if (last < sealedSize()) {
+            return true;
+        }
+        demand(last + 1);
+        return false;
     }
 
     /** Completes once an epoch holds this leaf (true) or the run has ended without one (false). */
@@ -234,6 +279,11 @@ public final class RunProofs {
         if (timeLogs.size() > MAX_TIME_RUNS) {
             timeLogs.remove(timeLogs.keySet().iterator().next());
         }
+    }
+
+    private void demand(long size) {
+        demandedSize.accumulateAndGet(size, Math::max);
+        wakeLoop.run();
     }
 
     private void answerIfDue(Waiter waiter) {

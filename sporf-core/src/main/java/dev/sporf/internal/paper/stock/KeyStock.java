@@ -207,10 +207,10 @@ public final class KeyStock implements RunKeys, QuotedKeys {
     /** The next key of a lease, or any key if that lease has none. Null if none came in time. */
     private @Nullable StockKey next(@Nullable String lease, Duration patience) {
         CompletableFuture<@Nullable StockKey> claim = queue.claim(lease, now());
+        askForQuoteIfLow();
         if (claim.isDone()) {
             return claim.join();
         }
-        askForQuoteIfLow();
         try {
             return claim.get(patience.toNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException | ExecutionException e) {

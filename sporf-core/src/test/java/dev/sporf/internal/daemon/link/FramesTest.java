@@ -167,8 +167,8 @@ class FramesTest {
         RunId run = new RunId("ab".repeat(16));
         Hash hash = Sha256.of(new byte[1]);
         Hello hello = new Hello(Hello.Purpose.PROOFS, "cs-ots", Optional.of("redis"));
-        BlockRequest event = new BlockRequest(run, new BlockBase.Event(Bytes.of(new byte[32]), 3, hash));
-        BlockRequest end = new BlockRequest(run, new BlockBase.End(hash, 4));
+        BlockRequest event = new BlockRequest(run, new BlockBase.Event(Bytes.of(new byte[32]), 3, hash), true);
+        BlockRequest end = new BlockRequest(run, new BlockBase.End(hash, 4), false);
         ReserveRequest reserve = new ReserveRequest(Optional.of("token"), true);
         StaticRequest tree = new StaticRequest(5, hash, Duration.ofSeconds(1));
         Question question = new Question("seals/" + run, "leaf=1", true);
