@@ -2,10 +2,11 @@
 #ifndef SPORF_BIGNUM_H
 #define SPORF_BIGNUM_H
 
-#include <openssl/bn.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "libcrypto.h"
 
 enum { BIGNUM_MAX_BYTES = 3072 / 8 };
 

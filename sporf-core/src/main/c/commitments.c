@@ -1,9 +1,5 @@
-/* For SHA256_CTX, as in hmac.c. */
-#define OPENSSL_SUPPRESS_DEPRECATED
-
 #include "commitments.h"
 
-#include <openssl/sha.h>
 #include <string.h>
 
 #include "point.h"
@@ -171,31 +167,31 @@ bool rsa_open(struct number *out, const struct seed *seed, const struct opening 
 
 /* OTS. The hash is that of Mgf.java, for results of at most one block. */
 
-static void hash_field(SHA256_CTX *state, const void *field, size_t length) {
+static void hash_field(struct sha256 *state, const void *field, size_t length) {
     uint8_t prefix[] = {0, 0, (uint8_t)(length >> 8), (uint8_t)length};
-    SHA256_Update(state, prefix, sizeof prefix);
-    SHA256_Update(state, field, length);
+    sha256_add(state, prefix, sizeof prefix);
+    sha256_add(state, field, length);
 }
 
 bool chain_link(struct number *out, const struct seed *seed, const struct number *starts, const struct number *id,
                 uint8_t chain, uint8_t position) {
     static const uint8_t FIRST_BLOCK[4];
     const struct ticket *ticket = ticket_in(starts);
-    if (ticket == NULL || out->length > SHA256_DIGEST_LENGTH) {
+    if (ticket == NULL || out->length > SHA256_BYTES) {
         return false;
     }
-    uint8_t link[SHA256_DIGEST_LENGTH];
+    uint8_t link[SHA256_BYTES];
     ticket_block(link, seed, ticket, chain);
     for (uint8_t step = 0; step < position; step++) {
-        SHA256_CTX state;
-        SHA256_Init(&state);
+        struct sha256 state;
+        sha256_start(&state);
         hash_field(&state, "chain", strlen("chain"));
         hash_field(&state, id->bytes, id->length);
         hash_field(&state, &chain, 1);
         hash_field(&state, &step, 1);
         hash_field(&state, link, out->length);
-        SHA256_Update(&state, FIRST_BLOCK, sizeof FIRST_BLOCK);
-        SHA256_Final(link, &state);
+        sha256_add(&state, FIRST_BLOCK, sizeof FIRST_BLOCK);
+        sha256_finish(&state, link);
     }
     memcpy(out->bytes, link, out->length);
     return true;

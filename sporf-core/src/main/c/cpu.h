@@ -1,4 +1,4 @@
-/* What C cannot say: where the stack is, and that the registers are to be erased. Only x86-64 has both. */
+/* What C cannot say: where the stack is, and that the registers are to be erased. x86-64 and aarch64 have both. */
 #ifndef SPORF_CPU_H
 #define SPORF_CPU_H
 

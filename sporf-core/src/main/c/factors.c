@@ -1,7 +1,5 @@
 #include "factors.h"
 
-#include <openssl/err.h>
-
 /* Even for a composite e, more than one blind in seven is a unit. */
 enum { BLINDING_BITS = 64, MAX_BLINDS = 1000 };
 
@@ -17,7 +15,7 @@ static bool read_prime(struct prime *prime, const struct number *value, BN_CTX *
 }
 
 static bool keep(struct number *out, const BIGNUM *value, const BIGNUM *as_long_as) {
-    out->length = (size_t)BN_num_bytes(as_long_as);
+    out->length = (size_t)(BN_num_bits(as_long_as) + 7) / 8;
     return bignum_write(out, value);
 }
 

@@ -4,12 +4,9 @@
  */
 #include "jni_bignum.h"
 
-#include <openssl/err.h>
-#include <openssl/rand.h>
 #include <stdlib.h>
 
 #include "commitments.h"
-#include "curve.h"
 #include "factors.h"
 #include "secret.h"
 #include "vault.h"
@@ -67,8 +64,13 @@ static jboolean call(JNIEnv *env, jlong handle, runner *run, cpu_step *step, con
     return true;
 }
 
+static jstring load(JNIEnv *env, UNUSED jclass type) {
+    const char *failure = libcrypto_load();
+    return failure == NULL ? NULL : (*env)->NewStringUTF(env, failure);
+}
+
 static jstring version(JNIEnv *env, UNUSED jclass type) {
-    return (*env)->NewStringUTF(env, curve_name());
+    return (*env)->NewStringUTF(env, OpenSSL_version(OPENSSL_VERSION));
 }
 
 static void free_safe(UNUSED JNIEnv *env, UNUSED jclass type, jlong handle) {
@@ -224,6 +226,7 @@ static jboolean chain_link_call(JNIEnv *env, UNUSED jclass type, jlong safe, jby
 }
 
 static const JNINativeMethod METHODS[] = {
+    {"load", "()Ljava/lang/String;", load},
     {"version", "()Ljava/lang/String;", version},
     {"newSafe", "(Z)J", new_safe},
     {"safeguards", "(J)I", safeguards},

@@ -12,6 +12,9 @@ enum { TRIES = 3 };
 reseed_generator *reseed_find_generator(void) {
     void *vdso = dlopen("linux-vdso.so.1", RTLD_LAZY | RTLD_NOLOAD);
     if (vdso == NULL) {
+        vdso = dlopen("linux-gate.so.1", RTLD_LAZY | RTLD_NOLOAD); /* musl's name for it, on every CPU. */
+    }
+    if (vdso == NULL) {
         return NULL;
     }
     void *generator = dlsym(vdso, "__vdso_getrandom");

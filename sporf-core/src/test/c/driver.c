@@ -3,7 +3,7 @@
  * "OPERATION n|p A B C D", with 64 hex digits for each number, and gets one number in answer.
  *
  * Under Valgrind the operands of the arithmetic count as undefined, so a branch or an address that depends on one is
- * an error. Link with --wrap=getrandom: the "kernel" then returns the operands in turn.
+ * an error. Link with --wrap=syscall: the "kernel" then returns the operands in turn.
  */
 #define _GNU_SOURCE
 
@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/types.h>
+#include <sys/syscall.h>
 
 #include "hmac.h"
 #include "pool.h"
@@ -30,8 +30,8 @@ static u256 in[OPERANDS];
 static size_t draws;
 static const char *operation;
 
-ssize_t __wrap_getrandom(void *memory, __attribute__((unused)) size_t size, __attribute__((unused)) unsigned flags) {
-    if (draws == OPERANDS) {
+long __wrap_syscall(long number, void *memory) {
+    if (number != SYS_getrandom || draws == OPERANDS) {
         exit(EXIT_FAILURE);
     }
     memcpy(memory, &in[draws++], sizeof(u256));

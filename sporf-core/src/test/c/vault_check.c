@@ -193,7 +193,10 @@ static void look_at_steps_stack(void) {
 
 static void ignore(__attribute__((unused)) int signal) {}
 
+#if defined(__x86_64__) || defined(__aarch64__)
 #ifdef __x86_64__
+#define COPY_STACK_POINTER "mov %%rsp, %0"
+
 static bool load_registers(__attribute__((unused)) void *argument) {
     if (__builtin_cpu_supports("avx512vl")) {
         __asm__ volatile("vmovq %0, %%xmm31" : : "m"(*secret));
@@ -219,11 +222,37 @@ static void look_at_registers(const char *way, runner *run) {
     }
     say(way, is_marker(general) || is_marker(low) || is_marker(high) ? "found" : "nothing");
 }
+#else
+#define COPY_STACK_POINTER "mov %0, sp"
+
+/* A function need not restore the high half of v15. */
+static bool load_registers(__attribute__((unused)) void *argument) {
+    __asm__ volatile("ldr x12, %0; fmov d31, x12; mov v15.d[1], x12" : : "m"(*secret) : "x12", "v31");
+    return true;
+}
+
+static bool load_and_interrupt(void *argument) {
+    long process = getpid(), thread = gettid();
+    load_registers(argument);
+    __asm__ volatile("mov x0, %0; mov x1, %1; mov x2, %2; mov x8, %3; svc 0"
+                     :
+                     : "r"(process), "r"(thread), "i"(SIGUSR1), "i"(SYS_tgkill)
+                     : "x0", "x1", "x2", "x8", "x12", "memory");
+    return true;
+}
+
+static void look_at_registers(const char *way, runner *run) {
+    uint64_t general, vector, half;
+    run(vault, load_registers, NULL);
+    __asm__ volatile("mov %0, x12; fmov %1, d31; mov %2, v15.d[1]" : "=r"(general), "=r"(vector), "=r"(half));
+    say(way, is_marker(general) || is_marker(vector) || is_marker(half) ? "found" : "nothing");
+}
+#endif
 
 __attribute__((noinline)) static void look_at_threads_stack(const char *way, runner *run, cpu_step *step) {
     uintptr_t unused;
     volatile uint64_t *top;
-    __asm__ volatile("mov %%rsp, %0" : "=r"(top));
+    __asm__ volatile(COPY_STACK_POINTER : "=r"(top));
     for (int i = 1; i <= STACK_WORDS_SEARCHED; i++) {
         top[-i] = 0;
     }

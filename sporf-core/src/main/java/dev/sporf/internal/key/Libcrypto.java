@@ -1,7 +1,10 @@
 package dev.sporf.internal.key;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
- * The functions of {@code jni_bignum.c}, for the paper's schemes. They are usable once {@link MemoryProtection#nativeObstacle} has
+ * The functions of {@code jni_bignum.c}, for the paper's schemes. They are usable once {@link #obstacle} has
  * returned empty. Numbers are unsigned and big-endian, and fill {@code out}. A {@code long} is a pointer to a safe, which
  * holds either factors or a seed, and must not be used once freed. False means failure.
  *
@@ -12,6 +15,19 @@ public final class Libcrypto {
     public static final long NO_SAFE = 0;
 
     private Libcrypto() {}
+
+    /** Why these functions are not to be used, or empty if the native library and the host's libcrypto are loaded. */
+    public static Optional<String> obstacle() {
+        return MemoryProtection.nativeObstacle().or(() -> Loading.FAILURE);
+    }
+
+    /** Apart, so that the default scheme never loads libcrypto. */
+    private static final class Loading {
+        static final Optional<String> FAILURE = Optional.ofNullable(load())
+                .map(why -> "the paper's schemes need libcrypto 1.1.1, 3 or 4 (install OpenSSL), and " + why);
+    }
+
+    private static native @Nullable String load();
 
     public static native String version();
 

@@ -29,7 +29,15 @@ public enum MemoryProtection {
      * @throws IllegalStateException if Java must, and protection is required
      */
     public Optional<String> reasonForJava() {
-        Optional<String> obstacle = nativeObstacle();
+        return tolerate(nativeObstacle());
+    }
+
+    /** The same for the paper's schemes, which also need libcrypto. */
+    public Optional<String> reasonForBigInteger() {
+        return tolerate(Libcrypto.obstacle());
+    }
+
+    private Optional<String> tolerate(Optional<String> obstacle) {
         if (this == REQUIRED && obstacle.isPresent()) {
             throw new IllegalStateException("sporf.keys.isolation=memory needs the native library, but "
                     + obstacle.get() + ". To sign with keys on the Java heap, set sporf.keys.isolation=none.");

@@ -51,7 +51,7 @@ class NativeArithmeticTest {
         for (String file : List.of("modular", "ecdsa", "hmac", "point", "pool", "secret", "windows")) {
             command.add(sources.resolve("main/c/" + file + ".c").toString());
         }
-        command.addAll(List.of(sources.resolve("test/c/driver.c").toString(), "-Wl,--wrap=getrandom", "-lcrypto"));
+        command.addAll(List.of(sources.resolve("test/c/driver.c").toString(), "-Wl,--wrap=syscall", "-lcrypto"));
         Programs.Result result = Programs.run(directory, command);
         assertThat(result.exit()).as(result.err()).isZero();
     }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Each safeguard that needs no protection keys, beside what happens without it. */
 class VaultTest {
-    private static final List<String> LEFTOVERS = List.of(
+    static final List<String> LEFTOVERS = List.of(
             "registers",
             "registers, brief",
             "thread's stack",
@@ -56,7 +56,7 @@ class VaultTest {
 
     @Test
     void aStepLeavesNothingInRegistersOrOnAStack() {
-        Assumptions.assumeTrue(System.getProperty("os.arch").equals("amd64"), "Only x86-64 has this safeguard");
+        Assumptions.assumeTrue(System.getProperty("os.arch").matches("amd64|aarch64"), "This CPU lacks the safeguard");
 
         assertThat(guarded).contains("step's stack: locked, not dumped", "step's stack: nothing");
         assertThat(plain).contains("step's stack: swappable, dumped", "step's stack: found");

@@ -13,7 +13,7 @@ interface Arithmetic {
 
     /** libcrypto's, or else Java's with a warning that says why. */
     static Arithmetic best(MemoryProtection protection) {
-        Optional<String> obstacle = protection.reasonForJava();
+        Optional<String> obstacle = protection.reasonForBigInteger();
         if (obstacle.isEmpty()) {
             return new NativeArithmetic(protection.isWanted());
         }

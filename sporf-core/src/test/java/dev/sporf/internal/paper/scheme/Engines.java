@@ -1,6 +1,6 @@
 package dev.sporf.internal.paper.scheme;
 
-import dev.sporf.internal.key.MemoryProtection;
+import dev.sporf.internal.key.Libcrypto;
 import dev.sporf.testing.Programs;
 import java.util.Optional;
 
@@ -13,7 +13,7 @@ enum Engines {
         if (this == JAVA) {
             return new JavaArithmetic();
         }
-        Optional<String> obstacle = MemoryProtection.nativeObstacle();
+        Optional<String> obstacle = Libcrypto.obstacle();
         Programs.assume(obstacle.isEmpty(), "The native library is not in use: " + obstacle.orElse(""));
         return new NativeArithmetic(true);
     }
