@@ -2,13 +2,13 @@
  * A timing test in the manner of dudect (Reparaz, Balasch and Verbauwhede, 2017). Each subject runs on a fixed secret or
  * a random one, chosen by coin flip, and Welch's t compares the two sets of cycle counts: whole, and cropped at several
  * percentiles. A |t| above 4.5 suggests a leak. The control has one on purpose, to show that this run can see one.
+ * The variable KERNEL takes the values of sporf.native.kernel.
  */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <x86intrin.h>
 
-#include "curve.h"
 #include "ecdsa.h"
 #include "kernel.h"
 #include "secret.h"
@@ -34,6 +34,10 @@ static void *workspace;
 
 static void run_kernel(const u256 *secrets) {
     kernel_chosen()->multiply_all(outputs, secrets, MOST_SCALARS, workspace);
+}
+
+static void run_point(const u256 *secrets) {
+    point_multiply(&outputs[0], &outputs[1], secrets);
 }
 
 static void run_inversion(const u256 *secrets) {
@@ -114,13 +118,14 @@ static bool behaves_as_expected(const struct subject *subject) {
 }
 
 int main(void) {
-    if (!curve_open() || kernel_choose("auto") != NULL || kernel_chosen() == NULL) {
-        fputs("No vector kernel runs here.\n", stderr);
+    if (kernel_choose(getenv("KERNEL") == NULL ? "auto" : getenv("KERNEL")) != NULL) {
+        fputs("A kernel failed its self-test.\n", stderr);
         return EXIT_FAILURE;
     }
     workspace = secret_allocate(kernel_chosen()->workspace_bytes);
     const struct subject subjects[] = {
         {kernel_chosen()->name, run_kernel, 50, false},
+        {"One point", run_point, 200, false},
         {"Batch inversion of k", run_inversion, 300, false},
         {"On-line signing", run_signing, 2000, false},
         {"Control, which must leak", run_control, 2000, true},

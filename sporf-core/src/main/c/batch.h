@@ -10,7 +10,7 @@ struct batch;
 /* How much zeroed, page-aligned memory makes one. */
 size_t batch_bytes(void);
 
-/* Adds one batch to the pool, or as many keys as there is room for. False if the kernel or libcrypto fails. */
+/* Adds one batch to the pool, or as many keys as there is room for. False if Linux gives no randomness. */
 bool batch_fill(struct batch *batch, struct pool *pool);
 
 #endif

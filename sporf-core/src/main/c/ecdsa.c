@@ -58,8 +58,7 @@ static bool make_one_time_key(struct one_time_key *once, const struct signing_ke
     if (ok) {
         point_multiply(&x, &y, &k);
         mod_reduce(&once->r, &x, &P256_ORDER);
-        mont_from_plain(&k, &k, &P256_ORDER);
-        mont_invert(&once->k_inverse, &k, &P256_ORDER);
+        mont_invert_plain(&once->k_inverse, &k, &P256_ORDER);
     }
     secret_erase(&k, sizeof k);
     return ok;

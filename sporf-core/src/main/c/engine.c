@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "kernel.h"
 #include "pkey.h"
 
 struct engine *engine_new(bool precomputes, bool protect) {
@@ -22,8 +21,7 @@ void engine_free(struct engine *engine) {
 }
 
 unsigned engine_safeguards(const struct engine *engine) {
-    bool batches_use_libcrypto = engine->precomputes && kernel_chosen() == NULL;
-    return vault_safeguards(engine->vault) & ~(batches_use_libcrypto ? (unsigned)NOT_COPIED : 0);
+    return vault_safeguards(engine->vault);
 }
 
 struct key_pool *engine_new_pool(struct engine *engine, const struct signing_key *key, size_t capacity) {

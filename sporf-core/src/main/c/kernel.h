@@ -1,11 +1,11 @@
-/* The vector kernels for the off-line step, and the choice among them. */
+/* The kernels for the off-line step, and the choice among them. */
 #ifndef SPORF_KERNEL_H
 #define SPORF_KERNEL_H
 
 #include "modular.h"
 
-/* A call costs 42 inversions whatever its count. More would outgrow the cache; fewer, and point.h is as quick. */
-enum { KERNEL_MAX_COUNT = 2048, KERNEL_MIN_COUNT = 8 };
+/* A call costs an inversion a window. More would outgrow the cache; fewer, and point.h is as quick. */
+enum { KERNEL_MAX_COUNT = 2048, KERNEL_MIN_COUNT = 16 };
 
 enum { KERNEL_ALIGNMENT = 64 };
 
@@ -22,18 +22,21 @@ struct kernel {
     size_t workspace_bytes;
 };
 
-extern const struct kernel KERNEL_IFMA, KERNEL_AVX2;
+extern const struct kernel KERNEL_IFMA, KERNEL_AVX2, KERNEL_64;
 
-/* Whether a prepared kernel agrees with libcrypto, on edge scalars and random ones in every lane. */
+/* Whether a prepared kernel agrees with point.h, on edge scalars and random ones in every lane. */
 bool kernel_passes_self_test(const struct kernel *kernel);
 
 /*
  * Picks the first kernel that this CPU runs and that passes its self-test, among those with this id or "auto" for all.
- * Returns the name of one that failed its test, or NULL. Once, before any batch is made.
+ * KERNEL_64 is allowed under any id. Returns the name of one that failed its test, or NULL. Once, before any batch.
  */
 const char *kernel_choose(const char *id);
 
-/* NULL if libcrypto does the work. */
+/* If none has passed, a stand-in that calls point.h for each k. */
 const struct kernel *kernel_chosen(void);
+
+/* The chosen one, or that stand-in if it is quicker for so few. */
+const struct kernel *kernel_for(size_t count);
 
 #endif

@@ -8,8 +8,6 @@
 #ifdef __x86_64__
 #include "lanes_avx2.h"
 
-#include "lanes_field.h"
-
 #include "lanes_curve.h"
 
 const struct kernel KERNEL_AVX2 = KERNEL_NAMED("avx2", "AVX2 kernel");

@@ -1,13 +1,14 @@
-#include "curve.h"
 #include "ecdsa.h"
 #include "kernel.h"
 #include "secret.h"
 
-enum { TEST_EDGES = 24, TEST_COUNT = 3 * TEST_EDGES };
+/* The random ones fill each lane of the widest look-up twice. */
+enum { TEST_EDGES = 16, TEST_COUNT = 2 * TEST_EDGES + 64 };
 
-static bool agrees_with_libcrypto(const u256 *k, const u256 *x) {
+static bool agrees_with_single(const u256 *k, const u256 *x) {
     u256 expected, y;
-    return curve_multiply(&expected, &y, k) && memcmp(&expected, x, sizeof expected) == 0;
+    point_multiply(&expected, &y, k);
+    return memcmp(&expected, x, sizeof expected) == 0;
 }
 
 bool kernel_passes_self_test(const struct kernel *kernel) {
@@ -23,7 +24,7 @@ bool kernel_passes_self_test(const struct kernel *kernel) {
     }
     kernel->multiply_all(x, k, TEST_COUNT, workspace);
     for (size_t i = 0; ok && i < TEST_COUNT; i++) {
-        ok = agrees_with_libcrypto(&k[i], &x[i]);
+        ok = agrees_with_single(&k[i], &x[i]);
     }
     secret_free(workspace, kernel->workspace_bytes);
     return ok;

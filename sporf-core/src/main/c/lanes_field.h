@@ -1,9 +1,9 @@
 /*
  * Arithmetic modulo p on several values at once, one in each lane. No branch and no address depends on a value.
  *
- * It follows lanes_ifma.h or lanes_avx2.h, which give the limbs' size and multiply_add, which adds a product to a column
- * and perhaps the next. An element is in Montgomery form with R = 2^(LIMBS·LIMB_BITS), at least 2^260, and is never
- * reduced all the way. With W = 2^LIMB_BITS, it is one of:
+ * It follows lanes_ifma.h, lanes_avx2.h or lanes_64.h. They give the limbs' size, multiply_add, which adds a product to
+ * a column and perhaps the next, and small_product, for one that fits in a lane. An element is in Montgomery form with
+ * R = 2^(LIMBS·LIMB_BITS), at least 2^260, and is never reduced all the way. With W = 2^LIMB_BITS, it is one of:
  *
  *   tight   every limb below W, the value below 2^257
  *   loose   every limb below 4W, the value below 2^259
@@ -13,6 +13,7 @@
 #include "modular.h"
 
 #define LIMB_MASK ((UINT64_C(1) << LIMB_BITS) - 1)
+#define LANE(vector, lane) (((uint64_t *)&(vector))[lane])
 #define UNROLLED _Pragma("GCC unroll 18")
 
 enum { TOP = LIMBS - 1, TOP_BITS = 256 - TOP * LIMB_BITS, R_BITS = LIMBS * LIMB_BITS };
@@ -37,10 +38,9 @@ LANES_INLINE lanes broadcast(uint64_t value) {
     return (lanes){0} + value;
 }
 
-/* Adds factor times limb i of a constant, unless that limb is zero. */
-LANES_INLINE void add_multiple(lanes *column, lanes *next_column, lanes factor, const u256 *constant, int i) {
-    if (limb_of(constant, i) != 0) {
-        multiply_add(column, next_column, factor, broadcast(limb_of(constant, i)));
+LANES_INLINE void copy(element *out, const element *a) {
+    UNROLLED for (int i = 0; i < LIMBS; i++) {
+        out->limb[i] = a->limb[i];
     }
 }
 
@@ -48,18 +48,19 @@ LANES_INLINE void add_multiple(lanes *column, lanes *next_column, lanes factor, 
  * Ends column k of a Montgomery product, and carries into the next. As p = -1 mod W, the multiple of p that clears a low
  * column is that column's own low limb, and what it adds to the later ones is that limb times p + 1.
  */
-LANES_INLINE void end_column(element *out, lanes factor[LIMBS], lanes column, lanes *carry, lanes next_column, int k) {
+LANES_INLINE void end_column(element *out, lanes factor[LIMBS], column_sum column, lanes *carry,
+                             column_sum next_column, int k) {
     UNROLLED for (int i = 0; i < LIMBS; i++) {
-        if (i < k && k - i < LIMBS) {
-            add_multiple(&column, &next_column, factor[i], &P_PLUS_ONE, k - i);
+        if (i < k && k - i < LIMBS && limb_of(&P_PLUS_ONE, k - i) != 0) {
+            multiply_add(&column, &next_column, factor[i], broadcast(limb_of(&P_PLUS_ONE, k - i)));
         }
     }
     column += *carry;
-    *carry = next_column + (column >> LIMB_BITS);
+    *carry = (lanes)(next_column + (column >> LIMB_BITS));
     if (k < LIMBS) {
-        factor[k] = column & LIMB_MASK;
+        factor[k] = (lanes)column & LIMB_MASK;
     } else {
-        out->limb[k - LIMBS] = column & LIMB_MASK;
+        out->limb[k - LIMBS] = (lanes)column & LIMB_MASK;
     }
 }
 
@@ -67,7 +68,7 @@ LANES_INLINE void end_column(element *out, lanes factor[LIMBS], lanes column, la
 LANES_TARGET static __attribute__((noinline)) void multiply(element *out, const element *a, const element *b) {
     lanes factor[LIMBS], carry = {0};
     UNROLLED for (int k = 0; k < 2 * LIMBS - 1; k++) {
-        lanes column = {0}, next_column = {0};
+        column_sum column = {0}, next_column = {0};
         UNROLLED for (int i = 0; i < LIMBS; i++) {
             if (i <= k && k - i < LIMBS) {
                 multiply_add(&column, &next_column, a->limb[i], b->limb[k - i]);
@@ -82,7 +83,7 @@ LANES_TARGET static __attribute__((noinline)) void multiply(element *out, const 
 LANES_TARGET static __attribute__((noinline)) void square(element *out, const element *a) {
     lanes factor[LIMBS], carry = {0};
     UNROLLED for (int k = 0; k < 2 * LIMBS - 1; k++) {
-        lanes column = {0}, next_column = {0};
+        column_sum column = {0}, next_column = {0};
         UNROLLED for (int i = 0; i < LIMBS; i++) {
             if (2 * i < k && k - i < LIMBS) {
                 multiply_add(&column, &next_column, a->limb[i], a->limb[k - i]);
@@ -140,38 +141,11 @@ LANES_INLINE void tighten(element *a) {
     lanes excess = a->limb[TOP] >> TOP_BITS;
     a->limb[TOP] &= (UINT64_C(1) << TOP_BITS) - 1;
     UNROLLED for (int i = 0; i < LIMBS; i++) {
-        lanes beyond = {0}; /* Stays zero: excess is below 2^4, and the constant's top limb below 2^16. */
-        add_multiple(&a->limb[i], i < TOP ? &a->limb[i + 1] : &beyond, excess, &TWO_256_MINUS_P, i);
+        if (limb_of(&TWO_256_MINUS_P, i) != 0) {
+            a->limb[i] += small_product(excess, limb_of(&TWO_256_MINUS_P, i));
+        }
     }
     carry_limbs(a);
-}
-
-/* a^(2^squarings) · b */
-LANES_TARGET static void shift_in(element *out, const element *a, int squarings, const element *b) {
-    element power = *a;
-    for (int i = 0; i < squarings; i++) {
-        square(&power, &power);
-    }
-    multiply(out, &power, b);
-}
-
-/* a^(p - 2), where onesN is a to the power of N one-bits. */
-LANES_TARGET static void invert(element *out, const element *a) {
-    element ones2, ones3, ones15, ones30, ones32, power;
-    shift_in(&ones2, a, 1, a);
-    shift_in(&ones3, &ones2, 1, a);
-    shift_in(&power, &ones3, 3, &ones3);
-    shift_in(&power, &power, 6, &power);
-    shift_in(&ones15, &power, 3, &ones3);
-    shift_in(&ones30, &ones15, 15, &ones15);
-    shift_in(&ones32, &ones30, 2, &ones2);
-
-    /* p - 2 = ffffffff 00000001 00000000 00000000 00000000 ffffffff ffffffff fffffffd */
-    shift_in(&power, &ones32, 32, a);
-    shift_in(&power, &power, 128, &ones32);
-    shift_in(&power, &power, 32, &ones32);
-    shift_in(&power, &power, 30, &ones30);
-    shift_in(out, &power, 2, a);
 }
 
 /* From the Montgomery form of modular.h, whose R is 2^256, to this file's. */
@@ -193,7 +167,20 @@ LANES_TARGET static void to_plain(u256 out[LANES], const element *a) {
         words[word + 1] |= plain.limb[i] >> 1 >> (63 - shift);
     }
     for (int lane = 0; lane < LANES; lane++) {
-        out[lane] = (u256){{words[0][lane], words[1][lane], words[2][lane], words[3][lane]}};
+        out[lane] = (u256){{LANE(words[0], lane), LANE(words[1], lane), LANE(words[2], lane), LANE(words[3], lane)}};
         mod_reduce(&out[lane], &out[lane], &P256_FIELD);
+    }
+}
+
+/* tight = 1 / tight. The lanes share one inversion by modular.h, so none may be zero. */
+LANES_TARGET static void invert(element *out, const element *a) {
+    u256 values[LANES], scratch[LANES];
+    to_plain(values, a);
+    mont_invert_all_plain(values, scratch, LANES, &P256_FIELD);
+    for (int lane = 0; lane < LANES; lane++) {
+        widen_form(&values[lane]);
+        UNROLLED for (int i = 0; i < LIMBS; i++) {
+            LANE(out->limb[i], lane) = limb_of(&values[lane], i);
+        }
     }
 }

@@ -46,14 +46,23 @@ void mod_reduce(u256 *out, const u256 *a, const struct modulus *mod);
 void mod_add(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod);
 void mod_subtract(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod);
 
-/* a·b/R. So a plain value times a Montgomery form is a plain product. */
+/* a·b/R, for any a. So a plain value times a Montgomery form is a plain product. */
 void mont_multiply(u256 *out, const u256 *a, const u256 *b, const struct modulus *mod);
 void mont_from_plain(u256 *out, const u256 *a, const struct modulus *mod);
+
+/* The Montgomery form of 1/a, from a plain a. Zero stays zero. Leaves secrets on the stack. */
+void mont_invert_plain(u256 *out, const u256 *a, const struct modulus *mod);
 
 /* From and to Montgomery form. */
 void mont_invert(u256 *out, const u256 *a, const struct modulus *mod);
 
-/* Inverts one or more non-zero values in place, with one inversion. Leaves secrets in scratch, which is as long. */
+/*
+ * Replaces one or more plain, non-zero values by the Montgomery forms of their inverses, with one inversion. Leaves
+ * secrets in scratch, which is as long.
+ */
+void mont_invert_all_plain(u256 *values, u256 *scratch, size_t count, const struct modulus *mod);
+
+/* The same, from Montgomery forms. */
 void mont_invert_all(u256 *values, u256 *scratch, size_t count, const struct modulus *mod);
 
 #endif

@@ -1,7 +1,4 @@
-/*
- * One k·G on P-256, for k from 1 to n - 1. No branch and no address depends on k. Unlike libcrypto, it puts k nowhere
- * but on the stack.
- */
+/* One k·G on P-256, for k from 1 to n - 1. No branch and no address depends on k, and it goes nowhere but the stack. */
 #ifndef SPORF_POINT_H
 #define SPORF_POINT_H
 

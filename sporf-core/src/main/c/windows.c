@@ -51,18 +51,18 @@ static struct point twice(const struct point *a) {
     return along_line(a, a, &rise, &run);
 }
 
-void windows_each_point(void (*take)(int window, int index, const struct point *point)) {
+void windows_each_point(int bits, void (*take)(int window, int index, const struct point *point)) {
     struct point base;
     mont_from_plain(&base.x, &GENERATOR_X, P);
     mont_from_plain(&base.y, &GENERATOR_Y, P);
-    for (int window = 0; window < WINDOWS; window++) {
+    for (int window = 0; window <= UPPER_WINDOWS_BITS / bits; window++) {
         struct point step = twice(&base), multiple = base;
-        for (int index = 0; index < WINDOW_POINTS; index++) {
+        for (int index = 0; index < 1 << (bits - 1); index++) {
             take(window, index, &multiple);
             multiple = add(&multiple, &step);
         }
         base = step;
-        for (int bit = 1; bit < window_width(window); bit++) {
+        for (int bit = 1; bit < window_width(bits, window); bit++) {
             base = twice(&base);
         }
     }

@@ -1,9 +1,11 @@
 /*
  * How the kernels write a scalar as digits, and the points that the digits pick.
  *
- * Only x is wanted, and k·G and -k·G share it, so an even k gives way to the odd n - k. An odd k is the sum over 43
+ * Only x is wanted, and k·G and -k·G share it, so an even k gives way to the odd n - k. An odd k is the sum over the
  * windows of d·2^start, where every digit d is odd. For a window of w bits, take the w bits v of k + 2^257 from
  * start + 1 up: then d = 2v - (2^w - 1). So no digit is zero, and 2^(w - 1) points and a sign cover them all.
+ *
+ * The lowest window has 5 bits. The others share the other 252 equally, in a width that suits the kernel's look-up.
  *
  * Summed from the top window down, no addition meets equal or opposite points, so none needs a special case:
  *
@@ -19,7 +21,7 @@
 
 #include "modular.h"
 
-enum { WINDOWS = 43, WINDOW_BITS = 6, LOWEST_WINDOW_BITS = 5, WINDOW_POINTS = 1 << (WINDOW_BITS - 1) };
+enum { LOWEST_WINDOW_BITS = 5, UPPER_WINDOWS_BITS = 252 };
 enum { SCALAR_WORDS = U256_LIMBS + 1 };
 
 /* Affine, and in the Montgomery form of modular.h. */
@@ -27,18 +29,18 @@ struct point {
     u256 x, y;
 };
 
-static inline int window_width(int window) {
-    return window == 0 ? LOWEST_WINDOW_BITS : WINDOW_BITS;
+static inline int window_width(int bits, int window) {
+    return window == 0 ? LOWEST_WINDOW_BITS : bits;
 }
 
-static inline int window_start(int window) {
-    return window == 0 ? 0 : LOWEST_WINDOW_BITS + (window - 1) * WINDOW_BITS;
+static inline int window_start(int bits, int window) {
+    return window == 0 ? 0 : LOWEST_WINDOW_BITS + (window - 1) * bits;
 }
 
 /* Writes the odd one of k and n - k, plus 2^257. Nothing depends on which it is. */
 void windows_recode(uint64_t words[SCALAR_WORDS], const u256 *k);
 
-/* Computes (2·index + 1)·2^start·G for each window and each index below WINDOW_POINTS. */
-void windows_each_point(void (*take)(int window, int index, const struct point *point));
+/* Computes (2·index + 1)·2^start·G for each window and each index below 2^(bits - 1). */
+void windows_each_point(int bits, void (*take)(int window, int index, const struct point *point));
 
 #endif

@@ -2,14 +2,16 @@
  * Holds one kernel against libcrypto, for KernelTest. It includes the kernel's source, named by KERNEL_SOURCE, so that
  * it can reach the field. It prints how many values agreed, or says which did not and fails.
  *
- *   kernel_check supported | edges | bounds | self-test | random COUNT
+ *   kernel_check edges | bounds | self-test | random COUNT
+ *
+ * Where there is no libcrypto, as under a cross compiler, -DWITHOUT_LIBCRYPTO holds it against point.c instead.
  */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include KERNEL_SOURCE
-#include "curve.h"
+#include "point.h"
 #include "secret.h"
 
 #if __has_include(<valgrind/memcheck.h>)
@@ -22,7 +24,7 @@
 static const struct kernel KERNEL = KERNEL_NAMED("test", "test");
 static const u256 ZERO, ONE = {{1}};
 
-static u256 k[KERNEL_MAX_COUNT], x[KERNEL_MAX_COUNT], jacobian_x[KERNEL_MAX_COUNT], jacobian_z[KERNEL_MAX_COUNT];
+static u256 k[KERNEL_MAX_COUNT], x[KERNEL_MAX_COUNT];
 static size_t queued, agreed;
 static void *workspace;
 
@@ -44,20 +46,44 @@ static uint64_t next_word(void) {
     return word ^ word >> 31;
 }
 
+#ifdef WITHOUT_LIBCRYPTO
+static bool is_x_of(const u256 *found, const u256 *scalar) {
+    u256 expected, y;
+    point_multiply(&expected, &y, scalar);
+    return memcmp(found, &expected, sizeof expected) == 0;
+}
+#else
+#include <openssl/ec.h>
+#include <openssl/obj_mac.h>
+
+static bool is_x_of(const u256 *found, const u256 *scalar) {
+    static EC_GROUP *group;
+    static EC_POINT *point;
+    static BN_CTX *context;
+    static BIGNUM *number;
+    if (group == NULL) {
+        group = EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1);
+        point = EC_POINT_new(group);
+        context = BN_CTX_new();
+        number = BN_new();
+    }
+    u256 expected;
+    return BN_lebin2bn((const uint8_t *)scalar, U256_BYTES, number) &&
+           EC_POINT_mul(group, point, number, NULL, NULL, context) &&
+           EC_POINT_get_affine_coordinates(group, point, number, NULL, context) &&
+           BN_bn2lebinpad(number, (uint8_t *)&expected, U256_BYTES) == U256_BYTES &&
+           memcmp(found, &expected, sizeof expected) == 0;
+}
+#endif
+
 /* To Valgrind the scalars are undefined while the kernel runs, so a branch or an address that follows one is an error. */
 static void flush(void) {
     VALGRIND_MAKE_MEM_UNDEFINED(k, sizeof k);
     multiply_all(x, k, queued, workspace);
     VALGRIND_MAKE_MEM_DEFINED(k, sizeof k);
     VALGRIND_MAKE_MEM_DEFINED(x, sizeof x);
-    bool multiplied = curve_multiply_all(jacobian_x, jacobian_z, k, queued);
     for (size_t i = 0; i < queued; i++) {
-        u256 z, scaled;
-        mont_from_plain(&z, &jacobian_z[i], &P256_FIELD);
-        mont_multiply(&scaled, &x[i], &z, &P256_FIELD);
-        mont_multiply(&scaled, &scaled, &z, &P256_FIELD);
-        bool same = multiplied && mod_is_unit(&x[i], &P256_FIELD) && memcmp(&scaled, &jacobian_x[i], sizeof z) == 0;
-        expect(same, "wrong x for k", &k[i]);
+        expect(is_x_of(&x[i], &k[i]), "wrong x for k", &k[i]);
     }
     queued = 0;
 }
@@ -99,7 +125,7 @@ static void check_edges(void) {
         }
     }
     flush();
-    for (size_t count = 1; count <= PAIR + 1; count++) {
+    for (size_t count = 1; count <= LOOK_UPS_AT_ONCE * LANES + 1; count++) {
         check_random(agreed + count);
     }
 }
@@ -111,7 +137,7 @@ LANES_TARGET static u256 value_of(const element *a, int lane) {
         for (int bit = 0; bit < LIMB_BITS; bit++) {
             mod_add(&value, &value, &value, &P256_FIELD);
         }
-        mod_add(&value, &value, &(u256){{a->limb[i][lane]}}, &P256_FIELD);
+        mod_add(&value, &value, &(u256){{LANE(a->limb[i], lane)}}, &P256_FIELD);
     }
     return value;
 }
@@ -122,15 +148,15 @@ LANES_TARGET static void draw_tight(element *a) {
         uint64_t most = i == TOP ? (UINT64_C(2) << TOP_BITS) - 1 : LIMB_MASK;
         for (int lane = 0; lane < LANES; lane++) {
             uint64_t choices[] = {0, most, most, next_word() & most};
-            a->limb[i][lane] = choices[next_word() % 4];
+            LANE(a->limb[i], lane) = choices[next_word() % 4];
         }
     }
 }
 
 LANES_TARGET static void expect_tight(const element *a, int lane, const u256 *value, const u256 *expected) {
-    bool tight = a->limb[TOP][lane] >> TOP_BITS < 2;
+    bool tight = LANE(a->limb[TOP], lane) >> TOP_BITS < 2;
     for (int i = 0; i < TOP; i++) {
-        tight &= a->limb[i][lane] <= LIMB_MASK;
+        tight &= LANE(a->limb[i], lane) <= LIMB_MASK;
     }
     expect(tight && memcmp(value, expected, sizeof *value) == 0, "not tight, or not equal to", expected);
 }
@@ -142,7 +168,7 @@ LANES_TARGET static void expect_product(const element *product, int lane, const 
     expect_tight(product, lane, &value, &expected);
 }
 
-/* The loosest expressions of lanes_curve.h, on limbs at their bounds, which random scalars never reach. */
+/* The loosest expressions of lanes_curve.h and point.c, on limbs at their bounds, which random scalars never reach. */
 LANES_TARGET static void check_bounds(void) {
     element a, b, c, loose, product, squared, tightened;
     draw_tight(&a);
@@ -155,6 +181,7 @@ LANES_TARGET static void check_bounds(void) {
     square(&squared, &c);
     subtract(&tightened, &c, &a);
     subtract(&tightened, &tightened, &b);
+    subtract(&tightened, &tightened, &b);
     tighten(&tightened);
 
     for (int lane = 0; lane < LANES; lane++) {
@@ -164,6 +191,7 @@ LANES_TARGET static void check_bounds(void) {
         expect_product(&product, lane, &vc, &expected);
         expect_product(&squared, lane, &vc, &vc);
         mod_add(&expected, &expected, &vc, &P256_FIELD);
+        mod_subtract(&expected, &expected, &vb, &P256_FIELD);
         u256 value = value_of(&tightened, lane);
         expect_tight(&tightened, lane, &value, &expected);
     }
@@ -171,18 +199,16 @@ LANES_TARGET static void check_bounds(void) {
 
 static void check_self_test(void) {
     expect(kernel_passes_self_test(&KERNEL), "a sound kernel failed", &ZERO);
-    table[20].x[1][0] ^= 1;
-    table[20].x[1][WINDOW_POINTS - 1] ^= 1;
+    uint64_t wrong[2 * LIMBS] = {1};
+    row_store(&table[20], 0, wrong);
+    row_store(&table[20], WINDOW_POINTS - 1, wrong);
     expect(!kernel_passes_self_test(&KERNEL), "a kernel with a wrong table passed", &ZERO);
 }
 
 int main(int count, char **arguments) {
     const char *task = count > 1 ? arguments[1] : "";
-    if (strcmp(task, "supported") == 0) {
-        return KERNEL.supported() ? EXIT_SUCCESS : EXIT_FAILURE;
-    }
     workspace = secret_allocate(KERNEL.workspace_bytes);
-    if (workspace == NULL || !curve_open()) {
+    if (workspace == NULL) {
         return EXIT_FAILURE;
     }
     KERNEL.prepare();
@@ -193,11 +219,10 @@ int main(int count, char **arguments) {
     } else if (strcmp(task, "self-test") == 0) {
         check_self_test();
     } else if (strcmp(task, "bounds") == 0) {
-        for (int round = 0; round < 2000; round++) {
+        for (int round = 0; round < 8000 / LANES; round++) {
             check_bounds();
         }
     }
     printf("%zu\n", agreed);
-    curve_close();
     return EXIT_SUCCESS;
 }

@@ -19,7 +19,7 @@ public class KeyBenchmark {
     @State(Scope.Thread)
     @SuppressWarnings("NullAway.Init") // JMH calls the set-up method.
     public abstract static class Pool {
-        /** A value of {@code sporf.native.kernel}, where none is libcrypto, or {@code java}. */
+        /** A value of {@code sporf.native.kernel}, where none is the 64-bit kernel, or {@code java}. */
         @Param({"auto", "none", "java"})
         public String kernel = "";
 

@@ -57,12 +57,12 @@ class DumpTest {
     }
 
     @Test
-    void libcryptoKeepsNoCopyAfterABatchAndThatItMakesOneIsReported() throws Exception {
+    void withoutAVectorKernelNeitherHoldsASecret() throws Exception {
         Found found = dump(MemoryProtection.REQUIRED, "-Dsporf.native.kernel=none");
 
         assertThat(found.inHeap).isEmpty();
         assertThat(found.inCore).isEmpty();
-        assertThat(found.output).as("only with a pool").containsOnlyOnce("copied by libcrypto");
+        assertThat(found.output).doesNotContain("copied by libcrypto");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestData;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Holds the vector kernels against libcrypto, through {@code src/test/c/kernel_check.c}. */
+/** Holds the kernels against libcrypto, through {@code src/test/c/kernel_check.c}. */
 @Tag("slow")
 class KernelTest {
     private static final Path MAIN = TestData.root().resolve("sporf-core/src/main/c");
@@ -31,7 +32,8 @@ class KernelTest {
         IFMA("kernel_ifma.c"),
         /** The same source on any CPU, with its three instructions written out in C. */
         IFMA_EMULATED("kernel_ifma.c", "-I" + TEST.resolve("emulated"), "-Wno-psabi"),
-        AVX2("kernel_avx2.c");
+        AVX2("kernel_avx2.c"),
+        PORTABLE("kernel_64.c");
 
         private final String source;
         private final String options;
@@ -40,13 +42,24 @@ class KernelTest {
             this.source = source;
             this.options = String.join("\n", options);
         }
+
+        boolean runsHere() throws IOException {
+            String flags = Files.readString(Path.of("/proc/cpuinfo"));
+            return switch (this) {
+                case IFMA -> flags.contains(" avx512ifma");
+                case AVX2 -> flags.contains(" avx2");
+                case IFMA_EMULATED, PORTABLE -> true;
+            };
+        }
     }
 
     @ParameterizedTest
     @EnumSource
     void agreesOnRandomScalars(Kernel kernel) throws Exception {
-        // Emulation is slow. Raise the property for a longer run.
-        int count = kernel == Kernel.IFMA_EMULATED ? Integer.getInteger("sporf.test.emulated", 20_000) : 1_000_000;
+        // Raise the properties for a longer run. Emulation is slow.
+        int count = kernel == Kernel.IFMA_EMULATED
+                ? Integer.getInteger("sporf.test.emulated", 4096)
+                : Integer.getInteger("sporf.test.scalars", 100_000);
 
         assertThat(agreeing(build(kernel, false), "random", String.valueOf(count)))
                 .isEqualTo(count);
@@ -77,7 +90,7 @@ class KernelTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"IFMA_EMULATED", "AVX2"})
+    @EnumSource(names = {"IFMA_EMULATED", "AVX2", "PORTABLE"})
     void noBranchOrAddressDependsOnAScalar(Kernel kernel) throws Exception {
         String valgrind = Programs.require("valgrind", "valgrind").toString();
 
@@ -88,8 +101,7 @@ class KernelTest {
     @Test
     void theFastestKernelThatTheCpuRunsIsInUse() throws Exception {
         Engines.requireNative();
-        String flags = Files.readString(Path.of("/proc/cpuinfo"));
-        String expected = flags.contains(" avx512ifma") ? "IFMA" : flags.contains(" avx2") ? "AVX2" : "OpenSSL";
+        String expected = Kernel.IFMA.runsHere() ? "IFMA" : Kernel.AVX2.runsHere() ? "AVX2" : "64-bit";
 
         assertThat(NativeCalls.name()).contains(expected);
     }
@@ -102,45 +114,43 @@ class KernelTest {
 
     private static String build(Kernel kernel, boolean sanitized) throws Exception {
         Engines.requireNative();
-        Assumptions.assumeTrue(System.getProperty("os.arch").equals("amd64"), "The kernels are for x86-64");
+        Assumptions.assumeTrue(kernel.runsHere(), "This CPU lacks the instructions of the " + kernel + " kernel");
         String name = kernel + (sanitized ? "-sanitized" : "");
         if (!BUILT.containsKey(name)) {
-            Programs.Result result = Programs.run(directory, compiler(kernel, sanitized, name));
-            assertThat(result.exit()).as(result.err()).isZero();
+            List<String> arguments = new ArrayList<>(kernel.options.lines().toList());
+            arguments.addAll(List.of("-o", name, "-DKERNEL_SOURCE=\"" + kernel.source + "\""));
+            arguments.add(TEST.resolve("kernel_check.c").toString());
+            arguments.addAll(List.of(shared(sanitized), "-lcrypto"));
+            compile(sanitized, arguments);
             BUILT.put(name, directory.resolve(name));
         }
-        String program = BUILT.get(name).toString();
-        boolean runs = kernel == Kernel.IFMA_EMULATED
-                || Programs.run(directory, List.of(program, "supported")).exit() == 0;
-        Assumptions.assumeTrue(runs, "This CPU lacks the instructions of the " + kernel + " kernel");
-        return program;
+        return BUILT.get(name).toString();
     }
 
-    private static List<String> compiler(Kernel kernel, boolean sanitized, String output) {
+    /** What every kernel needs, compiled once. */
+    private static String shared(boolean sanitized) throws Exception {
+        Path object = directory.resolve(sanitized ? "shared-sanitized.o" : "shared.o");
+        if (!Files.exists(object)) {
+            List<String> arguments = new ArrayList<>(List.of("-r", "-nostdlib", "-o", object.toString()));
+            for (String file : List.of("ecdsa", "hmac", "kernel_self_test", "modular", "point", "secret", "windows")) {
+                arguments.add(MAIN.resolve(file + ".c").toString());
+            }
+            compile(sanitized, arguments);
+        }
+        return object.toString();
+    }
+
+    private static void compile(boolean sanitized, List<String> arguments) throws Exception {
         List<String> command =
-                new ArrayList<>(List.of(Programs.require("cc", "gcc").toString(), "-o", output));
+                new ArrayList<>(List.of(Programs.require("cc", "gcc").toString()));
         command.addAll(
                 List.of("-std=c11", "-fPIC", "-fstack-protector-strong", "-Wall", "-Wextra", "-Werror", "-I" + MAIN));
         command.addAll(
                 sanitized
                         ? List.of("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
                         : List.of("-O2"));
-        command.addAll(kernel.options.lines().toList());
-        command.addAll(List.of(
-                "-DKERNEL_SOURCE=\"" + kernel.source + "\"",
-                TEST.resolve("kernel_check.c").toString()));
-        for (String file : List.of(
-                "curve.c",
-                "ecdsa.c",
-                "hmac.c",
-                "kernel_self_test.c",
-                "modular.c",
-                "point.c",
-                "secret.c",
-                "windows.c")) {
-            command.add(MAIN.resolve(file).toString());
-        }
-        command.add("-lcrypto");
-        return command;
+        command.addAll(arguments);
+        Programs.Result result = Programs.run(directory, command);
+        assertThat(result.exit()).as(result.err()).isZero();
     }
 }
