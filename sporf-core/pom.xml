@@ -170,10 +170,13 @@
                   <executable>sh</executable>
                   <arguments>
                     <argument>${project.basedir}/src/main/c/build.sh</argument>
-                    <argument>${project.build.outputDirectory}/dev/sporf/internal/key/native/linux-${os.arch}</argument>
+                    <argument>${project.build.outputDirectory}/dev/sporf/internal/key/native</argument>
                     <argument>${project.build.directory}/native</argument>
                     <argument>${java.home}</argument>
                     <argument>${native.strict}</argument>
+                    <argument>${os.arch}</argument>
+                    <argument>amd64</argument>
+                    <argument>aarch64</argument>
                   </arguments>
                 </configuration>
               </execution>
@@ -183,7 +186,7 @@
       </build>
     </profile>
     <profile>
-      <!-- The C must build, and without a warning. -->
+      <!-- The C must build for every architecture, and without a warning. -->
       <id>lint</id>
       <activation>
         <property>

@@ -1,7 +1,6 @@
 /* The methods of dev.sporf.internal.key.NativeCalls. Handles are pointers that Java lends for the length of a call. */
 #include <jni.h>
 
-#include "curve.h"
 #include "engine.h"
 #include "jni_bignum.h"
 #include "kernel.h"
@@ -36,8 +35,7 @@ static void copy_out(JNIEnv *env, jbyteArray out, const uint8_t *bytes, jsize le
 }
 
 static jstring name(JNIEnv *env, UNUSED jclass type) {
-    const struct kernel *kernel = kernel_chosen();
-    return (*env)->NewStringUTF(env, kernel == NULL ? curve_name() : kernel->name);
+    return (*env)->NewStringUTF(env, kernel_chosen()->name);
 }
 
 static jstring choose_kernel(JNIEnv *env, UNUSED jclass type, jstring id) {
@@ -85,7 +83,7 @@ static jlong new_batch(JNIEnv *env, UNUSED jclass type, jlong engine) {
 
 static void fill(JNIEnv *env, UNUSED jclass type, jlong engine, jlong batch, jlong pool) {
     if (!engine_fill(pointer(engine), pointer(batch), pointer(pool))) {
-        fail(env, "Could not make one-time keys: mmap, getrandom or libcrypto failed");
+        fail(env, "Could not make one-time keys: mmap or getrandom failed");
     }
 }
 
@@ -157,17 +155,9 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, UNUSED void *reserved) {
     if (type == NULL || (*env)->RegisterNatives(env, type, METHODS, sizeof METHODS / sizeof *METHODS) != JNI_OK) {
         return JNI_ERR;
     }
-    if (!jni_bignum_register(env)) {
-        return JNI_ERR;
-    }
-    if (!curve_open()) {
-        fail(env, "libcrypto has no P-256");
-        return JNI_ERR;
-    }
-    return JNI_VERSION_1_8;
+    return jni_bignum_register(env) ? JNI_VERSION_1_8 : JNI_ERR;
 }
 
 JNIEXPORT void JNICALL JNI_OnUnload(UNUSED JavaVM *vm, UNUSED void *reserved) {
-    curve_close();
     pkey_release();
 }

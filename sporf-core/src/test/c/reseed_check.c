@@ -1,5 +1,6 @@
-/* Checks reseed.c against a generator that reseeds on demand. */
+/* Checks reseed.c against a generator that reseeds on demand, and prints whether the kernel has one. */
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "reseed.h"
@@ -53,5 +54,6 @@ int main(void) {
     check_simulated();
     /* Where the vDSO has a generator, it must behave as the simulated one does. */
     assert(reseed_find_generator() == NULL || can_tell(reseed_find_generator()));
+    puts(reseed_find_generator() == NULL ? "no generator" : "the vDSO's generator");
     return 0;
 }

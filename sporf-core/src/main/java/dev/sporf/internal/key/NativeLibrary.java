@@ -68,7 +68,7 @@ final class NativeLibrary {
         } catch (IOException e) {
             return Optional.of("it could not be unpacked (" + e + "); set -D" + DIRECTORY + " to a writable directory");
         } catch (LinkageError | RuntimeException e) {
-            return Optional.of("it could not be loaded (" + e + "); it needs libcrypto, and -D" + DIRECTORY
+            return Optional.of("it could not be loaded (" + e + "); set -D" + DIRECTORY
                     + " if the temporary directory is mounted noexec");
         }
     }
@@ -92,7 +92,7 @@ final class NativeLibrary {
     private static String whyAbsent() throws IOException {
         try (InputStream reason = NativeLibrary.class.getResourceAsStream(FOLDER + "not-built.txt")) {
             if (reason == null) {
-                return "this jar has none for " + PLATFORM + "; it is built on Linux, for the machine that builds it";
+                return "this jar has none for " + PLATFORM + "; a jar built on Linux has linux-amd64 and linux-aarch64";
             }
             return "when this jar was built, " + new String(reason.readAllBytes(), UTF_8).strip();
         }

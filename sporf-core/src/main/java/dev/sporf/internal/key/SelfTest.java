@@ -11,7 +11,7 @@ import org.bouncycastle.crypto.params.ECDomainParameters;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
 import org.bouncycastle.crypto.signers.ECDSASigner;
 
-/** Catches a bad compiler or libcrypto before a client does: Bouncy Castle must accept each kind of signature. */
+/** Catches a bad compiler or CPU before a client does: Bouncy Castle must accept each kind of signature. */
 final class SelfTest {
     /** Enough for a batch to have a first, a middle and a last key. */
     private static final int POOL_SIZE = 3;

@@ -5,17 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.testing.Programs;
-import dev.sporf.testing.TestData;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Security;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class NativeLibraryTest {
     private static final String JAVA_ENGINE = "Java (Bouncy Castle)";
+    private static final String LIBRARY = "native/linux-" + System.getProperty("os.arch") + "/libsporf.so";
 
     @TempDir
     Path directory;
@@ -97,9 +99,8 @@ class NativeLibraryTest {
         Engines.requireNative();
         Path copy = directory.resolve("copy.so");
         System.setProperty(NativeLibrary.COPY, copy.toString());
-        String name = "native/linux-" + System.getProperty("os.arch") + "/libsporf.so";
 
-        try (InputStream real = P256Scheme.class.getResourceAsStream(name);
+        try (InputStream real = P256Scheme.class.getResourceAsStream(LIBRARY);
                 URLClassLoader absent = isolated(null);
                 URLClassLoader other = isolated(null);
                 URLClassLoader same = isolated(null)) {
@@ -149,25 +150,46 @@ class NativeLibraryTest {
 
     @Test
     void aLibraryThatCannotLoadSaysSo() throws Exception {
-        Engines.requireNative();
-        String name = "native/linux-" + System.getProperty("os.arch") + "/libsporf.so";
-        try (InputStream real = P256Scheme.class.getResourceAsStream(name)) {
-            String needsAnAbsentLibrary =
-                    new String(real.readAllBytes(), ISO_8859_1).replace("libcrypto.so", "libabsent.so");
-            Files.writeString(directory.resolve("libsporf.so"), needsAnAbsentLibrary, ISO_8859_1);
+        try (URLClassLoader loader = withAnAlteredLibrary("libc.so.6", "libq.so.6")) {
+            assertFallsBack(loader, "libq.so.6");
         }
+    }
 
-        try (URLClassLoader loader = isolated(directory)) {
-            assertFallsBack(loader, "libabsent.so");
+    @ParameterizedTest
+    @CsvSource({"libcrypto.so, libabsent.so, none could be loaded", "BN_lshift1, BN_absent1, has no BN_absent1"})
+    void withoutAUsableLibcryptoOnlyThePapersSchemesFallBack(String name, String altered, String reason)
+            throws Exception {
+        try (URLClassLoader loader = withAnAlteredLibrary(name, altered)) {
+            Class<?> protection = loader.loadClass(MemoryProtection.class.getName());
+            Method best = loader.loadClass("dev.sporf.internal.paper.scheme.Arithmetic")
+                    .getMethod("best", protection);
+            best.setAccessible(true);
+
+            assertThat(engineIn(loader)).startsWith("native (");
+            String log = Logs.during(() -> assertThat(
+                            best.invoke(null, protection.getField("IF_NATIVE").get(null))
+                                    .getClass()
+                                    .getSimpleName())
+                    .isEqualTo("JavaArithmetic"));
+            assertThat(log).contains("WARN", "need libcrypto", reason);
+            assertThatThrownBy(() ->
+                            best.invoke(null, protection.getField("REQUIRED").get(null)))
+                    .cause()
+                    .hasMessageContainingAll("sporf.keys.isolation=memory", reason);
         }
     }
 
     @Test
-    void aBuildWithoutACompilerSucceedsAndItsReasonReachesTheLog() throws Exception {
-        assertThat(buildWithoutACompiler(true).exit()).as("a strict build").isOne();
-        assertThat(buildWithoutACompiler(false).exit()).isZero();
+    void aBuildWithoutCompilersSucceedsAndItsReasonsReachTheLogs() throws Exception {
+        assertThat(buildWithoutCompilers(true).exit()).as("a strict build").isOne();
+        Programs.Result built = buildWithoutCompilers(false);
 
-        try (URLClassLoader loader = isolated(directory)) {
+        assertThat(built.exit()).isZero();
+        assertThat(built.err().lines())
+                .satisfiesExactly(
+                        host -> assertThat(host).contains("linux-amd64", "no-such-cc"),
+                        other -> assertThat(other).contains("linux-aarch64", "install gcc-aarch64-linux-gnu"));
+        try (URLClassLoader loader = isolated(directory.resolve("linux-amd64"))) {
             assertFallsBack(loader, "there is no C compiler named no-such-cc");
         }
     }
@@ -196,12 +218,23 @@ class NativeLibraryTest {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
-    private Programs.Result buildWithoutACompiler(boolean strict) throws Exception {
+    private Programs.Result buildWithoutCompilers(boolean strict) throws Exception {
         String shell = Programs.require("sh", "dash").toString();
-        String script =
-                TestData.root().resolve("sporf-core/src/main/c/build.sh").toString();
+        String script = Target.MAIN.resolve("build.sh").toString();
         String here = directory.toString();
-        return Programs.run(directory, List.of("env", "CC=no-such-cc", shell, script, here, here, here, "" + strict));
+        List<String> command = new ArrayList<>(List.of("env", "CC=no-such-cc", "CC_aarch64=no-such-cross", shell));
+        command.addAll(List.of(script, here, here, here, "" + strict, "amd64", "amd64", "aarch64"));
+        return Programs.run(directory, command);
+    }
+
+    /** Replaces a name in the library by another of its length. */
+    private URLClassLoader withAnAlteredLibrary(String name, String altered) throws IOException {
+        Engines.requireNative();
+        try (InputStream real = P256Scheme.class.getResourceAsStream(LIBRARY)) {
+            String library = new String(real.readAllBytes(), ISO_8859_1).replace(name, altered);
+            Files.writeString(directory.resolve("libsporf.so"), library, ISO_8859_1);
+        }
+        return isolated(directory);
     }
 
     private static void assertFallsBack(ClassLoader loader, String reason) throws Exception {
