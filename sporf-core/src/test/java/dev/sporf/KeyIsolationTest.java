@@ -30,7 +30,7 @@ class KeyIsolationTest {
     @ParameterizedTest
     @ValueSource(strings = {"ecdsa-p256-sha256", "ghr-dl-1024"})
     void nativeKeysAreProtectedUnlessThatIsTurnedOff(String scheme) throws IOException {
-        Programs.assume(MemoryProtection.nativeObstacle().isEmpty(), "The native library needs gcc and libssl-dev");
+        Programs.assume(MemoryProtection.nativeObstacle().isEmpty(), "The native library needs gcc");
 
         assertThat(protection(scheme, null)).startsWith("memory (off the heap, guard pages");
         assertThat(protection(scheme, KeyIsolation.MEMORY)).startsWith("memory (");

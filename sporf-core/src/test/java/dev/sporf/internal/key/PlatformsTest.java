@@ -34,7 +34,11 @@ class PlatformsTest {
         List<String> lines = Target.linesOf(
                 directory, List.of(readelf, "--wide", "--dynamic", "--segments", "--dyn-syms", library(architecture)));
 
-        assertThat(lines).filteredOn(line -> line.contains("(NEEDED)")).singleElement().asString().endsWith("[libc.so.6]");
+        assertThat(lines)
+                .filteredOn(line -> line.contains("(NEEDED)"))
+                .singleElement()
+                .asString()
+                .endsWith("[libc.so.6]");
         assertThat(lines)
                 .as("what an old glibc or musl cannot load")
                 .noneMatch(line -> line.matches(".*(\\((VERNEED|RELR|TEXTREL)\\)| TLS | IFUNC ).*"));
@@ -77,7 +81,8 @@ class PlatformsTest {
         List<String> guarded = Target.AARCH64.run(program, "protected");
         List<String> plain = Target.AARCH64.run(program, "plain");
 
-        assertThat(guarded).contains("step: found", "below: guard fault", "above: guard fault", "step's stack: nothing");
+        assertThat(guarded)
+                .contains("step: found", "below: guard fault", "above: guard fault", "step's stack: nothing");
         for (String way : VaultTest.LEFTOVERS) {
             assertThat(guarded).contains(way + ": nothing");
             assertThat(plain).contains(way + ": found");
@@ -95,7 +100,8 @@ class PlatformsTest {
 
         assertThat(Target.AARCH64.run(program, "random", "300")).containsExactly("300");
         assertThat(Target.AARCH64.run(program, "self-test")).containsExactly("2");
-        assertThat(Integer.parseInt(Target.AARCH64.run(program, "bounds").get(0))).isGreaterThanOrEqualTo(24_000);
+        assertThat(Integer.parseInt(Target.AARCH64.run(program, "bounds").get(0)))
+                .isGreaterThanOrEqualTo(24_000);
     }
 
     @Test

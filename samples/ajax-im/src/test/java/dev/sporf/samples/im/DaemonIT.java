@@ -51,8 +51,7 @@ class DaemonIT {
             assertThat(probe(DAEMON, daemon)).as(tpm.output()).contains("tpm: open", "state: open");
 
             assertThat(mappedFiles(APPLICATION, sample)).contains("libjvm.so").doesNotContain("libsporf");
-            Programs.assume(
-                    daemon.output().contains("one-time keys: native"), "The native path needs gcc and libssl-dev");
+            Programs.assume(daemon.output().contains("one-time keys: native"), "The native path needs gcc");
             assertThat(mappedFiles(DAEMON, daemon)).contains("libsporf");
             assertThat(daemon.output()).contains("isolation: memory");
 

@@ -29,8 +29,7 @@ class DemoIT {
             String url = sample.awaitOutput("enroll (\\S+) --policy policy.json --allow-software");
 
             assertSealed(url, "--allow-software", "software");
-            Programs.assume(
-                    sample.output().contains("one-time keys: native"), "The native path needs gcc and libssl-dev");
+            Programs.assume(sample.output().contains("one-time keys: native"), "The native path needs gcc");
         }
     }
 
