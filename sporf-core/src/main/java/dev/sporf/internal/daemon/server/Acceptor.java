@@ -5,6 +5,7 @@ import dev.sporf.internal.daemon.link.Frame;
 import dev.sporf.internal.daemon.link.Hello;
 import dev.sporf.internal.daemon.link.Op;
 import dev.sporf.internal.daemon.link.PeerUsers;
+import dev.sporf.internal.daemon.link.TimedSocket;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.Text;
 import java.io.IOException;
@@ -18,14 +19,14 @@ import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Accepts the connections of the allowed users, and closes those that hold a place without using it. */
+/** Accepts the connections of the allowed users. */
 public final class Acceptor implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Acceptor.class);
 
     /** An application takes two. */
     static final int MAX_CONNECTIONS = 16;
 
-    private static final Duration ROUND = Duration.ofMillis(250);
+    private static final Duration RETRY = Duration.ofMillis(250);
     private static final Duration WARNING_INTERVAL = Duration.ofSeconds(10);
 
     private final ServerSocketChannel server;
@@ -55,7 +56,6 @@ public final class Acceptor implements AutoCloseable {
             throws IOException {
         Acceptor listener = new Acceptor(socket.bind(), clients, services, patience);
         Threads.start("sporf-daemon-accept", listener::acceptAll);
-        Threads.start("sporf-daemon-watch", listener::watch);
         return listener;
     }
 
@@ -88,7 +88,7 @@ public final class Acceptor implements AutoCloseable {
             } catch (IOException | OutOfMemoryError e) {
                 if (server.isOpen()) {
                     warn("cannot accept a connection: " + e);
-                    LockSupport.parkNanos(ROUND.toNanos());
+                    LockSupport.parkNanos(RETRY.toNanos());
                 }
             }
         }
@@ -104,7 +104,7 @@ public final class Acceptor implements AutoCloseable {
             } else if (connections.size() >= MAX_CONNECTIONS) {
                 refuse(socket, "all of its " + MAX_CONNECTIONS + " connections are taken", false);
             } else {
-                serve(new ClientSocket(socket, user.getName()));
+                serve(TimedSocket.of(socket, patience), user.getName());
                 admitted = true;
             }
         } finally {
@@ -114,9 +114,15 @@ public final class Acceptor implements AutoCloseable {
         }
     }
 
-    private void serve(ClientSocket connection) {
-        connections.add(connection);
-        Threads.start("sporf-daemon-client", () -> connection.serve(hello -> deskFor(hello, connection)));
+    private void serve(TimedSocket socket, String user) {
+        try {
+            ClientSocket connection = new ClientSocket(socket, user);
+            connections.add(connection);
+            Threads.start("sporf-daemon-client", () -> connection.serve(hello -> deskFor(hello, connection)));
+        } catch (OutOfMemoryError e) {
+            socket.close();
+            throw e;
+        }
     }
 
     private CallHandler deskFor(Hello hello, ClientSocket connection) {
@@ -151,14 +157,6 @@ public final class Acceptor implements AutoCloseable {
         if (now - nextWarningAt >= 0) {
             nextWarningAt = now + WARNING_INTERVAL.toNanos();
             log.warn("The daemon {}", what);
-        }
-    }
-
-    private void watch() {
-        while (server.isOpen()) {
-            connections.forEach(connection -> connection.closeIfStuck(patience));
-            connections.removeIf(ClientSocket::isClosed);
-            LockSupport.parkNanos(ROUND.toNanos());
         }
     }
 }

@@ -6,11 +6,10 @@ import dev.sporf.internal.daemon.link.Hello;
 import dev.sporf.internal.daemon.link.Inbox;
 import dev.sporf.internal.daemon.link.Op;
 import dev.sporf.internal.daemon.link.Outbox;
+import dev.sporf.internal.daemon.link.TimedSocket;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
-import java.time.Duration;
+import java.net.SocketTimeoutException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
@@ -34,20 +33,18 @@ final class ClientSocket {
         Frame answer() throws IOException;
     }
 
-    private final SocketChannel socket;
+    private final TimedSocket socket;
     private final String user;
-    private final long openedAt = System.nanoTime();
     private final Inbox inbox = new Inbox(Frame.MAX_HELLO);
-    private final Outbox outbox = new Outbox(this::write);
+    private final Outbox outbox;
     private final ExecutorService waiters = Threads.upTo(MAX_WAITERS, "sporf-daemon-waiter");
 
     private volatile @Nullable CallHandler desk;
-    private volatile boolean writing;
-    private volatile long writingSince;
 
-    ClientSocket(SocketChannel socket, String user) {
+    ClientSocket(TimedSocket socket, String user) {
         this.socket = socket;
         this.user = user;
+        this.outbox = new Outbox(socket::write);
     }
 
     /** Runs until the connection ends. */
@@ -55,12 +52,13 @@ final class ClientSocket {
         try (CallHandler opened = greet(desks)) {
             while (socket.isOpen()) {
                 answerWhatHasCome(opened);
-                inbox.fill(socket);
+                socket.awaitBytes();
+                socket.fill(inbox);
             }
         } catch (MalformedException e) {
             log.warn("The daemon drops a connection of {}: {}", user, e.getMessage());
         } catch (IOException e) {
-            log.debug("A connection of {} has ended", user, e);
+            report(e);
         } finally {
             close();
         }
@@ -89,7 +87,7 @@ final class ClientSocket {
                 outbox.flush();
             }
         } catch (IOException e) {
-            log.debug("Cannot write to a connection of {}", user, e);
+            report(e);
             close();
         } catch (RuntimeException e) {
             log.error("The daemon drops a connection of {}, which it failed to answer", user, e);
@@ -102,38 +100,20 @@ final class ClientSocket {
         return opened == null || isClosed() || opened.isDrained();
     }
 
-    void closeIfStuck(Duration patience) {
-        long limit = System.nanoTime() - patience.toNanos();
-        boolean silent = desk == null && openedAt - limit < 0;
-        if (!isClosed() && (silent || (writing && writingSince - limit < 0))) {
-            log.warn("The daemon drops a connection of {}, which {}", user, silent ? "says nothing" : "does not read");
-            close();
-        }
-    }
-
     boolean isClosed() {
         return !socket.isOpen();
     }
 
     void close() {
         waiters.shutdown();
-        try {
-            socket.close();
-        } catch (IOException e) {
-            log.debug("Cannot close a connection of {}", user, e);
-        }
+        socket.close();
     }
 
     private CallHandler greet(Function<Hello, CallHandler> desks) throws IOException {
-        Frame first = inbox.next();
-        while (first == null) {
-            inbox.fill(socket);
-            first = inbox.next();
+        Frame hello = socket.readFirst(inbox);
+        if (hello.op() != Op.HELLO) {
+            throw new MalformedException("it began with " + hello.op());
         }
-        if (first.op() != Op.HELLO) {
-            throw new MalformedException("it began with " + first.op());
-        }
-        Frame hello = first;
         try {
             CallHandler opened = desks.apply(hello.read(Hello::read));
             inbox.allow(opened.maxPayload());
@@ -161,13 +141,11 @@ final class ClientSocket {
         }
     }
 
-    private void write(ByteBuffer bytes) throws IOException {
-        writingSince = System.nanoTime();
-        writing = true;
-        try {
-            socket.write(bytes);
-        } finally {
-            writing = false;
+    private void report(IOException end) {
+        if (end instanceof SocketTimeoutException) {
+            log.warn("The daemon drops a connection of {}, which {}", user, end.getMessage());
+        } else {
+            log.debug("A connection of {} has ended", user, end);
         }
     }
 }
