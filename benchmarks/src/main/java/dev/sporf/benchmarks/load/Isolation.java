@@ -12,6 +12,7 @@ import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -23,8 +24,8 @@ import java.util.stream.IntStream;
 /** The three kinds of key isolation and their references, in interleaved slices. CPU always includes the daemon's. */
 public final class Isolation {
     private static final int CLIENTS = Integer.getInteger("clients", 128);
-    private static final int ROUNDS = Integer.getInteger("rounds", 20);
-    private static final int MOST_WARM_UP_ROUNDS = 25;
+    private static final int ROUNDS = Integer.getInteger("rounds", 21);
+    private static final int MOST_WARM_UP_ROUNDS = 15;
     private static final long QUIET_COMPILER_MILLIS = 100;
     private static final Duration SLICE = Duration.ofMillis(500);
 
@@ -91,17 +92,15 @@ public final class Isolation {
             warmUp();
             Map<Row, List<Slice>> full = interleave(List.of(Row.values()), ROUNDS, LoadGenerator.FLAT_OUT);
             print(full, CLIENTS + " clients");
-            printComparison(full, Row.NONE, Row.MEMORY, "`memory` over `none`");
-            printComparison(full, Row.MEMORY, Row.PROCESS, "`process` over `memory`");
-            printComparison(full, Row.HASH_ONLY, Row.CORRETTO, "A Corretto P-256 signature, over hashing alone");
+            printQuartiles("`memory` over `none`, us", added(full, Row.NONE, Row.MEMORY));
+            printDaemonsCost(full);
 
             // Here few requests share a write or a wake-up.
             double rate = median(full, Row.UNSIGNED, Slice::perSecond) / 10;
             List<Row> rows = List.of(Row.HASH_ONLY, Row.CORRETTO, Row.MEMORY, Row.PROCESS);
             Map<Row, List<Slice>> light = interleave(rows, Math.max(1, ROUNDS / 3), rate);
             print(light, String.format("At %,.0f requests/s", rate));
-            printComparison(light, Row.MEMORY, Row.PROCESS, "`process` over `memory`");
-            printComparison(light, Row.HASH_ONLY, Row.CORRETTO, "A Corretto P-256 signature, over hashing alone");
+            printDaemonsCost(light);
         } finally {
             for (Target target : targets.values()) {
                 target.load().close();
@@ -141,12 +140,14 @@ public final class Isolation {
     }
 
     private static void print(Map<Row, List<Slice>> slices, String heading) {
-        System.out.printf("%n| %s | CPU, us | Responses/s | p50, ms | p99, ms |%n", heading);
+        System.out.printf("%n| %s | CPU, us | Quartiles | Responses/s | p50, ms | p99, ms |%n", heading);
         for (Row row : slices.keySet()) {
             System.out.printf(
-                    "| %s | %.1f | %,.0f | %.2f | %.2f |%n",
+                    "| %s | %.1f | %.1f to %.1f | %,.0f | %.2f | %.2f |%n",
                     row.label,
                     median(slices, row, Slice::cpuMicros),
+                    Results.quantile(byRound(slices, row, Slice::cpuMicros), 0.25),
+                    Results.quantile(byRound(slices, row, Slice::cpuMicros), 0.75),
                     median(slices, row, Slice::perSecond),
                     median(slices, row, Slice::p50Micros) / 1e3,
                     median(slices, row, Slice::p99Micros) / 1e3);
@@ -154,25 +155,35 @@ public final class Isolation {
     }
 
     /** Compares within each round first. */
-    private static void printComparison(Map<Row, List<Slice>> slices, Row base, Row other, String label) {
-        List<Slice> before = requireNonNull(slices.get(base));
-        List<Slice> after = requireNonNull(slices.get(other));
-        double[] added = IntStream.range(0, before.size())
-                .mapToDouble(round ->
-                        after.get(round).cpuMicros() - before.get(round).cpuMicros())
-                .toArray();
-        double median = Results.quantile(added, 0.5);
+    private static void printDaemonsCost(Map<Row, List<Slice>> slices) {
+        double[] daemon = added(slices, Row.MEMORY, Row.PROCESS);
+        double[] signature = added(slices, Row.HASH_ONLY, Row.CORRETTO);
+        double[] ratio = new double[daemon.length];
+        Arrays.setAll(ratio, round -> daemon[round] / signature[round]);
+        printQuartiles("`process` over `memory`, us", daemon);
+        printQuartiles("A Corretto P-256 signature over hashing alone, us", signature);
+        printQuartiles("What `process` adds, in such signatures", ratio);
+    }
+
+    private static void printQuartiles(String label, double[] rounds) {
         System.out.printf(
-                "%s: %+.1f us (quartiles %+.1f to %+.1f), or %+.1f%%%n",
-                label,
-                median,
-                Results.quantile(added, 0.25),
-                Results.quantile(added, 0.75),
-                100 * median / median(slices, base, Slice::cpuMicros));
+                "%s: %.2f (quartiles %.2f to %.2f)%n",
+                label, Results.quantile(rounds, 0.5), Results.quantile(rounds, 0.25), Results.quantile(rounds, 0.75));
+    }
+
+    private static double[] added(Map<Row, List<Slice>> slices, Row base, Row other) {
+        double[] before = byRound(slices, base, Slice::cpuMicros);
+        double[] after = byRound(slices, other, Slice::cpuMicros);
+        return IntStream.range(0, before.length)
+                .mapToDouble(round -> after[round] - before[round])
+                .toArray();
     }
 
     private static double median(Map<Row, List<Slice>> slices, Row row, ToDoubleFunction<Slice> figure) {
-        return Results.quantile(
-                requireNonNull(slices.get(row)).stream().mapToDouble(figure).toArray(), 0.5);
+        return Results.quantile(byRound(slices, row, figure), 0.5);
+    }
+
+    private static double[] byRound(Map<Row, List<Slice>> slices, Row row, ToDoubleFunction<Slice> figure) {
+        return requireNonNull(slices.get(row)).stream().mapToDouble(figure).toArray();
     }
 }
