@@ -19,6 +19,7 @@ public final class TestQuoter implements Quoter {
     private long restartCount;
     private boolean failing;
     private int quotes;
+    private Runnable duringQuote = () -> {};
 
     /** Starts with PCRs 0 to 10, all zero. */
     public TestQuoter() {
@@ -46,6 +47,11 @@ public final class TestQuoter implements Quoter {
         this.failing = failing;
     }
 
+    /** What happens while a slow chip would be at work. */
+    public synchronized void duringQuote(Runnable meanwhile) {
+        duringQuote = meanwhile;
+    }
+
     /** How many quotes it has made. */
     public synchronized int quotes() {
         return quotes;
@@ -62,6 +68,7 @@ public final class TestQuoter implements Quoter {
             throw new IOException("The test's TPM is failing");
         }
         quotes++;
+        duringQuote.run();
         return key.quote(qualifyingData, pcrs, resetCount, restartCount);
     }
 }
