@@ -2,6 +2,7 @@ import { ReplayedLog } from '../measurement/replayed-log.js';
 import { mismatch } from '../verifier/attestation.js';
 import { Rejection } from '../wire/rejection.js';
 import { Cache } from './cache.js';
+import { EarlierLogs } from './earlier-logs.js';
 import { within } from './waiting.js';
 
 /**
@@ -10,6 +11,7 @@ import { within } from './waiting.js';
  * @import { Resources } from './resources.js'
  * @typedef {{ block: Bytes, end: number }} Block
  * @typedef {{ blocks: readonly Block[] }} Vouched as much of a log as a quote has vouched for
+ * @typedef {{ log: ReplayedLog, blocks: readonly Block[] }} Replay a log, and the blocks that it is made of
  */
 
 const BLOCK_ENTRIES = 1024;
@@ -44,10 +46,13 @@ export class Logs {
   #logs = new Cache(KEPT_LOGS);
   /** @type {Cache<Vouched>} */
   #vouched;
+  /** @type {EarlierLogs} */
+  #earlier;
 
   /** @param {Logs} [previous] under another policy, whose entries need only be appraised again */
   constructor(previous) {
     this.#vouched = previous ? previous.#vouched : new Cache(KEPT_LOGS);
+    this.#earlier = previous ? previous.#earlier : new EarlierLogs();
   }
 
   /**
@@ -60,17 +65,19 @@ export class Logs {
     const vouched = this.#vouched.get(log) ?? this.#vouched.set(log, { blocks: [] });
     // One key may have another baseline in another role, or by another certificate.
     const name = `${log} ${claim.machine.baseline.name}`;
-    const known = this.#logs.get(name) ?? this.#logs.set(name, new KnownLog(new ReplayedLog(claim.baseline), vouched));
+    const known =
+      this.#logs.get(name) ??
+      this.#logs.set(name, new KnownLog(new ReplayedLog(claim.baseline), vouched, this.#earlier));
     return known.reach(claim, resources);
   }
 }
 
 /** As much of one log as a quote has vouched for, appraised under one baseline. */
 class KnownLog {
-  #log;
+  /** @type {Replay} */
+  #known;
   #vouched;
-  /** Those that it is made of. @type {readonly Block[]} */
-  #blocks = [];
+  #earlier;
   /** Whether a wrong block may sit in the browser's cache, which would keep it for good. */
   #suspect = false;
   /** @type {Promise<unknown>} */
@@ -79,10 +86,12 @@ class KnownLog {
   /**
    * @param {ReplayedLog} empty
    * @param {Vouched} vouched shared with other baselines and policies
+   * @param {EarlierLogs} earlier
    */
-  constructor(empty, vouched) {
+  constructor(empty, vouched, earlier) {
+    this.#known = { log: empty, blocks: [] };
     this.#vouched = vouched;
-    this.#log = empty;
+    this.#earlier = earlier;
   }
 
   /**
@@ -90,8 +99,8 @@ class KnownLog {
    * @param {Resources} resources
    */
   async reach(claim, resources) {
-    if (this.#log.count >= claim.count) {
-      return this.#log;
+    if (this.#known.log.count >= claim.count) {
+      return this.#known.log;
     }
     const late = () => `the ${claim.name} log did not come in time from ${resources.base}`;
     return within(DOWNLOAD_TIMEOUT, late, (deadline) => {
@@ -107,35 +116,56 @@ class KnownLog {
    * @param {AbortSignal} deadline
    */
   async #extend(claim, resources, deadline) {
-    if (this.#blocks.length === 0) {
-      await this.#appraiseVouched();
+    if (this.#known.blocks.length === 0) {
+      this.#known = await extended(this.#known, this.#vouched.blocks);
     }
-    const cache = this.#suspect ? 'reload' : undefined;
-    const blocks = [...this.#blocks];
-    const bytes = blocks.reduce((sum, { block }) => sum + block.length, 0);
-    let log = this.#log;
-    for await (const { block, end } of logBlocks(resources, claim, deadline, { from: log.count, bytes, cache })) {
-      blocks.push({ block, end });
-      log = await log.plus(block, end);
-      if (log.count < end) {
-        break;
+    const known = this.#known;
+    /** @type {(start: Replay, count: number) => Promise<Replay>} */
+    const download = (start, count) => {
+      const bytes = start.blocks.reduce((sum, { block }) => sum + block.length, 0);
+      const cache = this.#suspect ? 'reload' : undefined;
+      const from = start.log.count;
+      return extended(start, logBlocks(resources, { ...claim, count }, deadline, { from, bytes, cache }));
+    };
+    const { machine } = claim.machine.key;
+    const guesses = claim.name === 'ima' && known.log.count === 0;
+    const guessed = guesses ? await this.#earlier.guess(machine, resources.base) : [];
+    const start = await extended(known, guessed, claim.count).catch(() => known);
+    let whole = await download(start, claim.count);
+    let fetched = whole.log.count > start.log.count;
+    if (start.log.count > known.log.count && mismatch(claim, whole.log)) {
+      // The guess was wrong, but what followed it need not be fetched again.
+      whole = await extended(await download(known, start.log.count), whole.blocks.slice(start.blocks.length));
+      fetched = true;
+    }
+    this.#suspect = mismatch(claim, whole.log) !== undefined;
+    if (!this.#suspect) {
+      this.#known = whole;
+      this.#vouched.blocks = whole.blocks;
+      if (claim.name === 'ima') {
+        this.#earlier.remember(machine, resources.base, whole.blocks, guesses && fetched);
       }
     }
-    this.#suspect = mismatch(claim, log) !== undefined;
-    if (!this.#suspect) {
-      this.#log = log;
-      this.#blocks = this.#vouched.blocks = blocks;
-    }
-    return log;
+    return whole.log;
   }
+}
 
-  async #appraiseVouched() {
-    const { blocks } = this.#vouched;
-    let log = this.#log;
-    for (const { block, end } of blocks) {
-      log = await log.plus(block, end);
+/**
+ * Replays more blocks, up to the first that falls short.
+ *
+ * @param {Replay} start
+ * @param {Iterable<Block> | AsyncIterable<Block>} more
+ * @returns {Promise<Replay>}
+ */
+async function extended(start, more, limit = Infinity) {
+  const blocks = [...start.blocks];
+  let { log } = start;
+  for await (const { block, end } of more) {
+    log = await log.plus(block, Math.min(end, limit));
+    blocks.push({ block, end: log.count });
+    if (log.count < end) {
+      break;
     }
-    this.#log = log;
-    this.#blocks = blocks;
   }
+  return { log, blocks };
 }

@@ -1,5 +1,6 @@
 package dev.sporf.verifier;
 
+import dev.sporf.internal.protocol.wire.RunId;
 import static dev.sporf.verifier.ScriptedServer.KEYS;
 import static dev.sporf.verifier.ScriptedServer.LOGS;
 import static dev.sporf.verifier.ScriptedServer.SEALS;
@@ -155,6 +156,37 @@ class CachingTest extends OnLineFixture {
     }
 
     @Test
+    void aNewRunsListIsFetchedFromWhereTheLastOnesEnded() throws Exception {
+        growImaTo(3);
+        get().awaitSeal();
+        growImaTo(5);
+        assertThat(imaOfANewRun()).containsExactly("?from=3&to=5");
+    }
+
+    @Test
+    void afterARebootNoEntryIsFetchedTwiceAndNoOldOneIsBelieved() throws Exception {
+        growImaTo(3);
+        get().awaitSeal();
+        site.web.ima.set(1, Host.entry("/var/other"));
+        growImaTo(5);
+        assertThat(imaOfANewRun()).containsExactly("?from=3&to=5", "?from=0&to=3");
+
+        site.web.ima.set(1, Host.entry("/bin/sh"));
+        assertRejected(this::imaOfANewRun, Reason.MEASUREMENT_NOT_ALLOWED);
+    }
+
+    @Test
+    void anEarlierRunsEntriesPastTheCountAreNotKeptForThisOne() throws Exception {
+        growImaTo(3);
+        get().awaitSeal();
+        site.web.ima.remove(2);
+        assertThat(imaOfANewRun()).isEmpty();
+
+        site.web.ima.add(Host.entry("/var/other"));
+        assertThat(get().awaitSeal().state()).isEqualTo(State.SEALED);
+    }
+
+    @Test
     void aSmallerCountIsJudgedByItsOwnEntries() throws Exception {
         VerifiedResponse response = get();
         String earlier = site.seal(List.of(1L)).toJson().toString();
@@ -203,6 +235,15 @@ class CachingTest extends OnLineFixture {
                 .containsExactly("12", "1");
         cache.put("d", "12345");
         assertThat(cache.find("d")).isEmpty();
+    }
+
+    private List<String> imaOfANewRun() throws Exception {
+        site.web.run = RunId.random();
+        site.enter(site.key(7));
+        get().awaitSeal();
+        return server.seen(imaLog()).stream()
+                .map(request -> request.target().substring(imaLog().length()))
+                .toList();
     }
 
     private String imaLog() {

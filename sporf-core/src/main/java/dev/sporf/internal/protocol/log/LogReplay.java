@@ -116,6 +116,11 @@ public final class LogReplay {
         return Bytes.of(all.array());
     }
 
+    /** What it adds to a log that it extends, in the binary format. */
+    public byte[] encodedAfter(LogReplay beginning) {
+        return Arrays.copyOfRange(encoded().toArray(), Math.toIntExact(beginning.bytes), Math.toIntExact(bytes));
+    }
+
     /** What the first {@code count} entries replay to. */
     Hash headAt(long count) {
         LogReplay part = partsAfter(count).getFirst();
