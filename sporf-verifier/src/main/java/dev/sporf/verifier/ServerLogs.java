@@ -1,6 +1,5 @@
 package dev.sporf.verifier;
 
-import java.net.URI;
 import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogReplay;
@@ -14,6 +13,7 @@ import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.FetchException;
 import dev.sporf.verifier.internal.fetch.ProofClient;
 import dev.sporf.verifier.internal.fetch.Turns;
+import java.net.URI;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -84,12 +84,16 @@ final class ServerLogs {
             throws FetchException {
         LogClaim claim = wanted.claim();
         // This run's quote vouches for no entry past its count.
-        LogReplay start = guess.count() > claim.count() ? LogReplay.EMPTY.plus(guess.encoded().toArray(), claim.count()) : guess;
+        LogReplay start = guess.count() > claim.count()
+                ? LogReplay.EMPTY.plus(guess.encoded().toArray(), claim.count())
+                : guess;
         LogReplay whole = resources.log(wanted.run(), claim, start, deadline);
         if (start.count() == 0 || claim.isMetBy(whole)) {
             return whole;
         }
         LogClaim beginning = new LogClaim(claim.name(), start.count(), Optional.empty());
-        return resources.log(wanted.run(), beginning, LogReplay.EMPTY, deadline).plus(whole.encodedAfter(start), claim.count());
+        return resources
+                .log(wanted.run(), beginning, LogReplay.EMPTY, deadline)
+                .plus(whole.encodedAfter(start), claim.count());
     }
 }

@@ -1,6 +1,5 @@
 package dev.sporf.verifier;
 
-import dev.sporf.internal.protocol.wire.RunId;
 import static dev.sporf.verifier.ScriptedServer.KEYS;
 import static dev.sporf.verifier.ScriptedServer.LOGS;
 import static dev.sporf.verifier.ScriptedServer.SEALS;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.verifier.internal.appraisal.Cache;
 import java.util.Collections;
 import java.util.List;
