@@ -1,6 +1,8 @@
 import { readBody } from '../../js/client/body.js';
 import { Cache } from '../../js/client/cache.js';
-import { percentDecode } from '../../js/wire/text.js';
+import { split } from '../../js/proof/dense-seal.js';
+import { pathsOf } from '../../js/proof/merkle.js';
+import { percentDecode, toHex } from '../../js/wire/text.js';
 
 /**
  * What a receipt needs beside its exchange and its logs. The proofs are JSON text, and `base` is where they came from.
@@ -26,18 +28,20 @@ export class Evidence {
   /** @type {typeof fetch} */
   fetch = async (input, init) => {
     const request = new Request(input, init);
-    const response = await fetch(request);
     const url = new URL(request.url);
     const [, base, kind, id] = RESOURCE.exec(url.origin + url.pathname) ?? [];
+    // A receipt needs the whole epoch.
+    const response = await fetch(kind === 'seals' ? new Request(url.href.replace(/&have=\w+/, '&have='), request) : request);
     if (!kind || response.status !== 200) {
       return response;
     }
     const body = await readBody(response, MAX_PROOF_BYTES, 'its answer', request.signal);
-    const text = new TextDecoder().decode(body);
+    const leaves = url.searchParams.getAll('leaf');
+    const text = kind === 'seals' ? asInReceipt(body, leaves.map(Number)) : new TextDecoder().decode(body);
     if (kind === 'keys') {
       listedKeys(text).forEach((keyId) => this.#keyProofs.set(base + keyId, text));
     }
-    url.searchParams.getAll('leaf').forEach((leaf) => this.#seals.set(`${base}${id} ${leaf}`, text));
+    leaves.forEach((leaf) => this.#seals.set(`${base}${id} ${leaf}`, text));
     url.searchParams.getAll('path').forEach((path) => this.#staticProofs.set(path, { base, staticProof: text }));
     return new Response(body, response);
   };
@@ -58,6 +62,24 @@ export class Evidence {
   /** @param {string} path as it went on the wire */
   staticProof(path) {
     return this.#staticProofs.get(percentDecode(path)) ?? {};
+  }
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} seal in either form, not yet checked
+ * @param {number[]} leaves
+ */
+function asInReceipt(seal, leaves) {
+  try {
+    const { text, hashes } = split(seal);
+    if (!hashes) {
+      return text;
+    }
+    const epoch = JSON.parse(text);
+    const paths = pathsOf(epoch.size, leaves, hashes);
+    return JSON.stringify({ epoch, leaves: paths.map(({ index, path }) => ({ index, path: path.map(toHex) })) });
+  } catch {
+    return 'null'; // The verifier will say what is wrong.
   }
 }
 

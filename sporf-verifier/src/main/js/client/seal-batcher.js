@@ -1,35 +1,31 @@
+import { nameOf, readSealAnswer } from '../proof/dense-seal.js';
 import { problemOf } from './resources.js';
 import { unlessAborted, within } from './waiting.js';
 
-/** @import { Answer, Resources } from './resources.js' */
+/**
+ * @import { Epoch, Seal } from '../proof/proofs.js'
+ * @import { Answer, Resources } from './resources.js'
+ */
 
 export const MAX_LEAVES = 256;
 
 /**
- * @template T
- * @typedef {{ leaf: number, resolve: (seal: T) => void, reject: (failure: unknown) => void }} Waiter
+ * @typedef {{ seal: Seal, arrival: number }} Arrived
+ * @typedef {{ leaf: number, resolve: (seal: Arrived) => void, reject: (failure: unknown) => void }} Waiter
  */
 
-/** @typedef {{ resources: Resources, id: string, timeout: number }} Run */
+/** @typedef {{ resources: Resources, id: string, timeout: number, held?: Epoch }} Run whose `held` need not come again */
 
 /**
  * Fetches seals with one request in flight for each run. Leaves that are asked for meanwhile share the next request.
- *
- * @template T
  */
 export class SealBatcher {
   /**
    * A run is here for as long as it is being served.
    *
-   * @type {Map<string, Set<Waiter<T>>>}
+   * @type {Map<string, Set<Waiter>>}
    */
   #waiting = new Map();
-  #read;
-
-  /** @param {(body: Uint8Array<ArrayBuffer>) => T} read parses an answer, once for all who share it */
-  constructor(read) {
-    this.#read = read;
-  }
 
   /**
    * Waits for a seal that was asked for with this leaf.
@@ -37,19 +33,19 @@ export class SealBatcher {
    * @param {Run} run
    * @param {number} leaf
    * @param {AbortSignal} deadline
-   * @returns {Promise<T>}
+   * @returns {Promise<Arrived>}
    */
   fetch(run, leaf, deadline) {
     const name = run.resources.base + run.id;
     const served = this.#waiting.get(name);
     const waiters = served ?? new Set();
-    /** @type {Waiter<T>} */
+    /** @type {Waiter} */
     let waiter;
-    /** @type {Promise<T>} */
+    /** @type {Promise<Arrived>} */
     const seal = new Promise((resolve, reject) => waiters.add((waiter = { leaf, resolve, reject })));
     if (!served) {
       this.#waiting.set(name, waiters);
-      this.#serve(name, run, waiters);
+      this.#serve(name, { ...run }, waiters);
     }
     return unlessAborted(seal, deadline).finally(() => waiters.delete(waiter));
   }
@@ -57,7 +53,7 @@ export class SealBatcher {
   /**
    * @param {string} name
    * @param {Run} run
-   * @param {Set<Waiter<T>>} waiters
+   * @param {Set<Waiter>} waiters
    */
   async #serve(name, run, waiters) {
     while (waiters.size > 0) {
@@ -70,23 +66,25 @@ export class SealBatcher {
 
   /**
    * @param {Run} run
-   * @param {Waiter<T>[]} batch
+   * @param {Waiter[]} batch
    */
-  async #request({ resources, id, timeout }, batch) {
+  async #request(run, batch) {
+    const { resources, id, timeout, held } = run;
     const leaves = [...new Set(batch.map((waiter) => waiter.leaf))];
-    const resource = `seals/${id}?${leaves.map((leaf) => `leaf=${leaf}`).join('&')}`;
+    const resource = `seals/${id}?${leaves.map((leaf) => `leaf=${leaf}`).join('&')}&have=${held ? nameOf(held) : ''}`;
     try {
       const late = () => `the seal did not come in time from ${resources.base}`;
       const answer = await within(timeout, late, (deadline) => resources.ask(resource, deadline, { timeout }));
       if (answer.status === 200) {
-        const seal = this.#read(answer.body);
-        batch.forEach((waiter) => waiter.resolve(seal));
+        const seal = readSealAnswer(answer.body, leaves, held);
+        run.held = seal.epoch;
+        batch.forEach((waiter) => waiter.resolve({ seal, arrival: Date.now() }));
         return;
       }
       const { failed, again } = sortOut(batch, answer);
       failed.forEach((waiter) => waiter.reject(resources.refusal(resource, answer)));
       for (const part of again) {
-        await this.#request({ resources, id, timeout }, part);
+        await this.#request(run, part);
       }
     } catch (failure) {
       batch.forEach((waiter) => waiter.reject(failure));
@@ -97,10 +95,9 @@ export class SealBatcher {
 /**
  * A leaf that is forgotten or unknown must not cost the others their seal.
  *
- * @template T
- * @param {Waiter<T>[]} batch
+ * @param {Waiter[]} batch
  * @param {Answer} refusal
- * @returns {{ failed: Waiter<T>[], again: Waiter<T>[][] }}
+ * @returns {{ failed: Waiter[], again: Waiter[][] }}
  */
 function sortOut(batch, refusal) {
   const { forgotten } = problemOf(refusal);

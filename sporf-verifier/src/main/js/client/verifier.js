@@ -1,4 +1,3 @@
-import { readSeal } from '../proof/proofs.js';
 import { RelayedSources } from '../sources/relayed.js';
 import { bothPassed } from '../sources/tree.js';
 import { checkResponseFields } from '../verifier/bound-fields.js';
@@ -13,7 +12,7 @@ import { requireNoOutage } from './checks.js';
 import { Clock } from './clock.js';
 import { Outage } from './error.js';
 import { Policies } from './policies.js';
-import { jsonOf, Resources } from './resources.js';
+import { Resources } from './resources.js';
 import { SealBatcher } from './seal-batcher.js';
 import { StaticBatches } from './static-batches.js';
 import { signedTarget } from './upstream.js';
@@ -67,7 +66,7 @@ export class Verifier {
   #settings;
   #exempt;
   #clock = new Clock();
-  #seals = new SealBatcher((body) => ({ seal: readSeal(jsonOf(body)), arrival: Date.now() }));
+  #seals = new SealBatcher();
 
   /**
    * @param {Settings} settings
@@ -189,7 +188,7 @@ export class Verifier {
     return () =>
       this.policies.apply(async (trust) => {
         const key = await trust.admit(resources, signer, now);
-        const own = this.#fetchSeal(trust, resources, where, now).then((seal) => {
+        const own = this.#fetchSeal(trust, resources, { ...where, key }, now).then((seal) => {
           checkSeal(seal, seal.epoch, key, leaf, resources.signedOrigin);
           return seal.epoch;
         });
@@ -202,11 +201,11 @@ export class Verifier {
   /**
    * @param {Trust} trust
    * @param {Resources} resources
-   * @param {{ run: string, leaf: number }} where
+   * @param {{ run: string, leaf: number, key?: ProvedKey }} where
    * @param {number} now
    */
   #fetchSeal(trust, resources, where, now) {
-    const run = { resources, id: where.run, timeout: trust.maxAge };
+    const run = { resources, id: where.run, timeout: trust.maxAge, held: where.key?.epoch.claimed };
     return trust.fresh('seal', now, async (deadline) => {
       const { seal, arrival } = await this.#seals.fetch(run, where.leaf, deadline);
       // Any path would do. The one under the response's own index spares trying all the others in its batch.

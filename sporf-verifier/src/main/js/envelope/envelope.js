@@ -38,7 +38,6 @@ export async function importEnvelopeKey(spki) {
 /** A payload and its signatures, none of which has been checked. */
 export class Envelope {
   #type;
-  #signatures;
   #json;
 
   /**
@@ -56,7 +55,7 @@ export class Envelope {
     }
     this.#json = json;
     this.#type = type;
-    this.#signatures = signatures.map((signature) => signature.get('sig').parse(parseEitherBase64));
+    this.signatures = signatures.map((signature) => signature.get('sig').parse(parseEitherBase64));
     /** Who is said to have signed. It is only a hint. */
     this.keyIds = signatures.flatMap((signature) => signature.find('keyid')?.text() ?? []);
     this.payload = json.get('payload').parse(parseEitherBase64);
@@ -70,7 +69,7 @@ export class Envelope {
    */
   async signers(keys) {
     const message = concat(utf8(`DSSEv1 ${this.#type.length} ${this.#type} ${this.payload.length} `), this.payload);
-    const signatures = this.#signatures.flatMap(fixedWidth);
+    const signatures = this.signatures.flatMap(fixedWidth);
     const signers = [];
     for (const candidate of keys) {
       for (const signature of signatures) {

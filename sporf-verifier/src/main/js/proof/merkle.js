@@ -1,7 +1,8 @@
 // The tree of RFC 9162, section 2.1, and the protocol's leaves.
 
 import { equal, str, u64 } from '../wire/bytes.js';
-import { sha256 } from '../wire/sha256.js';
+import { malformed } from '../wire/rejection.js';
+import { HASH_LENGTH, sha256 } from '../wire/sha256.js';
 
 /**
  * @import { Bytes } from '../wire/bytes.js'
@@ -78,4 +79,41 @@ export function includes({ size, root }, { index, path }, leafHash) {
     node = isRightChild ? sha256([NODE], sibling, node) : sha256([NODE], node, sibling);
   }
   return used === path.length && equal(node, root);
+}
+
+/**
+ * Each leaf's path, in ascending order. This proves nothing: a path is checked like any other.
+ *
+ * @param {number} size
+ * @param {number[]} leaves
+ * @param {Bytes} hashes from left to right, of those leaves and of the largest subtrees that hold none of them
+ * @returns {Inclusion[]}
+ */
+export function pathsOf(size, leaves, hashes) {
+  /** @type {Inclusion[]} */
+  const all = [...new Set(leaves)].sort((one, other) => one - other).map((index) => ({ index, path: [] }));
+  if (!(all[all.length - 1]?.index < size)) {
+    throw malformed(`the seal's tree of ${size} leaves does not hold those asked for`);
+  }
+  let used = 0;
+  /** @type {(from: number, to: number, under: Inclusion[]) => Bytes} */
+  const node = (from, to, under) => {
+    if (under.length === 0 || to - from === 1) {
+      return hashes.subarray(used, (used += HASH_LENGTH));
+    }
+    let width = 1;
+    while (2 * width < to - from) {
+      width *= 2;
+    }
+    const middle = from + width;
+    const left = node(from, middle, under.filter(({ index }) => index < middle));
+    const right = node(middle, to, under.filter(({ index }) => index >= middle));
+    under.forEach(({ index, path }) => path.push(index < middle ? right : left));
+    return sha256([NODE], left, right);
+  };
+  node(0, size, all);
+  if (used !== hashes.length) {
+    throw malformed(`the seal has too ${used > hashes.length ? 'few' : 'many'} hashes`);
+  }
+  return all;
 }

@@ -100,14 +100,15 @@ export function readStaticProof(json) {
 
 /**
  * @param {JsonValue} json
+ * @param {AttestedTime} [held] what fills in a dense seal
  * @returns {AttestedTime}
  */
-export function readTime(json) {
+export function readTime(json, held) {
   return {
     unixMillis: json.get('unixMillis').number(),
     size: json.get('size').number(),
     root: json.get('root').hash(),
-    attestation: readAttestation(json.get('attestation')),
+    attestation: readAttestation(json.get('attestation'), held?.attestation),
   };
 }
 
@@ -166,14 +167,15 @@ function qualifyingData(label, { run, logs }, payload) {
 
 /**
  * @param {JsonValue} json
+ * @param {Epoch} [held] what fills in a dense seal
  * @returns {Epoch}
  */
-function readEpoch(json) {
+export function readEpoch(json, held) {
   return {
     size: json.get('size').number(),
     root: json.get('root').hash(),
-    time: readTime(json.get('time')),
-    attestation: readAttestation(json.get('attestation')),
+    time: readTime(json.get('time'), held?.time),
+    attestation: readAttestation(json.get('attestation'), held?.attestation),
   };
 }
 
@@ -193,17 +195,21 @@ function readKey(json) {
 
 /**
  * @param {JsonValue} json
+ * @param {Attestation} [held] whose state it has, if it names no machine
  * @returns {Attestation}
  */
-function readAttestation(json) {
+function readAttestation(json, held) {
+  const quote = { attest: json.get('attest').base64(), signature: json.get('signature').base64() };
+  if (held && !json.find('machine')) {
+    return { ...held, ...quote };
+  }
   const pcrs = readByPcr(json.get('pcrs'), (value) => value.hash());
   const logs = ALL_LOGS.map((name) => [name, readCounted(json.get('logs'), name, pcrs)]);
   const certificate = json.find('certificate');
   return {
     machine: toHex(json.get('machine').hash()),
     run: toHex(json.get('run').parse((run) => parseHex(run, RUN_LENGTH))),
-    attest: json.get('attest').base64(),
-    signature: json.get('signature').base64(),
+    ...quote,
     pcrs,
     logs: Object.fromEntries(logs),
     certificate: certificate && new Envelope(certificate, CERTIFICATE_TYPE),

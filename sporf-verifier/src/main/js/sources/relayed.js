@@ -14,7 +14,7 @@ import { requirePassed } from './tree.js';
  * @import { Listed } from './list.js'
  */
 
-/** @typedef {(resources: Resources, where: { run: string, leaf: number }, now: number) => Promise<FreshSeal>} FetchSeal */
+/** @typedef {(resources: Resources, where: { run: string, leaf: number, key?: ProvedKey }, now: number) => Promise<FreshSeal>} FetchSeal */
 
 /** A call that failed has settled the verdict, and its back end may be down. */
 const NAMING_TIMEOUT = 5000;
@@ -88,7 +88,8 @@ export class RelayedSources {
     const judged = (await this.check(trust, server, arrival)).map((source, i) =>
       withSeal(source, async ({ key, leaf }) => {
         const resources = server.relaying(source.via, source.origin);
-        const seal = (this.#seals[i] ??= await fetch(resources, { run: key.run, leaf }, this.#passed?.now ?? arrival));
+        const where = { run: key.run, leaf, key: source.key };
+        const seal = (this.#seals[i] ??= await fetch(resources, where, this.#passed?.now ?? arrival));
         return seal.epoch.policy === policy ? seal : { ...seal, epoch: await recheck(trust, resources, seal.epoch) };
       }),
     );

@@ -67,14 +67,42 @@ for (const [name, answer, millis] of [
   });
 }
 
+test('a server without the dense form is asked once', async (t) => {
+  const { site, sporf } = stage(t);
+  site.dense = false;
+  assert.equal((await (await sporf.fetch(API)).sporf.sealed).verdict, 'sealed');
+  assert.equal(site.asked('seals').length, 1);
+});
+
+test("a request names the key's epoch, and the next one the seal's", async (t) => {
+  const { site, release, time } = await batch(t, 1);
+  release();
+  await time.pass();
+  const [first, second] = site.asked('seals').map((request) => new URL(request.url).searchParams.get('have'));
+  assert.match(first, /^[0-9a-f]{48}$/);
+  assert.notEqual(second, first);
+  assert.equal(second.slice(16), first.slice(16));
+});
+
+test('a dense seal with a wrong hash is rejected', async (t) => {
+  const { site, sporf } = stage(t);
+  site.on.seals = async (request, honestly) => {
+    const seal = new Uint8Array(await (await honestly()).arrayBuffer());
+    return new Response(seal.fill(0, -64));
+  };
+  await assert.rejects((await sporf.fetch(API)).sporf.sealed, /not-included/);
+});
+
 test('a seal for another response is rejected', async (t) => {
   const { site, sporf } = stage(t);
+  site.dense = false;
   site.on.seals = async (request, honestly) => Response.json({ ...(await (await honestly()).json()), leaves: [] });
   await assert.rejects((await sporf.fetch(API)).sporf.sealed, /not-included/);
 });
 
 test('an epoch that has passed does not vouch for one that differs', async (t) => {
   const { site, sporf } = stage(t);
+  site.dense = false;
   let passed;
   site.on.keys = async (request, honestly) => Response.json((passed = await (await honestly()).json()));
   await (

@@ -1,3 +1,6 @@
+import { nameOf } from '../../../main/js/proof/dense-seal.js';
+import { readEpoch } from '../../../main/js/proof/proofs.js';
+import { readDocument } from '../../../main/js/wire/json.js';
 import { hash, Host, join, newKey, signWith, spki, str, u64 } from './host.js';
 
 export const ORIGIN = 'https://shop.example';
@@ -24,7 +27,7 @@ function unboundIn({ headers }) {
 }
 
 const split = (leaves) => 2 ** Math.floor(Math.log2(leaves.length - 1));
-const rootOf = (leaves) =>
+export const rootOf = (leaves) =>
   leaves.length <= 1
     ? (leaves[0] ?? hash())
     : hash([1], rootOf(leaves.slice(0, split(leaves))), rootOf(leaves.slice(split(leaves))));
@@ -39,6 +42,15 @@ function pathOf(leaves, index) {
     : [...pathOf(right, index - left.length), rootOf(left).toString('hex')];
 }
 
+export function multiProofOf(leaves, indexes) {
+  if (leaves.length === 1 || !indexes.some((index) => index >= 0 && index < leaves.length)) {
+    return [rootOf(leaves)];
+  }
+  const at = split(leaves);
+  const shifted = indexes.map((index) => index - at);
+  return [...multiProofOf(leaves.slice(0, at), indexes), ...multiProofOf(leaves.slice(at), shifted)];
+}
+
 /** A web server and its time server behind a `fetch`, with no socket. A test may answer in their place. */
 export class Site {
   web = new Host('shop.jar');
@@ -50,6 +62,8 @@ export class Site {
   subject;
   /** False for a server that knows nothing of bound fields. */
   binds = true;
+  /** False for a server that knows nothing of dense seals. */
+  dense = true;
   unboundIn = unboundIn;
   /** The application's own response fields. */
   fields = {};
@@ -84,7 +98,7 @@ export class Site {
       case 'keys':
         return Response.json(this.#keyProof(Number(name.split('.')[1])));
       case 'seals':
-        return Response.json({ epoch: this.#epoch(), leaves: query.getAll('leaf').map((leaf) => this.#place(+leaf)) });
+        return this.#seal(query.getAll('leaf').map(Number), query.get('have'));
       case 'measurements': {
         const host = name === this.web.run ? this.web : this.clock;
         return new Response(join(...host.log.slice(+query.get('from'), +query.get('to'))));
@@ -173,6 +187,20 @@ export class Site {
     const next = Math.floor(this.#now() / KEY_LIFETIME) + 1;
     const keys = [first, first + 1, first + 2].filter((number) => number <= next).map((number) => this.#key(number));
     return { epoch: this.#epoch(), keys: keys.map((key) => ({ ...key.listed, ...this.#place(key.index) })) };
+  }
+
+  #seal(indexes, have) {
+    const epoch = this.#epoch();
+    if (!this.dense || have === null) {
+      return Response.json({ epoch, leaves: indexes.map((index) => this.#place(index)) });
+    }
+    const name = nameOf(readEpoch(readDocument(epoch)));
+    [epoch, epoch.time].forEach((owner, i) => {
+      if (have.substr(16 * (i + 1), 16) === name.substr(16 * (i + 1), 16)) {
+        owner.attestation = { attest: owner.attestation.attest, signature: owner.attestation.signature };
+      }
+    });
+    return new Response(join(str(JSON.stringify(epoch)), ...multiProofOf(this.#leaves, indexes)));
   }
 
   #place(index) {

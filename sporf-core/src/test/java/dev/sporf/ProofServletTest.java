@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.MeasurementList;
+import dev.sporf.internal.protocol.merkle.Inclusion;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.AttestedTime;
+import dev.sporf.internal.protocol.proof.DenseSeal;
 import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.EpochName;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.quote.AttestationKey;
@@ -19,6 +22,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -67,6 +71,21 @@ class ProofServletTest {
     }
 
     @Test
+    void aDenseSealLeavesOutWhatTheClientHasAndIsNeverCached() throws Exception {
+        String url = header(wire.get("/api/1"), "X-Attest-URL");
+        List<Long> leaves = List.of(Long.valueOf(url.substring(url.indexOf('=') + 1)));
+        var response = wire.get(url + "&have=" + EpochName.of(identity.epoch()));
+
+        assertThat(DenseSeal.read(response.body(), leaves, Optional.of(identity.epoch()))
+                        .leaves())
+                .map(Inclusion::index)
+                .isEqualTo(leaves);
+        assertThat(text(response)).doesNotContain("\"pcrs\"");
+        assertThat(header(response, "Content-Type")).isEqualTo("application/octet-stream");
+        assertThat(header(response, "Cache-Control")).isEqualTo("no-store");
+    }
+
+    @Test
     void servesTheLogsOfTheRunAndOfItsTime() throws Exception {
         for (Attestation attestation :
                 List.of(identity.epoch().attestation(), identity.epoch().time().attestation())) {
@@ -93,6 +112,10 @@ class ProofServletTest {
         "seals/RUN?leaf=, 400",
         "seals/RUN?leaf=-1, 400",
         "seals/RUN?leaf=9007199254740992, 404",
+        "seals/RUN?leaf=0&have=1, 400",
+        "seals/RUN?leaf=0&have=&have=, 400",
+        "seals/RUN?leaf=9007199254740992&have=, 404",
+        "seals/RUN?MANYhave=, 400",
         "seals/RUN?MANY, 400",
         "seals/OTHER?leaf=0, 404",
         "measurements/RUN/application, 400",

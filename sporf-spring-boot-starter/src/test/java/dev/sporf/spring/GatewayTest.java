@@ -360,6 +360,10 @@ class GatewayTest {
                         "gone" + key))
                 .map(path -> relayed(path).statusCode())
                 .containsExactly(200, 200, 400, 404, 404, 404, 503);
+        assertThat(relayed("stock/seals/" + source.key().run() + "?leaf=" + source.leaf() + "&have=")
+                        .body())
+                .as("a dense seal")
+                .startsWith("\0");
         assertThat(relayed("gone" + key).body()).doesNotContain("127.0.0.1");
     }
 

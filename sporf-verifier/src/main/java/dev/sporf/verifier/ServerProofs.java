@@ -126,8 +126,10 @@ final class ServerProofs {
         ProofClient resources = resources(prover.base());
         Deadline deadline = Deadline.after(policy.maxAge());
         ProvedKey signer = judgeAgain(policy, prover, key);
-        Fetch<Seal> fetch = () ->
-                asked.hasNext() ? asked.next().await() : seals.fetch(resources, where.run(), where.leaf(), deadline);
+        Optional<Epoch> held = Optional.of(signer.epoch().epoch());
+        Fetch<Seal> fetch = () -> asked.hasNext()
+                ? asked.next().await()
+                : seals.fetch(resources, where.run(), where.leaf(), held, deadline);
         Fresh<Seal> seal = fetchFresh(policy, fetch, Seal::epoch, prover, now, deadline);
         return ProvedSeal.check(seal.proof(), seal.epoch(), signer, leaf).requireSpeaksFor(prover.origin());
     }
@@ -144,8 +146,9 @@ final class ServerProofs {
     }
 
     /** Asks for several seals of one run at once, without waiting. */
-    Map<Long, SealBatcher.Pending> askForSeals(AttestUrl where, Set<Long> leaves) {
-        return seals.ask(resources(where.base()), where.run(), leaves, Deadline.after(policies.maxAge()));
+    Map<Long, SealBatcher.Pending> askForSeals(AttestUrl where, Set<Long> leaves, Optional<ProvedKey> key) {
+        Optional<Epoch> held = key.map(proved -> proved.epoch().epoch());
+        return seals.ask(resources(where.base()), where.run(), leaves, held, Deadline.after(policies.maxAge()));
     }
 
     /** A static proof, with its epoch checked. None is remembered, so a replaced file fails at once. */

@@ -73,12 +73,14 @@ final class ServerSources {
 
     /** Asks for all the seals at once, and does not wait. */
     void askForSeals() {
-        for (int i = 0; sealed == null && i < listed.all().size(); i++) {
-            JudgedSource source = listed.all().get(i);
+        Passed known = provisional;
+        List<JudgedSource> sources = (known == null ? listed : known.tree()).all();
+        for (int i = 0; sealed == null && i < sources.size(); i++) {
+            JudgedSource source = sources.get(i);
             if (source.listed().outcome() instanceof Verified exchange) {
                 asked.computeIfAbsent(
                         i,
-                        any -> proofs.askForSeals(where(source, exchange), Set.of(exchange.leaf()))
+                        any -> proofs.askForSeals(where(source, exchange), Set.of(exchange.leaf()), source.key())
                                 .get(exchange.leaf()));
             }
         }

@@ -36,7 +36,7 @@ final class ServerStreamProofs implements StreamProofs {
         }
         Batch batch = filling;
         AttestUrl where = new AttestUrl(head.base(), head.run(), index);
-        return () -> Verifier.attempt(() -> proofs.seal(where, key, leaf, arrival, batch.claim(index)));
+        return () -> Verifier.attempt(() -> proofs.seal(where, key, leaf, arrival, batch.claim(index, key)));
     }
 
     /** Only its blocks refer to a full batch, so a reader who seals nothing keeps nothing. */
@@ -53,9 +53,9 @@ final class ServerStreamProofs implements StreamProofs {
         }
 
         /** Empty the second time, so that a seal that failed is asked for anew. */
-        synchronized Optional<SealBatcher.Pending> claim(long index) {
+        synchronized Optional<SealBatcher.Pending> claim(long index, ProvedKey key) {
             if (asked == null) {
-                asked = proofs.askForSeals(head, leaves);
+                asked = proofs.askForSeals(head, leaves, Optional.of(key));
             }
             return Optional.ofNullable(asked.remove(index)).map(pending -> () -> only(index, pending.await()));
         }

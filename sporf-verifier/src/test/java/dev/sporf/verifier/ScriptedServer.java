@@ -6,6 +6,10 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.sporf.internal.protocol.log.LogEntry;
+import dev.sporf.internal.protocol.proof.DenseSealWriter;
+import dev.sporf.internal.protocol.proof.EpochName;
+import dev.sporf.internal.protocol.resource.Query;
+import dev.sporf.internal.protocol.resource.Resource;
 import dev.sporf.verifier.internal.message.Fields;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -33,6 +37,7 @@ final class ScriptedServer implements AutoCloseable {
 
     final Site site;
     volatile Consumer<Draft> onDraft = draft -> {};
+    volatile boolean knowsDenseSeals = true;
 
     private final List<Seen> seen = new CopyOnWriteArrayList<>();
     private final Map<String, HttpHandler> scripts = new ConcurrentHashMap<>();
@@ -102,6 +107,7 @@ final class ScriptedServer implements AutoCloseable {
 
     static List<Long> numbers(HttpExchange exchange) {
         return Stream.of(exchange.getRequestURI().getQuery().split("&"))
+                .filter(pair -> !pair.startsWith("have="))
                 .map(pair -> Long.valueOf(pair.substring(pair.indexOf('=') + 1)))
                 .toList();
     }
@@ -110,6 +116,10 @@ final class ScriptedServer implements AutoCloseable {
         String path = exchange.getRequestURI().getRawPath();
         if (path.startsWith(KEYS)) {
             answer(exchange, 200, site.keyProof().toJson().toString());
+        } else if (path.startsWith(SEALS) && knowsDenseSeals) {
+            Query query = new Query(exchange.getRequestURI().getRawQuery());
+            EpochName had = new Resource.OfSeal(site.web.run, query).had().orElseThrow();
+            answer(exchange, 200, new DenseSealWriter().write(site.denseSeal(numbers(exchange)), had));
         } else if (path.startsWith(SEALS)) {
             answer(exchange, 200, site.seal(numbers(exchange)).toJson().toString());
         } else if (path.startsWith(LOGS)) {

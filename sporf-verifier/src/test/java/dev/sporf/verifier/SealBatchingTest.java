@@ -8,9 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpHandler;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.EpochName;
+import dev.sporf.internal.protocol.proof.KeyProof;
+import dev.sporf.internal.protocol.proof.Seal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -23,8 +28,36 @@ class SealBatchingTest extends OnLineFixture {
     void thoseWhoWaitShareRequestsOfUpTo256Leaves() throws Exception {
         assertThat(sealTogether(259, server::honestly)).hasSize(259).containsOnly("sealed");
         assertThat(server.seen(SEALS))
-                .extracting(request -> request.target().split("&", -1).length)
+                .extracting(request -> request.target().split("leaf=", -1).length - 1)
                 .containsExactly(1, 256, 2);
+    }
+
+    @Test
+    void aRequestNamesTheKeysEpochAndTheNextOneTheSeals() throws Exception {
+        List<Epoch> sent = new CopyOnWriteArrayList<>();
+        server.script(ScriptedServer.KEYS, exchange -> {
+            KeyProof proof = site.keyProof();
+            sent.add(proof.epoch());
+            answer(exchange, 200, proof.toJson().toString());
+        });
+
+        assertThat(sealTogether(2, exchange -> {
+                    Seal seal = site.seal(numbers(exchange));
+                    sent.add(seal.epoch());
+                    answer(exchange, 200, seal.toJson().toString());
+                }))
+                .containsOnly("sealed");
+        assertThat(server.seen(SEALS))
+                .map(request -> EpochName.parse(request.target().replaceFirst(".*&have=", "")))
+                .containsExactly(EpochName.of(sent.get(0)), EpochName.of(sent.get(1)));
+    }
+
+    @Test
+    void aServerWithoutTheDenseFormIsAskedOnce() throws Exception {
+        server.knowsDenseSeals = false;
+
+        assertThat(get().awaitSeal().state()).isEqualTo(State.SEALED);
+        assertThat(server.seen(SEALS)).hasSize(1);
     }
 
     @Test

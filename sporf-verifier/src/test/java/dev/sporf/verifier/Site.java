@@ -5,6 +5,7 @@ import dev.sporf.internal.protocol.merkle.MerkleTree;
 import dev.sporf.internal.protocol.merkle.TreeHead;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.AttestedTime;
+import dev.sporf.internal.protocol.proof.DenseSeal;
 import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.proof.KeyProof;
@@ -115,6 +116,11 @@ final class Site {
                 leaves.stream()
                         .map(leaf -> tree.inclusion(leaf, head).orElseThrow())
                         .toList());
+    }
+
+    DenseSeal denseSeal(List<Long> leaves) {
+        TreeHead head = tree.head();
+        return new DenseSeal(epoch(head), tree.multiProof(leaves, head).orElseThrow());
     }
 
     private Epoch epoch(TreeHead head) {

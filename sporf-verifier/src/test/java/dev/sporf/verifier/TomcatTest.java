@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sporf.OtherClients;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.proof.Attestation;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.JsonObject;
+import dev.sporf.testing.NodeJs;
+import dev.sporf.testing.Programs;
 import dev.sporf.testing.TestServer;
 import dev.sporf.verifier.internal.fetch.Deadline;
 import dev.sporf.verifier.internal.fetch.ProofClient;
@@ -17,6 +20,7 @@ import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,6 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class TomcatTest {
     private static TestServer server;
+    private static String policyJson;
     private static Policy policy;
     private static SporfClient client;
 
@@ -44,6 +49,7 @@ class TomcatTest {
         server = TestServer.start(directory).handle((request, response) -> {
             switch (request.getRequestURI()) {
                 case "/api/empty" -> response.setStatus(204);
+                case "/api/busy" -> OtherClients.get(server.sporf(), 127);
                 case "/api/old" -> response.sendRedirect("new");
                 default -> {
                     response.setContentType("text/plain");
@@ -53,7 +59,8 @@ class TomcatTest {
                 }
             }
         });
-        policy = enrol(ProofClient.of(server.url(""), ProofCredentials.NONE));
+        policyJson = enrol(ProofClient.of(server.url(""), ProofCredentials.NONE));
+        policy = Policy.parse(policyJson);
         client = SporfClient.builder(policy).followRedirects(true).build();
     }
 
@@ -90,6 +97,19 @@ class TomcatTest {
         VerifiedResponse response = client.send(request).awaitSeal();
         assertThat(response.body()).asString().isEqualTo(received);
         assertThat(response.requestFields().containsKey("content-digest")).isEqualTo(!sent.isEmpty());
+    }
+
+    /** As one of 128 clients that take turns, with a new epoch for each of its two requests for seals. */
+    @Test
+    void sporfJsDownloadsAtMost8000BytesForTwentySealsOfABusyServer(@TempDir Path directory) throws Exception {
+        OtherClients.get(server.sporf(), 100_000);
+        Path file = Files.writeString(directory.resolve("policy.json"), policyJson);
+
+        Programs.Result result =
+                NodeJs.run("src/test/js/seal-bytes.js", server.url("/api/busy").toString(), file.toString());
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        assertThat(Integer.parseInt(result.out().strip())).isBetween(20 * 32, 8000);
     }
 
     @Test
@@ -137,7 +157,7 @@ class TomcatTest {
         return HttpRequest.newBuilder(server.url(target));
     }
 
-    private static Policy enrol(ProofClient resources) throws IOException {
+    private static String enrol(ProofClient resources) throws IOException {
         Deadline deadline = Deadline.after(Duration.ofMinutes(1));
         Identity identity = resources.identity(deadline);
         Attestation web = identity.epoch().attestation();
@@ -147,7 +167,7 @@ class TomcatTest {
                 .entriesAfter(0)
                 .forEach(entry -> digests.computeIfAbsent(entry.name(), name -> new ArrayList<>())
                         .add(entry.digest()));
-        return Policy.parse(new JsonObject()
+        return new JsonObject()
                 .put("version", 1)
                 .put(
                         "machines",
@@ -155,7 +175,7 @@ class TomcatTest {
                                 machine("web", identity.attestationKey()),
                                 machine("time", identity.timeAttestationKey())))
                 .put("baselines", Map.of("web", Map.of("application", Map.of("digests", digests)), "time", Map.of()))
-                .toString());
+                .toString();
     }
 
     private static Map<String, Object> machine(String role, Bytes key) {

@@ -3,12 +3,17 @@ package dev.sporf.benchmarks.load;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.sporf.internal.protocol.proof.DenseSeal;
+import dev.sporf.internal.protocol.proof.EpochName;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 
 /** One keep-alive HTTP/1.1 client that does as little as it can, since it shares the cores with the server. */
@@ -21,11 +26,12 @@ final class Connection implements AutoCloseable {
     private final SplittableRandom random = new SplittableRandom();
     private final ByteBuffer in = ByteBuffer.allocateDirect(1 << 17);
     private final byte[] start = new byte[2048];
-    private final StringBuilder seal = new StringBuilder();
+    private final List<Long> unsealed = new ArrayList<>();
 
     private Mode mode = Mode.UNSIGNED;
     private int step;
-    private int unsealed;
+    private String sealUrl = "";
+    private EpochName had = EpochName.NONE;
     private boolean sealing;
     private volatile long sentAt;
     private String head = "";
@@ -67,7 +73,7 @@ final class Connection implements AutoCloseable {
     /** Asks for the next response, or for the seal of the last twenty. */
     private void sendIn(Mode wanted) throws IOException {
         mode = wanted;
-        if (mode == Mode.SEALED && unsealed == SEAL_BATCH) {
+        if (mode == Mode.SEALED && unsealed.size() == SEAL_BATCH) {
             sendSealRequest();
             return;
         }
@@ -92,9 +98,11 @@ final class Connection implements AutoCloseable {
         if (length.isEmpty() ? !endsWithLastChunk() : in.position() < head.length() + Integer.parseInt(length)) {
             return false;
         }
-        if (mode == Mode.SEALED && !sealing) {
-            String url = field("X-Attest-URL: ");
-            seal.append(unsealed++ == 0 ? url : "&" + url.substring(url.indexOf('?') + 1));
+        if (mode == Mode.SEALED && sealing) {
+            takeSeal();
+        } else if (mode == Mode.SEALED) {
+            sealUrl = field("X-Attest-URL: ");
+            unsealed.add(Long.valueOf(sealUrl.substring(sealUrl.indexOf('=') + 1)));
         }
         in.clear();
         head = "";
@@ -107,11 +115,20 @@ final class Connection implements AutoCloseable {
     }
 
     private void sendSealRequest() throws IOException {
-        String target = seal.toString();
-        seal.setLength(0);
-        unsealed = 0;
+        StringBuilder target = new StringBuilder(sealUrl.substring(0, sealUrl.indexOf('?') + 1));
+        unsealed.forEach(leaf -> target.append("leaf=").append(leaf).append('&'));
         sealing = true;
-        write(target, "");
+        write(target.append("have=").append(had).toString(), "");
+    }
+
+    /** A verifier has an epoch from its key proof. This takes one from its first seal, and reads no other. */
+    private void takeSeal() {
+        if (had.equals(EpochName.NONE)) {
+            byte[] body = new byte[in.position() - head.length()];
+            in.get(head.length(), body);
+            had = EpochName.of(DenseSeal.read(body, unsealed, Optional.empty()).epoch());
+        }
+        unsealed.clear();
     }
 
     private void write(String target, String fields) throws IOException {

@@ -10,7 +10,11 @@ import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogRange;
 import dev.sporf.internal.protocol.log.ServedLog;
+import dev.sporf.internal.protocol.proof.DenseSeal;
+import dev.sporf.internal.protocol.proof.DenseSealWriter;
+import dev.sporf.internal.protocol.proof.EpochName;
 import dev.sporf.internal.protocol.proof.KeyId;
+import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.resource.Resource;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.RunId;
@@ -54,6 +58,7 @@ public final class Fleet {
     private final Heads heads;
     private final Semaphore places;
     private final ScheduledThreadPoolExecutor readers = newReaders();
+    private final DenseSealWriter seals = new DenseSealWriter();
     private volatile long nextWarningAt = System.nanoTime();
 
     public Fleet(SharedStore store, Lifetimes lifetimes, int maxWaiting) {
@@ -88,8 +93,9 @@ public final class Fleet {
                 return search(id.run(), lookup -> lookup.keyProof(id.number()), found -> Answer.json(found.toJson()));
             } else if (resource instanceof Resource.OfSeal seal && !own.has(seal.run())) {
                 List<Long> leaves = seal.leaves();
+                Optional<EpochName> had = seal.had();
                 requirePlace(question);
-                return search(seal.run(), lookup -> lookup.seal(leaves), found -> Answer.json(found.toJson()));
+                return had.isPresent() ? denseSeal(seal.run(), leaves, had.get()) : seal(seal.run(), leaves);
             } else if (resource instanceof Resource.OfLog entries
                     && !own.has(entries.run())
                     && !own.has(entries.run(), entries.name(), entries.range())) {
@@ -97,6 +103,23 @@ public final class Fleet {
             }
             return rest.find(question);
         };
+    }
+
+    private Pending seal(RunId run, List<Long> leaves) throws NoProofException {
+        return search(
+                run,
+                lookup -> lookup.seal(
+                        leaves,
+                        (epoch, tree) -> new Seal(
+                                epoch, leaves.stream().map(tree::inclusion).toList())),
+                found -> Answer.json(found.toJson()));
+    }
+
+    private Pending denseSeal(RunId run, List<Long> leaves, EpochName had) throws NoProofException {
+        return search(
+                run,
+                lookup -> lookup.seal(leaves, (epoch, tree) -> new DenseSeal(epoch, tree.multiProof(leaves))),
+                found -> Answer.denseSeal(seals.write(found, had)));
     }
 
     private Pending entries(RunId run, LogName name, LogRange range) throws NoProofException {

@@ -12,7 +12,6 @@ import dev.sporf.internal.protocol.merkle.TiledTree;
 import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.KeyProof;
-import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.store.SharedStore;
@@ -23,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,9 @@ final class Lookup {
         return Optional.of(new KeyProof(epoch, listed));
     }
 
-    Optional<Seal> seal(List<Long> leaves) throws IOException, NoProofException {
+    /** Gives what {@code prove} makes of an epoch that holds the leaves, and of the tiles on their paths. */
+    <T> Optional<T> seal(List<Long> leaves, BiFunction<Epoch, TiledTree, T> prove)
+            throws IOException, NoProofException {
         RunHead head = head();
         if (head == null) {
             return Optional.empty();
@@ -90,7 +92,9 @@ final class Lookup {
         refuseAny(leaves.stream()
                 .filter(leaf -> leaf < head.firstRetained() || (head.ended() && leaf >= size))
                 .toList());
-        return last < size ? sealFromTiles(head, leaves) : Optional.empty();
+        return last < size
+                ? treeFromTiles(head, leaves).map(tree -> prove.apply(head.epoch(), tree))
+                : Optional.empty();
     }
 
     Optional<byte[]> measurements(LogName name, LogRange range) throws IOException, NoProofException {
@@ -132,7 +136,7 @@ final class Lookup {
         return head.ended() || (firstSerial != null && head.serial() >= firstSerial + 2);
     }
 
-    private Optional<Seal> sealFromTiles(RunHead head, List<Long> leaves) throws IOException, NoProofException {
+    private Optional<TiledTree> treeFromTiles(RunHead head, List<Long> leaves) throws IOException, NoProofException {
         Epoch epoch = head.epoch();
         Map<Tile, byte[]> tiles = tiles(head, leaves);
         List<Long> withoutTiles = leaves.stream()
@@ -144,8 +148,7 @@ final class Lookup {
         if (!withoutTiles.isEmpty()) {
             return Optional.empty(); // Its node will write them again, or say that it has forgotten them.
         }
-        TiledTree tree = new TiledTree(epoch.size(), epoch.root(), tiles);
-        return Optional.of(new Seal(epoch, leaves.stream().map(tree::inclusion).toList()));
+        return Optional.of(new TiledTree(epoch.size(), epoch.root(), tiles));
     }
 
     private Map<Tile, byte[]> tiles(RunHead head, List<Long> leaves) throws IOException {

@@ -3,6 +3,7 @@ package dev.sporf.internal.sources;
 import dev.sporf.internal.epoch.resource.Answer;
 import dev.sporf.internal.epoch.resource.Answer.Form;
 import dev.sporf.internal.protocol.http.Protocol;
+import dev.sporf.internal.protocol.resource.Resource;
 import dev.sporf.internal.protocol.wire.Problem;
 import java.net.URI;
 import java.net.http.HttpResponse;
@@ -44,13 +45,13 @@ public final class BackEnd {
     }
 
     /** Never fails. Cancel it to stop asking. */
-    CompletableFuture<Answer> ask(String resource, boolean isLog) {
-        Asking asking = new Asking(resource, isLog, new CompletableFuture<>());
+    CompletableFuture<Answer> ask(String resource, Resource proof) {
+        Asking asking = new Asking(resource, proof, new CompletableFuture<>());
         ask(asking, bases, NOT_THERE);
         return asking.answer();
     }
 
-    private record Asking(String resource, boolean isLog, CompletableFuture<Answer> answer) {}
+    private record Asking(String resource, Resource proof, CompletableFuture<Answer> answer) {}
 
     private void ask(Asking asking, List<String> untried, Answer soFar) {
         if (untried.isEmpty() || asking.answer().isDone()) {
@@ -61,7 +62,7 @@ public final class BackEnd {
         var exchange = transport.get(URI.create(base + asking.resource()), MAX_BYTES);
         var unused = asking.answer().whenComplete((answer, failure) -> exchange.cancel(true));
         var unusedToo = exchange.whenComplete((response, failure) -> {
-            Answer answer = failure == null ? toAnswer(response, asking.isLog()) : null;
+            Answer answer = failure == null ? toAnswer(response, asking.proof()) : null;
             if (answer == null) {
                 log.debug("No proof came from {}: {}", base, failure == null ? response.statusCode() : failure);
                 boolean isAbsent = failure == null && response.statusCode() == 404;
@@ -76,12 +77,20 @@ public final class BackEnd {
     }
 
     /** Null for what is neither the proof nor word that there is none. None of the back end's fields goes on. */
-    private static @Nullable Answer toAnswer(HttpResponse<byte[]> response, boolean isLog) {
+    private static @Nullable Answer toAnswer(HttpResponse<byte[]> response, Resource proof) {
         int status = response.statusCode();
         String type = response.headers().firstValue("Content-Type").orElse("");
         Answer.Whole body = new Answer.Whole(response.body());
-        if (status == 200 && type.startsWith(isLog ? "application/octet-stream" : "application/json")) {
+        boolean isLog = proof instanceof Resource.OfLog;
+        boolean isBinary = type.startsWith("application/octet-stream");
+        if (status == 200 && (isLog ? isBinary : type.startsWith("application/json"))) {
             return new Answer(status, isLog ? Form.SHARED_ENTRIES : Form.JSON, body);
+        }
+        if (status == 200
+                && isBinary
+                && proof instanceof Resource.OfSeal seal
+                && seal.had().isPresent()) {
+            return Answer.denseSeal(response.body());
         }
         boolean isRefusal = (status == 404 || status == 410) && type.startsWith(Problem.MEDIA_TYPE);
         return isRefusal ? new Answer(status, Form.PROBLEM, body) : null;

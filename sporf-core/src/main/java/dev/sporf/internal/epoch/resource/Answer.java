@@ -32,6 +32,7 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
         PLAIN_JSON,
         GZIPPED_JSON,
         PROBLEM,
+        DENSE_SEAL,
         /** Entries of one of this node's logs. */
         ENTRIES,
         /** Entries from the shared store or a back end, which nobody has checked. */
@@ -73,6 +74,10 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
 
     public static Answer json(JsonObject document) {
         return of(200, document);
+    }
+
+    public static Answer denseSeal(byte[] seal) {
+        return new Answer(200, Form.DENSE_SEAL, new Whole(seal));
     }
 
     public static Answer entries(ServedLog log, LogRange range) throws NoProofException {
@@ -146,7 +151,7 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
         return switch (form) {
             case JSON, PLAIN_JSON, GZIPPED_JSON -> "application/json";
             case PROBLEM -> Problem.MEDIA_TYPE;
-            case ENTRIES, SHARED_ENTRIES -> "application/octet-stream";
+            case DENSE_SEAL, ENTRIES, SHARED_ENTRIES -> "application/octet-stream";
         };
     }
 

@@ -5,6 +5,8 @@ import dev.sporf.internal.epoch.store.NoProofException;
 import dev.sporf.internal.epoch.store.ProofStore;
 import dev.sporf.internal.machine.root.EnrolmentService;
 import dev.sporf.internal.protocol.log.LogRange;
+import dev.sporf.internal.protocol.proof.DenseSealWriter;
+import dev.sporf.internal.protocol.proof.EpochName;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
 import dev.sporf.internal.protocol.proof.KeyProof;
@@ -24,6 +26,7 @@ public final class StoredProofs implements Proofs {
     private final ProofStore store;
     private final LocalSigner signer;
     private final Supplier<Optional<EnrolmentService>> enrolment;
+    private final DenseSealWriter seals = new DenseSealWriter();
 
     public StoredProofs(ProofStore store, LocalSigner signer, Supplier<Optional<EnrolmentService>> enrolment) {
         this.store = store;
@@ -35,7 +38,7 @@ public final class StoredProofs implements Proofs {
     public Pending find(Question question) throws NoProofException {
         Resource resource = question.resource();
         if (resource instanceof Resource.OfSeal seal) {
-            return seal(seal.run(), seal.leaves(), question.query().mayWait());
+            return seal(seal.run(), seal.leaves(), seal.had(), question.query().mayWait());
         } else if (resource instanceof Resource.OfKey key) {
             return Pending.of(keyProof(key.id(), question));
         } else if (resource instanceof Resource.OfLog log) {
@@ -60,10 +63,13 @@ public final class StoredProofs implements Proofs {
         return isScheduled ? Answer.json(proof.toJson()) : Answer.repetitiveJson(proof.toJson(), question);
     }
 
-    private Pending seal(RunId run, List<Long> leaves, boolean mayWait) throws NoProofException {
+    private Pending seal(RunId run, List<Long> leaves, Optional<EpochName> had, boolean mayWait)
+            throws NoProofException {
         Supplier<Answer> answer = () -> {
             try {
-                return Answer.json(store.seal(run, leaves).toJson());
+                return had.isPresent()
+                        ? Answer.denseSeal(seals.write(store.denseSeal(run, leaves), had.get()))
+                        : Answer.json(store.seal(run, leaves).toJson());
             } catch (NoProofException e) {
                 return Answer.refusal(e);
             }

@@ -4,6 +4,7 @@ import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogRange;
 import dev.sporf.internal.protocol.log.RunLogs;
 import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.proof.DenseSeal;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.KeyProof;
@@ -116,6 +117,11 @@ public final class ProofStore {
     /** The seal from the newest epoch, without waiting. */
     public Seal seal(RunId runId, List<Long> leaves) throws NoProofException {
         return run(runId).seal(leaves);
+    }
+
+    /** The same in the dense form. */
+    public DenseSeal denseSeal(RunId runId, List<Long> leaves) throws NoProofException {
+        return run(runId).denseSeal(leaves);
     }
 
     public RunLogs logs(RunId runId) throws NoProofException {

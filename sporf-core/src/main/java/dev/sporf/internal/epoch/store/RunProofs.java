@@ -6,6 +6,7 @@ import dev.sporf.internal.protocol.log.RunLogs;
 import dev.sporf.internal.protocol.merkle.Inclusion;
 import dev.sporf.internal.protocol.merkle.MerkleTree;
 import dev.sporf.internal.protocol.merkle.TreeHead;
+import dev.sporf.internal.protocol.proof.DenseSeal;
 import dev.sporf.internal.protocol.proof.Epoch;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.KeyLeaf;
@@ -231,7 +232,7 @@ public final class RunProofs {
         if (last >= tree.size()) {
             throw NoProofException.unknown("Run " + id + " has no leaf " + last + ".");
         }
-        List<Long> forgotten = leaves.stream().filter(this::isLost).toList();
+        List<Long> forgotten = ended ? leaves.stream().filter(this::isLost).toList() : tree.forgottenOf(leaves);
         if (!forgotten.isEmpty()) {
             throw gone(forgotten);
         }
@@ -252,10 +253,7 @@ public final class RunProofs {
     }
 
     Seal seal(List<Long> leaves) throws NoProofException {
-        if (!holds(leaves)) {
-            throw NoProofException.notNow("No quote has sealed these responses yet. Ask again.");
-        }
-        Published newest = requireNonNull(published);
+        Published newest = holding(leaves);
         List<Inclusion> inclusions = new ArrayList<>();
         List<Long> forgotten = new ArrayList<>();
         for (long leaf : leaves) {
@@ -265,6 +263,20 @@ public final class RunProofs {
             throw gone(forgotten);
         }
         return new Seal(newest.epoch(), inclusions);
+    }
+
+    DenseSeal denseSeal(List<Long> leaves) throws NoProofException {
+        Published newest = holding(leaves);
+        return new DenseSeal(
+                newest.epoch(),
+                tree.multiProof(leaves, newest.head()).orElseThrow(() -> gone(tree.forgottenOf(leaves))));
+    }
+
+    private Published holding(List<Long> leaves) throws NoProofException {
+        if (!holds(leaves)) {
+            throw NoProofException.notNow("No quote has sealed these responses yet. Ask again.");
+        }
+        return requireNonNull(published);
     }
 
     /** The logs of this run, or of a time authority's run that its epochs have named. */

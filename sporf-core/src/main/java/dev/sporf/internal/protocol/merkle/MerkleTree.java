@@ -5,6 +5,7 @@ import dev.sporf.internal.protocol.wire.Sha256;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -112,18 +113,29 @@ public final class MerkleTree {
         if (isForgotten(index)) {
             return Optional.empty();
         }
-        Pin pin = pinOf(index);
         List<Hash> path = new ArrayList<>();
         for (int height = 0; (1L << height) < head.size(); height++) {
             long sibling = (index >> height) ^ 1;
-            if (isFull(height, sibling, head.size())) {
-                Hash savedSibling = pin == null ? null : pin.saved(height, sibling);
-                path.add(savedSibling == null ? node(height, sibling) : savedSibling);
-            } else if ((sibling << height) < head.size()) {
-                path.add(head.edge(height));
+            if ((sibling << height) < head.size()) {
+                path.add(nodeBeside(index, height, sibling, head));
             }
         }
         return Optional.of(new Inclusion(index, path));
+    }
+
+    /** The {@link MultiProof} of leaves that {@code head} holds; empty when any of them is forgotten. */
+    public synchronized Optional<List<Hash>> multiProof(List<Long> leaves, TreeHead head) {
+        if (!forgottenOf(leaves).isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                MultiProof.of(head.size(), leaves, (height, index, leaf) -> nodeBeside(leaf, height, index, head)));
+    }
+
+    public synchronized List<Long> forgottenOf(List<Long> leaves) {
+        return Collections.min(leaves) >= firstRetained
+                ? List.of()
+                : leaves.stream().filter(this::isForgotten).toList();
     }
 
     /** A tile's hashes as they were at this size, joined; empty when every leaf under it is forgotten. */
@@ -169,6 +181,16 @@ public final class MerkleTree {
     private @Nullable Pin pinOf(long index) {
         Map.Entry<Long, Pin> nearest = pins.floorEntry(index);
         return nearest != null && nearest.getValue().holds(index) ? nearest.getValue() : null;
+    }
+
+    /** A leaf that is not forgotten, or a sibling on its path. */
+    private Hash nodeBeside(long leaf, int height, long index, TreeHead head) {
+        if (!isFull(height, index, head.size())) {
+            return head.edge(height);
+        }
+        Pin pin = leaf < firstRetained ? pinOf(leaf) : null;
+        Hash saved = pin == null ? null : pin.saved(height, index);
+        return saved == null ? node(height, index) : saved;
     }
 
     private void store(int height, Hash node) {

@@ -46,6 +46,16 @@ public final class TiledTree {
         return inclusion;
     }
 
+    /**
+     * The {@link MultiProof} of leaves that the tree holds.
+     *
+     * @throws MalformedException if the tiles do not take each to the root
+     */
+    public List<Hash> multiProof(List<Long> leaves) {
+        leaves.forEach(this::inclusion);
+        return MultiProof.of(size, leaves, (height, index, leaf) -> node(height, index));
+    }
+
     private Hash node(int height, long index) {
         if (height % Tile.HEIGHT == 0 && ((index + 1) << height) <= size) {
             return stored(height / Tile.HEIGHT, index);

@@ -74,6 +74,16 @@ public record Attestation(
                 .with(json.find("certificate").map(found -> Envelope.read(found, MachineCertificate.PAYLOAD_TYPE)));
     }
 
+    /** Reads a later attestation. One that names no machine is a new quote of this one's state. */
+    Attestation readNext(JsonValue json) {
+        if (json.find("machine").isPresent()) {
+            return read(json);
+        }
+        Quote next =
+                new Quote(json.get("attest").base64(), json.get("signature").base64(), quote.pcrs());
+        return new Attestation(machine, run, next, logs, certificate);
+    }
+
     /** What it says of a log. Of one that the machine lacks, it counts no entries. */
     public LogClaim log(LogName name) {
         return logs.getOrDefault(name, new LogClaim(name, 0, Optional.empty()));
@@ -105,6 +115,11 @@ public record Attestation(
                 .put("pcrs", quote.pcrs())
                 .put("logs", claims)
                 .putIfPresent("certificate", certificate.map(Envelope::toJson).orElse(null));
+    }
+
+    /** All that {@link #readNext} needs while the machine's state is the same. */
+    JsonObject quoteToJson() {
+        return new JsonObject().put("attest", quote.attest()).put("signature", quote.signature());
     }
 
     private static SortedMap<Integer, Hash> readPcrs(JsonValue json) {

@@ -4,6 +4,7 @@ import dev.sporf.internal.protocol.wire.Encoder;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.JsonValue;
+import java.util.function.Function;
 
 /** A time, quoted together with the tree of the nonces in its batch. */
 public record AttestedTime(long unixMillis, long size, Hash root, Attestation attestation) {
@@ -14,11 +15,15 @@ public record AttestedTime(long unixMillis, long size, Hash root, Attestation at
     }
 
     public static AttestedTime read(JsonValue json) {
+        return read(json, Attestation::read);
+    }
+
+    static AttestedTime read(JsonValue json, Function<JsonValue, Attestation> reader) {
         return new AttestedTime(
                 json.get("unixMillis").number(),
                 json.get("size").number(),
                 json.get("root").hash(),
-                Attestation.read(json.get("attestation")));
+                reader.apply(json.get("attestation")));
     }
 
     /** What the attestation's quote must carry. */
@@ -28,10 +33,14 @@ public record AttestedTime(long unixMillis, long size, Hash root, Attestation at
     }
 
     public JsonObject toJson() {
+        return toJson(Attestation::toJson);
+    }
+
+    JsonObject toJson(Function<Attestation, JsonObject> writer) {
         return new JsonObject()
                 .put("unixMillis", unixMillis)
                 .put("size", size)
                 .put("root", root)
-                .put("attestation", attestation.toJson());
+                .put("attestation", writer.apply(attestation));
     }
 }

@@ -6,6 +6,7 @@ import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.internal.protocol.wire.Sha256;
+import java.util.function.Function;
 
 /** One quote of a run's tree and an attested time. */
 public record Epoch(long size, Hash root, AttestedTime time, Attestation attestation) {
@@ -19,11 +20,15 @@ public record Epoch(long size, Hash root, AttestedTime time, Attestation attesta
     }
 
     public static Epoch read(JsonValue json) {
+        return read(json, Attestation::read, Attestation::read);
+    }
+
+    static Epoch read(JsonValue json, Function<JsonValue, Attestation> ofWeb, Function<JsonValue, Attestation> ofTime) {
         return new Epoch(
                 json.get("size").number(),
                 json.get("root").hash(),
-                AttestedTime.read(json.get("time")),
-                Attestation.read(json.get("attestation")));
+                AttestedTime.read(json.get("time"), ofTime),
+                ofWeb.apply(json.get("attestation")));
     }
 
     /** What the attestation's quote must carry. */
@@ -33,10 +38,14 @@ public record Epoch(long size, Hash root, AttestedTime time, Attestation attesta
     }
 
     public JsonObject toJson() {
+        return toJson(Attestation::toJson, Attestation::toJson);
+    }
+
+    JsonObject toJson(Function<Attestation, JsonObject> ofWeb, Function<Attestation, JsonObject> ofTime) {
         return new JsonObject()
                 .put("size", size)
                 .put("root", root)
-                .put("time", time.toJson())
-                .put("attestation", attestation.toJson());
+                .put("time", time.toJson(ofTime))
+                .put("attestation", ofWeb.apply(attestation));
     }
 }

@@ -1,7 +1,7 @@
 package dev.sporf.internal.protocol.resource;
 
 import dev.sporf.internal.protocol.wire.MalformedException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +25,15 @@ public record Query(String text) {
         if (text.length() > MAX_LENGTH) {
             throw new MalformedException("the query is longer than " + MAX_LENGTH + " characters");
         }
-        String prefix = name + "=";
-        return Arrays.stream(text.split("&", -1))
-                .filter(pair -> pair.startsWith(prefix))
-                .map(pair -> pair.substring(prefix.length()))
-                .toList();
+        List<String> values = new ArrayList<>();
+        for (int start = 0, end; start < text.length(); start = end + 1) {
+            end = text.indexOf('&', start);
+            end = end < 0 ? text.length() : end;
+            if (text.startsWith(name, start) && text.startsWith("=", start + name.length())) {
+                values.add(text.substring(start + name.length() + 1, end));
+            }
+        }
+        return values;
     }
 
     @Nullable

@@ -7,6 +7,7 @@ import dev.sporf.internal.protocol.enrolment.Offer;
 import dev.sporf.internal.protocol.http.PercentEncoding;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.log.LogRange;
+import dev.sporf.internal.protocol.proof.EpochName;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.Lease;
 import dev.sporf.internal.protocol.proof.Seal;
@@ -19,6 +20,7 @@ import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,6 +40,17 @@ public sealed interface Resource {
                 throw new MalformedException("name 1 to " + Seal.MAX_LEAVES + " leaves, as in ?leaf=3&leaf=17");
             }
             return values.stream().map(Text::parseNumber).distinct().toList();
+        }
+
+        /** The epoch that the client has, if it asks for the dense form. */
+        public Optional<EpochName> had() {
+            return Optional.ofNullable(query.only("have")).map(EpochName::parse);
+        }
+
+        /** What to ask for under {@code /sporf/v1/}. */
+        public static String target(RunId run, Collection<Long> leaves, Optional<EpochName> had) {
+            return "seals/" + run + leaves.stream().map(leaf -> "leaf=" + leaf).collect(joining("&", "?", ""))
+                    + had.map(name -> "&have=" + name).orElse("");
         }
     }
 
@@ -105,8 +118,7 @@ public sealed interface Resource {
         public String onward() {
             String rest = prefix(via.subList(1, via.size()));
             if (proof instanceof OfSeal seal) {
-                return rest + "seals/" + seal.run()
-                        + seal.leaves().stream().map(leaf -> "leaf=" + leaf).collect(joining("&", "?", ""));
+                return rest + OfSeal.target(seal.run(), seal.leaves(), seal.had());
             } else if (proof instanceof OfLog log) {
                 LogRange range = log.range();
                 return rest + "measurements/" + log.run() + "/" + log.name() + "?from=" + range.from() + "&to="

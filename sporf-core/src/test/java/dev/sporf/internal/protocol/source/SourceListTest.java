@@ -81,6 +81,8 @@ class SourceListTest {
         assertThat(onward("sources/a/keys/" + KEY, "x=1")).isEqualTo("keys/" + KEY);
         assertThat(onward("sources/a/sources/b/seals/" + RUN, "leaf=3&x=1&leaf=4"))
                 .isEqualTo("sources/b/seals/" + RUN + "?leaf=3&leaf=4");
+        assertThat(onward("sources/a/seals/" + RUN, "have=" + "a".repeat(48) + "&leaf=3"))
+                .isEqualTo("seals/" + RUN + "?leaf=3&have=" + "a".repeat(48));
         assertThat(onward("sources/a/measurements/" + RUN + "/ima", "to=5&from=0"))
                 .isEqualTo("measurements/" + RUN + "/ima?from=0&to=5");
         assertThat(Stream.of(

@@ -5,10 +5,12 @@ import dev.sporf.internal.protocol.enrolment.Offer;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.log.LogClaim;
 import dev.sporf.internal.protocol.log.LogReplay;
+import dev.sporf.internal.protocol.proof.EpochName;
 import dev.sporf.internal.protocol.proof.Identity;
 import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.internal.protocol.proof.Lease;
 import dev.sporf.internal.protocol.proof.StaticProof;
+import dev.sporf.internal.protocol.resource.Resource;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonValue;
@@ -22,7 +24,6 @@ import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * One server's proof resources. Redirects are not followed. What cannot be fetched is a {@link FetchException}, and
@@ -143,9 +144,8 @@ public record ProofClient(Http http, URI base, ProofCredentials credentials, int
     }
 
     /** The answer to a request for a seal, whatever its status. */
-    Fetched askForSeal(RunId run, Collection<Long> leaves, Deadline deadline) throws FetchException {
-        String query = leaves.stream().map(leaf -> "leaf=" + leaf).collect(Collectors.joining("&"));
-        return ask("seals/" + run + "?" + query, MAX_PROOF_BYTES, deadline, () -> deadline);
+    Fetched askForSeal(RunId run, Collection<Long> leaves, EpochName had, Deadline deadline) throws FetchException {
+        return ask(Resource.OfSeal.target(run, leaves, Optional.of(had)), MAX_PROOF_BYTES, deadline, () -> deadline);
     }
 
     static <T> Arrived<T> read(Fetched answer, Function<JsonValue, T> reader) {

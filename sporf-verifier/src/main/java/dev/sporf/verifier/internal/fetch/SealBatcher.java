@@ -3,6 +3,9 @@ package dev.sporf.verifier.internal.fetch;
 import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.Threads;
+import dev.sporf.internal.protocol.proof.DenseSeal;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.EpochName;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonValue;
@@ -14,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SortedSet;
@@ -49,20 +53,23 @@ public final class SealBatcher {
     /**
      * Waits for a seal that was asked for with this leaf.
      *
+     * @param held an epoch of the run, whose parts need not come again
      * @throws MalformedException if the answer does not parse
      */
-    public Arrived<Seal> fetch(ProofClient resources, RunId run, long leaf, Deadline deadline) throws FetchException {
+    public Arrived<Seal> fetch(ProofClient resources, RunId run, long leaf, Optional<Epoch> held, Deadline deadline)
+            throws FetchException {
         Waiter waiter = new Waiter(leaf, deadline, new CompletableFuture<>());
-        enqueue(new Run(resources, run), waiter);
+        enqueue(new Run(resources, run), held, waiter);
         return await(resources, waiter);
     }
 
     /** Asks for these leaves so that they share a request, and does not wait. */
-    public synchronized Map<Long, Pending> ask(ProofClient resources, RunId run, Set<Long> leaves, Deadline deadline) {
+    public synchronized Map<Long, Pending> ask(
+            ProofClient resources, RunId run, Set<Long> leaves, Optional<Epoch> held, Deadline deadline) {
         Map<Long, Pending> pending = new HashMap<>();
         for (long leaf : leaves) {
             Waiter waiter = new Waiter(leaf, deadline, new CompletableFuture<>());
-            enqueue(new Run(resources, run), waiter);
+            enqueue(new Run(resources, run), held, waiter);
             pending.put(leaf, () -> await(resources, waiter));
         }
         return pending;
@@ -85,16 +92,17 @@ public final class SealBatcher {
         }
     }
 
-    private synchronized void enqueue(Run run, Waiter waiter) {
+    private synchronized void enqueue(Run run, Optional<Epoch> held, Waiter waiter) {
         if (!waiting.containsKey(run)) {
-            SENDERS.execute(() -> serve(run));
+            SENDERS.execute(() -> serve(run, held));
         }
         waiting.computeIfAbsent(run, absent -> new ArrayDeque<>()).add(waiter);
     }
 
-    private void serve(Run run) {
+    private void serve(Run run, Optional<Epoch> first) {
+        Optional<Epoch> held = first;
         for (List<Waiter> batch = take(run); !batch.isEmpty(); batch = take(run)) {
-            request(run, batch);
+            held = request(run, batch, held);
         }
     }
 
@@ -111,23 +119,25 @@ public final class SealBatcher {
         return batch;
     }
 
-    private static void request(Run run, List<Waiter> batch) {
+    /** Gives the epoch to name in the next request. */
+    private static Optional<Epoch> request(Run run, List<Waiter> batch, Optional<Epoch> held) {
         try {
             SortedSet<Long> leaves = batch.stream().map(Waiter::leaf).collect(Collectors.toCollection(TreeSet::new));
-            Fetched answer = run.resources().askForSeal(run.id(), leaves, lastDeadline(batch));
+            Fetched answer = run.resources().askForSeal(run.id(), leaves, EpochName.of(held), lastDeadline(batch));
             if (answer.status() == 200) {
-                Arrived<Seal> seal = ProofClient.read(answer, Seal::read);
-                batch.forEach(waiter -> waiter.seal().complete(seal));
-            } else {
-                refused(run, batch, answer);
+                Seal seal = DenseSeal.read(answer.body().toArray(), leaves, held);
+                batch.forEach(waiter -> waiter.seal().complete(new Arrived<>(seal, answer.arrival())));
+                return Optional.of(seal.epoch());
             }
+            refused(run, batch, held, answer);
         } catch (FetchException | RuntimeException e) {
             fail(batch, e);
         }
+        return held;
     }
 
     /** A leaf that is forgotten or unknown must not cost the others their seal. */
-    private static void refused(Run run, List<Waiter> batch, Fetched answer) {
+    private static void refused(Run run, List<Waiter> batch, Optional<Epoch> held, Fetched answer) {
         FetchException refusal = run.resources().refusal("seals/" + run.id(), answer);
         Set<Long> forgotten = answer.status() == 410 ? forgotten(answer) : Set.of();
         Map<Boolean, List<Waiter>> byLoss =
@@ -135,10 +145,10 @@ public final class SealBatcher {
         List<Waiter> lost = byLoss.getOrDefault(true, List.of());
         if (!lost.isEmpty() && lost.size() < batch.size()) {
             fail(lost, refusal);
-            request(run, byLoss.getOrDefault(false, List.of()));
+            request(run, byLoss.getOrDefault(false, List.of()), held);
         } else if (answer.status() == 404 && batch.size() > 1) {
-            request(run, batch.subList(0, batch.size() / 2));
-            request(run, batch.subList(batch.size() / 2, batch.size()));
+            request(run, batch.subList(0, batch.size() / 2), held);
+            request(run, batch.subList(batch.size() / 2, batch.size()), held);
         } else {
             fail(batch, refusal);
         }

@@ -76,7 +76,7 @@ final class Evidence {
         receipt.put("keyProof", key.toJson());
         addLogs(key.epoch(), proofs);
         Seal seal = new SealBatcher()
-                .fetch(proofs, where.get().run(), where.get().leaf(), deadline)
+                .fetch(proofs, where.get().run(), where.get().leaf(), Optional.of(key.epoch()), deadline)
                 .proof();
         receipt.put("seal", seal.toJson());
         addLogs(seal.epoch(), proofs);

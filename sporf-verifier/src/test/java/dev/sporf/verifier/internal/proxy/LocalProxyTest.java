@@ -493,6 +493,7 @@ class LocalProxyTest {
         assertThat(proof.field("X-Content-Type-Options")).containsExactly("nosniff");
         assertThat(proof.field("Content-Disposition")).containsExactly("attachment");
         assertThat(proof.field("Set-Cookie")).isEmpty();
+        assertThat(curl.get(seal + "&have=").body()).as("a dense seal").startsWith("\0");
         curl.get(seal, "Sec-Fetch-Dest: script").isNotSent(403);
         curl.get(seal, "Sec-Fetch-Dest: empty", "Sec-Fetch-Mode: navigate").isNotSent(403);
         curl.get("/plain" + seal).isRejectedAs("unsigned");
