@@ -180,7 +180,6 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
-            <!-- Many tests mostly wait for a quote, a process or a browser. -->
             <forkCount>2</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
@@ -209,6 +208,8 @@
                 <goal>test</goal>
               </goals>
               <configuration>
+                <!-- More than CI has cores, since these often wait for a quote, a process or a browser. -->
+                <forkCount>3</forkCount>
                 <groups>${test.later}</groups>
                 <excludedGroups>${test.never}</excludedGroups>
               </configuration>
