@@ -20,7 +20,11 @@ final class Results {
     }
 
     double median(Traffic mode, ToDoubleFunction<Slice> figure) {
-        return quantile(of(mode).stream().mapToDouble(figure).toArray(), 0.5);
+        return quantile(mode, figure, 0.5);
+    }
+
+    double quantile(Traffic mode, ToDoubleFunction<Slice> figure, double quantile) {
+        return quantile(of(mode).stream().mapToDouble(figure).toArray(), quantile);
     }
 
     /** The server's CPU for a request, unsigned divided by this mode's, at a quantile of the rounds. */
