@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.testing.TestServer;
+import jakarta.servlet.Filter;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
@@ -29,7 +33,7 @@ class ResponseFieldsTest {
 
     @BeforeAll
     static void start(@TempDir Path directory) throws IOException {
-        server = TestServer.start(directory);
+        server = TestServer.start(directory, TestServer.settings(directory).build(), ResponseFieldsTest::signBehindWrapper);
     }
 
     @AfterAll
@@ -139,6 +143,39 @@ class ResponseFieldsTest {
         assertThat(response.statusCode()).isEqualTo(400);
         assertThat(response.body()).contains("Sporf-Bind");
         assertThat(response.headers().map()).containsKey("signature");
+    }
+
+    @Test
+    void aBackEndsSealIsReplacedAndItsSignatureKept() throws Exception {
+        handlerSets("x-attest-url: /copied", "UNENCODED-DIGEST: copied", "Signature: other=:AA==:");
+        HttpHeaders fields = get("/api/a", "Sporf-Nonce", NONCE).headers();
+
+        assertThat(fields.allValues("X-Attest-URL")).singleElement().asString().startsWith("/sporf/v1/seals/");
+        assertThat(fields.allValues("Unencoded-Digest")).singleElement().asString().startsWith("sha-256=:");
+        assertThat(fields.allValues("Signature")).hasSize(2).startsWith("other=:AA==:");
+    }
+
+    @Test
+    void anEarlierFiltersWrapperSeesTheSignatureAdded() throws Exception {
+        handlerSets();
+        assertThat(get("/wrapped", "Sporf-Nonce", NONCE).headers().allValues("X-Seen"))
+                .contains("Signature", "Signature-Input");
+    }
+
+    private static void signBehindWrapper(ServletContext context, Sporf sporf) {
+        SporfFilter signing = SporfFilter.builder(sporf).build();
+        Filter wrapping = (request, response, chain) -> signing.doFilter(
+                request,
+                new HttpServletResponseWrapper((HttpServletResponse) response) {
+                    @Override
+                    public void addHeader(String name, String value) {
+                        super.addHeader("X-Seen", name);
+                        super.addHeader(name, value);
+                    }
+                },
+                chain);
+        context.addFilter("wrapping", wrapping).addMappingForUrlPatterns(null, false, "/wrapped");
+        context.getServletRegistration("handler").addMapping("/wrapped");
     }
 
     private static void handlerSets(String... lines) {

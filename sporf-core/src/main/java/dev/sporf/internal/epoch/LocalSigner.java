@@ -30,6 +30,8 @@ public final class LocalSigner implements Signer {
     public static final String STALENESS =
             "The server has no fresh quote (sporf.epoch.max-staleness): its TPM or time server is failing.";
 
+    private static final byte[] LAST_COMPONENT = "\"@signature-params\": ".getBytes(ISO_8859_1);
+
     /** In place of the leaf of a signature that nobody may see. */
     private static final long WITHHELD = -1;
 
@@ -198,7 +200,7 @@ public final class LocalSigner implements Signer {
             if (key.signsAt(nowMillis)) {
                 String parameters =
                         components + ";created=" + nowMillis / 1000 + key.parameters() + ";tag=\"" + tag + "\"";
-                Hash base = Sha256.of((lines + "\"@signature-params\": " + parameters).getBytes(ISO_8859_1));
+                Hash base = Sha256.of(lines.getBytes(ISO_8859_1), LAST_COMPONENT, parameters.getBytes(ISO_8859_1));
                 byte[] signature = key.sign(base);
                 long leaf = signature == null
                         ? WITHHELD

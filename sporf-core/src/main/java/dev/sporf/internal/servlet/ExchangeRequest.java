@@ -6,12 +6,14 @@ import dev.sporf.internal.servlet.body.RequestBody;
 import dev.sporf.internal.servlet.body.RequestStream;
 import dev.sporf.internal.servlet.container.Containers;
 import dev.sporf.internal.servlet.stream.Login;
+import dev.sporf.internal.signing.FieldText;
 import dev.sporf.internal.signing.RequestFacts;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
@@ -192,16 +194,13 @@ final class ExchangeRequest extends HttpServletRequestWrapper {
             return false;
         }
         // On a write, If-None-Match is a precondition and never leads to a 304.
-        return isAmong(name, RANGE_FIELDS)
-                || (client.nonce() != null && client.isRead() && isAmong(name, REVALIDATION_FIELDS));
+        return FieldText.isAmong(name, RANGE_FIELDS)
+                || (client.nonce() != null && client.isRead() && FieldText.isAmong(name, REVALIDATION_FIELDS));
     }
 
     /** A header's prefix would reach signed redirects and links, so the configured one takes its place. */
     private boolean hasForwardedPrefix() {
-        return !super.getContextPath().equals(Containers.own(this).getContextPath());
-    }
-
-    private static boolean isAmong(String name, List<String> names) {
-        return name.equalsIgnoreCase(names.get(0)) || name.equalsIgnoreCase(names.get(1));
+        return getRequest() instanceof ServletRequestWrapper
+                && !super.getContextPath().equals(Containers.own(this).getContextPath());
     }
 }

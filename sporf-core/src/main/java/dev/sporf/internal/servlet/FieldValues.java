@@ -21,11 +21,11 @@ public final class FieldValues {
         return FieldText.join(request.getHeaders(name));
     }
 
-    /** Removes the fields whose lower-case names pass a test, from a response that has no body yet. */
+    /** Removes the fields whose names, as they are spelt, pass a test, from a response that has no body yet. */
     static void remove(HttpServletResponse response, Predicate<String> isUnwanted) {
         List<String> unwanted = new ArrayList<>();
         for (String name : response.getHeaderNames()) {
-            if (isUnwanted.test(name.toLowerCase(Locale.ROOT))) {
+            if (isUnwanted.test(name)) {
                 unwanted.add(name);
             }
         }

@@ -8,7 +8,6 @@ import dev.sporf.internal.signing.RequestHead;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
 import java.util.Enumeration;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,7 @@ public record PublicUrl(@Nullable String scheme, @Nullable String authority, Str
     private static final String FORWARDED_BY_TOMCAT = "org.apache.tomcat.request.forwarded";
 
     private static final Pattern NAMES_HOST = Pattern.compile("(?i)\\bhost=");
-    private static final Pattern HOST_AND_PORT = Pattern.compile("(.+?)(?::([0-9]{1,5}))?");
+    private static final int MOST_PORT_DIGITS = 5;
 
     public static PublicUrl of(@Nullable URI url) {
         if (url == null) {
@@ -59,7 +58,7 @@ public record PublicUrl(@Nullable String scheme, @Nullable String authority, Str
         }
         String host = request.getServerName();
         boolean isBareIpv6 = host.indexOf(':') >= 0 && !host.startsWith("[");
-        return Protocol.authority(request.getScheme(), isBareIpv6 ? "[" + host + "]" : host, port(request));
+        return Protocol.authority(request.getScheme(), isBareIpv6 ? "[" + host + "]" : host, port(request, host));
     }
 
     /** What a proxy strips. The URL may be written with the context path at its end, or without. */
@@ -71,29 +70,43 @@ public record PublicUrl(@Nullable String scheme, @Nullable String authority, Str
      * Told of a scheme, Tomcat and Spring put its default port in the place of {@code Host}'s, and Tomcat drops the one
      * in {@code X-Forwarded-Host}. The client's URL had that port all the same.
      */
-    private static int port(HttpServletRequest request) {
+    private static int port(HttpServletRequest request, String host) {
         int port = request.getServerPort();
         HttpServletRequest raw = Containers.own(request);
-        String forwarded = FieldValues.of(raw, "Forwarded");
-        if (raw.getHeader("X-Forwarded-Port") != null
-                || (forwarded != null && NAMES_HOST.matcher(forwarded).find())) {
-            return port;
-        }
-        Matcher host = naming(request.getServerName(), raw.getHeader("X-Forwarded-Host"));
+        String field = naming(host, raw.getHeader("X-Forwarded-Host"));
         boolean wasDropped;
-        if (host == null) {
-            host = naming(request.getServerName(), raw.getHeader("Host"));
+        if (field == null) {
             wasDropped = port == (request.isSecure() ? 443 : 80);
+            field = wasDropped ? naming(host, raw.getHeader("Host")) : null;
         } else {
             wasDropped = request.getAttribute(FORWARDED_BY_TOMCAT) != null;
         }
-        return wasDropped && host != null && host.group(2) != null ? Integer.parseInt(host.group(2)) : port;
+        return wasDropped && field != null && field.length() > host.length() && !isPortForwarded(raw)
+                ? Integer.parseInt(field.substring(host.length() + 1))
+                : port;
     }
 
-    /** The field's host and port, if the host is this one. */
-    private static @Nullable Matcher naming(String host, @Nullable String field) {
-        Matcher parts = HOST_AND_PORT.matcher(field == null ? "" : field);
-        return parts.matches() && parts.group(1).equalsIgnoreCase(host) ? parts : null;
+    private static boolean isPortForwarded(HttpServletRequest raw) {
+        String forwarded = FieldValues.of(raw, "Forwarded");
+        return raw.getHeader("X-Forwarded-Port") != null
+                || (forwarded != null && NAMES_HOST.matcher(forwarded).find());
+    }
+
+    /** The field, if it is this host with or without a port. */
+    private static @Nullable String naming(String host, @Nullable String field) {
+        if (field == null || !field.regionMatches(true, 0, host, 0, host.length())) {
+            return null;
+        }
+        return field.length() == host.length() || isColonAndPort(field, host.length()) ? field : null;
+    }
+
+    private static boolean isColonAndPort(String field, int from) {
+        int digits = field.length() - from - 1;
+        boolean is = field.charAt(from) == ':' && digits >= 1 && digits <= MOST_PORT_DIGITS;
+        for (int i = from + 1; is && i < field.length(); i++) {
+            is = field.charAt(i) >= '0' && field.charAt(i) <= '9';
+        }
+        return is;
     }
 
     private record ServletRequestHead(HttpServletRequest request) implements RequestHead {

@@ -1,5 +1,8 @@
 package dev.sporf.internal.servlet;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sporf.internal.servlet.container.TomcatResponse;
 import dev.sporf.internal.signing.ResponseHead;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Collection;
@@ -49,6 +52,24 @@ record ServletHead(HttpServletResponse response, AllowedOrigins origins) impleme
     @Override
     public void add(String name, String value) {
         response.addHeader(name, value);
+    }
+
+    @Override
+    public void setOwn(String name, String value) {
+        if (response.containsHeader(name)) {
+            set(name, value);
+        } else {
+            addOwn(name, value);
+        }
+    }
+
+    @Override
+    public void addOwn(String name, String value) {
+        if (TomcatResponse.takesBytes(response)) {
+            TomcatResponse.addField(response, name, value.getBytes(US_ASCII));
+        } else {
+            add(name, value);
+        }
     }
 
     @Override

@@ -2,9 +2,11 @@ package dev.sporf.internal.signing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.protocol.http.PercentEncoding;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +33,7 @@ public final class FieldText {
             return null;
         }
         Collection<String> lines = head.lines(name);
-        String joined = String.join(", ", lines.stream().map(String::trim).toList());
+        String joined = requireNonNull(join(Collections.enumeration(lines)));
         String value = escape(joined, 0xff);
         if (lines.size() > 1 || !value.equals(joined)) {
             head.set(name, value);
@@ -51,6 +53,16 @@ public final class FieldText {
             lines.stream().skip(1).forEach(line -> head.add(name, line));
         }
         return lines;
+    }
+
+    /** Whether a field's name, in any case, is one of a few. Most differ in length, so this is quicker than a set. */
+    public static boolean isAmong(String name, List<String> names) {
+        for (int i = 0; i < names.size(); i++) {
+            if (name.equalsIgnoreCase(names.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public static String escapeNonAscii(String text) {

@@ -50,11 +50,13 @@ public record HeadSigner(
             head.set(StreamField.NAME, stream);
         }
         if (digest != null) {
-            head.set(Protocol.UNENCODED_DIGEST, digest);
+            head.setOwn(Protocol.UNENCODED_DIGEST, digest);
         }
         ResponseFields.addSignature(head, Protocol.LABEL, signed);
-        String seal = Protocol.RESOURCES + "seals/" + signed.run().hex() + "?leaf=" + signed.leaf();
-        head.set(Protocol.ATTEST_URL, request.contextPath() + seal);
+        head.setOwn(
+                Protocol.ATTEST_URL,
+                request.contextPath() + Protocol.RESOURCES + "seals/"
+                        + signed.run().hex() + "?leaf=" + signed.leaf());
         head.shareSignature();
         FieldsSigner.addIfAsked(signer, request, head, signed);
         return signed;

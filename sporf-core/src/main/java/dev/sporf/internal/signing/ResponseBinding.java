@@ -4,6 +4,7 @@ import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.http.FieldKinds;
 import dev.sporf.internal.protocol.http.Nonces;
 import dev.sporf.internal.protocol.http.SignedFields;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -29,13 +30,13 @@ final class ResponseBinding {
             return;
         }
         Predicate<String> isReadable = nonce.startsWith(ASKS_FOR_ALL) ? name -> true : readableElsewhere(head);
-        List<String> names = head.names().stream()
-                .map(name -> name.toLowerCase(Locale.ROOT))
-                .filter(ResponseBinding::isApplications)
-                .filter(isReadable)
-                .distinct()
-                .limit(Binding.MAX_FIELDS)
-                .toList();
+        Set<String> names = new LinkedHashSet<>();
+        for (String spelt : head.names()) {
+            String name = spelt.toLowerCase(Locale.ROOT);
+            if (names.size() < Binding.MAX_FIELDS && isApplications(name) && isReadable.test(name)) {
+                names.add(name);
+            }
+        }
         if (!names.isEmpty()) {
             String salt = Nonces.next();
             Binding binding = Binding.of(names, name -> FieldText.settleLines(head, name), salt);
@@ -55,9 +56,9 @@ final class ResponseBinding {
 
     private static boolean isApplications(String name) {
         return VALIDATORS.contains(name)
-                || (SignedFields.isCovered(name)
-                        && !SignedFields.GUARDED.contains(name)
+                || (!SignedFields.GUARDED.contains(name)
                         && !FOR_THE_BROWSER.contains(name)
+                        && SignedFields.isCovered(name)
                         && !name.startsWith("access-control-")
                         && !FieldKinds.isExempt(name));
     }

@@ -5,14 +5,14 @@ import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.http.PercentEncoding;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.source.SourceList;
-import java.util.Set;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that signing takes from a response, and those that it adds. */
 public final class ResponseFields {
     /** What only Sporf may say. A gateway that copies a back end's fields would otherwise pass them off as its own. */
-    private static final Set<String> RESERVED = Set.of(
+    private static final List<String> RESERVED = List.of(
             "sporf-subject", "sporf-unbound", "sporf-bind", "sporf-bind-salt", "sporf-sources", "unencoded-digest");
 
     /** The container frames the body. Tomcat would send a handler's word for it beside its own. */
@@ -32,7 +32,7 @@ public final class ResponseFields {
             return false;
         }
         boolean isCoded = !head.lines(TRANSFER_ENCODING).stream().allMatch(FRAMING_ONLY.asMatchPredicate());
-        head.remove(TRANSFER_ENCODING::equals);
+        head.remove(TRANSFER_ENCODING::equalsIgnoreCase);
         return isCoded;
     }
 
@@ -60,12 +60,12 @@ public final class ResponseFields {
 
     /** Added, not set: the application may have signatures of its own, under other labels. */
     static void addSignature(ResponseHead head, String label, SignedResponse signed) {
-        head.add(Protocol.SIGNATURE_INPUT, label + "=" + signed.parameters());
-        head.add(Protocol.SIGNATURE, label + "=:" + signed.signatureBase64() + ":");
+        head.addOwn(Protocol.SIGNATURE_INPUT, label + "=" + signed.parameters());
+        head.addOwn(Protocol.SIGNATURE, label + "=:" + signed.signatureBase64() + ":");
     }
 
     private static boolean isUnwanted(String name) {
-        return RESERVED.contains(name) || name.equals(TRANSFER_ENCODING);
+        return FieldText.isAmong(name, RESERVED) || name.equalsIgnoreCase(TRANSFER_ENCODING);
     }
 
     private static boolean isUnwantedWithNonce(String name) {

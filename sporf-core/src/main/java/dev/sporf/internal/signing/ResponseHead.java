@@ -25,7 +25,13 @@ public interface ResponseHead {
 
     void add(String name, String value);
 
-    /** Removes the fields whose lower-case names pass a test. */
+    /** As {@link #set}, for a value of Sporf's own making, which is printable ASCII. */
+    void setOwn(String name, String value);
+
+    /** As {@link #add}, likewise. */
+    void addOwn(String name, String value);
+
+    /** Removes the fields whose names, as they are spelt, pass a test. */
     void remove(Predicate<String> isUnwanted);
 
     /** Lets a page of another origin that may read the response read its signature and proofs too. */

@@ -1,22 +1,31 @@
 package dev.sporf.internal.signing;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import java.util.List;
+import java.util.ArrayList;
 import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.source.SourceList;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The covered components of one response, as RFC 9421 lays them out. The signer adds the parameters. */
 final class SignatureBase {
-    private final StringBuilder lines = new StringBuilder(384);
-    private final StringJoiner components = new StringJoiner(" ", "(", ")");
+    /** The inner list of each choice of a first signature's components. There are few, since no name is a user's. */
+    private static final Map<List<String>, String> INNER_LISTS = new ConcurrentHashMap<>();
 
-    private SignatureBase() {}
+    private final StringBuilder lines = new StringBuilder(384);
+    private final List<String> components = new ArrayList<>(16);
+    private final boolean isFirst;
+
+    private SignatureBase(boolean isFirst) {
+        this.isFirst = isFirst;
+    }
 
     /** A whole response has a digest, if it has a body. A stream's head has none, and says where its blocks begin. */
     static SignatureBase of(RequestFacts request, ResponseHead head, @Nullable String digest, @Nullable String stream) {
-        SignatureBase base = new SignatureBase();
+        SignatureBase base = new SignatureBase(true);
         base.cover("\"@status\"", Integer.toString(head.status()));
         base.cover("\"unencoded-digest\"", digest);
         base.cover("\"content-type\"", head.contentType());
@@ -43,7 +52,7 @@ final class SignatureBase {
 
     /** The start of the second signature's base, which ties it to the first and to the verifier that asked. */
     static SignatureBase boundTo(SignedResponse first, RequestFacts request) {
-        SignatureBase base = new SignatureBase();
+        SignatureBase base = new SignatureBase(false);
         base.cover("\"signature-input\";key=\"sporf\"", first.parameters());
         base.cover("\"signature\";key=\"sporf\"", ":" + first.signatureBase64() + ":");
         base.cover("\"sporf-fields-nonce\";req", request.fieldsNonce());
@@ -56,7 +65,14 @@ final class SignatureBase {
     }
 
     String components() {
-        return components.toString();
+        String list = INNER_LISTS.get(components);
+        if (list == null) {
+            list = "(" + String.join(" ", components) + ")";
+            if (isFirst) {
+                INNER_LISTS.put(List.copyOf(components), list);
+            }
+        }
+        return list;
     }
 
     void cover(String component, @Nullable String value) {

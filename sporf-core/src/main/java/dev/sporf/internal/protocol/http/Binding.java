@@ -1,7 +1,7 @@
 package dev.sporf.internal.protocol.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.Encoder;
@@ -15,8 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** The salted digests of some fields of a message, which a signature covers in their place (protocol, section 9). */
 public final class Binding {
@@ -71,7 +72,7 @@ public final class Binding {
     }
 
     public static String serializeNames(Collection<String> names) {
-        return serialize(names.stream().map(name -> item(name, Map.of())));
+        return names.isEmpty() ? MEMBER + "=()" : serialize(names, name -> "");
     }
 
     public Set<String> names() {
@@ -86,22 +87,28 @@ public final class Binding {
     }
 
     public String serialize() {
-        return serialize(digests.entrySet().stream()
-                .map(field -> item(field.getKey(), Map.of(DIGEST, new BareItem.BytesValue(field.getValue())))));
+        return serialize(
+                names(),
+                name -> ";" + DIGEST + "=" + new BareItem.BytesValue(requireNonNull(digests.get(name))).serialize());
     }
 
-    private static String serialize(Stream<Member.Item> items) {
-        return items.map(Member.Item::serialize).collect(joining(" ", MEMBER + "=(", ")"));
-    }
-
-    private static Member.Item item(String name, Map<String, BareItem> parameters) {
-        return new Member.Item(new BareItem.StringValue(name), parameters);
+    private static String serialize(Collection<String> names, UnaryOperator<String> parameters) {
+        StringJoiner items = new StringJoiner(" ", MEMBER + "=(", ")");
+        for (String name : names) {
+            items.add(new BareItem.StringValue(name).serialize() + parameters.apply(name));
+        }
+        return items.toString();
     }
 
     private static Bytes digest(String name, Collection<String> lines, String salt) {
         // HTTP/2 may split a cookie at its semicolons.
-        String value = lines.stream().map(String::trim).collect(joining(name.equals("cookie") ? "; " : ", "));
-        Encoder input = new Encoder().str(LABEL).str(salt).str(name).str(value.getBytes(ISO_8859_1));
+        StringJoiner value = new StringJoiner(name.equals("cookie") ? "; " : ", ");
+        lines.forEach(line -> value.add(line.trim()));
+        Encoder input = new Encoder()
+                .str(LABEL)
+                .str(salt)
+                .str(name)
+                .str(value.toString().getBytes(ISO_8859_1));
         return Bytes.of(Arrays.copyOf(Sha256.of(input.toArray()).bytes(), DIGEST_LENGTH));
     }
 

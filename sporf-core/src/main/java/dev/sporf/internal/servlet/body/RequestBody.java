@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class RequestBody implements BodyTap.Owner {
     private static final String ATTRIBUTE = RequestBody.class.getName();
     private static final int CHUNK = 8192;
+    private static final int SMALL_CHUNK = 256;
 
     private final HttpServletRequest request;
     private final ContentDigest digest;
@@ -164,11 +165,16 @@ public final class RequestBody implements BodyTap.Owner {
     }
 
     private void readAhead(InputStream rest, long limit) throws IOException {
-        requireWithin(limit, request.getContentLengthLong() - seen);
-        byte[] buffer = new byte[CHUNK];
+        long stated = request.getContentLengthLong() - seen;
+        requireWithin(limit, stated);
+        // Most bodies are small, and over HTTP/2 even a GET comes here.
+        byte[] buffer = new byte[(int) Math.min(Math.max(stated, SMALL_CHUNK), CHUNK)];
         for (int read = rest.read(buffer); read >= 0 && !digest.isHopeless(); read = rest.read(buffer)) {
             requireWithin(limit, spool.size() + read);
             spool.append(buffer, 0, read);
+            if (spool.size() > buffer.length && buffer.length < CHUNK) {
+                buffer = new byte[CHUNK];
+            }
         }
     }
 

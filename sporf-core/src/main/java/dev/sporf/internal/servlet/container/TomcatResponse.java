@@ -14,12 +14,26 @@ import org.slf4j.LoggerFactory;
 /** What Tomcat's response can do that the servlet API does not offer. */
 public final class TomcatResponse {
     private static final Logger log = LoggerFactory.getLogger(TomcatResponse.class);
+    private static final String FACADE = "org.apache.catalina.connector.ResponseFacade";
 
     private TomcatResponse() {}
 
-    /** The one method here that may be called without Tomcat's classes. */
+    /** Only this and {@link #takesBytes} may be called without Tomcat's classes. */
     public static boolean isBehind(ServletResponse response) {
-        return Containers.own(response).getClass().getName().equals("org.apache.catalina.connector.ResponseFacade");
+        return Containers.own(response).getClass().getName().equals(FACADE);
+    }
+
+    /** Whether {@link #addField} does what {@code addHeader} would: no wrapper has to see it, and it is not too late. */
+    public static boolean takesBytes(ServletResponse response) {
+        return response.getClass().getName().equals(FACADE) && Access.IS_GRANTED && !response.isCommitted();
+    }
+
+    /**
+     * Spares Tomcat three passes over a string, which for a signature's fields take longer than signing does. The bytes
+     * are sent unchecked, and Tomcat may write over them later.
+     */
+    public static void addField(ServletResponse response, String name, byte[] value) {
+        own(response).getCoyoteResponse().getMimeHeaders().addValue(name).setBytes(value, 0, value.length);
     }
 
     /** Sets the status and location that {@code sendRedirect} would. */
@@ -54,6 +68,20 @@ public final class TomcatResponse {
 
     private static IllegalStateException unsupported(ReflectiveOperationException cause) {
         return new IllegalStateException("Sporf cannot reach the response in this version of Tomcat", cause);
+    }
+
+    /** Tomcat as a named module does not open its packages, and a plain response must still be signed there. */
+    private static final class Access {
+        static final boolean IS_GRANTED = isGranted();
+
+        private static boolean isGranted() {
+            try {
+                return Api.RESPONSE.getType() == Response.class;
+            } catch (LinkageError closed) {
+                log.debug("Tomcat's response is out of reach", closed);
+                return false;
+            }
+        }
     }
 
     /** The protected members that it uses. */
