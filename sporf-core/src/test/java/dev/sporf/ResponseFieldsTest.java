@@ -33,7 +33,8 @@ class ResponseFieldsTest {
 
     @BeforeAll
     static void start(@TempDir Path directory) throws IOException {
-        server = TestServer.start(directory, TestServer.settings(directory).build(), ResponseFieldsTest::signBehindWrapper);
+        server = TestServer.start(
+                directory, TestServer.settings(directory).build(), ResponseFieldsTest::signBehindWrapper);
     }
 
     @AfterAll
@@ -151,7 +152,10 @@ class ResponseFieldsTest {
         HttpHeaders fields = get("/api/a", "Sporf-Nonce", NONCE).headers();
 
         assertThat(fields.allValues("X-Attest-URL")).singleElement().asString().startsWith("/sporf/v1/seals/");
-        assertThat(fields.allValues("Unencoded-Digest")).singleElement().asString().startsWith("sha-256=:");
+        assertThat(fields.allValues("Unencoded-Digest"))
+                .singleElement()
+                .asString()
+                .startsWith("sha-256=:");
         assertThat(fields.allValues("Signature")).hasSize(2).startsWith("other=:AA==:");
     }
 

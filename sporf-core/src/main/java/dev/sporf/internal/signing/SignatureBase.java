@@ -1,13 +1,13 @@
 package dev.sporf.internal.signing;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.List;
-import java.util.ArrayList;
 import dev.sporf.internal.epoch.SignedResponse;
 import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.source.SourceList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The covered components of one response, as RFC 9421 lays them out. The signer adds the parameters. */
