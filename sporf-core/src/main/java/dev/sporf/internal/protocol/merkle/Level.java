@@ -24,11 +24,18 @@ final class Level {
         return Hash.at(tiles.get(Math.toIntExact(index / TILE_HASHES - firstTile)), offset(index));
     }
 
+    /** Whether a hash that has been added is still here. */
+    boolean keeps(long index) {
+        return index / TILE_HASHES >= firstTile;
+    }
+
     /** Drops the tiles that end before {@code index}. A tile holds both nodes of a pair, or neither. */
     void forgetBefore(long index) {
         long tile = index / TILE_HASHES;
-        tiles.subList(0, (int) (tile - firstTile)).clear();
-        firstTile = tile;
+        if (tile > firstTile) {
+            tiles.subList(0, (int) (tile - firstTile)).clear();
+            firstTile = tile;
+        }
     }
 
     long bytes() {

@@ -27,10 +27,14 @@ public final class MerkleTree {
     // Heights 1 and 2 would cost 24 bytes a leaf to store, and cost 4 hashes a path to compute.
     private static final int LOWEST_STORED_NODE = 3;
 
+    // They are stored all the same for the newest leaves, which are the ones that seals are asked for.
+    private static final int MOST_RECENT_LEAVES = 1 << 14;
+
     // Forgetting visits every level and pin, so a full tree does it in steps.
     private static final int FORGET_STEP = 256;
 
     private final long capacity;
+    private final long recentLeaves;
     private final MessageDigest digest = Sha256.newDigest();
     private final Level[] levels = new Level[HEIGHTS];
 
@@ -46,6 +50,7 @@ public final class MerkleTree {
     /** A tree that retains at most the newest {@code capacity} leaves, and the pinned ones. */
     public MerkleTree(long capacity) {
         this.capacity = capacity;
+        this.recentLeaves = Math.min(MOST_RECENT_LEAVES, capacity / 32);
         Arrays.setAll(levels, height -> new Level());
     }
 
@@ -194,13 +199,14 @@ public final class MerkleTree {
     }
 
     private void store(int height, Hash node) {
-        if (isStored(height)) {
-            levels[height].add(node);
+        levels[height].add(node);
+        if (!isStored(height)) {
+            levels[height].forgetBefore(Math.max(0, size - recentLeaves) >> height);
         }
     }
 
     private Hash node(int height, long index) {
-        if (isStored(height)) {
+        if (isStored(height) || levels[height].keeps(index)) {
             return levels[height].get(index);
         }
         return Merkle.nodeHash(digest, node(height - 1, 2 * index), node(height - 1, 2 * index + 1));

@@ -2,6 +2,7 @@ package dev.sporf.internal.protocol.wire;
 
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.function.IntPredicate;
 
 /** Strict readers for the protocol's text forms, each of which has one spelling for a value. */
 public final class Text {
@@ -14,7 +15,7 @@ public final class Text {
     private Text() {}
 
     public static byte[] parseHex(String hex, int length) {
-        if (hex.length() != 2 * length || !hex.chars().allMatch(Text::isLowerCaseHex)) {
+        if (hex.length() != 2 * length || !isAll(hex, Text::isLowerCaseHex)) {
             throw new MalformedException("expected " + 2 * length + " lower-case hex digits");
         }
         return HexFormat.of().parseHex(hex);
@@ -32,7 +33,7 @@ public final class Text {
     }
 
     public static long parseNumber(String digits) {
-        if (!digits.isEmpty() && digits.length() <= MAX_DIGITS && digits.chars().allMatch(Text::isDigit)) {
+        if (!digits.isEmpty() && digits.length() <= MAX_DIGITS && isAll(digits, Text::isDigit)) {
             long number = Long.parseLong(digits);
             if (number <= MAX_NUMBER) {
                 return number;
@@ -51,6 +52,16 @@ public final class Text {
     private static String escape(int c) {
         boolean hidden = Character.isISOControl(c) || Character.getType(c) == Character.FORMAT;
         return hidden ? String.format("\\u%04x", c) : Character.toString(c);
+    }
+
+    /** Without a stream, since a request for seals has a number for each leaf. */
+    private static boolean isAll(String text, IntPredicate allowed) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!allowed.test(text.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isDigit(int c) {
