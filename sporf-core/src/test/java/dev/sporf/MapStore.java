@@ -15,11 +15,15 @@ final class MapStore implements SharedStore {
     final List<String> written = new CopyOnWriteArrayList<>();
     final List<String> read = new CopyOnWriteArrayList<>();
     volatile boolean down;
+    volatile boolean refusesDemands;
 
     @Override
     public void put(List<Entry> batch) throws IOException {
         requireUp();
         for (Entry entry : batch) {
+            if (refusesDemands && entry.key().endsWith(":demand")) {
+                throw new IOException("out of memory");
+            }
             entries.put(entry.key(), entry);
             written.add(entry.key());
         }

@@ -18,11 +18,13 @@ import dev.sporf.internal.protocol.quote.AttestationKey;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.Problem;
 import dev.sporf.testing.TestServer;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -83,6 +85,36 @@ class ProofServletTest {
         assertThat(text(response)).doesNotContain("\"pcrs\"");
         assertThat(header(response, "Content-Type")).isEqualTo("application/octet-stream");
         assertThat(header(response, "Cache-Control")).isEqualTo("no-store");
+    }
+
+    @Test
+    void gzipsUpToABlockOfALogForAClientThatAcceptsIt(@TempDir Path directory) throws Exception {
+        try (TestServer own = TestServer.start(directory)) {
+            assertGzips(own, new Wire(own));
+        }
+    }
+
+    private static void assertGzips(TestServer server, Wire wire) throws Exception {
+        Identity identity = Identity.read(wire.json("/sporf/v1/identity"));
+        for (int i = 0; i < 1030; i++) {
+            server.sporf().measure("plugin-" + i, new byte[] {1});
+        }
+        String log = "/sporf/v1/measurements/" + identity.epoch().attestation().run() + "/application?";
+        for (String range : List.of("from=0&to=1024", "from=1024&to=1026", "from=1024&to=1030", "from=1&to=1025")) {
+            var plain = wire.get(log + range);
+            assertThat(header(plain, "Content-Encoding")).isNull();
+            for (int again = 0; again < 2; again++) {
+                var packed = wire.get(log + range, "Accept-Encoding", "gzip");
+                assertThat(new GZIPInputStream(new ByteArrayInputStream(packed.body())))
+                        .hasBinaryContent(plain.body());
+                assertThat(header(packed, "Content-Encoding")).isEqualTo("gzip");
+                assertThat(header(packed, "Cache-Control")).isEqualTo(header(plain, "Cache-Control"));
+                assertThat(List.of(plain, packed))
+                        .allMatch(answer -> answer.headers().allValues("Vary").contains("Accept-Encoding"));
+            }
+        }
+        assertThat(header(wire.get(log + "from=0&to=1025", "Accept-Encoding", "gzip"), "Content-Encoding"))
+                .isNull();
     }
 
     @Test

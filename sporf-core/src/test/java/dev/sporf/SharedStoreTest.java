@@ -16,6 +16,7 @@ import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.RunId;
 import dev.sporf.internal.protocol.wire.Sha256;
 import dev.sporf.testing.TestServer;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,7 +99,7 @@ class SharedStoreTest {
     void aPendingLeafIsWaitedForWhileWhatNeverWasIsRefused() {
         MerkleTree tree = run.tree();
         CompletableFuture<HttpResponse<String>> pending;
-        // No signature wakes the loop, so this leaf waits for the next refresh, unless the loop was still awake.
+        store.refusesDemands = true; // So this leaf waits for the next refresh.
         do {
             pending = ask(seal(tree.append(leaf(tree.size()))));
             List<CompletableFuture<HttpResponse<String>>> never = List.of(
@@ -110,8 +112,22 @@ class SharedStoreTest {
         } while (run.isSealed());
 
         assertThat(pending).isNotDone();
-        sign();
+        store.refusesDemands = false;
         assertThat(pending.join().statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void aSealThatIsAskedOfAnotherNodeIsQuotedThenAndNoSooner() {
+        for (int round = 0; round < 2; round++) {
+            store.entries.remove(key("demand")); // As it would expire.
+            String seal = sign();
+            store.read.clear();
+            await().until(() ->
+                    store.read.stream().filter(key("demand")::equals).count() > 2);
+            assertThat(run.isSealed()).isFalse();
+
+            assertThat(status(seal)).as("long before the refresh").isEqualTo(200);
+        }
     }
 
     @Test
@@ -155,7 +171,7 @@ class SharedStoreTest {
     }
 
     @Test
-    void aLogIsServedInAnyRangeAsItGrows() throws IOException {
+    void aLogIsServedInAnyRangeAsItGrows() throws Exception {
         for (int count : new int[] {1030, 5}) {
             for (int i = 0; i < count; i++) {
                 signer.sporf().measure("plugin-" + count + "-" + i, new byte[] {(byte) i});
@@ -173,6 +189,10 @@ class SharedStoreTest {
                 HttpResponse<String> shared = ask(resource).join();
                 assertThat(shared.body()).isEqualTo(own(resource));
                 assertThat(shared.headers().firstValue("Cache-Control")).hasValue("private, max-age=10");
+                var packed = new Wire(other).get("/sporf/v1/" + resource, "Accept-Encoding", "gzip");
+                assertThat(Wire.header(packed, "Content-Encoding")).isEqualTo("gzip");
+                assertThat(new GZIPInputStream(new ByteArrayInputStream(packed.body())))
+                        .hasBinaryContent(shared.body().getBytes(ISO_8859_1));
             }
         }
         assertThat(status("measurements/" + run.id() + "/application?from=0&to=4097"))

@@ -176,6 +176,12 @@ final class BrowserApp implements AutoCloseable {
                 PRELUDE + script, app.url("").toString(), timeServer.url().toString());
     }
 
+    /** Runs a script in a new page of another application, with that one's policy as {@code args[2]}. */
+    Object visit(URI other, String policy, String script) {
+        chromium.open(other.resolve("/page"));
+        return chromium.run(PRELUDE + script, other.toString(), "", policy);
+    }
+
     /** Enters made-up code in the application log, and waits until a quote holds it. */
     void measure(String prefix, int entries) throws Exception {
         Sporf sporf = app.context().getBean(Sporf.class);

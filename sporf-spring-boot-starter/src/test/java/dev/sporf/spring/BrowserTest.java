@@ -3,7 +3,10 @@ package dev.sporf.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sporf.testing.NodeJs;
+import dev.sporf.verifier.Policy;
+import dev.sporf.verifier.SporfClient;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -258,6 +261,66 @@ class BrowserTest {
                 """);
 
         assertThat(seen).isEqualTo("true,provisional,sealed");
+    }
+
+    @Test
+    void aLongListTravelsOnceAndIsReplayedAtEachVisit(@TempDir Path directory) throws Exception {
+        String fetch = """
+                const sporf = createSporf({ policy: args[2] });
+                const outcome = await failure(sporf.fetch('/echo').then((response) => response.sporf.sealed));
+                """;
+        String visit = fetch + "return outcome;";
+        String visitUntilStored = fetch + """
+                while ((await (await caches.open('sporf-ima-1')).keys()).length === 0) {
+                    await new Promise((resolve) => setTimeout(resolve, 10));
+                }
+                return outcome;
+                """;
+        try (BusyHost host = new BusyHost(directory)) {
+            String policy = host.policy("/modules/**");
+            // The list is that of two attestations, the web server's and its time authority's.
+            long third = 2 * host.listBytes() / 3;
+            SporfClient java = SporfClient.builder(Policy.parse(policy)).build();
+            HttpRequest echo =
+                    HttpRequest.newBuilder(host.url().resolve("/echo")).build();
+
+            java.send(echo).awaitSeal();
+            long firstVisit = host.takeSent();
+            System.out.println("A first visit fetched " + firstVisit + " bytes of a list of " + host.listBytes());
+            assertThat(firstVisit).isBetween(32L * BusyHost.ENTRIES, third);
+            assertThat(browser.visit(host.url(), policy, visitUntilStored)).isEqualTo("no failure");
+            assertThat(host.takeSent()).isEqualTo(firstVisit);
+
+            String stricter = host.policy("/modules/java.base/**");
+            assertThat(browser.visit(host.url(), stricter, visit)).asString().contains("measurement-not-allowed");
+            assertThat(host.takeSent()).isZero();
+
+            // What a page has stored is only a guess. The browser's own cache then has the right blocks.
+            String damage = """
+                    const store = await caches.open('sporf-ima-1');
+                    const [name] = await store.keys();
+                    const list = await (await store.match(name)).bytes();
+                    list[list.length - 2] ^= 1;
+                    await store.put(name, new Response(list));
+                    """;
+            String untilMended = """
+                    while ((await (await store.match(name)).bytes()).at(-2) === list.at(-2)) {
+                        await new Promise((resolve) => setTimeout(resolve, 10));
+                    }
+                    return outcome;
+                    """;
+            assertThat(browser.visit(host.url(), policy, damage + fetch + untilMended))
+                    .isEqualTo("no failure");
+            assertThat(host.takeSent()).isZero();
+
+            host.restartAfter(10);
+            assertThat(browser.visit(host.url(), policy, visit)).isEqualTo("no failure");
+            long returnVisit = host.takeSent();
+            System.out.println("A return visit after a restart and 10 new entries fetched " + returnVisit);
+            assertThat(returnVisit).isBetween(10L * 32, 10L * 250);
+            java.send(echo).awaitSeal();
+            assertThat(host.takeSent()).isBetween(returnVisit, 2 * returnVisit);
+        }
     }
 
     @Test

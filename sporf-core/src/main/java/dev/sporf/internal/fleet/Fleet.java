@@ -56,6 +56,7 @@ public final class Fleet {
     private final WatchedStore watched;
     private final Lifetimes lifetimes;
     private final Heads heads;
+    private final Demands demands;
     private final Semaphore places;
     private final ScheduledThreadPoolExecutor readers = newReaders();
     private final DenseSealWriter seals = new DenseSealWriter();
@@ -66,6 +67,7 @@ public final class Fleet {
         this.watched = new WatchedStore(store);
         this.lifetimes = lifetimes;
         this.heads = new Heads(store);
+        this.demands = new Demands(store);
         this.places = new Semaphore(maxWaiting);
     }
 
@@ -99,7 +101,8 @@ public final class Fleet {
             } else if (resource instanceof Resource.OfLog entries
                     && !own.has(entries.run())
                     && !own.has(entries.run(), entries.name(), entries.range())) {
-                return entries(entries.run(), entries.name(), entries.range());
+                return entries(entries.run(), entries.name(), entries.range())
+                        .map(answer -> answer.packedFor(question));
             }
             return rest.find(question);
         };
@@ -146,7 +149,8 @@ public final class Fleet {
             throw NoProofException.notNow(
                     "Too many requests wait for other nodes' proofs (sporf.proofs.max-waiting). Ask again.");
         }
-        CompletableFuture<T> proof = new Search<>(new Lookup(store, heads, watched::mayBeBehind, run), attempt).begin();
+        CompletableFuture<T> proof =
+                new Search<>(new Lookup(store, heads, demands, watched::mayBeBehind, run), attempt).begin();
         return new Pending(proof, PATIENCE, () -> {
             try {
                 if (proof.isDone() && !proof.isCancelled()) {

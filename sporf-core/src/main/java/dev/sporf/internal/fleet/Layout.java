@@ -15,6 +15,11 @@ final class Layout {
         return key(run, "head");
     }
 
+    /** The one value of a run that other nodes write. */
+    static String demand(RunId run) {
+        return key(run, "demand");
+    }
+
     static String tile(RunId run, Tile tile) {
         return key(run, "tile:" + tile.tier() + ":" + tile.index());
     }

@@ -36,14 +36,16 @@ final class Lookup {
 
     private final SharedStore store;
     private final Heads heads;
+    private final Demands demands;
     private final BooleanSupplier storeMayBeBehind;
     private final RunId run;
     private final long arrivedAt = System.nanoTime();
     private @Nullable Long firstSerial;
 
-    Lookup(SharedStore store, Heads heads, BooleanSupplier storeMayBeBehind, RunId run) {
+    Lookup(SharedStore store, Heads heads, Demands demands, BooleanSupplier storeMayBeBehind, RunId run) {
         this.store = store;
         this.heads = heads;
+        this.demands = demands;
         this.storeMayBeBehind = storeMayBeBehind;
         this.run = run;
     }
@@ -92,9 +94,11 @@ final class Lookup {
         refuseAny(leaves.stream()
                 .filter(leaf -> leaf < head.firstRetained() || (head.ended() && leaf >= size))
                 .toList());
-        return last < size
-                ? treeFromTiles(head, leaves).map(tree -> prove.apply(head.epoch(), tree))
-                : Optional.empty();
+        if (last < size) {
+            return treeFromTiles(head, leaves).map(tree -> prove.apply(head.epoch(), tree));
+        }
+        demands.announce(run);
+        return Optional.empty();
     }
 
     Optional<byte[]> measurements(LogName name, LogRange range) throws IOException, NoProofException {

@@ -31,6 +31,7 @@ public final class Publisher implements AutoCloseable {
     private final WatchedStore store;
     private final Lifetimes lifetimes;
     private final Map<RunProofs, RunWriter> writers = new HashMap<>();
+    private final Demands.Listener demands = new Demands.Listener();
     private final Semaphore due = new Semaphore(0);
     private final Thread thread = Threads.create("sporf-store", this::run);
     private volatile boolean closed;
@@ -98,13 +99,29 @@ public final class Publisher implements AutoCloseable {
                 nextRound = new CountDownLatch(1);
                 round(BEAT);
                 thisRound.countDown();
-                var unused = due.tryAcquire(BEAT.toMillis(), TimeUnit.MILLISECONDS);
+                listenUntilDue();
             }
             if (!thread.isInterrupted()) {
                 round(Duration.ZERO); // The last chance to notice a loss.
             }
         } catch (InterruptedException e) {
             thread.interrupt();
+        }
+    }
+
+    /** Waits for the next round, and meanwhile passes on other nodes' demand for an epoch. */
+    private void listenUntilDue() throws InterruptedException {
+        long deadline = System.nanoTime() + BEAT.toNanos();
+        while (!due.tryAcquire(Demands.POLL.toNanos(), TimeUnit.NANOSECONDS) && System.nanoTime() - deadline < 0) {
+            try {
+                for (RunProofs run : proofs.runs()) {
+                    demands.poll(store, run);
+                }
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                store.failed(e);
+                var unused = due.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                return;
+            }
         }
     }
 

@@ -85,7 +85,7 @@ public final class SourceRelay {
         if (!question.query().mayWait() || !places.tryAcquire()) {
             return Pending.of(BUSY);
         }
-        return holding(places, link.backEnd().ask(resource, source.proof()));
+        return holding(places, link.backEnd().ask(resource, source.proof())).map(answer -> answer.packedFor(question));
     }
 
     /** Taking the answer frees its place too, since Jetty may never say that a request has ended once a write fails. */

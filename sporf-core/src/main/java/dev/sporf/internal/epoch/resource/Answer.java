@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
@@ -25,6 +26,12 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
     public static final Answer CROWDED =
             notNow("Too many requests wait for a proof (sporf.proofs.max-waiting). Ask again.");
 
+    private static final Set<Form> GZIPPED =
+            Set.of(Form.GZIPPED_JSON, Form.GZIPPED_ENTRIES, Form.GZIPPED_SHARED_ENTRIES);
+
+    /** What another client could have had gzipped. */
+    private static final Set<Form> PLAIN = Set.of(Form.PLAIN_JSON, Form.ENTRIES, Form.SHARED_ENTRIES);
+
     /** Decides the response's fields. */
     public enum Form {
         JSON,
@@ -35,8 +42,10 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
         DENSE_SEAL,
         /** Entries of one of this node's logs. */
         ENTRIES,
+        GZIPPED_ENTRIES,
         /** Entries from the shared store or a back end, which nobody has checked. */
-        SHARED_ENTRIES
+        SHARED_ENTRIES,
+        GZIPPED_SHARED_ENTRIES
     }
 
     public sealed interface Body {
@@ -87,6 +96,14 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
         return new Answer(200, Form.ENTRIES, new Entries(log, range.from(), range.to()));
     }
 
+    /** The same, gzipped for a client that accepts it and asks for no more than a block, as verifiers do. */
+    static Answer entries(ServedLog log, LogRange range, Question question) throws NoProofException {
+        Answer plain = entries(log, range);
+        return question.acceptsGzip() && range.to() - range.from() <= ServedLog.BLOCK_ENTRIES
+                ? new Answer(200, Form.GZIPPED_ENTRIES, new Whole(log.gzipped(range)))
+                : plain;
+    }
+
     public static Answer problem(int status, String detail) {
         return of(status, new Problem(status, detail).toJson());
     }
@@ -115,14 +132,21 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
                 : new Answer(200, Form.PLAIN_JSON, new Whole(json));
     }
 
-    public static byte[] gzip(byte[] json) {
+    public static byte[] gzip(byte[] plain) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream gzip = new QuickGzip(packed)) {
-            gzip.write(json);
+            gzip.write(plain);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return packed.toByteArray();
+    }
+
+    /** This answer, gzipped if it is another node's or a back end's entries and the client accepts that. */
+    public Answer packedFor(Question question) {
+        return form == Form.SHARED_ENTRIES && question.acceptsGzip() && body instanceof Whole whole
+                ? new Answer(status, Form.GZIPPED_SHARED_ENTRIES, new Whole(gzip(whole.bytes())))
+                : this;
     }
 
     /**
@@ -137,10 +161,10 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
         if (status == 503) {
             fields.put("Retry-After", "1");
         }
-        if (form == Form.PLAIN_JSON || form == Form.GZIPPED_JSON) {
+        if (GZIPPED.contains(form) || PLAIN.contains(form)) {
             fields.put("Vary", "Accept-Encoding");
         }
-        if (form == Form.GZIPPED_JSON) {
+        if (GZIPPED.contains(form)) {
             fields.put("Content-Encoding", "gzip");
         }
         fields.putAll(ownFields);
@@ -151,15 +175,16 @@ public record Answer(int status, Form form, Body body, Map<String, String> ownFi
         return switch (form) {
             case JSON, PLAIN_JSON, GZIPPED_JSON -> "application/json";
             case PROBLEM -> Problem.MEDIA_TYPE;
-            case DENSE_SEAL, ENTRIES, SHARED_ENTRIES -> "application/octet-stream";
+            case DENSE_SEAL, ENTRIES, GZIPPED_ENTRIES, SHARED_ENTRIES, GZIPPED_SHARED_ENTRIES ->
+                "application/octet-stream";
         };
     }
 
     private String caching(String scope) {
         return switch (form) {
-            case ENTRIES -> scope + "max-age=31536000, immutable";
+            case ENTRIES, GZIPPED_ENTRIES -> scope + "max-age=31536000, immutable";
             // A cache must not keep a damaged copy for long.
-            case SHARED_ENTRIES -> scope + "max-age=10";
+            case SHARED_ENTRIES, GZIPPED_SHARED_ENTRIES -> scope + "max-age=10";
             default -> "no-store";
         };
     }

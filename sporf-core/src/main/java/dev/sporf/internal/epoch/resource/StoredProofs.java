@@ -43,7 +43,7 @@ public final class StoredProofs implements Proofs {
             return Pending.of(keyProof(key.id(), question));
         } else if (resource instanceof Resource.OfLog log) {
             LogRange range = log.range();
-            return Pending.of(Answer.entries(store.logs(log.run()).get(log.name()), range));
+            return Pending.of(Answer.entries(store.logs(log.run()).get(log.name()), range, question));
         } else if (resource instanceof Resource.OfLease lease) {
             return Pending.of(Answer.repetitiveJson(signer.lease(lease.keys()).toJson(), question));
         } else if (resource instanceof Resource.OfIdentity) {

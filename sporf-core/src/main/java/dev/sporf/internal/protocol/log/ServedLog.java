@@ -15,6 +15,7 @@ public final class ServedLog {
     public static final long MAX_BYTES = 256L << 20;
 
     private final List<byte[]> entries = new ArrayList<>();
+    private final GzippedBlocks gzipped = new GzippedBlocks(this);
     private long bytes;
 
     public static ServedLog of(LogEntry only) {
@@ -44,6 +45,11 @@ public final class ServedLog {
                 out.write(entry);
             }
         }
+    }
+
+    /** These entries under gzip, for a range of at most one block's length. The array must not be changed. */
+    public byte[] gzipped(LogRange range) {
+        return gzipped.get(range);
     }
 
     /** Appends what the other log has beyond this one, if it begins with all of this one. Says whether it does. */
