@@ -131,5 +131,5 @@ static bool sign_in_line(void *argument) {
 bool engine_sign_in_line(struct engine *engine, uint8_t signature[SIGNATURE_BYTES], const struct signing_key *key,
                          const u256 *digest) {
     struct signing signing = {.signature = signature, .key = key, .digest = digest};
-    return vault_run(engine->vault, sign_in_line, &signing);
+    return vault_run_small(engine->vault, sign_in_line, &signing);
 }

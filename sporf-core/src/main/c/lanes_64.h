@@ -32,6 +32,12 @@ LANES_INLINE void multiply_add(column_sum *column, __attribute__((unused)) colum
     *column += (column_sum)a * b;
 }
 
+LANES_INLINE lanes carry_out(column_sum column, __attribute__((unused)) column_sum next_column) {
+    lanes high = (lanes)(column >> 64) << (64 - LIMB_BITS);
+    __asm__("" : "+r"(high)); /* Two shifts are quicker than x86's double one. */
+    return high | (lanes)column >> LIMB_BITS;
+}
+
 LANES_INLINE lanes small_product(lanes small, uint64_t limb) {
     return small * limb;
 }

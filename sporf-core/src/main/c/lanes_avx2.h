@@ -37,6 +37,10 @@ LANES_INLINE void multiply_add(lanes *column, __attribute__((unused)) lanes *nex
     __asm__("" : "+x"(*column));
 }
 
+LANES_INLINE lanes carry_out(lanes column, __attribute__((unused)) lanes next_column) {
+    return column >> LIMB_BITS;
+}
+
 LANES_INLINE lanes small_product(lanes small, uint64_t limb) {
     return (lanes)_mm256_mul_epu32((__m256i)small, (__m256i)((lanes){0} + limb));
 }

@@ -35,40 +35,61 @@ LANES_TARGET static void start_sums(struct workspace *work, size_t groups) {
     }
 }
 
+/* The groups of one look-up take each step in turn, so that the CPU always has work that waits for no other. */
+#define EACH_IN_BLOCK(i) for (size_t i = 0; i < LOOK_UPS_AT_ONCE; i++)
+
 /* The first half of Montgomery's trick: multiplies all the changes in x together. */
-LANES_TARGET static void begin_additions(element *product, struct workspace *work, size_t groups, int window) {
-    set_to_one(product);
-    for (size_t first = 0; first < groups; first += LOOK_UPS_AT_ONCE) {
-        element addend_y[LOOK_UPS_AT_ONCE], change_in_x, change_in_y;
-        select_points(&work->addend_x[first], addend_y, &work->k[first], window);
-        for (size_t g = first; g < first + LOOK_UPS_AT_ONCE; g++) {
-            difference(&change_in_y, &addend_y[g - first], &work->y[g]);
-            difference(&change_in_x, &work->addend_x[g], &work->x[g]);
-            multiply(&work->rise[g], product, &change_in_y);
-            multiply(product, product, &change_in_x);
-        }
+LANES_TARGET static void begin_additions(element *product, struct workspace *work, size_t first, int window) {
+    element addend_y[LOOK_UPS_AT_ONCE], change_in_x, change_in_y;
+    select_points(&work->addend_x[first], addend_y, &work->k[first], window);
+    EACH_IN_BLOCK(i) {
+        difference(&change_in_y, &addend_y[i], &work->y[first + i]);
+        difference(&change_in_x, &work->addend_x[first + i], &work->x[first + i]);
+        multiply(&work->rise[first + i], product, &change_in_y);
+        multiply(product, product, &change_in_x);
     }
 }
 
 /* The second half: peels each group's slope off the product's inverse, and follows that line to the new sum. */
-LANES_TARGET static void finish_additions(element *inverse, struct workspace *work, size_t groups, bool wants_y) {
-    for (size_t g = groups; g-- > 0;) {
-        element slope, change, x;
-        difference(&change, &work->addend_x[g], &work->x[g]);
-        multiply(&slope, inverse, &work->rise[g]);
-        square(&x, &slope);
-        subtract(&x, &x, &work->x[g]);
-        subtract(&x, &x, &work->addend_x[g]);
-        tighten(&x);
-        multiply(inverse, inverse, &change);
-
-        if (wants_y) {
-            difference(&change, &work->x[g], &x);
-            multiply(&change, &slope, &change);
-            subtract(&work->y[g], &change, &work->y[g]);
-            tighten(&work->y[g]);
+LANES_TARGET static void finish_additions(element *inverse, struct workspace *work, size_t first, bool wants_y) {
+    element *x = &work->x[first], *y = &work->y[first], *addend_x = &work->addend_x[first];
+    element slope[LOOK_UPS_AT_ONCE], term[LOOK_UPS_AT_ONCE];
+    for (size_t i = LOOK_UPS_AT_ONCE; i-- > 0;) {
+        difference(&term[i], &addend_x[i], &x[i]);
+        multiply(&slope[i], inverse, &work->rise[first + i]);
+        multiply(inverse, inverse, &term[i]);
+    }
+    EACH_IN_BLOCK(i) {
+        square(&term[i], &slope[i]);
+    }
+    EACH_IN_BLOCK(i) {
+        element new_x;
+        subtract(&new_x, &term[i], &x[i]);
+        subtract(&new_x, &new_x, &addend_x[i]);
+        tighten(&new_x);
+        difference(&term[i], &x[i], &new_x);
+        copy(&x[i], &new_x);
+    }
+    if (wants_y) {
+        EACH_IN_BLOCK(i) {
+            multiply(&term[i], &slope[i], &term[i]);
         }
-        copy(&work->x[g], &x);
+        EACH_IN_BLOCK(i) {
+            subtract(&y[i], &term[i], &y[i]);
+            tighten(&y[i]);
+        }
+    }
+}
+
+LANES_TARGET static void add_window(struct workspace *work, size_t groups, int window) {
+    element product;
+    set_to_one(&product);
+    for (size_t first = 0; first < groups; first += LOOK_UPS_AT_ONCE) {
+        begin_additions(&product, work, first, window);
+    }
+    invert(&product, &product);
+    for (size_t end = groups; end > 0; end -= LOOK_UPS_AT_ONCE) {
+        finish_additions(&product, work, end - LOOK_UPS_AT_ONCE, window > 0);
     }
 }
 
@@ -88,10 +109,7 @@ LANES_TARGET static void multiply_all(u256 *x, const u256 *k, size_t count, void
     load_scalars(workspace, groups, k, count);
     start_sums(workspace, groups);
     for (int window = WINDOWS - 2; window >= 0; window--) {
-        element product;
-        begin_additions(&product, workspace, groups, window);
-        invert(&product, &product);
-        finish_additions(&product, workspace, groups, window > 0);
+        add_window(workspace, groups, window);
     }
     store_results(x, count, workspace);
 }

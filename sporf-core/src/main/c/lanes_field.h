@@ -1,9 +1,10 @@
 /*
  * Arithmetic modulo p on several values at once, one in each lane. No branch and no address depends on a value.
  *
- * It follows lanes_ifma.h, lanes_avx2.h or lanes_64.h. They give the limbs' size, multiply_add, which adds a product to
- * a column and perhaps the next, and small_product, for one that fits in a lane. An element is in Montgomery form with
- * R = 2^(LIMBS·LIMB_BITS), at least 2^260, and is never reduced all the way. With W = 2^LIMB_BITS, it is one of:
+ * It follows lanes_ifma.h, lanes_avx2.h or lanes_64.h. They give the limbs' size; multiply_add, which adds a product to
+ * a column and perhaps the next; carry_out, which is all that a column hands on to the next; and small_product, for one
+ * that fits in a lane. An element is in Montgomery form with R = 2^(LIMBS·LIMB_BITS), at least 2^260, and is never
+ * reduced all the way. With W = 2^LIMB_BITS, it is one of:
  *
  *   tight   every limb below W, the value below 2^257
  *   loose   every limb below 4W, the value below 2^259
@@ -56,7 +57,7 @@ LANES_INLINE void end_column(element *out, lanes factor[LIMBS], column_sum colum
         }
     }
     column += *carry;
-    *carry = (lanes)(next_column + (column >> LIMB_BITS));
+    *carry = carry_out(column, next_column);
     if (k < LIMBS) {
         factor[k] = (lanes)column & LIMB_MASK;
     } else {

@@ -32,6 +32,10 @@ LANES_INLINE void multiply_add(lanes *column, lanes *next_column, lanes a, lanes
     *next_column = (lanes)_mm512_madd52hi_epu64((__m512i)*next_column, (__m512i)a, (__m512i)b);
 }
 
+LANES_INLINE lanes carry_out(lanes column, lanes next_column) {
+    return next_column + (column >> LIMB_BITS);
+}
+
 LANES_INLINE lanes small_product(lanes small, uint64_t limb) {
     lanes low = {0}, high = {0};
     multiply_add(&low, &high, small, (lanes){0} + limb);

@@ -175,25 +175,51 @@ static integer integer_of(const u256 *a) {
     return out;
 }
 
+/* A run of steps keeps a number's low bits and its mix in three fields of one word, and works on all at once. */
+enum { RUN_STEPS = 15, FIELD_BITS = 20 };
+
+static inline int64_t packed(uint64_t number, int field) {
+    return (int64_t)(number % (1 << RUN_STEPS)) + (INT64_C(1) << (field * FIELD_BITS + RUN_STEPS));
+}
+
+/* No field's size passes 2^15, so rounding drops those below, whatever their signs. */
+static inline struct mix unpacked(int64_t word) {
+    const int64_t half = 1 << (FIELD_BITS - 1);
+    int64_t both = (word + half) >> FIELD_BITS, of_g = (both + half) >> FIELD_BITS;
+    return (struct mix){.of_f = both - of_g * (1 << FIELD_BITS), .of_g = of_g};
+}
+
+static inline uint64_t low_word(struct mix mix, uint64_t f, uint64_t g) {
+    return (uint64_t)mix.of_f * f + (uint64_t)mix.of_g * g;
+}
+
+static inline struct mix composed(struct mix mix, struct mix f, struct mix g) {
+    return (struct mix){mix.of_f * f.of_f + mix.of_g * g.of_f, mix.of_f * f.of_g + mix.of_g * g.of_g};
+}
+
 /*
  * If g is odd and δ > 0, a step makes (δ, f, g) into (1 - δ, g, (g - f)/2). Otherwise it adds 1 to δ, adds f to an odd
  * g, and halves g. What is kept of δ is the whole number -δ - 1/2, whose sign bit says that δ > 0.
  */
-static int64_t take_steps(struct mix *new_f, struct mix *new_g, int64_t kept_delta, uint64_t f, uint64_t g) {
-    uint64_t ff = 1, fg = 0, gf = 0, gg = 1;
-    _Pragma("GCC unroll 4") for (int step = 0; step < DIGIT_BITS; step++) {
-        uint64_t positive = opaque((uint64_t)(kept_delta >> 63)), odd = opaque(0 - (g & 1)), swap = positive & odd;
-        uint64_t next_g = g + (((f ^ positive) - positive) & odd);
-        f ^= (f ^ g) & swap;
-        g = next_g >> 1;
-        kept_delta = (kept_delta ^ (int64_t)swap) - 1;
-        gf += ((ff ^ positive) - positive) & odd;
-        gg += ((fg ^ positive) - positive) & odd;
-        ff = (ff + (gf & swap)) << 1;
-        fg = (fg + (gg & swap)) << 1;
+static int64_t take_steps(struct mix *new_f, struct mix *new_g, int64_t kept_delta, uint64_t low_f, uint64_t low_g) {
+    *new_f = (struct mix){.of_f = 1};
+    *new_g = (struct mix){.of_g = 1};
+    for (int run = 0; run < DIGIT_BITS / RUN_STEPS; run++) {
+        int64_t f = packed(low_f, 1), g = packed(low_g, 2);
+        _Pragma("GCC unroll 15") for (int step = 0; step < RUN_STEPS; step++) {
+            int64_t positive = (int64_t)opaque((uint64_t)(kept_delta >> 63)), odd = (int64_t)opaque(0 - (g & 1));
+            int64_t swap = positive & odd, sum = g + (((f ^ positive) - positive) & odd);
+            f ^= (f ^ g) & swap;
+            g = sum >> 1;
+            kept_delta = (kept_delta ^ swap) - 1;
+        }
+        struct mix run_f = unpacked(f), run_g = unpacked(g), old_f = *new_f;
+        uint64_t old_low_f = low_f;
+        low_f = low_word(run_f, old_low_f, low_g) >> RUN_STEPS;
+        low_g = low_word(run_g, old_low_f, low_g) >> RUN_STEPS;
+        *new_f = composed(run_f, old_f, *new_g);
+        *new_g = composed(run_g, old_f, *new_g);
     }
-    *new_f = (struct mix){(int64_t)ff, (int64_t)fg};
-    *new_g = (struct mix){(int64_t)gf, (int64_t)gg};
     return kept_delta;
 }
 
@@ -216,7 +242,7 @@ static inline __attribute__((always_inline)) integer mixed(struct mix mix, const
 /* The same modulo m. The result's size is less than the larger operand's plus m. */
 static integer mixed_modulo(struct mix mix, const integer *d, const integer *e, const integer *m,
                             uint64_t minus_inverse) {
-    uint64_t lowest = (uint64_t)mix.of_f * (uint64_t)d->digit[0] + (uint64_t)mix.of_g * (uint64_t)e->digit[0];
+    uint64_t lowest = low_word(mix, (uint64_t)d->digit[0], (uint64_t)e->digit[0]);
     return mixed(mix, d, e, (int64_t)(lowest * minus_inverse & DIGIT_MASK), m);
 }
 

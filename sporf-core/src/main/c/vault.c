@@ -18,18 +18,24 @@
 #define MADV_WIPEONFORK 18
 #endif
 
-enum { STACK_BYTES = 64 * 1024, EVERY_SAFEGUARD = 2 * NOT_COPIED - 1 };
+enum { DEEP_STACK_BYTES = 64 * 1024, SMALL_STACK_BYTES = 12 * 1024, EVERY_SAFEGUARD = 2 * NOT_COPIED - 1 };
 
 struct stack {
     unsigned char *pages;
     struct stack *next;
 };
 
+/* Stacks of one size, as many as there have been threads on them at once. */
+struct stacks {
+    size_t bytes;
+    struct stack *idle;
+};
+
 struct vault {
     bool protects;
     atomic_uint safeguards;
     pthread_mutex_t lending;
-    struct stack *idle; /* As many as there have been threads in vault_run at once. */
+    struct stacks deep, small;
 };
 
 static size_t page_bytes(void) {
@@ -95,29 +101,29 @@ void vault_release(struct vault *vault, void *memory, size_t size) {
     unmap_with_guards(memory, whole_pages(size));
 }
 
-static struct stack *new_stack(struct vault *vault) {
+static struct stack *new_stack(struct vault *vault, size_t bytes) {
     struct stack *stack = malloc(sizeof *stack);
-    if (stack != NULL && (stack->pages = vault_allocate(vault, STACK_BYTES)) == NULL) {
+    if (stack != NULL && (stack->pages = vault_allocate(vault, bytes)) == NULL) {
         free(stack);
         return NULL;
     }
     return stack;
 }
 
-static struct stack *borrow_stack(struct vault *vault) {
+static struct stack *borrow_stack(struct vault *vault, struct stacks *stacks) {
     pthread_mutex_lock(&vault->lending);
-    struct stack *stack = vault->idle;
+    struct stack *stack = stacks->idle;
     if (stack != NULL) {
-        vault->idle = stack->next;
+        stacks->idle = stack->next;
     }
     pthread_mutex_unlock(&vault->lending);
-    return stack != NULL ? stack : new_stack(vault);
+    return stack != NULL ? stack : new_stack(vault, stacks->bytes);
 }
 
-static void return_stack(struct vault *vault, struct stack *stack) {
+static void return_stack(struct vault *vault, struct stacks *stacks, struct stack *stack) {
     pthread_mutex_lock(&vault->lending);
-    stack->next = vault->idle;
-    vault->idle = stack;
+    stack->next = stacks->idle;
+    stacks->idle = stack;
     pthread_mutex_unlock(&vault->lending);
 }
 
@@ -128,24 +134,32 @@ static uint64_t block_signals(uint64_t set) {
     return before;
 }
 
-bool vault_run(struct vault *vault, cpu_step *step, void *argument) {
+static bool run_on(struct vault *vault, struct stacks *stacks, cpu_step *step, void *argument) {
     if (!vault->protects) {
         return step(argument);
     }
-    struct stack *stack = borrow_stack(vault);
+    struct stack *stack = borrow_stack(vault, stacks);
     if (stack == NULL) {
         return false;
     }
     /* A handler starts with the key shut, and so would fault on this stack. */
     uint64_t blocked = block_signals(UINT64_MAX);
     pkey_open();
-    bool ok = cpu_call_on(stack->pages + STACK_BYTES, step, argument);
+    bool ok = cpu_call_on(stack->pages + stacks->bytes, step, argument);
     cpu_erase_registers();
-    secret_erase(stack->pages, STACK_BYTES);
+    secret_erase(stack->pages, stacks->bytes);
     pkey_shut();
     block_signals(blocked);
-    return_stack(vault, stack);
+    return_stack(vault, stacks, stack);
     return ok;
+}
+
+bool vault_run(struct vault *vault, cpu_step *step, void *argument) {
+    return run_on(vault, &vault->deep, step, argument);
+}
+
+bool vault_run_small(struct vault *vault, cpu_step *step, void *argument) {
+    return run_on(vault, &vault->small, step, argument);
 }
 
 bool vault_run_briefly(struct vault *vault, cpu_step *step, void *argument) {
@@ -168,6 +182,8 @@ struct vault *vault_new(bool protect) {
             .protects = protect,
             .safeguards = protect ? EVERY_SAFEGUARD : OFF_HEAP,
             .lending = PTHREAD_MUTEX_INITIALIZER,
+            .deep.bytes = DEEP_STACK_BYTES,
+            .small.bytes = SMALL_STACK_BYTES,
         };
         note(vault, SCRUBBED, CPU_IS_KNOWN);
     }
@@ -178,11 +194,16 @@ unsigned vault_safeguards(const struct vault *vault) {
     return vault->safeguards;
 }
 
-void vault_free(struct vault *vault) {
-    while (vault->idle != NULL) {
-        struct stack *stack = borrow_stack(vault);
-        vault_release(vault, stack->pages, STACK_BYTES);
+static void free_stacks(struct vault *vault, struct stacks *stacks) {
+    while (stacks->idle != NULL) {
+        struct stack *stack = borrow_stack(vault, stacks);
+        vault_release(vault, stack->pages, stacks->bytes);
         free(stack);
     }
+}
+
+void vault_free(struct vault *vault) {
+    free_stacks(vault, &vault->deep);
+    free_stacks(vault, &vault->small);
     free(vault);
 }

@@ -45,6 +45,9 @@ void vault_release(struct vault *vault, void *memory, size_t size);
  */
 bool vault_run(struct vault *vault, cpu_step *step, void *argument);
 
+/* The same on a stack of 12 KB, which is quicker to erase. A step that outgrows it faults on a guard page. */
+bool vault_run_small(struct vault *vault, cpu_step *step, void *argument);
+
 /* The same with no system call, for a step that takes under a kilobyte of stack: it uses the thread's own. */
 bool vault_run_briefly(struct vault *vault, cpu_step *step, void *argument);
 
