@@ -21,7 +21,7 @@ size_t batch_bytes(void) {
 
 static void compute_keys(struct batch *batch, size_t count) {
     kernel_for(count)->multiply_all(batch->x, batch->k, count, batch->workspace);
-    mont_invert_all_plain(batch->k, batch->scratch, count, &P256_ORDER);
+    mont_invert_all(batch->k, batch->scratch, count, &P256_ORDER);
     for (size_t i = 0; i < count; i++) {
         mod_reduce(&batch->keys[i].r, &batch->x[i], &P256_ORDER);
         batch->keys[i].k_inverse = batch->k[i];

@@ -4,14 +4,13 @@
 
 #include "pkey.h"
 
-struct engine *engine_new(bool precomputes, bool protect) {
+struct engine *engine_new(bool protect) {
     struct engine *engine = malloc(sizeof *engine);
     if (engine == NULL || (engine->vault = vault_new(protect)) == NULL) {
         free(engine);
         return NULL;
     }
     engine->generator = reseed_find_generator();
-    engine->precomputes = precomputes;
     return engine;
 }
 

@@ -11,7 +11,6 @@ enum { POOL_EMPTY = -1 };
 struct engine {
     struct vault *vault;
     reseed_generator *generator;
-    bool precomputes;
 };
 
 /* A pool, and the one signing key that its one-time keys are for. */
@@ -23,7 +22,7 @@ struct key_pool {
 };
 
 /* Like the other constructors, NULL on failure. */
-struct engine *engine_new(bool precomputes, bool protect);
+struct engine *engine_new(bool protect);
 
 /* After its batches, pools and keys, and when no other thread is using it. */
 void engine_free(struct engine *engine);

@@ -48,8 +48,8 @@ static jstring choose_kernel(JNIEnv *env, UNUSED jclass type, jstring id) {
     return failed == NULL ? NULL : (*env)->NewStringUTF(env, failed);
 }
 
-static jlong new_engine(JNIEnv *env, UNUSED jclass type, jboolean precomputes, jboolean protect) {
-    return handle_or_fail(env, engine_new(precomputes, protect), "No memory for the native engine");
+static jlong new_engine(JNIEnv *env, UNUSED jclass type, jboolean protect) {
+    return handle_or_fail(env, engine_new(protect), "No memory for the native engine");
 }
 
 static jint safeguards(UNUSED JNIEnv *env, UNUSED jclass type, jlong engine) {
@@ -129,7 +129,7 @@ static void sign_in_line(JNIEnv *env, UNUSED jclass type, jlong engine, jlong ke
 static const JNINativeMethod METHODS[] = {
     {"name", "()Ljava/lang/String;", name},
     {"chooseKernel", "(Ljava/lang/String;)Ljava/lang/String;", choose_kernel},
-    {"newEngine", "(ZZ)J", new_engine},
+    {"newEngine", "(Z)J", new_engine},
     {"safeguards", "(J)I", safeguards},
     {"newPool", "(JJI)J", new_pool},
     {"available", "(J)I", available},

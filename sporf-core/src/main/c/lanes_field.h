@@ -177,7 +177,7 @@ LANES_TARGET static void to_plain(u256 out[LANES], const element *a) {
 LANES_TARGET static void invert(element *out, const element *a) {
     u256 values[LANES], scratch[LANES];
     to_plain(values, a);
-    mont_invert_all_plain(values, scratch, LANES, &P256_FIELD);
+    mont_invert_all(values, scratch, LANES, &P256_FIELD);
     for (int lane = 0; lane < LANES; lane++) {
         widen_form(&values[lane]);
         UNROLLED for (int i = 0; i < LIMBS; i++) {

@@ -27,6 +27,12 @@ struct modulus {
 extern const struct modulus P256_ORDER; /* n, for scalars */
 extern const struct modulus P256_FIELD; /* p, for coordinates */
 
+/* Hides that a mask has only two values, so that the compiler cannot turn its use into a branch. */
+static inline uint64_t opaque(uint64_t mask) {
+    __asm__("" : "+r"(mask));
+    return mask;
+}
+
 /* Any other odd modulus, given R² modulo it. */
 struct modulus mod_of(const u256 *m, const u256 *r_squared);
 
@@ -60,9 +66,6 @@ void mont_invert(u256 *out, const u256 *a, const struct modulus *mod);
  * Replaces one or more plain, non-zero values by the Montgomery forms of their inverses, with one inversion. Leaves
  * secrets in scratch, which is as long.
  */
-void mont_invert_all_plain(u256 *values, u256 *scratch, size_t count, const struct modulus *mod);
-
-/* The same, from Montgomery forms. */
 void mont_invert_all(u256 *values, u256 *scratch, size_t count, const struct modulus *mod);
 
 #endif

@@ -93,7 +93,7 @@ static void *method(const char *name, const char *signature) {
 static void sign(void) {
     METHOD(choose_kernel, "chooseKernel", "(Ljava/lang/String;)Ljava/lang/String;", const char *, const char *);
     METHOD(name, "name", "()Ljava/lang/String;", const char *);
-    METHOD(new_engine, "newEngine", "(ZZ)J", jlong, jboolean, jboolean);
+    METHOD(new_engine, "newEngine", "(Z)J", jlong, jboolean);
     METHOD(safeguards, "safeguards", "(J)I", jint, jlong);
     METHOD(new_key, "newKey", "(J[B)J", jlong, jlong, const char *);
     METHOD(new_pool, "newPool", "(JJI)J", jlong, jlong, jlong, jint);
@@ -107,7 +107,7 @@ static void sign(void) {
         fail(failed);
     }
     printf("kernel: %s\n", name(&env, NULL));
-    jlong engine = new_engine(&env, NULL, JNI_TRUE, JNI_TRUE);
+    jlong engine = new_engine(&env, NULL, JNI_TRUE);
     jlong key = new_key(&env, NULL, engine, "key");
     jlong pool = new_pool(&env, NULL, engine, key, POOL_SIZE);
     fill(&env, NULL, engine, new_batch(&env, NULL, engine), pool);

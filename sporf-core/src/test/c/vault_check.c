@@ -183,12 +183,12 @@ static bool read_spill(void *address) {
     return is_marker(*(uint64_t *)*(uintptr_t *)address);
 }
 
-static void look_at_steps_stack(void) {
+static void look_at_steps_stack(const char *way, runner *run) {
     uintptr_t address;
-    vault_run(vault, spill, &address);
-    bool found = vault_run(vault, read_spill, &address);
-    say("step's stack", found ? "found" : "nothing");
-    describe("step's stack", (void *)address);
+    run(vault, spill, &address);
+    bool found = run(vault, read_spill, &address);
+    say(way, found ? "found" : "nothing");
+    describe(way, (void *)address);
 }
 
 static void ignore(__attribute__((unused)) int signal) {}
@@ -266,7 +266,8 @@ __attribute__((noinline)) static void look_at_threads_stack(const char *way, run
 
 static void look_at_leftovers(void) {
     signal(SIGUSR1, ignore);
-    look_at_steps_stack();
+    look_at_steps_stack("step's stack", vault_run);
+    look_at_steps_stack("small stack", vault_run_small);
     look_at_registers("registers", vault_run);
     look_at_registers("registers, brief", vault_run_briefly);
     look_at_threads_stack("thread's stack", vault_run, spill);
@@ -277,7 +278,8 @@ static void look_at_leftovers(void) {
 #else
 static void look_at_leftovers(void) {
     (void)ignore;
-    look_at_steps_stack();
+    look_at_steps_stack("step's stack", vault_run);
+    look_at_steps_stack("small stack", vault_run_small);
 }
 #endif
 

@@ -39,7 +39,7 @@ public class KeyBenchmark {
             if (!kernel.equals("java") && NativeLibrary.failure().isPresent()) {
                 throw new IllegalStateException(NativeLibrary.failure().orElseThrow());
             }
-            engine = kernel.equals("java") ? new JavaEngine() : new NativeEngine(true, isolation.equals("memory"));
+            engine = kernel.equals("java") ? new JavaEngine() : new NativeEngine(isolation.equals("memory"));
             filler = engine.newFiller();
             secret = engine.newSecret();
             pool = new SharedPool(secret, KEYS);

@@ -14,7 +14,7 @@ final class NativeCalls {
     /** Once, before any batch. Returns the name of a kernel that failed its self-test, if any did. */
     static native @Nullable String chooseKernel(String id);
 
-    static native long newEngine(boolean precomputes, boolean protect);
+    static native long newEngine(boolean protect);
 
     /** The bits of a {@link Protection}. */
     static native int safeguards(long engine);

@@ -13,8 +13,8 @@ final class NativeEngine implements Engine {
 
     private final long engine;
 
-    NativeEngine(boolean precomputes, boolean protect) {
-        this.engine = NativeCalls.newEngine(precomputes, protect);
+    NativeEngine(boolean protect) {
+        this.engine = NativeCalls.newEngine(protect);
     }
 
     @Override

@@ -62,7 +62,7 @@ final class NativeLibrary {
                 return Optional.of("-D" + COPY + "=" + copy + " is not a copy of this jar's " + FOLDER + FILE);
             }
             chooseKernel();
-            try (Engine engine = new NativeEngine(/* precomputes= */ true, /* protect= */ true)) {
+            try (Engine engine = new NativeEngine(/* protect= */ true)) {
                 return SelfTest.passes(engine) ? Optional.empty() : Optional.of("it failed its self-test");
             }
         } catch (IOException e) {

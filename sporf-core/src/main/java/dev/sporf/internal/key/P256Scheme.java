@@ -39,7 +39,7 @@ public final class P256Scheme implements AutoCloseable {
     public static P256Scheme open(PoolSettings settings, MemoryProtection protection) {
         Optional<String> obstacle = protection.reasonForJava();
         if (obstacle.isEmpty()) {
-            return new P256Scheme(new NativeEngine(settings.precompute(), protection.isWanted()), settings);
+            return new P256Scheme(new NativeEngine(protection.isWanted()), settings);
         }
         LoggerFactory.getLogger(P256Scheme.class)
                 .warn(

@@ -21,7 +21,7 @@ enum Engines {
             return new WatchedEngine(new JavaEngine());
         }
         requireNative();
-        return new WatchedEngine(new NativeEngine(true, true));
+        return new WatchedEngine(new NativeEngine(true));
     }
 
     P256Scheme open(PoolSettings settings) {

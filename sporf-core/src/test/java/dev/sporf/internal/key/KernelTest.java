@@ -58,7 +58,7 @@ class KernelTest {
     void agreesOnRandomScalars(Kernel kernel) throws Exception {
         // Raise the properties for a longer run. Emulation is slow.
         int count = kernel == Kernel.IFMA_EMULATED
-                ? Integer.getInteger("sporf.test.emulated", 4096)
+                ? Integer.getInteger("sporf.test.emulated", 10_000)
                 : Integer.getInteger("sporf.test.scalars", 100_000);
 
         assertThat(agreeing(build(kernel, false), "random", String.valueOf(count)))
@@ -132,7 +132,8 @@ class KernelTest {
         Path object = directory.resolve(sanitized ? "shared-sanitized.o" : "shared.o");
         if (!Files.exists(object)) {
             List<String> arguments = new ArrayList<>(List.of("-r", "-nostdlib", "-o", object.toString()));
-            for (String file : List.of("ecdsa", "hmac", "kernel_self_test", "modular", "point", "secret", "windows")) {
+            for (String file :
+                    List.of("ecdsa", "hmac", "inverse", "kernel_self_test", "modular", "point", "secret", "windows")) {
                 arguments.add(MAIN.resolve(file + ".c").toString());
             }
             compile(sanitized, arguments);

@@ -48,7 +48,7 @@ class NativeArithmeticTest {
                 new ArrayList<>(List.of(Programs.require("cc", "gcc").toString()));
         command.addAll(List.of("-std=c11", "-O2", "-fPIC", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", "driver"));
         command.add("-I" + sources.resolve("main/c"));
-        for (String file : List.of("modular", "ecdsa", "hmac", "point", "pool", "secret", "windows")) {
+        for (String file : List.of("modular", "inverse", "ecdsa", "hmac", "point", "pool", "secret", "windows")) {
             command.add(sources.resolve("main/c/" + file + ".c").toString());
         }
         command.addAll(List.of(sources.resolve("test/c/driver.c").toString(), "-Wl,--wrap=syscall", "-lcrypto"));
@@ -60,6 +60,27 @@ class NativeArithmeticTest {
     void arithmeticAgreesWithBigInteger() throws Exception {
         check(arithmetic(N));
         check(arithmetic(P));
+    }
+
+    /** The division steps take another path for each value. Powers of two take long runs of one kind of step. */
+    @Test
+    void inversionAgreesWithBigInteger() throws Exception {
+        Random random = new Random(3);
+        for (BigInteger m : List.of(N, P)) {
+            List<BigInteger> values = new ArrayList<>();
+            for (int bits = 1; bits < 256; bits++) {
+                BigInteger power = ONE.shiftLeft(bits);
+                values.addAll(List.of(power, power.subtract(ONE), m.subtract(power), m.shiftRight(bits)));
+                values.add(new BigInteger(bits, random).add(ONE));
+            }
+            IntStream.range(0, 2000).forEach(i -> values.add(new BigInteger(256, random).mod(m)));
+            check(values.stream()
+                    .map(a -> new Case(
+                            line("invert", m, a),
+                            a.modInverse(m).multiply(R.pow(2)).mod(m)))
+                    .toList());
+            check(List.of(new Case(line("invert", m, ZERO), ZERO)));
+        }
     }
 
     @Test
@@ -145,8 +166,8 @@ class NativeArithmeticTest {
                         a.multiply(b).multiply(rInverse).mod(m)));
             }
             if (a.signum() > 0) {
-                BigInteger inverse = a.modInverse(m).multiply(R.pow(2)).mod(m);
-                cases.add(new Case(line("invert", m, a), inverse));
+                BigInteger inverse = a.modInverse(m).multiply(R).mod(m);
+                cases.add(new Case(line("invert", m, a), inverse.multiply(R).mod(m)));
                 cases.add(new Case(line("invert-second-of-four", m, TWO, a, m.subtract(ONE), a), inverse));
             }
         }

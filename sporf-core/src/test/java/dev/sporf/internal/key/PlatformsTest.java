@@ -95,7 +95,7 @@ class PlatformsTest {
         Path program = Target.AARCH64.compile(
                 directory,
                 "kernel_check",
-                "-DWITHOUT_LIBCRYPTO -DKERNEL_SOURCE=\"kernel_64.c\" ecdsa.c hmac.c kernel_self_test.c modular.c point.c secret.c windows.c"
+                "-DWITHOUT_LIBCRYPTO -DKERNEL_SOURCE=\"kernel_64.c\" ecdsa.c hmac.c inverse.c kernel_self_test.c modular.c point.c secret.c windows.c"
                         .split(" "));
 
         assertThat(Target.AARCH64.run(program, "random", "300")).containsExactly("300");

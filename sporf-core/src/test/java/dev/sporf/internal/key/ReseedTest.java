@@ -38,7 +38,7 @@ class ReseedTest {
     @EnabledIfSystemProperty(named = "sporf.test.reseed", matches = "true")
     void theKernelsOwnReseedVoidsANativePool() {
         Engines.requireNative();
-        try (Engine engine = new NativeEngine(true, true);
+        try (Engine engine = new NativeEngine(true);
                 Engine.Secret secret = engine.newSecret();
                 SharedPool before = new SharedPool(secret, 1)) {
             await().atMost(Duration.ofSeconds(90)).until(before::isVoid);

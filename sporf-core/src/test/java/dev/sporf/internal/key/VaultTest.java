@@ -58,8 +58,10 @@ class VaultTest {
     void aStepLeavesNothingInRegistersOrOnAStack() {
         Assumptions.assumeTrue(System.getProperty("os.arch").matches("amd64|aarch64"), "This CPU lacks the safeguard");
 
-        assertThat(guarded).contains("step's stack: locked, not dumped", "step's stack: nothing");
-        assertThat(plain).contains("step's stack: swappable, dumped", "step's stack: found");
+        for (String stack : List.of("step's stack", "small stack")) {
+            assertThat(guarded).contains(stack + ": locked, not dumped", stack + ": nothing");
+            assertThat(plain).contains(stack + ": swappable, dumped", stack + ": found");
+        }
         for (String way : LEFTOVERS) {
             assertThat(guarded).contains(way + ": nothing");
             assertThat(plain).contains(way + ": found");
