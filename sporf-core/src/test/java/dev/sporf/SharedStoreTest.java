@@ -8,6 +8,9 @@ import static org.awaitility.Awaitility.await;
 import dev.sporf.internal.epoch.store.RunProofs;
 import dev.sporf.internal.protocol.log.LogName;
 import dev.sporf.internal.protocol.merkle.MerkleTree;
+import dev.sporf.internal.protocol.proof.DenseSeal;
+import dev.sporf.internal.protocol.proof.Epoch;
+import dev.sporf.internal.protocol.proof.EpochName;
 import dev.sporf.internal.protocol.proof.KeyId;
 import dev.sporf.internal.protocol.proof.Seal;
 import dev.sporf.internal.protocol.wire.Encoder;
@@ -24,6 +27,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -93,6 +97,22 @@ class SharedStoreTest {
                 .doesNotHaveDuplicates();
         assertThat(store.entries.get(key("tile:0:0")).lifetime()).isEqualTo(Duration.ofSeconds(60));
         assertThat(store.entries.get(key("head")).lifetime()).isEqualTo(Duration.ofSeconds(150));
+    }
+
+    @Test
+    void anotherNodeGivesADenseSeal() {
+        grow(500);
+        Epoch held = Seal.read(Json.parse(own(seal(70)))).epoch();
+
+        String answer =
+                ask(seal(400) + "&leaf=70&have=" + EpochName.of(held)).join().body();
+
+        Seal seal = DenseSeal.read(answer.getBytes(ISO_8859_1), List.of(400L, 70L), Optional.of(held));
+        assertThat(answer).doesNotContain("\"pcrs\"");
+        assertThat(seal.leaves())
+                .hasSize(2)
+                .allMatch(path -> path.proves(
+                        leaf(path.index()), seal.epoch().size(), seal.epoch().root()));
     }
 
     @Test

@@ -21,8 +21,10 @@ import dev.sporf.internal.protocol.wire.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The one table of what lies under {@code /sporf/v1/}. The path alone decides the type. A method that reads the query
@@ -39,7 +41,11 @@ public sealed interface Resource {
             if (values.isEmpty() || values.size() > Seal.MAX_LEAVES) {
                 throw new MalformedException("name 1 to " + Seal.MAX_LEAVES + " leaves, as in ?leaf=3&leaf=17");
             }
-            return values.stream().map(Text::parseNumber).distinct().toList();
+            Set<Long> leaves = new LinkedHashSet<>();
+            for (String value : values) {
+                leaves.add(Text.parseNumber(value));
+            }
+            return List.copyOf(leaves);
         }
 
         /** The epoch that the client has, if it asks for the dense form. */
