@@ -223,7 +223,7 @@ public final class SporfSettings {
             return set(Settings.MIN_INTERVAL, minInterval);
         }
 
-        /** The time between quotes when no response waits for a seal. */
+        /** The time between quotes while no request has a nonce, and nobody waits for a seal. */
         public Builder refresh(Duration refresh) {
             return set(Settings.REFRESH, refresh);
         }

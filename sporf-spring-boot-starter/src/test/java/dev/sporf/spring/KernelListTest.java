@@ -178,7 +178,8 @@ class KernelListTest {
         assertSealed(client);
 
         assertThat(attestation().run()).isNotEqualTo(before.run());
-        assertThat(imaRanges()).containsExactly("from=0&to=" + (1 + newFiles));
+        // The first boot's three entries are tried first, and begin as the shorter list does.
+        assertThat(imaRanges()).isEqualTo(newFiles == 0 ? List.of() : List.of("from=3&to=6", "from=0&to=3"));
         assertThat(names(before)).containsExactly("boot_aggregate", "/usr/bin/java", "/srv/of-the-first-boot");
         kernel.measure(List.of(entry("/tmp/unknown")));
         assertNotAllowed(client, "/tmp/unknown");
