@@ -45,8 +45,7 @@ record Binder(Set<String> exempted, boolean anySubject) {
 
     /** Steps B1 to B3 and the rest of step 5, once the signature has passed. */
     void check(Exchange exchange, SignedExchange signed) throws RejectedException {
-        Fields covered = signed.coveredRequestFields();
-        Set<String> bound = boundBy(covered, Binding.FIELD);
+        Set<String> bound = boundBy(signed::coveredRequestField, Binding.FIELD);
         String method = exchange.sent().method();
 
         // Step B1. A named subject vouches for the credentials.
@@ -54,7 +53,10 @@ record Binder(Set<String> exempted, boolean anySubject) {
         boolean namesSubject = exchange.subject().isPresent();
         for (String name : set) {
             boolean isVouchedFor = namesSubject && FieldKinds.isCredential(name);
-            if (!bound.contains(name) && !covered.has(name) && !isExempt(name, method) && !isVouchedFor) {
+            if (!bound.contains(name)
+                    && signed.coveredRequestField(name).isEmpty()
+                    && !isExempt(name, method)
+                    && !isVouchedFor) {
                 throw new RejectedException(
                         Reason.NOT_COVERED,
                         "the request's " + Text.printable(name) + " is not bound to the response. Set the fields of"
@@ -63,15 +65,13 @@ record Binder(Set<String> exempted, boolean anySubject) {
         }
 
         // Step B2.
-        List<String> unbound = unboundIn(signed.coveredResponseFields(), Binding.UNBOUND);
+        List<String> unbound = unboundIn(signed::coveredResponseField, Binding.UNBOUND);
         requireNone(unbound.stream()
                 .filter(name -> bound.contains(name) || !(exempted.contains(name) || set.contains(name)))
                 .toList());
 
         // Step B3.
-        boolean restsOnOwnCredentials = bound.stream().anyMatch(FieldKinds::mayBeCredential)
-                && unbound.stream().noneMatch(FieldKinds::isCredential);
-        if (signed.isForSomeone() && !namesSubject && !anySubject && !restsOnOwnCredentials) {
+        if (signed.isForSomeone() && !namesSubject && !anySubject && !restsOnOwnCredentials(bound, unbound)) {
             throw new RejectedException(
                     Reason.WRONG_SUBJECT,
                     "the response was made for \""
@@ -88,7 +88,7 @@ record Binder(Set<String> exempted, boolean anySubject) {
      * @param answer the response's fields that it covers
      */
     void checkRelayed(Fields request, Fields answer, boolean coversBinding) throws RejectedException {
-        Set<String> bound = boundBy(request, SignedFields.BIND);
+        Set<String> bound = boundBy(request::find, SignedFields.BIND);
         if (!coversBinding || !answer.has(SignedFields.UNBOUND)) {
             // Only a server that cannot bind is excused, and only for what every browser sends.
             boolean couldBind = coversBinding || answer.has(SignedFields.UNBOUND);
@@ -103,7 +103,7 @@ record Binder(Set<String> exempted, boolean anySubject) {
                                 + ", and that the server is not older than this client");
             }
         }
-        requireNone(unboundIn(answer, SignedFields.UNBOUND).stream()
+        requireNone(unboundIn(answer::find, SignedFields.UNBOUND).stream()
                 .filter(name -> bound.contains(name) || !exempted.contains(name))
                 .toList());
     }
@@ -123,6 +123,11 @@ record Binder(Set<String> exempted, boolean anySubject) {
                 : Optional.of(Binding.of(names, wire::allValues, salt).serialize());
     }
 
+    private static boolean restsOnOwnCredentials(Set<String> bound, List<String> unbound) {
+        return bound.stream().anyMatch(FieldKinds::mayBeCredential)
+                && unbound.stream().noneMatch(FieldKinds::isCredential);
+    }
+
     private boolean isExempt(String name, String method) {
         return exempted.contains(name) || FieldKinds.isExempt(name, method);
     }
@@ -137,17 +142,18 @@ record Binder(Set<String> exempted, boolean anySubject) {
         }
     }
 
-    private static Set<String> boundBy(Fields fields, String field) {
+    private static Set<String> boundBy(Function<String, Optional<String>> fields, String field) {
         return read(fields, field, Binding::parse).map(Binding::names).orElse(Set.of());
     }
 
-    private static List<String> unboundIn(Fields fields, String field) {
+    private static List<String> unboundIn(Function<String, Optional<String>> fields, String field) {
         return read(fields, field, Binding::parseNames).orElse(List.of());
     }
 
-    private static <T> Optional<T> read(Fields fields, String field, Function<String, T> parser) {
+    private static <T> Optional<T> read(
+            Function<String, Optional<String>> fields, String field, Function<String, T> parser) {
         try {
-            return fields.find(field).map(parser);
+            return fields.apply(field).map(parser);
         } catch (MalformedException e) {
             throw new MalformedException(field + ": " + e.getMessage(), e);
         }

@@ -22,6 +22,7 @@ import dev.sporf.verifier.internal.upkeep.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -281,8 +282,17 @@ final class SignedExchange {
         }
     }
 
+    /** Empty unless the request has it and the signature covers it. */
+    Optional<String> coveredRequestField(String name) {
+        return request.fields().find(name).filter(any -> isCoveredOfRequest(name.toLowerCase(Locale.ROOT)));
+    }
+
+    Optional<String> coveredResponseField(String name) {
+        return response.fields().find(name).filter(any -> isCovered(name.toLowerCase(Locale.ROOT)));
+    }
+
     Fields coveredRequestFields() {
-        return request.fields().only(name -> signature.components().contains(Component.ofRequest(name)));
+        return request.fields().only(this::isCoveredOfRequest);
     }
 
     Fields coveredResponseFields() {
@@ -300,6 +310,10 @@ final class SignedExchange {
         Fields kept = response.fields()
                 .only(name -> SIGNATURE_FIELDS.contains(name) || (isCovered(name) && !CREDENTIALS.contains(name)));
         return new Response(response.status(), kept, response.body());
+    }
+
+    private boolean isCoveredOfRequest(String field) {
+        return signature.components().contains(Component.ofRequest(field));
     }
 
     private boolean isCovered(String responseField) {

@@ -24,12 +24,12 @@ record SourceTree(List<JudgedSource> all, boolean overflowed) {
     /** Step T1, once the signature has verified. None has been judged yet. */
     static SourceTree listedBy(SignedExchange signed) {
         // Step 2 has refused the field uncovered.
-        SourceList list = signed.response()
+        return signed.response()
                 .fields()
                 .find(SourceList.FIELD)
                 .map(SourceList::parse)
-                .orElse(SourceList.NONE);
-        return new SourceTree(flatten(list.sources(), List.of()).toList(), list.overflowed());
+                .map(list -> new SourceTree(flatten(list.sources(), List.of()).toList(), list.overflowed()))
+                .orElse(NONE);
     }
 
     SourceTree with(List<JudgedSource> judged) {
@@ -38,6 +38,10 @@ record SourceTree(List<JudgedSource> all, boolean overflowed) {
 
     /** Step T4. What this verifier has found itself says most, and a rejection more than an outage. */
     SourceTree requirePassed(Policy policy, Target target) throws RejectedException, FetchException {
+        if (equals(NONE)) {
+            requireListed(policy, target);
+            return this;
+        }
         Optional<JudgedSource> rejected = first(
                         source -> source.isRejected() && !source.hasReason(Reason.SOURCE_REJECTED))
                 .or(() -> all.stream().filter(JudgedSource::isRejected).reduce(SourceTree::deeper));

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * @param base the URL of the proof resources, which ends in {@code /sporf/v1/}
  */
 public record AttestUrl(Target base, RunId run, long leaf) {
-    private static final Pattern SEAL = Pattern.compile("seals/([^/]*+)");
+    private static final String SEALS = "seals/";
     private static final Pattern LEAF = Pattern.compile("[?&]leaf=([^&]*+)");
 
     public static AttestUrl parse(String field, Target request) {
@@ -27,12 +27,12 @@ public record AttestUrl(Target base, RunId run, long leaf) {
     private static AttestUrl parse(Target url) {
         int start = url.path().lastIndexOf(Protocol.RESOURCES);
         int end = start < 0 ? 0 : start + Protocol.RESOURCES.length();
-        Matcher seal = SEAL.matcher(url.path().substring(end));
+        int run = end + SEALS.length();
         Matcher leaf = LEAF.matcher(url.query());
-        if (!seal.matches() || !leaf.find()) {
+        if (!url.path().startsWith(SEALS, end) || url.path().indexOf('/', run) >= 0 || !leaf.find()) {
             throw new MalformedException("expected a URL that ends in /sporf/v1/seals/<run>?leaf=<index>");
         }
         Target base = new Target(url.scheme(), url.authority(), url.path().substring(0, end), "");
-        return new AttestUrl(base, new RunId(seal.group(1)), Text.parseNumber(leaf.group(1)));
+        return new AttestUrl(base, new RunId(url.path().substring(run)), Text.parseNumber(leaf.group(1)));
     }
 }

@@ -6,6 +6,7 @@ import dev.sporf.internal.protocol.http.Protocol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that a signature covers (RFC 9421, section 2). The order of its parameters does not count in equality. */
 public record Component(String name, Map<String, BareItem> parameters) {
@@ -13,6 +14,11 @@ public record Component(String name, Map<String, BareItem> parameters) {
     private static final Component STATUS = ofResponse("@status");
     private static final List<Component> ALWAYS =
             List.of(STATUS, ofRequest("@method"), ofRequest("@authority"), ofRequest("@path"), ofRequest("@query"));
+
+    public Component {
+        // One instance of each usual kind makes comparing quick.
+        parameters = parameters.isEmpty() ? Map.of() : OF_REQUEST.equals(parameters) ? OF_REQUEST : parameters;
+    }
 
     public static Component ofRequest(String name) {
         return new Component(name, OF_REQUEST);
@@ -64,8 +70,11 @@ public record Component(String name, Map<String, BareItem> parameters) {
     String valueIn(Request request, Response response) throws UncheckableException {
         String value = rawValueIn(request, response);
         // A line break would forge a line of the base, and a wider character has no byte on the wire.
-        if (value.chars().anyMatch(c -> c == '\r' || c == '\n' || c > 0xFF)) {
-            throw new UncheckableException(this, "holds a character that HTTP cannot carry");
+        for (int i = 0; i < value.length(); i++) {
+            char c = value.charAt(i);
+            if (c == '\r' || c == '\n' || c > 0xFF) {
+                throw new UncheckableException(this, "holds a character that HTTP cannot carry");
+            }
         }
         return value;
     }
@@ -97,6 +106,16 @@ public record Component(String name, Map<String, BareItem> parameters) {
             throw new UncheckableException(this, "is absent. Look for a proxy that adds or drops that field");
         }
         return value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Component that && name.equals(that.name) && parameters.equals(that.parameters);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode() + (parameters.isEmpty() || parameters.equals(OF_REQUEST) ? 0 : parameters.hashCode());
     }
 
     /** As it stands in {@code Signature-Input}. */

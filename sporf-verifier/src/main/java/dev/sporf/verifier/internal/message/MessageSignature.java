@@ -8,31 +8,30 @@ import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.http.StructuredFields;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.internal.protocol.wire.Text;
+import dev.sporf.verifier.internal.appraisal.Cache;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A response's RFC 9421 signature with Sporf's label and tag, not yet checked. */
 public final class MessageSignature {
-    private static final Pattern KEY_ID = Pattern.compile("[0-9a-f]{32}\\.[0-9]+");
+    private record Asked(String field, String label, String tag) {}
 
-    private final Member input;
-    private final Set<Component> components;
-    private final Instant created;
-    private final String keyId;
+    /** What a key signs for one route within a second has the same input, so it is read once. */
+    private static final Cache<Asked, SignatureInput> RECENT = Cache.ofEntries(64);
+
+    /** A longer field is read each time, so that a server cannot fill the heap. */
+    private static final int MAX_KEPT_FIELD = 1024;
+
+    /** Room for a usual base. */
+    private static final int BASE_CAPACITY = 768;
+
+    private final SignatureInput input;
     private final Bytes value;
 
-    private MessageSignature(Member input, Member signature) {
+    private MessageSignature(SignatureInput input, Member signature) {
         this.input = input;
-        this.components = readComponents(input);
-        this.created = readCreated(input);
-        this.keyId = readKeyId(input);
         this.value = readValue(signature);
     }
 
@@ -47,30 +46,35 @@ public final class MessageSignature {
 
     /** The same under another label. */
     public static Optional<MessageSignature> find(Fields fields, String label, String tag) {
-        if (!fields.has(Protocol.SIGNATURE_INPUT) || !fields.has(Protocol.SIGNATURE)) {
+        Optional<String> inputs = fields.find(Protocol.SIGNATURE_INPUT);
+        Optional<String> signatures = fields.find(Protocol.SIGNATURE);
+        if (inputs.isEmpty() || signatures.isEmpty()) {
             return Optional.empty();
         }
-        Member input = labelled(fields, Protocol.SIGNATURE_INPUT, label);
-        Member signature = labelled(fields, Protocol.SIGNATURE, label);
-        if (input == null
-                || signature == null
-                || !new BareItem.StringValue(tag).equals(input.parameters().get("tag"))) {
-            return Optional.empty();
+        Asked asked = new Asked(inputs.get(), label, tag);
+        Optional<SignatureInput> known = RECENT.find(asked);
+        if (known.isPresent()) {
+            return labelled(Protocol.SIGNATURE, signatures.get(), label)
+                    .map(signature -> new MessageSignature(known.get(), signature));
         }
-        return Optional.of(new MessageSignature(input, signature));
+        Optional<Member> input = labelled(Protocol.SIGNATURE_INPUT, inputs.get(), label)
+                .filter(member ->
+                        new BareItem.StringValue(tag).equals(member.parameters().get("tag")));
+        return labelled(Protocol.SIGNATURE, signatures.get(), label)
+                .flatMap(signature -> input.map(member -> new MessageSignature(readAndKeep(asked, member), signature)));
     }
 
     /** In the order in which they are signed. */
     public Set<Component> components() {
-        return components;
+        return input.components().keySet();
     }
 
     public Instant created() {
-        return created;
+        return input.created();
     }
 
     public String keyId() {
-        return keyId;
+        return input.keyId();
     }
 
     public Bytes value() {
@@ -79,8 +83,9 @@ public final class MessageSignature {
 
     /** Whether it states an {@code alg} other than this one. */
     public boolean contradicts(String alg) {
-        BareItem stated = input.parameters().get("alg");
-        return stated != null && !stated.equals(new BareItem.StringValue(alg));
+        return input.alg()
+                .filter(stated -> !stated.equals(new BareItem.StringValue(alg)))
+                .isPresent();
     }
 
     /** The signature base, in the bytes that its values had on the wire. */
@@ -90,57 +95,34 @@ public final class MessageSignature {
 
     /** The same, with the values of some components given. */
     public byte[] base(Request request, Response response, Map<Component, String> given) throws UncheckableException {
-        StringBuilder base = new StringBuilder();
-        for (Component component : components) {
-            base.append(component)
+        StringBuilder base = new StringBuilder(BASE_CAPACITY);
+        for (Map.Entry<Component, String> line : input.components().entrySet()) {
+            Component component = line.getKey();
+            base.append(line.getValue())
                     .append(": ")
                     .append(given.containsKey(component) ? given.get(component) : component.valueIn(request, response))
                     .append('\n');
         }
         return base.append("\"@signature-params\": ")
-                .append(input.serialize())
+                .append(input.serialized())
                 .toString()
                 .getBytes(ISO_8859_1);
     }
 
-    private static @Nullable Member labelled(Fields fields, String field, String label) {
+    private static Optional<Member> labelled(String name, String field, String label) {
         try {
-            return StructuredFields.parseDictionary(fields.find(field).orElseThrow())
-                    .get(label);
+            return Optional.ofNullable(StructuredFields.parseDictionary(field).get(label));
         } catch (MalformedException e) {
-            throw new MalformedException(field + ": " + e.getMessage(), e);
+            throw new MalformedException(name + ": " + e.getMessage(), e);
         }
     }
 
-    private static Set<Component> readComponents(Member input) {
-        if (!(input instanceof Member.InnerList list)) {
-            throw malformedInput("expected a list of components");
+    private static SignatureInput readAndKeep(Asked asked, Member member) {
+        SignatureInput input = SignatureInput.read(member);
+        if (asked.field().length() <= MAX_KEPT_FIELD) {
+            RECENT.put(asked, input);
         }
-        Set<Component> components = new LinkedHashSet<>();
-        for (Member.Item item : list.items()) {
-            if (!(item.value() instanceof BareItem.StringValue name)) {
-                throw malformedInput("expected a component's name in quotes");
-            }
-            if (!components.add(new Component(name.value(), item.parameters()))) {
-                throw malformedInput(Text.printable(item.serialize()) + " is repeated");
-            }
-        }
-        return Collections.unmodifiableSet(components);
-    }
-
-    private static Instant readCreated(Member input) {
-        if (input.parameters().get("created") instanceof BareItem.IntegerValue seconds) {
-            return Instant.ofEpochSecond(seconds.value());
-        }
-        throw malformedInput("expected \"created\", in whole seconds");
-    }
-
-    private static String readKeyId(Member input) {
-        if (input.parameters().get("keyid") instanceof BareItem.StringValue id
-                && KEY_ID.matcher(id.value()).matches()) {
-            return id.value();
-        }
-        throw malformedInput("expected a \"keyid\" of the form <run>.<digits>");
+        return input;
     }
 
     private static Bytes readValue(Member signature) {
@@ -148,9 +130,5 @@ public final class MessageSignature {
             return bytes.value();
         }
         throw new MalformedException(Protocol.SIGNATURE + ": expected base64 between colons");
-    }
-
-    private static MalformedException malformedInput(String problem) {
-        return new MalformedException(Protocol.SIGNATURE_INPUT + ": " + problem);
     }
 }

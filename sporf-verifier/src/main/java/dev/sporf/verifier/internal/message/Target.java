@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * @param query with its question mark; empty if the URL has none
  */
 public record Target(String scheme, String authority, String path, String query) {
-    private static final Pattern URL = Pattern.compile("((?i)https?)://([^/?#]*+)([^?#]*+)([^#]*+).*+", Pattern.DOTALL);
+    private static final Pattern URL = Pattern.compile("((?i)https?)://([^/?#]*+)(.*+)", Pattern.DOTALL);
     private static final Pattern HOST_AND_PORT =
             Pattern.compile("(\\[[0-9A-Za-z:.%]++]|[!-~&&[^\\[\\]:\\\\]]++)(?::([0-9]{1,5})?)?");
     private static final int MAX_PORT = 65_535;
@@ -27,8 +27,16 @@ public record Target(String scheme, String authority, String path, String query)
         }
         String scheme = parts.group(1).toLowerCase(Locale.ROOT);
         String hostAndPort = parts.group(2).substring(parts.group(2).lastIndexOf('@') + 1);
-        String path = parts.group(3).isEmpty() ? "/" : parts.group(3);
-        return new Target(scheme, authority(scheme, hostAndPort), path, parts.group(4));
+        return at(scheme, authority(scheme, hostAndPort), parts.group(3));
+    }
+
+    /** @param rest what follows a URL's authority */
+    private static Target at(String scheme, String authority, String rest) {
+        int fragment = rest.indexOf('#');
+        String sent = fragment < 0 ? rest : rest.substring(0, fragment);
+        int query = sent.indexOf('?');
+        String path = query < 0 ? sent : sent.substring(0, query);
+        return new Target(scheme, authority, path.isEmpty() ? "/" : path, sent.substring(path.length()));
     }
 
     /** The URL as java.net.http sends it, with what is not ASCII percent-encoded. */
@@ -51,8 +59,10 @@ public record Target(String scheme, String authority, String path, String query)
             return this;
         } else if (reference.startsWith("?")) {
             return parse(origin() + path + reference);
+        } else if (reference.startsWith("//")) {
+            return parse(scheme + ":" + reference);
         } else if (reference.startsWith("/")) {
-            return parse((reference.startsWith("//") ? scheme + ":" : origin()) + reference);
+            return at(scheme, authority, reference);
         }
         return of(toUri(origin() + path).resolve(toUri(reference)));
     }
