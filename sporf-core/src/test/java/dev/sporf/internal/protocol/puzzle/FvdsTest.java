@@ -6,10 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sporf.internal.protocol.puzzle.FvdsPublicKey.Outcome;
 import dev.sporf.internal.protocol.wire.Bytes;
+import dev.sporf.internal.protocol.wire.Encoder;
 import dev.sporf.internal.protocol.wire.MalformedException;
 import java.math.BigInteger;
+import java.util.HashSet;
+import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bouncycastle.crypto.digests.SHA256Digest;
+import org.bouncycastle.crypto.generators.MGF1BytesGenerator;
+import org.bouncycastle.crypto.params.MGFParameters;
 import org.junit.jupiter.api.Test;
 
 /** Where it can, a case satisfies the equation, so that only its own check stands in its way. */
@@ -69,6 +76,41 @@ class FvdsTest {
         assertThat(verify(-1, 2, S, T)).isEqualTo(Outcome.BAD_EQUATION);
         assertThat(KEY.publicKey().verify(Bytes.of(new byte[2]), KEY.sign(DIGEST)))
                 .isEqualTo(Outcome.BAD_EQUATION);
+    }
+
+    @Test
+    void aSignatureIsARootOfBouncyCastlesMgf1AndNoNeighbourIs() {
+        Random random = new Random(3072);
+        Set<Integer> tweaks = new HashSet<>();
+        for (int round = 0; round < 20; round++) {
+            byte[] digest = new byte[32];
+            random.nextBytes(digest);
+            MGF1BytesGenerator mgf = new MGF1BytesGenerator(new SHA256Digest());
+            mgf.init(new MGFParameters(new Encoder().str("fvds").str(digest).toArray()));
+            byte[] h = new byte[383];
+            mgf.generateBytes(h, 0, h.length);
+            FvdsSignature good = KEY.sign(Bytes.of(digest));
+            int e = good.e();
+            int f = good.f();
+            int bit = random.nextInt(3000);
+            tweaks.add(e * f);
+
+            assertThat(good.s()
+                            .pow(2)
+                            .multiply(BigInteger.valueOf((long) e * f))
+                            .mod(N))
+                    .isEqualTo(new BigInteger(1, h));
+            assertThat(Stream.of(
+                                    good,
+                                    new FvdsSignature(-e, f, good.s(), good.t()),
+                                    new FvdsSignature(e, 3 - f, good.s(), good.t()),
+                                    new FvdsSignature(e, f, good.s().flipBit(bit), good.t()),
+                                    new FvdsSignature(e, f, good.s(), good.t().flipBit(bit)),
+                                    new FvdsSignature(e, f, BigInteger.ZERO, BigInteger.ZERO))
+                            .filter(each -> KEY.publicKey().verify(Bytes.of(digest), each) == Outcome.VALID))
+                    .containsExactly(good);
+        }
+        assertThat(tweaks).containsExactlyInAnyOrder(-2, -1, 1, 2);
     }
 
     @Test
