@@ -15,6 +15,11 @@
 
   <properties>
     <module.name>dev.sporf.verifier</module.name>
+    <esbuild.version>0.23.1</esbuild.version>
+    <esbuild.platform>linux-x64</esbuild.platform>
+    <esbuild.program>bin/esbuild</esbuild.program>
+    <!-- In its artifact. On a platform that has none, give the path of one that is installed. -->
+    <esbuild>META-INF/resources/_static/${esbuild.platform}/${esbuild.version}/${esbuild.program}</esbuild>
   </properties>
 
   <dependencies>
@@ -78,21 +83,48 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <!-- For the starter, which serves sporf.js. -->
-        <directory>src/main/js</directory>
-        <targetPath>META-INF/sporf/js</targetPath>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
-        <!-- The Firefox extension. The JDK's own archiver sorts its entries, and dates them as told. Imports of
-             ../../js find sporf.js at the archive's root, since no URL climbs above that. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>org.mvnpm.at.esbuild</groupId>
+            <artifactId>${esbuild.platform}</artifactId>
+            <version>${esbuild.version}</version>
+          </dependency>
+          <dependency>
+            <groupId>com.aayushatharva.brotli4j</groupId>
+            <artifactId>brotli4j</artifactId>
+            <version>1.23.0</version>
+          </dependency>
+        </dependencies>
         <executions>
           <execution>
+            <!-- For the starter, which serves sporf.js. -->
+            <id>bundle</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <includePluginDependencies>true</includePluginDependencies>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>src/build/Bundle.java</argument>
+                <argument>src/main/js</argument>
+                <argument>${project.build.directory}/bundle</argument>
+                <argument>${project.build.outputDirectory}/META-INF/sporf/js</argument>
+                <argument>${esbuild}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The Firefox extension. The JDK's own archiver sorts its entries, and dates them as told. Imports of
+                 ../../js find sporf.js at the archive's root, since no URL climbs above that. -->
             <id>pack-extension</id>
             <phase>process-classes</phase>
             <goals>
@@ -218,6 +250,55 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Maven Central has no build for arm64. Most such CPUs run this one, which is static. -->
+      <id>esbuild-linux-arm</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <esbuild.platform>linux-arm</esbuild.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>esbuild-mac</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <esbuild.platform>darwin-x64</esbuild.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>esbuild-mac-arm</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <esbuild.platform>darwin-arm64</esbuild.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>esbuild-windows</id>
+      <activation>
+        <os>
+          <family>windows</family>
+        </os>
+      </activation>
+      <properties>
+        <esbuild.platform>win32-x64</esbuild.platform>
+        <esbuild.program>esbuild.exe</esbuild.program>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -1,6 +1,5 @@
-export { openFile } from './blocks/attested-file.js';
 export { createSporf, SporfError } from './client/index.js';
-export { verifyReceipt } from './verifier/receipt.js';
+export { openFile, verifyReceipt } from './parts/functions.js';
 
 /**
  * @typedef {import('./blocks/attested-file.js').AttestedFile} AttestedFile

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { BootLog } from '../../main/js/boot/boot-log.js';
 import { Logs } from '../../main/js/client/logs.js';
-import { BOOT_ENTRY } from '../../main/js/policy/baseline.js';
+import { BOOT_ENTRY } from '../../main/js/verifier/boot.js';
 import { toHex } from '../../main/js/wire/text.js';
 import { vector } from './vectors.js';
 

@@ -204,7 +204,7 @@ export class Passage {
     } else {
       const request = new Request(site.origin + exchange.request.target.path);
       const file = { request, response: responseOf(exchange), body, arrival };
-      this.#entry.passFile(await site.verifier.verifyStatic(file, await site.staticBatches()));
+      this.#entry.passFile(await (await site.staticBatches()).verify(file));
     }
     this.#entry.complete(body);
     const { fields } = exchange.response;

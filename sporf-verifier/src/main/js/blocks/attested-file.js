@@ -27,17 +27,14 @@ import { blockLeafHash, RemoteTree, splitHashes } from './tree.js';
 
 const BLOCKS_AHEAD = 6;
 
-/** A page's own `fetch`, as it was before the page could replace it with a verifying one. */
-const PLAIN_FETCH = globalThis.fetch;
-
 /**
- * Waits for a response's seal, and reads a large file's metadata from it.
+ * The work of the exported `openFile`.
  *
  * @param {ProvedResponse} response from `sporf.fetch`
- * @param {FileOptions} [options]
+ * @param {FileOptions & Pick<Transport, 'fetch'>} options
  */
-export async function openFile(response, options = {}) {
-  const { minRevision = 0, onFault, timeout = 30_000, fetch = PLAIN_FETCH } = options;
+export async function openFile(response, options) {
+  const { minRevision = 0, onFault, timeout = 30_000, fetch } = options;
   if (!response?.sporf) {
     throw new TypeError('openFile takes a response from sporf.fetch');
   } else if (!Number.isSafeInteger(minRevision) || !(timeout > 0)) {

@@ -1,16 +1,17 @@
-import { Connector } from '../stream/connector.js';
+import { unavailable } from '../parts/functions.js';
+import { parts } from '../parts/parts.js';
 import { SporfEventSource } from '../stream/event-source.js';
+import { Subscription } from '../stream/subscription.js';
 import { Enforcing } from './enforcing.js';
 import { mark } from './mark.js';
 import { readOptions } from './options.js';
 import { Reporting } from './reporting.js';
-import { fetchStatic } from './static-files.js';
 import { Verifier } from './verifier.js';
 
 export { SporfError } from './error.js';
 
 /**
- * @import { StreamInit } from '../stream/connector.js'
+ * @import { StreamInit } from '../stream/subscription.js'
  * @import { Init, Options } from './options.js'
  * @import { ProvedResponse } from './response.js'
  */
@@ -37,11 +38,11 @@ export function createSporf(options) {
   const client = settings.reportOnly ? new Reporting(settings, verifier) : new Enforcing(settings, verifier);
   return {
     fetch: (input, init) => client.fetch(input, init),
-    subscribe: (url, init) => new SporfEventSource(new Connector(settings, verifier, url, init), init?.lastEventId),
+    subscribe: (url, init) => new SporfEventSource(new Subscription(settings, verifier, url, init), init?.lastEventId),
     fetchStatic: (urls, init) =>
       settings.reportOnly
         ? Promise.all(Array.from(urls, (url) => client.fetch(url, { ...init, subject: null })))
-        : fetchStatic(settings, verifier, urls, init),
+        : parts.static().then((part) => part.fetchStatic(settings, verifier, urls, init), unavailable),
     mark,
   };
 }

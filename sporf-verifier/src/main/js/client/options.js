@@ -1,8 +1,7 @@
 import { isFieldName } from '../http/binding.js';
 import { checkPin } from '../published/publishers.js';
 import { readSourceOption } from '../published/source.js';
-import { MAX_BITS } from '../puzzle/challenge.js';
-import { sendSolving } from '../puzzle/rounds.js';
+import { MAX_BITS, sendSolving } from '../puzzle/rounds.js';
 import { readDemand } from '../verifier/demand.js';
 
 /**

@@ -1,5 +1,8 @@
 import { readStaticProof } from '../proof/proofs.js';
+import { StaticFile } from '../verifier/static-file.js';
+import { staticBaseOf } from './attest-url.js';
 import { jsonOf, Resources } from './resources.js';
+import { detailsOf, exchangeOf } from './verifier.js';
 
 /**
  * @import { StaticProof } from '../proof/proofs.js'
@@ -7,6 +10,7 @@ import { jsonOf, Resources } from './resources.js';
  * @import { Clock } from './clock.js'
  * @import { Settings } from './options.js'
  * @import { Policies } from './policies.js'
+ * @import { Provisional, Received } from './verifier.js'
  */
 
 /**
@@ -39,13 +43,27 @@ export class StaticBatches {
   }
 
   /**
+   * @param {Received} received
+   * @returns {Promise<Provisional>} which is sealed already
+   */
+  async verify(received) {
+    const exchange = exchangeOf(received);
+    const file = new StaticFile(exchange);
+    const base = staticBaseOf(exchange.response.fields.get('x-attest-url'), received.request.url);
+    const { proof, epoch, now, maxAge } = await this.#proofOf(base, file.path, received.arrival);
+    const verdict = await file.prove(proof, epoch, now);
+    const sealed = { verdict, details: { fields: file.coveredFields(), ...detailsOf(epoch) }, policy: epoch.policy };
+    return { ...sealed, maxAge, seal: async () => sealed };
+  }
+
+  /**
    * A proof with its epoch checked. The files of a batch count as having come with its last.
    *
    * @param {string} base the URL that ends in `/sporf/v1/`
    * @param {string} path decoded
    * @param {number} arrival by the device's clock
    */
-  fetch(base, path, arrival) {
+  #proofOf(base, path, arrival) {
     const parameter = `path=${path.split('/').map(encodeURIComponent).join('/').replaceAll("'", '%27')}`;
     let batch = this.#batches.find((open) => open.base === base && hasRoom(open, parameter));
     if (!batch) {

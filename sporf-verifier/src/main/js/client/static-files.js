@@ -7,6 +7,8 @@ import { begin, end, NetworkFailure, pursueSeal } from './outcome.js';
 import { verifiedResponse } from './response.js';
 import { unlessAborted } from './waiting.js';
 
+export { StaticBatches } from './static-batches.js';
+
 /**
  * @import { Settings } from './options.js'
  * @import { Verifier } from './verifier.js'
@@ -65,10 +67,10 @@ export async function fetchStatic(settings, verifier, urls, init) {
  */
 async function verifyAll(settings, verifier, requests, cache) {
   const files = await Promise.all(requests.map((request) => blame(request, receive(settings, request, cache))));
-  const batches = verifier.staticBatches();
+  const batches = await verifier.staticBatches();
   return Promise.all(
     files.map(async (file) => {
-      const verifying = unlessAborted(verifier.verifyStatic(file, batches), file.request.signal);
+      const verifying = unlessAborted(batches.verify(file), file.request.signal);
       return { ...file, sealed: await blame(file.request, verifying) };
     }),
   );

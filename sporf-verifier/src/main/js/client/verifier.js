@@ -1,20 +1,18 @@
-import { RelayedSources } from '../sources/relayed.js';
-import { bothPassed } from '../sources/tree.js';
+import { parts } from '../parts/parts.js';
+import { bothPassed, SourcesOnDemand } from '../sources/on-demand.js';
 import { checkResponseFields } from '../verifier/bound-fields.js';
 import { checkSeal } from '../verifier/seal.js';
 import { checkExchange } from '../verifier/signed-exchange.js';
-import { StaticFile } from '../verifier/static-file.js';
 import { isTimely } from '../verifier/time.js';
 import { verified } from '../verifier/verdict.js';
 import { Rejection } from '../wire/rejection.js';
-import { looksStatic, parseAttestUrl, staticBaseOf } from './attest-url.js';
+import { looksStatic, parseAttestUrl } from './attest-url.js';
 import { requireNoOutage } from './checks.js';
 import { Clock } from './clock.js';
 import { Outage } from './error.js';
 import { Policies } from './policies.js';
 import { Resources } from './resources.js';
 import { SealBatcher } from './seal-batcher.js';
-import { StaticBatches } from './static-batches.js';
 import { signedTarget } from './upstream.js';
 import { unlessAborted } from './waiting.js';
 
@@ -58,7 +56,8 @@ import { unlessAborted } from './waiting.js';
 /**
  * Where a signature's proofs are, for what origin, and what else its response or stream rests on.
  *
- * @typedef {{ base: string, run: string, leaf: number, origin?: string, sources: RelayedSources }} Where
+ * @typedef {{ base: string, run: string, leaf: number, origin?: string, sources: Sources }} Where
+ * @typedef {Pick<SourcesOnDemand, 'check' | 'seal' | 'places'>} Sources
  */
 
 /** Takes the protocol's steps on-line. A failure is a {@link Rejection}, an {@link Outage} or a policy's error. */
@@ -100,26 +99,11 @@ export class Verifier {
    */
   async verifyWhole(received) {
     requireNoOutage(received.response);
-    return looksStatic(received.response) ? this.verifyStatic(received, this.staticBatches()) : this.verify(received);
+    return looksStatic(received.response) ? (await this.staticBatches()).verify(received) : this.verify(received);
   }
 
-  /**
-   * @param {Received} received
-   * @param {StaticBatches} batches shared with the files whose verification starts in the same turn
-   * @returns {Promise<Provisional>} which is sealed already
-   */
-  async verifyStatic(received, batches) {
-    const exchange = exchangeOf(received);
-    const file = new StaticFile(exchange);
-    const base = staticBaseOf(exchange.response.fields.get('x-attest-url'), received.request.url);
-    const { proof, epoch, now, maxAge } = await batches.fetch(base, file.path, received.arrival);
-    const verdict = await file.prove(proof, epoch, now);
-    const sealed = { verdict, details: { fields: file.coveredFields(), ...detailsOf(epoch) }, policy: epoch.policy };
-    return { ...sealed, maxAge, seal: async () => sealed };
-  }
-
-  staticBatches() {
-    return new StaticBatches(this.#settings, this.policies, this.#clock);
+  async staticBatches() {
+    return new (await parts.static()).StaticBatches(this.#settings, this.policies, this.#clock);
   }
 
   /** @param {Received} received */
@@ -131,7 +115,7 @@ export class Verifier {
     const signed = await checkExchange(exchange); // Steps 1 to 3.
 
     const { origin } = exchange.request.target;
-    const sources = new RelayedSources(exchange);
+    const sources = new SourcesOnDemand(exchange);
     const where = { ...parseAttestUrl(exchange.response.fields.get('x-attest-url'), request.url), origin, sources };
     const proved = await this.prove(signed, where, { arrival, status, mayBeCached: mayBeCached(request, response) });
     const bound = checkResponseFields(exchange.response.fields, caller);
@@ -222,7 +206,7 @@ function credentialsOfTheBrowser() {
 }
 
 /** @param {Received} received */
-function exchangeOf({ request, response, body, subject, isStream }) {
+export function exchangeOf({ request, response, body, subject, isStream }) {
   return {
     request: { method: request.method, target: signedTarget(request.url, response.headers), fields: fieldsOf(request) },
     response: { status: response.status, fields: fieldsOf(response), body },
@@ -250,7 +234,7 @@ function mayBeCached(request, response) {
 }
 
 /** @param {CheckedEpoch} epoch */
-function detailsOf({ web, clock }) {
+export function detailsOf({ web, clock }) {
   const pcrs = [...web.machine.baseline.pcrs.keys()];
   return { timeMachine: clock.machine.name, measurements: { ...web.measurements }, pcrs };
 }

@@ -1,16 +1,12 @@
+import { parts } from '../parts/parts.js';
 import { LOG_NAMES, readByPcr } from '../proof/proofs.js';
-import { fileSignatureOf } from '../signer/file-signature.js';
-import { parseSignerKey } from '../signer/signer-key.js';
-import { readBoots } from './boots.js';
 import { excludes } from './exclude.js';
-import { readHash } from './image.js';
 import { Listing, readReleases } from './release.js';
-import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from './spelling.js';
+import { parsePcrValue, refuseBefore, refuseUnknownFields } from './spelling.js';
 
 /**
  * @import { LogEntry } from '../measurement/log-reader.js'
  * @import { LogName } from '../proof/proofs.js'
- * @import { SignerKey } from '../signer/signer-key.js'
  * @import { Bytes } from '../wire/bytes.js'
  * @import { JsonValue } from '../wire/json-value.js'
  * @import { AllowedBoot } from './boots.js'
@@ -43,21 +39,6 @@ import { parseKeyText, parsePcrValue, refuseBefore, refuseUnknownFields } from '
  */
 
 /**
- * Only to get the boot log by, whose one entry holds the events.
- *
- * @type {LogBaseline}
- */
-export const BOOT_ENTRY = {
-  log: 'ima',
-  releases: [],
-  required: new Set(),
-  former: new Listing(),
-  lists: () => false,
-  allows: () => false,
-  defers: () => true,
-};
-
-/**
  * @param {string} name
  * @param {JsonValue} json
  * @param {number} version
@@ -66,7 +47,8 @@ export const BOOT_ENTRY = {
 export async function readBaseline(name, json, version) {
   ['releases', 'boots', 'quotedAggregate', 'imagePrefixes'].forEach((field) => refuseBefore(2, version, json, field));
   refuseUnknownFields(json, ['pcrs', 'boots', 'quotedAggregate', 'imagePrefixes', ...LOG_NAMES, 'releases']);
-  const imagePrefixes = json.find('imagePrefixes')?.items().map(readHash);
+  const prefixes = json.find('imagePrefixes');
+  const imagePrefixes = prefixes?.items().map((await parts.boot()).readHash);
   const releases = await readReleases(json.find('releases'), imagePrefixes !== undefined);
   const logs = new Map();
   for (const logName of LOG_NAMES) {
@@ -85,7 +67,7 @@ export async function readBaseline(name, json, version) {
     throw json.get('releases').malformed(`no log is appraised, so any code would pass; ${advice}`);
   }
   const pcrs = json.find('pcrs');
-  const boots = readBoots(json.find('boots'));
+  const boots = json.find('boots') ? (await parts.boot()).readBoots(json.get('boots')) : [];
   const pinned = pcrs ? readByPcr(pcrs, (values) => readAll(values, parsePcrValue)) : new Map();
   return { name, logs, boots, imagePrefixes, releases, pcrs: pinned };
 }
@@ -117,7 +99,8 @@ async function readLog(log, json, version, releases) {
   const required = new Set(readAll(json.find('required'), String));
   const patterns = readAll(json.find('excludes'), String);
   const allowViolations = json.find('allowViolations')?.bool() ?? false;
-  const signers = json.find('signers')?.items().map(readSigner) ?? [];
+  const signers = json.find('signers')?.items() ?? [];
+  const isSigned = signers.length > 0 ? (await parts.signers()).readSigners(signers) : () => false;
   /** @type {LogBaseline['lists']} */
   const lists = (name, digest) => digests.lists(name, digest) || patterns.some((pattern) => excludes(pattern, name));
   return {
@@ -131,27 +114,9 @@ async function readLog(log, json, version, releases) {
       if (isViolation) {
         return allowViolations;
       }
-      return lists(name, digest) || isSigned(entry, signers);
+      return lists(name, digest) || isSigned(entry);
     },
   };
-}
-
-/** @param {JsonValue} json */
-function readSigner(json) {
-  refuseUnknownFields(json, ['name', 'publicKey']);
-  json.get('name').text(); // It is for people, but must be there.
-  return json.get('publicKey').parse((text) => parseSignerKey(parseKeyText(text)));
-}
-
-/**
- * The header's key id is no help: it comes from a certificate, which a policy does not hold.
- *
- * @param {LogEntry} entry
- * @param {SignerKey[]} signers
- */
-function isSigned(entry, signers) {
-  const signature = fileSignatureOf(entry);
-  return signature !== undefined && signers.some((hasMade) => hasMade(signature));
 }
 
 /**

@@ -17,11 +17,11 @@ import { parsePcrValue, refuseUnknownFields } from './spelling.js';
  * @property {ListedEvent[] | undefined} grub for a boot through GRUB, what may come before those, in any order
  */
 
-/** @param {JsonValue | undefined} json */
+/** @param {JsonValue} json */
 export function readBoots(json) {
   /** @type {AllowedBoot[]} */
   const boots = [];
-  for (const item of json?.items() ?? []) {
+  for (const item of json.items()) {
     refuseUnknownFields(item, ['name', 'secureBoot', 'grub', 'events']);
     const name = item.get('name').text();
     const grub = item.find('grub');
@@ -35,7 +35,7 @@ export function readBoots(json) {
       grub: grub && readEvents(grub, [COMMAND_PCR, FILE_PCR]),
     });
   }
-  if (json && boots.length === 0) {
+  if (boots.length === 0) {
     throw json.malformed('expected a boot; leave the field out to appraise none');
   }
   return boots;

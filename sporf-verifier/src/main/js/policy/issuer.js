@@ -1,6 +1,6 @@
 import { importEnvelopeKey } from '../envelope/envelope.js';
 import { located } from '../wire/rejection.js';
-import { parseHex, printable, toHex } from '../wire/text.js';
+import { printable } from '../wire/text.js';
 import { oneOf, parseKeyText, parseOrigin, readSeconds, refuseUnknownFields, ROOTS } from './spelling.js';
 
 /**
@@ -24,13 +24,13 @@ import { oneOf, parseKeyText, parseOrigin, readSeconds, refuseUnknownFields, ROO
  */
 
 /**
- * @param {JsonValue | undefined} json
+ * @param {JsonValue} json
  * @param {ReadonlyMap<string, Baseline>} baselines
  */
 export async function readIssuers(json, baselines) {
   /** @type {Map<string, Issuer>} */
   const issuers = new Map();
-  for (const item of json?.items() ?? []) {
+  for (const item of json.items()) {
     const issuer = await readIssuer(item, baselines);
     const earlier = issuers.get(issuer.key.id);
     if (earlier) {
@@ -40,20 +40,6 @@ export async function readIssuers(json, baselines) {
     issuers.set(issuer.key.id, issuer);
   }
   return [...issuers.values()];
-}
-
-/**
- * @param {JsonValue | undefined} json
- * @returns {Map<string, string>} names, which may be empty, by the hash of the key in hex
- */
-export function readRevoked(json) {
-  return new Map(
-    json?.items().map((item) => {
-      refuseUnknownFields(item, ['key', 'name']);
-      const id = item.get('key').parse((hex) => toHex(parseHex(hex.trim().toLowerCase(), 32)));
-      return [id, item.find('name')?.text() ?? ''];
-    }),
-  );
 }
 
 /**

@@ -1,11 +1,10 @@
+import { parts } from '../parts/parts.js';
 import { importAttestationKey } from '../quote/attestation-key.js';
 import { ECDSA_P256 } from '../quote/p256.js';
-import { readRequiredSource } from '../sources/required.js';
 import { readDocument } from '../wire/json.js';
 import { located, malformed, Rejection } from '../wire/rejection.js';
-import { printable } from '../wire/text.js';
+import { parseHex, printable, toHex } from '../wire/text.js';
 import { readBaseline } from './baseline.js';
-import { readIssuers, readRevoked } from './issuer.js';
 import { oneOf, parseKeyText, parseOrigin, readSeconds, refuseBefore, refuseUnknownFields, ROOTS } from './spelling.js';
 
 /**
@@ -94,13 +93,15 @@ export async function readPolicy(json) {
     baselines.set(name, await readBaseline(name, baseline, version));
   }
   const maxAge = json.find('maxAgeSeconds');
+  const issuers = json.find('issuers');
+  const required = json.find('requiredSources');
   return {
     maxAgeSeconds: maxAge ? readSeconds(maxAge) : DEFAULT_MAX_AGE,
     schemes: json.find('schemes')?.items().map((scheme) => scheme.text()) ?? [ECDSA_P256],
     machines: await readMachines(json.get('machines'), baselines, version),
-    issuers: await readIssuers(json.find('issuers'), baselines),
+    issuers: issuers?.items().length ? await (await parts.issuers()).readIssuers(issuers, baselines) : [],
     revoked: readRevoked(json.find('revoked')),
-    requiredSources: json.find('requiredSources')?.items().map(readRequiredSource) ?? [],
+    requiredSources: required?.items().length ? required.items().map((await parts.sources()).readRequiredSource) : [],
   };
 }
 
@@ -159,4 +160,18 @@ async function readMachine(json, baselines) {
 /** @param {JsonValue} json */
 function readKey(json) {
   return importAttestationKey(json.parse(parseKeyText)).catch((error) => Promise.reject(located(error, json.place())));
+}
+
+/**
+ * @param {JsonValue | undefined} json
+ * @returns {Map<string, string>} names, which may be empty, by the hash of the key in hex
+ */
+function readRevoked(json) {
+  return new Map(
+    json?.items().map((item) => {
+      refuseUnknownFields(item, ['key', 'name']);
+      const id = item.get('key').parse((hex) => toHex(parseHex(hex.trim().toLowerCase(), 32)));
+      return [id, item.find('name')?.text() ?? ''];
+    }),
+  );
 }

@@ -1,5 +1,5 @@
 import { pause, shouldPause } from '../measurement/pause.js';
-import { readImage } from './image.js';
+import { parts } from '../parts/parts.js';
 import { parseDigest, refuseUnknownFields } from './spelling.js';
 
 /**
@@ -78,7 +78,7 @@ export async function readReleases(json, demandsImage) {
       commit: item.find('commit')?.text() ?? null,
       application: await Listing.read([item.find('application')]),
       ima: await Listing.read([item.find('ima')]),
-      image: image && readImage(image),
+      image: image && (await parts.boot()).readImage(image),
     });
   }
   return [...releases.values()];

@@ -1,4 +1,4 @@
-import { messageOf } from '../client/error.js';
+import { messageOf, Outage } from '../client/error.js';
 import { inBackground, Paced, within } from '../client/waiting.js';
 import { PolicyError } from '../policy/policy.js';
 import { toInstant } from '../wire/text.js';
@@ -210,7 +210,11 @@ export class Follower {
         await this.#offer(text, pin);
       }
     } catch (failure) {
-      if (!this.held && this.#memory.remedy) {
+      if (failure instanceof Outage) {
+        this.#seen.remembered = undefined;
+        // Or a server could let an old policy back in, by withholding a part that the stored one needs.
+        throw new PolicyError(`the stored one cannot be read: ${failure.message}`);
+      } else if (!this.held && this.#memory.remedy) {
         this.#seen.remembered = undefined;
         // To go on without it would let an old policy back in.
         throw new PolicyError(`the stored one is damaged or cannot be read (${messageOf(failure)}). ${this.#memory.remedy}`);

@@ -4,6 +4,7 @@ import { bytesOf, parseDictionary } from '../http/structured-fields.js';
 import { concat, equal, str, u64 } from '../wire/bytes.js';
 import { malformed } from '../wire/rejection.js';
 import { toBase64 } from '../wire/text.js';
+import { MAX_BITS } from './rounds.js';
 import { solve } from './solver.js';
 
 /**
@@ -11,7 +12,6 @@ import { solve } from './solver.js';
  * @typedef {{ encoded: Bytes, nonce: Bytes, bits: number, tag: Bytes }} Challenge
  */
 
-export const MAX_BITS = 32;
 
 const MAX_FIELD_LENGTH = 2048;
 const CLIENT_NONCE_BYTES = 16;

@@ -1,83 +1,31 @@
-// The puzzles of one request. A 429 is not signed, so a request that may change something is repeated only once, and
-// unchanged: a server refuses that repeat unless it did refuse the first.
-
 import { discard } from '../client/body.js';
-import { messageOf, Outage } from '../client/error.js';
-import { parseChallenge, solutionOf } from './challenge.js';
+import { unlessAborted } from '../client/waiting.js';
+import { parts } from '../parts/parts.js';
 
-const MOST_OF_A_READ = 3;
+/** @typedef {{ maxBits: number, signal?: AbortSignal, body?: BodyInit }} How with the request's body, to send it again */
 
-/** How the guard refuses a request that has a solution. */
-const REFUSALS = [400, 403, 429, 503];
+export const MAX_BITS = 32;
 
 /**
- * Sends a request, and again with a solution for as long as the rules allow. What ends that early is an {@link Outage}.
+ * Sends a request, and answers the puzzles that it meets.
  *
  * @param {Request} request
  * @param {(request: Request) => Promise<Response>} send
- * @param {{ maxBits: number, signal?: AbortSignal, body?: BodyInit }} how with the request's body, to send it again
+ * @param {How} how
  */
-export async function sendSolving(request, send, { maxBits, signal = request.signal, body }) {
-  const isRead = request.method === 'GET' || request.method === 'HEAD';
-  let response = await send(request);
-  for (let solved = 0; asksForWork(response) || (solved > 0 && isRefusal(request, response)); solved++) {
-    discard(response);
-    let challenge;
-    try {
-      challenge = accept(response, solved, isRead ? MOST_OF_A_READ : 1, maxBits);
-    } catch (problem) {
-      const doubt = isRead ? '' : '. Whether the request was carried out is not known';
-      throw new Outage(`${messageOf(problem)}${doubt}`, { status: response.status });
-    }
-    response = await send(withSolution(request, await solutionOf(challenge, signal), body));
-  }
-  return response;
-}
-
-/**
- * The answer's puzzle, if it is one to solve.
- *
- * @param {Response} response
- * @param {number} solved
- * @param {number} most
- * @param {number} maxBits
- */
-function accept(response, solved, most, maxBits) {
+export async function sendSolving(request, send, how) {
+  const response = await send(request);
   if (!asksForWork(response)) {
-    throw new Outage(`the server refused with ${response.status} (not verified) after its puzzle was solved`);
-  } else if (solved === most) {
-    throw new Outage(`the server set yet another puzzle after ${solved} solved`);
+    return response;
   }
-  const challenge = read(String(response.headers.get('Sporf-Puzzle')));
-  if (challenge.bits > maxBits) {
-    const advice = 'Try later, or raise the option maxPuzzleBits';
-    throw new Outage(`the server set a puzzle of ${challenge.bits} bits, above the limit of ${maxBits}. ${advice}`);
-  }
-  return challenge;
-}
-
-/** @param {string} field */
-function read(field) {
-  try {
-    return parseChallenge(field);
-  } catch (cause) {
-    throw new Outage(`the server set a puzzle that does not parse: ${messageOf(cause)}`);
-  }
+  discard(response);
+  const { solveAndSend } = await unlessAborted(parts.puzzles(), how.signal ?? request.signal);
+  return solveAndSend(request, response, send, how);
 }
 
 /** @param {Response} response */
-function asksForWork(response) {
+export function asksForWork(response) {
   return response.status === 429 && response.headers.has('Sporf-Puzzle') && !isSigned(response);
-}
-
-/**
- * A proof is never signed, so its statuses are for its caller to explain, or to wait out.
- *
- * @param {Request} request
- * @param {Response} response
- */
-function isRefusal(request, response) {
-  return request.headers.has('Sporf-Nonce') && REFUSALS.includes(response.status) && !isSigned(response);
 }
 
 /**
@@ -85,18 +33,6 @@ function isRefusal(request, response) {
  *
  * @param {Response} response
  */
-function isSigned(response) {
+export function isSigned(response) {
   return response.headers.has('Signature-Input');
-}
-
-/**
- * @param {Request} request
- * @param {string} solution
- * @param {BodyInit} [body]
- */
-function withSolution(request, solution, body) {
-  const { referrer, referrerPolicy } = request; // Any change would reset these.
-  const headers = new Headers(request.headers);
-  headers.set('Sporf-Solution', solution);
-  return new Request(request, { referrer, referrerPolicy, headers, body });
 }

@@ -4,6 +4,8 @@ import { withKey, withSeal } from './judge.js';
 import { parseSources } from './list.js';
 import { requirePassed } from './tree.js';
 
+export { readRequiredSource } from './required.js';
+
 /**
  * @import { Resources } from '../client/resources.js'
  * @import { Trust } from '../client/trust.js'

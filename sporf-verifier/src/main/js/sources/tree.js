@@ -5,6 +5,7 @@ import { Rejection } from '../wire/rejection.js';
 import { printable } from '../wire/text.js';
 import { MAX_DEPTH, MAX_SOURCES } from './list.js';
 import { matchesRoute } from './required.js';
+import { verdictsOf } from './verdicts.js';
 
 /**
  * @import { Policy } from '../policy/policy.js'
@@ -45,34 +46,6 @@ export function requirePassed(policy, route, all, overflowed) {
 }
 
 /**
- * Waits for a server's seal and its sources'. An outage of one must not hide that the other is rejected.
- *
- * @template T, U
- * @param {Promise<T>} own
- * @param {Promise<U>} ofSources
- */
-export function bothPassed(own, ofSources) {
-  return Promise.all([own, ofSources]).catch(async (first) => {
-    const ends = first instanceof Rejection ? [] : await Promise.allSettled([own, ofSources]);
-    const failures = ends.flatMap((end) => (end.status === 'rejected' ? [end.reason] : []));
-    throw failures.find((failure) => failure instanceof Rejection) ?? first;
-  });
-}
-
-/**
- * @param {readonly Judged[]} all each is followed by its own
- * @param {number} [depth]
- * @returns {SourceVerdict[]}
- */
-export function verdictsOf(all, depth = 1) {
-  const end = all.findIndex(({ via }) => via.length < depth);
-  return all.slice(0, end < 0 ? undefined : end).flatMap((source, i) => {
-    const isOwn = source.via.length === depth;
-    return isOwn ? [{ ...verdictOf(source), sources: verdictsOf(all.slice(i + 1), depth + 1) }] : [];
-  });
-}
-
-/**
  * A line for each source at any depth, for people.
  *
  * @param {readonly SourceVerdict[]} sources
@@ -83,22 +56,6 @@ export function describeSources(sources) {
     `${origin} (${[machine, release && `release ${release}`, verdict].filter(Boolean).join(', ')})`,
     ...describeSources(own),
   ]);
-}
-
-/**
- * @param {Judged} source
- * @returns {Omit<SourceVerdict, 'sources'>}
- */
-function verdictOf({ origin, call, machine, key, sealedBy, failure }) {
-  const known = { origin, machine: machine ?? null, release: (sealedBy ?? key?.epoch)?.web.release?.name ?? null };
-  if (failure instanceof Rejection) {
-    return { ...known, verdict: 'rejected', reason: failure.reason };
-  } else if (failure) {
-    return { ...known, verdict: 'unavailable', reason: failure.status === 410 ? 'expired' : null };
-  }
-  const base = 'hash' in call && call.disclosure?.base;
-  const disclosed = base && { disclosed: String.fromCharCode(...base) };
-  return { ...known, verdict: sealedBy ? 'sealed' : 'provisional', reason: null, ...disclosed };
 }
 
 /** @param {Judged[]} all */

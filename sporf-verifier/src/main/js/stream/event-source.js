@@ -4,7 +4,7 @@ import { pause } from '../client/waiting.js';
  * @import { SporfError } from '../client/error.js'
  * @import { Proof } from '../client/proof.js'
  * @import { Part } from './connection.js'
- * @import { Connector } from './connector.js'
+ * @import { Subscription } from './subscription.js'
  * @import { EventFields } from './wire.js'
  */
 
@@ -35,7 +35,7 @@ export class SporfEventSource extends EventTarget {
   /** @type {((event: FailureEvent) => unknown) | null} */
   onerror = null;
 
-  #connector;
+  #subscription;
   #lastEventId;
   #closed;
   #isOpen = false;
@@ -46,12 +46,12 @@ export class SporfEventSource extends EventTarget {
   #end = null;
 
   /**
-   * @param {Connector} connector
+   * @param {Subscription} subscription
    * @param {string} [lastEventId]
    */
-  constructor(connector, lastEventId) {
+  constructor(subscription, lastEventId) {
     super();
-    this.#connector = connector;
+    this.#subscription = subscription;
     this.#lastEventId = String(lastEventId ?? '');
     this.addEventListener('open', (event) => this.onopen?.(/** @type {OpenEvent} */ (event)));
     this.addEventListener('message', (event) => this.onmessage?.(/** @type {SporfEvent} */ (event)));
@@ -61,11 +61,11 @@ export class SporfEventSource extends EventTarget {
   }
 
   get url() {
-    return this.#connector.url;
+    return this.#subscription.request.url;
   }
 
   get readyState() {
-    if (this.#connector.signal.aborted) {
+    if (this.#subscription.signal.aborted) {
       return CLOSED;
     }
     return this.#isOpen ? OPEN : CONNECTING;
@@ -85,13 +85,13 @@ export class SporfEventSource extends EventTarget {
   }
 
   close() {
-    this.#connector.close();
+    this.#subscription.close();
   }
 
   async #follow() {
-    const { signal } = this.#connector;
+    const { signal } = this.#subscription;
     while (!signal.aborted) {
-      const interruption = await this.#connector.connect(this.#lastEventId, (part) => this.#take(part));
+      const interruption = await this.#subscription.connect(this.#lastEventId, (part) => this.#take(part));
       this.#isOpen = false;
       if (!interruption || signal.aborted) {
         break;
@@ -112,7 +112,7 @@ export class SporfEventSource extends EventTarget {
 
   /** @param {Part} part */
   #take(part) {
-    const prove = () => this.#connector.pursue(part.provisional);
+    const prove = () => this.#subscription.pursue(part.provisional);
     if (part.kind === 'head') {
       // Without an id, the server was not told where the last connection had stopped.
       const lost = part.lost || (this.#wasOpen && !this.#lastEventId);

@@ -1,16 +1,13 @@
 // The protocol's five steps for an attestation.
 
-import { BootLog } from '../boot/boot-log.js';
-import { matchBoot, sumsUp } from '../boot/boot-match.js';
-import { matchImage } from '../boot/image-match.js';
-import { BOOT_ENTRY } from '../policy/baseline.js';
+import { parts } from '../parts/parts.js';
 import { LOG_KINDS } from '../proof/proofs.js';
 import { verifyQuote } from '../quote/quote.js';
 import { equal } from '../wire/bytes.js';
-import { located, malformed, Rejection, within } from '../wire/rejection.js';
+import { located, Rejection } from '../wire/rejection.js';
 import { printable, toHex } from '../wire/text.js';
 import { findMachine } from './machine.js';
-import { matchRelease, releaseOnImage } from './release-match.js';
+import { matchRelease } from './release-match.js';
 
 /**
  * @import { RefusedEntry, ReplayedLog } from '../measurement/replayed-log.js'
@@ -46,8 +43,6 @@ import { matchRelease, releaseOnImage } from './release-match.js';
  * @property {Partial<Record<LogName, number>>} measurements how many entries were appraised, of each log that was
  */
 
-const NAMED_EVENTS = 6;
-
 /**
  * @param {Policy} policy
  * @param {{ attestation: Attestation, role: Role, qualifyingData: Bytes, attested: number }} expected
@@ -58,12 +53,13 @@ export async function checkAttestation(policy, { attestation, role, qualifyingDa
   const machine = await findMachine(policy, { attestation, role, attested }); // Step 1.
   const boot = await checkQuote(machine, attestation, qualifyingData); // Step 2.
   checkPcrs(machine, attestation); // Step 3.
-  const booted = checkImage(machine, attestation);
+  const { boots, imagePrefixes } = machine.baseline;
+  const booted = imagePrefixes && (await parts.boot()).checkImage(machine, attestation);
   const { run } = attestation;
   /** @type {Party['measurements']} */
   const measurements = {};
-  const events = machine.baseline.boots.length > 0 ? await checkBoot(machine, attestation, logs) : undefined;
-  const isAggregate = (/** @type {string} */ digest) => sumsUp(digest, attestation.pcrs, events);
+  const events = boots.length > 0 ? await (await parts.boot()).checkBoot(machine, attestation, logs) : undefined;
+  const isAggregate = async (/** @type {string} */ digest) => (await parts.boot()).sumsUp(digest, attestation.pcrs, events);
   /** @type {Partial<Record<LogName, Evidence>>} */
   const evidence = {};
   for (const [name, baseline] of machine.baseline.logs) {
@@ -72,7 +68,8 @@ export async function checkAttestation(policy, { attestation, role, qualifyingDa
     measurements[name] = count;
   }
   const shown = matchRelease(evidence); // Step 5.
-  return { machine, run, boot, measurements, release: booted ? releaseOnImage(booted, evidence) : shown };
+  const release = booted ? (await parts.boot()).releaseOnImage(booted, evidence) : shown;
+  return { machine, run, boot, measurements, release };
 }
 
 /**
@@ -130,57 +127,10 @@ function checkPcrs(machine, attestation) {
 }
 
 /**
- * The releases whose image was booted, if the baseline demands one.
- *
- * @param {Machine} machine
- * @param {Attestation} attestation
- */
-function checkImage(machine, { pcrs }) {
-  const { releases, imagePrefixes } = machine.baseline;
-  const match = imagePrefixes && matchImage(releases, imagePrefixes, pcrs);
-  if (match?.booted.length === 0) {
-    throw new Rejection(
-      'pcr-not-allowed',
-      `${on(machine)}, the boot is of no image that ${baselineOf(machine)} allows. ${match.whyNot}. ` +
-        'If a new image is meant to run, add it with policy add --uki',
-    );
-  }
-  return match?.booted;
-}
-
-/**
- * The rest of step 3.
- *
- * @param {Machine} machine
- * @param {Attestation} attestation
- * @param {LogSource} logs
- */
-async function checkBoot(machine, { run, pcrs, logs: { boot } }, logs) {
-  const { log, subject } = await replay({ machine, run, name: 'boot', ...boot, baseline: BOOT_ENTRY }, logs);
-  const events = within(`${subject} does not parse`, () => {
-    if (!log.deferred?.thirdField) {
-      throw malformed('its entry has no third field');
-    }
-    return new BootLog(log.deferred.thirdField);
-  });
-  requireNo(events.mismatch(pcrs), subject);
-  const { nearest, differences } = matchBoot(machine.baseline.boots, events);
-  if (differences.length > 0) {
-    throw new Rejection(
-      'pcr-not-allowed',
-      `${on(machine)}, the boot is none that ${baselineOf(machine)} allows. Unlike "${printable(nearest)}", ` +
-        `${differences.slice(0, NAMED_EVENTS).join('; ')}. ` +
-        'If that was meant to change, add the boot or enrol the machine again',
-    );
-  }
-  return events;
-}
-
-/**
  * @param {LogClaim} claim
  * @param {LogSource} logs
  */
-async function replay(claim, logs) {
+export async function replay(claim, logs) {
   const subject = `${on(claim.machine)}, the ${claim.name} log`;
   const log = await logs(claim).catch((error) => Promise.reject(located(error, `${subject} does not parse`)));
   requireNo(mismatch(claim, log), subject);
@@ -191,7 +141,7 @@ async function replay(claim, logs) {
  * @param {string | undefined} difference
  * @param {string} subject
  */
-function requireNo(difference, subject) {
+export function requireNo(difference, subject) {
   if (difference) {
     throw new Rejection('log-mismatch', `${subject} does not match: ${difference}`);
   }
@@ -200,12 +150,12 @@ function requireNo(difference, subject) {
 /**
  * @param {LogClaim} claim
  * @param {LogSource} logs
- * @param {(digest: string) => boolean} isAggregate whether it sums up this boot
+ * @param {(digest: string) => Promise<boolean>} isAggregate whether it sums up this boot
  * @returns {Promise<Evidence>}
  */
 async function checkLog(claim, logs, isAggregate) {
   const { log, subject } = await replay(claim, logs);
-  const refused = log.deferred && !isAggregate(log.deferred.digest) ? log.deferred : log.firstRefused(claim.count);
+  const refused = log.deferred && !(await isAggregate(log.deferred.digest)) ? log.deferred : log.firstRefused(claim.count);
   if (refused) {
     throw new Rejection('measurement-not-allowed', `${subject} ${refusal(refused, claim.machine)}`);
   }
@@ -244,11 +194,11 @@ function refusal({ isViolation, name, digest }, machine) {
 }
 
 /** @param {Machine} machine */
-function on(machine) {
+export function on(machine) {
   return `on ${printable(machine.name)}`;
 }
 
 /** @param {Machine} machine */
-function baselineOf(machine) {
+export function baselineOf(machine) {
   return `the baseline "${printable(machine.baseline.name)}"`;
 }

@@ -1,8 +1,8 @@
 // Step 4, once the key proof's epoch has been checked.
 
+import { parts } from '../parts/parts.js';
 import { includes, keyLeafHash } from '../proof/merkle.js';
 import { ECDSA_P256, importPoint, verifies, WIDTH } from '../quote/p256.js';
-import { readVerificationKey } from '../scheme/scheme.js';
 import { Rejection } from '../wire/rejection.js';
 import { sha256 } from '../wire/sha256.js';
 import { printable } from '../wire/text.js';
@@ -78,7 +78,8 @@ export class ProvedKey {
    * @param {Bytes} signature
    */
   async verifies(base, signature) {
-    const check = readVerificationKey(this.leaf.alg, this.leaf.publicKey);
+    const { alg, publicKey } = this.leaf;
+    const check = alg !== ECDSA_P256 && (await parts.schemes()).readVerificationKey(alg, publicKey);
     if (check) {
       check(sha256(base), signature);
       return true;

@@ -1,16 +1,12 @@
 // Attestation step 1: which machine a key is, by the policy's list or else by a certificate.
 
-import { ROOTS } from '../policy/spelling.js';
-import { importAttestationKey } from '../quote/attestation-key.js';
-import { located, malformed, Rejection } from '../wire/rejection.js';
-import { printable, toInstant } from '../wire/text.js';
+import { parts } from '../parts/parts.js';
+import { Rejection } from '../wire/rejection.js';
+import { printable } from '../wire/text.js';
 
 /**
- * @import { Envelope } from '../envelope/envelope.js'
- * @import { Issuer } from '../policy/issuer.js'
  * @import { Machine, Policy, Role } from '../policy/policy.js'
  * @import { Attestation } from '../proof/proofs.js'
- * @import { JsonValue } from '../wire/json-value.js'
  */
 
 /**
@@ -30,63 +26,7 @@ export async function findMachine(policy, { attestation: { machine: id, certific
         'If the server is yours and is new or has new keys, enrol it',
     );
   }
-
-  /** @param {string} why */
-  const refusal = (why) =>
-    new Rejection(
-      'unknown-machine',
-      `the ${role} machine with the attestation key ${id} has a certificate that ${why}. ` +
-        'If the server is yours, enrol it again',
-    );
-  const issuer = issuerOf(policy, envelope, role);
-  if (!issuer) {
-    throw refusal('is from an issuer that the policy does not name');
-  }
-  const named = `the issuer "${printable(issuer.name)}"`;
-  if ((await envelope.signers([issuer.key])).length === 0) {
-    throw refusal(`was not signed by ${named}`);
-  }
-  const certificate = await readCertificate(envelope).catch((error) =>
-    Promise.reject(located(error, `the ${role} machine's certificate`)),
-  );
-  const { name, key, origins, notBefore, notAfter } = certificate;
-  const baseline = role === 'web' ? issuer.baseline : issuer.timeBaseline;
-  const second = Math.floor(attested / 1000);
-  if (key.machine !== id) {
-    throw refusal('is for another key');
-  } else if (certificate.role !== role) {
-    throw refusal('is for another role');
-  } else if (!origins.every((origin) => issuer.origins.includes(origin))) {
-    throw refusal(`has an origin that ${named} may not certify`);
-  } else if (!baseline || baseline.name !== certificate.baseline) {
-    throw refusal(`has a baseline that ${named} may not give to a ${role} machine`);
-  } else if (notAfter - notBefore > issuer.maxLifetimeSeconds) {
-    throw refusal(`lasts longer than ${named} may grant`);
-  } else if (second < notBefore || second > notAfter) {
-    const life = `from ${toInstant(1000 * notBefore)} to ${toInstant(1000 * notAfter)}`;
-    throw refusal(`is valid ${life}, and not at ${toInstant(attested)}`);
-  }
-  const root = ROOTS[Math.min(ROOTS.indexOf(certificate.root), ROOTS.indexOf(issuer.root))];
-  return { name, role, key, root, baseline, origins, issuer: issuer.name };
-}
-
-/**
- * The first hint that the policy knows decides.
- *
- * @param {Policy} policy
- * @param {Envelope} envelope
- * @param {Role} role
- * @returns {Issuer | undefined}
- */
-function issuerOf(policy, envelope, role) {
-  for (const id of envelope.keyIds) {
-    requireNotRevoked(policy, id, `the ${role} machine's issuer`);
-    const issuer = policy.issuers.find(({ key }) => key.id === id);
-    if (issuer) {
-      return issuer;
-    }
-  }
-  return undefined;
+  return (await parts.issuers()).certifiedMachine(policy, envelope, { id, role, attested });
 }
 
 /**
@@ -94,47 +34,9 @@ function issuerOf(policy, envelope, role) {
  * @param {string} id
  * @param {string} whose
  */
-function requireNotRevoked(policy, id, whose) {
+export function requireNotRevoked(policy, id, whose) {
   const name = policy.revoked.get(id);
   if (name !== undefined) {
     throw new Rejection('revoked', `the policy has revoked ${whose}: ${name && `"${printable(name)}", `}the key ${id}`);
   }
-}
-
-/** @param {Envelope} envelope whose signature has verified */
-async function readCertificate(envelope) {
-  const json = envelope.content();
-  return {
-    name: json.get('name').parse(checkName),
-    role: oneOf(json.get('role'), ['web', 'time']),
-    key: await importAttestationKey(json.get('attestationKey').base64()),
-    root: oneOf(json.get('root'), ROOTS),
-    baseline: json.get('baseline').text(),
-    origins: json.get('origins').items().map((origin) => origin.text()),
-    notBefore: json.get('notBefore').number(),
-    notAfter: json.get('notAfter').number(),
-  };
-}
-
-/** @param {string} name that goes into verdicts, and that no one who reviews the policy sees */
-function checkName(name) {
-  if (!/^[ -~]{1,255}$/.test(name)) {
-    throw malformed('expected a name of 1 to 255 printable ASCII characters');
-  }
-  return name;
-}
-
-/**
- * Unlike a policy, a certificate is not typed by people, so each word has one spelling.
- *
- * @template {string} T
- * @param {JsonValue} json
- * @param {readonly T[]} words
- */
-function oneOf(json, words) {
-  const word = words.find((candidate) => candidate === json.text());
-  if (!word) {
-    throw json.malformed(`expected one of ${words.join(', ')}`);
-  }
-  return word;
 }

@@ -48,8 +48,7 @@ const NO_SEAL =
 const VERSION = 1;
 
 /**
- * Verifies a receipt off-line, as of the time at which its response was signed.
- * Give JSON text where you have it: once JSON.parse has read it, a repeated field or a rounded number cannot be seen.
+ * The work of the exported `verifyReceipt`.
  *
  * @param {object | string} receipt
  * @param {object | string | null} policy with a publisher, the newest signed one that is known, or its URL, or null

@@ -41,49 +41,10 @@ export function matchRelease({ ima, application }) {
 }
 
 /**
- * Several releases may have one image. Of those that the logs bear out, the newest is named.
- *
- * @param {readonly Release[]} booted at least one
- * @param {Partial<Record<LogName, Evidence>>} logs
- */
-export function releaseOnImage(booted, { ima, application }) {
-  const faults = booted.map((release) => (application && against(application, release)) ?? (ima && against(ima, release)));
-  const newest = faults.lastIndexOf(undefined);
-  if (newest < 0) {
-    throw faults[faults.length - 1];
-  }
-  return booted[newest];
-}
-
-/**
- * Why this log is not that of a machine which booted this release's image.
- *
- * @param {Evidence} evidence
- * @param {Release} booted
- */
-function against(evidence, booted) {
-  const { baseline, tally, count, subject } = evidence;
-  // One that lists no application takes those that have no image.
-  const own = baseline.releases.filter((other) => other === booted || (booted.application.size === 0 && !other.image));
-  // An image always reboots, so its kernel's list has no excuse for another release's files.
-  const stranger = tally
-    .binding(count)
-    .find(({ name, digest }) => !own.some((one) => one[baseline.log].lists(name, digest)) && !baseline.lists(name, digest));
-  if (stranger) {
-    return new Rejection(
-      'measurement-not-allowed',
-      `${subject} has ${printable(stranger.name)} of another release than ${printable(booted.name)}, whose image was booted`,
-    );
-  }
-  const lack = baseline.log === 'ima' ? unconfirmed(evidence, booted) : lacking(evidence, booted)[0];
-  return lack === undefined ? undefined : incomplete(evidence, lack, booted);
-}
-
-/**
  * @param {Evidence} log
  * @param {Release} release
  */
-function lacking({ tally, count }, { application }) {
+export function lacking({ tally, count }, { application }) {
   return [...application.digests].flatMap(([name, digests]) =>
     [...digests].flatMap((digest) => (tally.holds(name, digest, count) ? [] : [name])),
   );
@@ -95,7 +56,7 @@ function lacking({ tally, count }, { application }) {
  * @param {Evidence} ima
  * @param {Release} release
  */
-function unconfirmed({ baseline, tally, count }, release) {
+export function unconfirmed({ baseline, tally, count }, release) {
   return [...baseline.required].find((name) => {
     const digests = release.ima.digests.get(name);
     return digests && ![...digests].some((digest) => tally.holds(name, digest, count));
@@ -129,7 +90,7 @@ function againstNearest(log) {
  * @param {string} name
  * @param {Release} release
  */
-function incomplete({ subject }, name, release) {
+export function incomplete({ subject }, name, release) {
   return new Rejection(
     'measurement-missing',
     `${subject} lacks ${printable(name)} of release ${printable(release.name)}. Deploy one release, whole`,

@@ -1,5 +1,5 @@
 import { ROOTS } from '../policy/spelling.js';
-import { verdictsOf } from '../sources/tree.js';
+import { verdictsOf } from '../sources/verdicts.js';
 import { toInstant } from '../wire/text.js';
 
 /**

@@ -1,6 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createSporf } from '../../../main/js/client/index.js';
+import { parts } from '../../../main/js/parts/parts.js';
 import { ORIGIN, Site } from './site.js';
+
+// Ahead of any test, whose time would not wait for a file to be read.
+await Promise.all(Object.values(parts).map((load) => load()));
 
 export const API = `${ORIGIN}/api/a`;
 

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Clock } from '../../../main/js/client/clock.js';
+import { Outage } from '../../../main/js/client/error.js';
 import { readOptions } from '../../../main/js/client/options.js';
+import { parts } from '../../../main/js/parts/parts.js';
 import { Follower } from '../../../main/js/published/follower.js';
 import { createSporf } from '../../../main/js/sporf.js';
 import { Host, newKey, spki } from '../client/host.js';
@@ -298,6 +300,23 @@ for (const damaged of ['', '{', {}, JSON.stringify(signedPolicy({}, [eve]))]) {
     assert.equal(await current(), 1);
   });
 }
+
+test('withholding a part that the stored policy needs does not let an older one back in', async (t) => {
+  const { site, host, time } = following(t);
+  const older = host.answer;
+  const requiredSources = [{ origin: ORIGIN, path: '/orders', sources: ['https://stock.example'] }];
+  host.publish({ policy: { ...site.policy(), version: 2, requiredSources } });
+  const stored = await host.answer().text();
+  host.answer = older;
+  const { memory, current } = remembering(host, time, stored);
+  memory.remedy = undefined;
+
+  const withheld = t.mock.method(parts, 'sources', () => Promise.reject(new Outage('no part')));
+  assert.match(await current(), /stored one cannot be read: no part/);
+  assert.equal(memory.stored, stored);
+  withheld.mock.restore();
+  assert.equal(await current(), 2);
+});
 
 test('a running client puts back what it holds, over damage or an older policy', async (t) => {
   const { host, time } = following(t);

@@ -15,8 +15,10 @@ import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.io.FileSystemResource;
@@ -66,6 +68,17 @@ final class BrowserApp implements AutoCloseable {
         @GetMapping(path = "/page", produces = "text/html")
         String page() {
             return "<!doctype html><title>Page</title>";
+        }
+
+        @GetMapping(path = "/importing", produces = "text/html")
+        ResponseEntity<String> importing(@RequestParam String csp) {
+            return ResponseEntity.ok().header("Content-Security-Policy", csp).body("""
+                    <!doctype html><title>Page</title>
+                    <script type="module" nonce="n0nce">
+                    import * as sporf from '/sporf/v1/sporf.js';
+                    window.sporf = sporf;
+                    </script>
+                    """);
         }
 
         @GetMapping(path = "/axios.js", produces = "text/javascript")
@@ -169,6 +182,20 @@ final class BrowserApp implements AutoCloseable {
     void open(String host) {
         chromium.open(URI.create("http://" + host + ":" + app.url("").getPort() + "/page"));
         chromium.driver().manage().deleteAllCookies();
+    }
+
+    /** Runs a script in a page under this policy, which has itself imported sporf.js as {@code sporf}. */
+    Object runUnder(String csp, String script) {
+        chromium.open(app.url("/importing?csp=" + URLEncoder.encode(csp, UTF_8)));
+        return chromium.run(script);
+    }
+
+    void clearCache() {
+        chromium.driver().executeCdpCommand("Network.clearBrowserCache", Map.of());
+    }
+
+    URI url() {
+        return app.url("/");
     }
 
     Object run(String script) {

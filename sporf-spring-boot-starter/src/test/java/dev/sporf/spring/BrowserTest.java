@@ -1,8 +1,12 @@
 package dev.sporf.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.LONG;
+import static org.assertj.core.api.InstanceOfAssertFactories.list;
 
 import dev.sporf.testing.NodeJs;
+import dev.sporf.testing.TamperingRelay;
 import dev.sporf.verifier.Policy;
 import dev.sporf.verifier.SporfClient;
 import java.io.IOException;
@@ -28,6 +32,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("slow")
 class BrowserTest {
+    private static final long MOST_SCRIPT_BYTES = 34_000;
+
     private static @Nullable BrowserApp started;
 
     private final BrowserApp browser = Objects.requireNonNull(started);
@@ -71,6 +77,122 @@ class BrowserTest {
                         "open, lost=false",
                         "after 1: sealed",
                         "sealed"));
+    }
+
+    @Test
+    void aPageThatOnlyFetchesLoadsOneSmallFile() {
+        browser.clearCache();
+        Object seen = browser.run("""
+                const sporf = createSporf({ policy: await policy() });
+                const first = await sporf.fetch('/echo');
+                await (await sporf.fetch('/echo', { method: 'POST', body: '!', after: first.sporf })).sporf.sealed;
+                const scripts = performance.getEntriesByType('resource').filter(({ name }) => name.includes('.js'));
+                return scripts.map(({ encodedBodySize }) => encodedBodySize);
+                """);
+
+        assertThat(seen).asInstanceOf(list(Long.class)).singleElement(LONG).isBetween(1L, MOST_SCRIPT_BYTES);
+    }
+
+    @Test
+    void eachPartLoadsWhenItIsFirstNeeded() {
+        Object seen = browser.run("""
+                const { openFile, verifyReceipt } = await import(`${app}/sporf/v1/sporf.js`);
+                const plain = JSON.parse(await policy());
+                const sporf = createSporf({ policy: plain });
+                const under = (more) => createSporf({ policy: { ...plain, version: 2, ...more } }).fetch('/echo');
+                const having = (baseline) => under({ baselines: { ...plain.baselines, other: baseline } });
+                const puzzle = () => new Response('', { status: 429, headers: { 'Sporf-Puzzle': 'a' } });
+                const needs = [
+                    () => sporf.subscribe('/events', { lastEventId: '1' }).closed,
+                    async () => openFile(await sporf.fetch('/echo')),
+                    () => verifyReceipt('{}', plain),
+                    () => sporf.fetchStatic(['/page']),
+                    () => createSporf({ policy: plain, fetch: puzzle }).fetch('/echo'),
+                    () => having({ boots: [{ name: 'a', secureBoot: true, events: [] }] }),
+                    () => having({ ima: { signers: [{ name: 'a', publicKey: plain.machines[0].attestationKey }] } }),
+                    () => under({ issuers: [{}] }),
+                    () => under({ requiredSources: [{ origin: app, path: '/echo', sources: ['https://b.example'] }] }),
+                ];
+                const seen = [];
+                for (const need of [...needs, ...needs.slice(0, 1)]) {
+                    performance.clearResourceTimings();
+                    const outcome = await need().then(() => 'done', (error) => error.verdict.reason ?? error.kind);
+                    const parts = performance.getEntriesByType('resource').map(({ name }) => /(\\w+)\\.\\w+\\.js/.exec(name)?.[1]);
+                    seen.push(`${parts.filter(Boolean)}: ${outcome}`);
+                }
+                return seen;
+                """);
+
+        assertThat(seen)
+                .isEqualTo(List.of(
+                        "streams: done",
+                        "files: malformed",
+                        "receipts: done",
+                        "static: unsigned",
+                        "puzzles: unavailable",
+                        "boot: done",
+                        "signers: done",
+                        "issuers: policy",
+                        "sources: source-missing",
+                        ": done"));
+    }
+
+    @Test
+    void aPartThatWasChangedDoesNotRunAndIsTriedAgain() {
+        try (TamperingRelay relay = new TamperingRelay(browser.url())) {
+            String part = (String) browser.run("""
+                    window.relayed = (await import('%ssporf/v1/sporf.js')).createSporf({ policy: await policy() });
+                    return 'sporf/v1/' + /static\\.\\w+\\.js/.exec(await (await fetch('/sporf/v1/sporf.js')).text());
+                    """.formatted(relay.url()));
+            relay.change(part, reply -> {
+                reply.fields.remove("Content-Encoding");
+                reply.body = "window.swapped = true;".getBytes(UTF_8);
+            });
+            String use = "return `${await failure(relayed.fetchStatic([]))}; swapped: ${window.swapped}`;";
+            // As a Link field would, which gets a module into the page with no hash.
+            browser.run("""
+                    const link = { rel: 'modulepreload', href: '%s' };
+                    await new Promise((onload) => document.head.append(Object.assign(document.createElement('link'), link, { onload })));
+                    """.formatted(relay.url().resolve(part)));
+
+            assertThat(browser.run(use))
+                    .asString()
+                    .matches("SporfError: unavailable: the part static.* could not be loaded.*; swapped: undefined");
+            relay.behave();
+            assertThat(browser.run(use)).isEqualTo("no failure; swapped: undefined");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "default-src 'none'; script-src 'nonce-n0nce' | 0",
+                "script-src 'nonce-n0nce' 'strict-dynamic'; require-trusted-types-for 'script'; trusted-types sporf | 0",
+                "trusted-types other | 0",
+                "require-trusted-types-for 'script'; trusted-types other | .*could not be loaded.*TrustedScriptURL.*"
+            })
+    void aPartLoadsUnderAStrictPolicyOrSaysWhyNot(String csp, String outcome) {
+        Object seen = browser.runUnder(csp, """
+                const files = sporf.createSporf({ policy: {} }).fetchStatic([]);
+                return files.then(({ length }) => String(length), ({ message }) => message);
+                """);
+
+        assertThat(seen).asString().matches(outcome);
+    }
+
+    @Test
+    void aWorkerLoadsAPartToo() {
+        Object seen = browser.run("""
+                const script = `
+                    import { createSporf } from '${app}/sporf/v1/sporf.js';
+                    postMessage(await createSporf({ policy: {} }).fetchStatic([]).catch(String));`;
+                const worker = new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })), { type: 'module' });
+                return (await new Promise((resolve) => (worker.onmessage = resolve))).data;
+                """);
+
+        assertThat(seen).isEqualTo(List.of());
     }
 
     @Test

@@ -174,10 +174,10 @@ class PuzzleClientsTest {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "127.0.0.1 | " + SAMPLES_POLICY + " | worker",
-                "localhost | script-src 127.0.0.1:*; worker-src blob: 127.0.0.1:*; require-trusted-types-for 'script' | worker",
+                "127.0.0.1 | " + SAMPLES_POLICY + "; worker-src blob:; trusted-types sporf | worker",
+                "localhost | script-src 127.0.0.1:*; worker-src blob:; require-trusted-types-for 'script' | worker",
                 "localhost | script-src 127.0.0.1:* | page",
-                "127.0.0.1 | " + SAMPLES_POLICY + "; trusted-types 'none' | page"
+                "127.0.0.1 | " + SAMPLES_POLICY + " | page"
             })
     void aPageSolvesAndStaysResponsive(String pageHost, String csp, String thread) {
         Object seen = inPage(pageHost, csp, """
@@ -217,10 +217,11 @@ class PuzzleClientsTest {
                 };
                 const stream = createSporf({ policy, timeUrl, fetch: noting }).subscribe(`${app}/events`, { lastEventId: '1' });
                 const { verdict } = await (await stream.closed).sealed;
-                return [verdict, paid.has('/events'), paid.has('/sporf/v1/time')].join();
+                const parts = performance.getEntriesByType('resource').flatMap(({ name }) => /\\w+(?=\\.\\w+\\.js)/.exec(name) ?? []);
+                return [verdict, paid.has('/events'), paid.has('/sporf/v1/time'), ...parts].join();
                 """);
 
-        assertThat(seen).isEqualTo("sealed,true,true");
+        assertThat(seen).isEqualTo("sealed,true,true,streams,puzzles,schemes");
     }
 
     private static @Nullable String order(Verifier verifier) {

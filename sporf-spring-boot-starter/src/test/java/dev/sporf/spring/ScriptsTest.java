@@ -2,29 +2,32 @@ package dev.sporf.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.testing.TestData;
+import dev.sporf.verifier.Verifier;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.Bean;
 
 /** sporf.js, in an application that has a context path and turns everyone away. */
 @Tag("slow")
 class ScriptsTest {
-    private static final Path SOURCES = TestData.root().resolve("sporf-verifier/src/main/js");
     private static final String BASE = "/shop/sporf/v1/";
     private static final HttpClient CLIENT = HttpClient.newHttpClient();
 
@@ -48,17 +51,36 @@ class ScriptsTest {
         app.close();
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"gzip, deflate, br, zstd | br", "br;q=0, GZIP;q=0.5 | gzip", "gzip;q=0.0, brick |", "identity |"})
+    void itComesInTheSmallestCodingThatIsAccepted(String accepted, @Nullable String coding) throws Exception {
+        HttpResponse<byte[]> response = CLIENT.send(
+                request("sporf.js").header("Accept-Encoding", accepted).build(),
+                HttpResponse.BodyHandlers.ofByteArray());
+
+        assertThat(response.headers().firstValue("Content-Encoding").orElse(null))
+                .isEqualTo(coding);
+        assertThat(response.headers().allValues("Vary")).containsExactly("Accept-Encoding");
+        InputStream body = new ByteArrayInputStream(response.body());
+        String inJar = "/META-INF/sporf/js/sporf.js" + ("br".equals(coding) ? ".br" : "");
+        assertThat("gzip".equals(coding) ? new GZIPInputStream(body) : body)
+                .hasSameContentAs(Verifier.class.getResourceAsStream(inJar));
+    }
+
     @Test
-    void everyModuleIsServedAsItWasWritten() throws Exception {
-        List<Path> modules;
-        try (Stream<Path> files = Files.walk(SOURCES)) {
-            modules = files.filter(Files::isRegularFile).toList();
-        }
-        assertThat(modules).contains(SOURCES.resolve("sporf.js"));
-        for (Path module : modules) {
-            String name = SOURCES.toUri().relativize(module.toUri()).toString();
-            assertThat(app.get(BASE + name).body()).as(name).isEqualTo(Files.readString(module));
-        }
+    void aPartIsCachedForGoodAndEachFileHasASourceMap() throws Exception {
+        String first = app.get(BASE + "sporf.js").body();
+        Matcher name = Pattern.compile("streams\\.\\w+\\.js").matcher(first);
+        assertThat(name.find()).isTrue();
+        HttpResponse<String> part = app.get(BASE + name.group());
+
+        assertThat(part.headers().firstValue("Cache-Control")).contains("public, max-age=31536000, immutable");
+        assertThat(first).endsWith("sourceMappingURL=sporf.js.map\n");
+        assertThat(app.get(BASE + "sporf.js.map").body()).contains("export function createSporf");
+        assertThat(part.body()).endsWith("sourceMappingURL=streams.js.map\n");
+        assertThat(app.get(BASE + "streams.js.map").body()).contains("export class Connector");
     }
 
     @Test
@@ -76,7 +98,7 @@ class ScriptsTest {
 
         assertThat(first.headers().firstValue("Cache-Control")).contains("no-cache");
         assertThat(status(request("sporf.js").header("If-None-Match", etag))).isEqualTo(304);
-        assertThat(status(request("wire/json.js").header("If-None-Match", etag)))
+        assertThat(status(request("sporf.js.map").header("If-None-Match", etag)))
                 .isEqualTo(200);
     }
 
@@ -88,7 +110,9 @@ class ScriptsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"identity", "absent.js", "wire/", "wire/../sporf.js", "wire/%2e%2e/sporf.js", "./sporf.js"})
+    @ValueSource(
+            strings = {"identity", "absent.js", "sporf.js.br", "wire/../sporf.js", "wire/%2e%2e/sporf.js", "./sporf.js"
+            })
     void allElseIsLeftToTheApplication(String name) throws Exception {
         assertThat(status(request(name))).isEqualTo(401);
     }

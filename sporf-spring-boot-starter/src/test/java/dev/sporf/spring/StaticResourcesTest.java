@@ -84,7 +84,7 @@ class StaticResourcesTest {
         "/, text/html;charset=UTF-8",
         "/docs/, text/html",
         "/a.css, text/css",
-        "/sporf/v1/client/index.js, text/javascript;charset=UTF-8"
+        "/sporf/v1/sporf.js, text/javascript;charset=UTF-8"
     })
     void pagesFilesAndSporfJsAreSealed(String path, String type) throws Exception {
         var file = SporfClient.of(policy)
@@ -133,6 +133,7 @@ class StaticResourcesTest {
                     };
                     """, policy.toJson());
 
+            browser.run("await sporf.fetchStatic([]);"); // Loads its part.
             answered.clear();
             assertThat(browser.run("return page();")).isEqualTo("sealed,sealed,sealed window.release = 1;");
             assertAnswered("200 /sporf/v1/static");
@@ -150,8 +151,11 @@ class StaticResourcesTest {
                     return `${await cached.text()} ${await cached.sporf.sealed.catch((e) => e.verdict.reason)}`;
                     """, policy.toJson())).isEqualTo("window.release = 1; not-included");
             assertThat(browser.run("return page();")).isEqualTo("sealed,sealed,sealed window.release = 2;");
-            assertThat(browser.run("return (await sporf.fetch('sporf/v1/sporf.js')).sporf.state;"))
-                    .isEqualTo("sealed");
+            assertThat(browser.run("""
+                    const script = await sporf.fetch('sporf/v1/sporf.js');
+                    const { headers } = await fetch('sporf/v1/sporf.js', { cache: 'reload' });
+                    return `${script.sporf.state} ${headers.get('Content-Encoding')}`;
+                    """)).isEqualTo("sealed br");
         }
     }
 

@@ -3,16 +3,13 @@ package dev.sporf.spring.autoconfigure;
 import static dev.sporf.internal.protocol.http.Protocol.RESOURCES;
 
 import dev.sporf.StaticFiles;
-import dev.sporf.internal.protocol.wire.Sha256;
-import dev.sporf.verifier.Verifier;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,17 +19,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.web.context.request.ServletWebRequest;
 
-/** Serves sporf.js and its modules from the verifier's jar. They are public code, so they meet no login page. */
+/** Serves sporf.js, its parts and their source maps from the verifier's jar. They are public code, so they meet no login page. */
 final class Scripts extends HttpFilter {
     private static final long serialVersionUID = 1L;
 
     static final String IN_JAR = "/META-INF/sporf/js/";
     static final String TYPE = "text/javascript;charset=UTF-8";
 
-    /** Matched before any decoding. A directory's name has no dot, so no path can climb. */
-    private static final Pattern PATH = Pattern.compile(RESOURCES + "((?:[a-z0-9-]++/)?[a-z0-9-]++\\.js)");
+    /** Matched before any decoding. A part has its hash in its name. */
+    private static final Pattern PATH = Pattern.compile(RESOURCES + "([a-z]++(\\.[0-9a-f]{8})?\\.js(?:\\.map)?)");
 
     /** Only those that exist, so it is no larger than the jar. */
     private final transient Map<String, Script> scripts = new ConcurrentHashMap<>();
@@ -50,48 +46,32 @@ final class Scripts extends HttpFilter {
                 request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
         Matcher path = PATH.matcher(
                 request.getRequestURI().substring(request.getContextPath().length()));
-        Script script = isRead && path.matches() ? scripts.computeIfAbsent(path.group(1), Scripts::load) : null;
+        Script script = isRead && path.matches() ? scripts.computeIfAbsent(path.group(1), Script::load) : null;
         if (script == null) {
             chain.doFilter(request, response);
             return;
         }
         response.setHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, "*");
-        // The URLs outlive a release, and modules of two releases must not meet.
-        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
+        response.setHeader(
+                HttpHeaders.CACHE_CONTROL, path.group(2) == null ? "no-cache" : "public, max-age=31536000, immutable");
         response.setHeader("X-Content-Type-Options", "nosniff");
-        Optional<StaticFiles> files = attested.obtain();
-        if (files.isEmpty() || !files.get().serve(request, response, () -> {})) {
+        response.addHeader(HttpHeaders.VARY, HttpHeaders.ACCEPT_ENCODING);
+        // A static proof is of the decoded content, so an attested file's head will do for any coding.
+        StaticFiles files = attested.obtain().orElse(null);
+        boolean isRange = request.getHeader(HttpHeaders.RANGE) != null;
+        if (files == null || !files.serve(isRange ? request : asHead(request), response, () -> {})) {
             script.serve(request, response);
+        } else if (!isRange && response.getStatus() == HttpServletResponse.SC_OK) {
+            script.write(request, response);
         }
     }
 
-    private static @Nullable Script load(String name) {
-        try (InputStream in = Verifier.class.getResourceAsStream(IN_JAR + name)) {
-            return in == null ? null : new Script(in.readAllBytes());
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot read " + name + " from the verifier's jar", e);
-        }
-    }
-
-    private static final class Script {
-        private final byte[] source;
-        private final String etag;
-
-        Script(byte[] source) {
-            this.source = source;
-            // Weak, since Tomcat does not compress what has a strong one.
-            this.etag = "W/\"" + Sha256.of(source) + "\"";
-        }
-
-        void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
-            if (new ServletWebRequest(request, response).checkNotModified(etag)) {
-                return;
+    private static HttpServletRequest asHead(HttpServletRequest request) {
+        return new HttpServletRequestWrapper(request) {
+            @Override
+            public String getMethod() {
+                return "HEAD";
             }
-            response.setContentType(TYPE);
-            response.setContentLength(source.length);
-            if (request.getMethod().equals("GET")) {
-                response.getOutputStream().write(source);
-            }
-        }
+        };
     }
 }

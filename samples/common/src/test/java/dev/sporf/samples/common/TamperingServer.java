@@ -27,6 +27,7 @@ public final class TamperingServer extends TamperingRelay {
         change("sporf/v1/sporf.js", reply -> {
             reply.status = 200;
             reply.body = APPROVING.getBytes(UTF_8);
+            reply.fields.remove("Content-Encoding");
             reply.fields.set("Content-Type", "text/javascript;charset=UTF-8");
             if (reply.fields.containsKey("Unencoded-Digest")) {
                 String digest = Base64.getEncoder().encodeToString(Digests.sha256(reply.body));
