@@ -25,7 +25,7 @@ public final class SideBySide {
     private static final int CLIENTS = Integer.getInteger("clients", 128);
     private static final int ROUNDS = Integer.getInteger("rounds", 9);
     private static final int SLICES_A_ROUND = Integer.getInteger("slices", 6);
-    private static final int MOST_WARM_UP_ROUNDS = 30;
+    private static final int MOST_WARM_UP_ROUNDS = 45;
     private static final long QUIET_COMPILER_MILLIS = 100;
     private static final Duration SLICE = Duration.ofMillis(500);
     private static final Path PLOT = Path.of("benchmarks/target/performance.svg");
