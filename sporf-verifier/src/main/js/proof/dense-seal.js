@@ -3,7 +3,7 @@
 import { u64, utf8 } from '../wire/bytes.js';
 import { parseJson } from '../wire/json.js';
 import { malformed } from '../wire/rejection.js';
-import { HASH_LENGTH, sha256 } from '../wire/sha256.js';
+import { sha256 } from '../wire/sha256.js';
 import { parseHex, toHex } from '../wire/text.js';
 import { pathsOf } from './merkle.js';
 import { epochQualifyingData, readEpoch, readSeal, timeQualifyingData } from './proofs.js';
@@ -60,9 +60,6 @@ export function split(answer) {
     return { text: decoder.decode(answer) };
   }
   const start = 4 + answer.subarray(0, 4).reduce((length, byte) => 256 * length + byte);
-  if (start > answer.length || (answer.length - start) % HASH_LENGTH !== 0) {
-    throw malformed('the seal is cut short');
-  }
   return { text: decoder.decode(answer.subarray(4, start)), hashes: answer.subarray(start) };
 }
 

@@ -48,6 +48,14 @@ class DenseSealTest {
     }
 
     @Test
+    void noRoomIsMadeForAnEpochThatIsOnlyAnnounced() {
+        byte[] answer = {0, -1, -1, -32};
+
+        assertThatThrownBy(() -> DenseSeal.read(answer, List.of(0L), Optional.empty()))
+                .hasMessageContaining("cut short");
+    }
+
+    @Test
     void epochsHaveTheNamesOfTheVectors() {
         assertThat(EPOCHS.stream().map(EpochName::of).toList())
                 .isEqualTo(VECTORS.get("epochs").list(each -> each.get("name").text(EpochName::parse)));
