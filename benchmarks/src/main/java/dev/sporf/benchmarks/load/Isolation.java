@@ -24,10 +24,13 @@ import java.util.stream.IntStream;
 /** The three kinds of key isolation and their references, in interleaved slices. CPU always includes the daemon's. */
 public final class Isolation {
     private static final int CLIENTS = Integer.getInteger("clients", 128);
-    private static final int ROUNDS = Integer.getInteger("rounds", 21);
+    private static final int ROUNDS = Integer.getInteger("rounds", 19);
     private static final int MOST_WARM_UP_ROUNDS = 15;
     private static final long QUIET_COMPILER_MILLIS = 100;
     private static final Duration SLICE = Duration.ofMillis(500);
+
+    /** A process's CPU time comes in steps of 10 ms, which few requests share under a light load. */
+    private static final Duration LIGHT_SLICE = Duration.ofMillis(1250);
 
     private enum Row {
         UNSIGNED("Unsigned", KeyIsolation.NONE, Mode.UNSIGNED),
@@ -90,7 +93,7 @@ public final class Isolation {
     private void run() throws Exception {
         try {
             warmUp();
-            Map<Row, List<Slice>> full = interleave(List.of(Row.values()), ROUNDS, LoadGenerator.FLAT_OUT);
+            Map<Row, List<Slice>> full = interleave(List.of(Row.values()), ROUNDS, SLICE, LoadGenerator.FLAT_OUT);
             print(full, CLIENTS + " clients");
             printQuartiles("`memory` over `none`, us", added(full, Row.NONE, Row.MEMORY));
             printDaemonsCost(full);
@@ -98,7 +101,7 @@ public final class Isolation {
             // Here few requests share a write or a wake-up.
             double rate = median(full, Row.UNSIGNED, Slice::perSecond) / 10;
             List<Row> rows = List.of(Row.HASH_ONLY, Row.CORRETTO, Row.MEMORY, Row.PROCESS);
-            Map<Row, List<Slice>> light = interleave(rows, Math.max(1, ROUNDS / 3), rate);
+            Map<Row, List<Slice>> light = interleave(rows, Math.max(1, (ROUNDS + 1) / 4), LIGHT_SLICE, rate);
             print(light, String.format("At %,.0f requests/s", rate));
             printDaemonsCost(light);
         } finally {
@@ -112,7 +115,7 @@ public final class Isolation {
     private void warmUp() throws Exception {
         for (int round = 0; round < MOST_WARM_UP_ROUNDS; round++) {
             long before = server.compilerMillis();
-            interleave(List.of(Row.values()), 1, LoadGenerator.FLAT_OUT);
+            interleave(List.of(Row.values()), 1, SLICE, LoadGenerator.FLAT_OUT);
             if (server.compilerMillis() - before < QUIET_COMPILER_MILLIS) {
                 return;
             }
@@ -120,13 +123,14 @@ public final class Isolation {
         System.out.println("The server's compiler is still busy, so these figures are not of a steady state.");
     }
 
-    private Map<Row, List<Slice>> interleave(List<Row> rows, int rounds, double rate) throws Exception {
+    private Map<Row, List<Slice>> interleave(List<Row> rows, int rounds, Duration length, double rate)
+            throws Exception {
         Map<Row, List<Slice>> slices = new EnumMap<>(Row.class);
         List<Row> shuffled = new ArrayList<>(rows);
         for (int round = 0; round < rounds; round++) {
             Collections.shuffle(shuffled, order);
             for (Row row : shuffled) {
-                Slice slice = requireNonNull(targets.get(row.isolation)).load().run(row.mode, SLICE, rate);
+                Slice slice = requireNonNull(targets.get(row.isolation)).load().run(row.mode, length, rate);
                 slices.computeIfAbsent(row, unused -> new ArrayList<>()).add(slice);
             }
             // A fast server that signs wrongly is no result.
