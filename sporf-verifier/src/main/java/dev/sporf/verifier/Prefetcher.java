@@ -1,7 +1,7 @@
 package dev.sporf.verifier;
 
 import dev.sporf.internal.protocol.proof.KeyLeaf;
-import dev.sporf.verifier.internal.appraisal.Cache;
+import dev.sporf.verifier.internal.message.Cache;
 import dev.sporf.verifier.internal.message.Target;
 import java.time.Clock;
 import java.time.Instant;

@@ -10,7 +10,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sporf.internal.protocol.proof.KeyProof;
 import dev.sporf.internal.protocol.wire.RunId;
-import dev.sporf.verifier.internal.appraisal.Cache;
+import dev.sporf.verifier.internal.message.Cache;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;

@@ -4,7 +4,7 @@ import dev.sporf.internal.protocol.blocks.FileMetadata;
 import dev.sporf.internal.protocol.merkle.Tiles;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.internal.protocol.wire.Sha256;
-import dev.sporf.verifier.internal.appraisal.Cache;
+import dev.sporf.verifier.internal.message.Cache;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

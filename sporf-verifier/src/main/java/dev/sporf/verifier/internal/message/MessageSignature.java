@@ -8,7 +8,6 @@ import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.http.StructuredFields;
 import dev.sporf.internal.protocol.wire.Bytes;
 import dev.sporf.internal.protocol.wire.MalformedException;
-import dev.sporf.verifier.internal.appraisal.Cache;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;

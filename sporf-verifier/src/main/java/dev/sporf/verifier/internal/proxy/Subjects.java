@@ -2,7 +2,7 @@ package dev.sporf.verifier.internal.proxy;
 
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.Reason;
-import dev.sporf.verifier.internal.appraisal.Cache;
+import dev.sporf.verifier.internal.message.Cache;
 import dev.sporf.verifier.internal.upkeep.Words;
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.sporf.verifier.internal.appraisal;
+package dev.sporf.verifier.internal.message;
 
 import java.util.Iterator;
 import java.util.LinkedHashMap;
