@@ -39,7 +39,10 @@ record Draft(
         if (recipients().isEmpty() || recipients().size() > MAX_RECIPIENTS) {
             throw refusal("Name from 1 to " + MAX_RECIPIENTS + " recipients.");
         }
-        if (subject.isBlank() && body.isBlank()) {
+        if (replyTo != null && Text.isBlank(body)) {
+            throw refusal("Write a reply.");
+        }
+        if (Text.isBlank(subject + body)) {
             throw refusal("Write a subject or a message.");
         }
     }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -27,16 +28,16 @@ class Labels {
         this.database = database;
     }
 
-    /** Inbox, Sent, and then the user's own labels. */
+    /** Inbox, Sent, and then the user's own labels. Mail to oneself is unread in the Inbox, and not in Sent. */
     List<Label> of(String owner) {
         Map<String, Label> labels = new LinkedHashMap<>();
         FIXED.forEach(name -> labels.put(name, new Label(name, 0)));
         database.sql("""
-                        select l.name, count(*) filter (where c.unread) unread
+                        select l.name, count(*) filter (where c.unread and l.name <> ?) unread
                         from label l join copy c on c.owner = l.owner and c.message = l.message
                         where l.owner = ? group by l.name order by l.name
                         """)
-                .param(owner)
+                .params(SENT, owner)
                 .query((row, index) -> new Label(row.getString("name"), row.getInt("unread")))
                 .list()
                 .forEach(label -> labels.put(label.name(), label));
@@ -44,19 +45,28 @@ class Labels {
     }
 
     /** Adds a label of the user's own, spelled as they first spelled it. */
-    void add(String owner, long message, String name) {
-        checkIsOwn(name);
+    void add(String owner, long message, String typed) {
+        String name = Text.tidy(typed);
+        if (name.length() > MAX_LENGTH || Text.isBlank(name)) {
+            throw refusal("A label has from 1 to " + MAX_LENGTH + " characters that can be seen.");
+        }
+        refuseFixed(fixed -> Text.lookAlike(fixed, name));
         List<String> known = of(owner).stream().map(Label::name).toList();
-        Optional<String> existing =
-                known.stream().filter(name::equalsIgnoreCase).findFirst();
+        Optional<String> existing = known.stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .or(() -> known.stream()
+                        .filter(each -> Text.lookAlike(each, name))
+                        .findFirst());
         if (existing.isEmpty() && known.size() >= FIXED.size() + MAX_LABELS) {
             throw refusal("You have " + MAX_LABELS + " labels, which is the limit.");
         }
         file(owner, message, existing.orElse(name));
     }
 
+    /** Takes the name as it is stored, which in an older database may be one that {@link #add} refuses. */
     void remove(String owner, long message, String name) {
-        checkIsOwn(name);
+        refuseFixed(name::equalsIgnoreCase);
         database.sql("delete from label where owner = ? and name = ? and message = ?")
                 .params(owner, name, message)
                 .update();
@@ -68,11 +78,8 @@ class Labels {
                 .update();
     }
 
-    private static void checkIsOwn(String name) {
-        if (name.isBlank() || name.length() > MAX_LENGTH) {
-            throw refusal("A label has from 1 to " + MAX_LENGTH + " characters.");
-        }
-        if (FIXED.stream().anyMatch(name::equalsIgnoreCase)) {
+    private static void refuseFixed(Predicate<String> isMeant) {
+        if (FIXED.stream().anyMatch(isMeant)) {
             throw refusal("Inbox and Sent cannot be added or removed.");
         }
     }

@@ -60,13 +60,13 @@ class MailController {
 
     @PostMapping("/messages/{id}/labels")
     Message addLabel(Principal user, @PathVariable("id") long id, @RequestParam("name") String name) {
-        labels.add(user.getName(), read(user, id).id(), name.strip());
+        labels.add(user.getName(), read(user, id).id(), name);
         return read(user, id);
     }
 
     @DeleteMapping("/messages/{id}/labels")
     Message removeLabel(Principal user, @PathVariable("id") long id, @RequestParam("name") String name) {
-        labels.remove(user.getName(), id, name.strip());
+        labels.remove(user.getName(), id, name);
         return read(user, id);
     }
 }

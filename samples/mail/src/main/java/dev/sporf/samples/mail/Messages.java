@@ -16,7 +16,7 @@ import org.springframework.web.server.ResponseStatusException;
 @Repository
 class Messages {
     private static final String COPIES = """
-            select m.id, m.sender, m.recipients, m.subject, left(m.body, :length) body, m.sent_at, c.unread,
+            select m.id, m.sender, m.recipients, m.subject, m.body, m.sent_at, c.unread,
                    array(select name from label where owner = c.owner and message = c.message order by name) labels
             from copy c join message m on m.id = c.message
             where c.owner = :owner
@@ -36,17 +36,16 @@ class Messages {
                         and c.message in (select message from label where owner = :owner and name = :label)
                         order by c.message desc limit :limit
                         """)
-                .params(Map.of(
-                        "owner", owner, "label", label, "before", before, "limit", limit, "length", PREVIEW_LENGTH))
-                .query((row, index) -> message(row))
+                .params(Map.of("owner", owner, "label", label, "before", before, "limit", limit))
+                .query((row, index) -> message(row, Text.cut(row.getString("body"), PREVIEW_LENGTH)))
                 .list();
     }
 
     /** Another user's message gets the same 404 as one that does not exist. */
     Message get(String owner, long id) {
         return database.sql(COPIES + "and c.message = :id")
-                .params(Map.of("owner", owner, "id", id, "length", Integer.MAX_VALUE))
-                .query((row, index) -> message(row))
+                .params(Map.of("owner", owner, "id", id))
+                .query((row, index) -> message(row, row.getString("body")))
                 .optional()
                 .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "You have no such message."));
     }
@@ -78,13 +77,13 @@ class Messages {
                 .update();
     }
 
-    private static Message message(ResultSet row) throws SQLException {
+    private static Message message(ResultSet row, String body) throws SQLException {
         return new Message(
                 row.getLong("id"),
                 row.getString("sender"),
                 List.of(row.getObject("recipients", String[].class)),
                 row.getString("subject"),
-                row.getString("body"),
+                body,
                 row.getObject("sent_at", Instant.class),
                 row.getBoolean("unread"),
                 List.of(row.getObject("labels", String[].class)));

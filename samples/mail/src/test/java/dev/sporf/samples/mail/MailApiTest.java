@@ -1,5 +1,7 @@
 package dev.sporf.samples.mail;
 
+import static java.net.URLEncoder.encode;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -81,6 +83,34 @@ class MailApiTest {
     }
 
     @Test
+    void labelsThatLookAlikeAreOne() {
+        String labels = send(draft(benName, "Hello", "")) + "/labels?name=";
+
+        for (String name : List.of("\u200B", "\u200D\uFE0F", "\u3164", "\u2800 \u00AD", "\u0000")) {
+            assertRefused(ben.post(labels + encode(name, UTF_8), ""), "that can be seen");
+        }
+        for (String name : List.of("Inbox\u00A0", "\u2003inBOX", "In\u200Dbox", "Ｓｅｎｔ", "İnbox", "Sent\uFEFF")) {
+            assertRefused(ben.post(labels + encode(name, UTF_8), ""), "cannot be added or removed");
+        }
+        for (String name : List.of("Café\u00A0 noir\n", "CAFE\u0301 NOIR", "\u202ExobnI", "👩‍💻", "می\u200Cروم")) {
+            assertThat(ben.post(labels + encode(name, UTF_8), "").status()).isEqualTo(200);
+        }
+        assertThat(counts(ben))
+                .containsExactlyInAnyOrder("Inbox 1", "Sent 0", "Café noir 1", "xobnI 1", "👩‍💻 1", "می\u200Cروم 1");
+    }
+
+    @Test
+    void aPreviewEndsBetweenGraphemes() {
+        for (String grapheme : List.of("😀", "👍🏽", "🇳🇴", "👨‍👩‍👧", "e\u0301")) {
+            String start = "x".repeat(141 - 2 * grapheme.length()) + grapheme;
+            send(draft(benName, "", start + grapheme));
+
+            assertThat(ben.get("api/mailbox").json().at("/messages/0/body").asText())
+                    .isEqualTo(start);
+        }
+    }
+
+    @Test
     void nobodyReadsLabelsOrAnswersAnothersMessage() {
         String path = send(draft(annName, "Private", "to myself"));
         ann.post(path + "/labels?name=Mine", "");
@@ -91,13 +121,13 @@ class MailApiTest {
                         ben.post(path + "/read", ""),
                         ben.post(path + "/labels?name=Taken", ""),
                         ben.send("DELETE", path + "/labels?name=Mine", ""),
-                        ben.post("api/messages", new Draft(UUID.randomUUID(), annName, "Re", "", id))))
+                        ben.post("api/messages", new Draft(UUID.randomUUID(), annName, "Re", "Yes", id))))
                 .allSatisfy(reply -> {
                     assertThat(reply.status()).isEqualTo(404);
                     assertThat(reply.detail()).isEqualTo("You have no such message.");
                 });
         assertThat(subjects(ben, "Mine")).isEmpty();
-        assertThat(counts(ann)).containsExactly("Inbox 1", "Sent 1", "Mine 1");
+        assertThat(counts(ann)).containsExactly("Inbox 1", "Sent 0", "Mine 1");
         assertThat(new Caller(sample).get(path).status()).isEqualTo(401);
     }
 
@@ -110,6 +140,8 @@ class MailApiTest {
         assertRefused(post(draft(benName, "x".repeat(201), "")), "subject has 201 characters, and the limit is 200");
         assertRefused(post(draft(benName, "", "x".repeat(20_001))), "message has 20001 characters");
         assertRefused(post(draft(benName, " ", "\n")), "Write a subject or a message");
+        assertRefused(post(draft(benName, "\u200B", "\u00A0")), "Write a subject or a message");
+        assertRefused(post(new Draft(UUID.randomUUID(), benName, "Re: Hello", " ", 1L)), "Write a reply");
         assertRefused(post(Map.of("to", benName)), "needs the fields");
 
         assertThat(subjects(ben, "Inbox")).isEmpty();
