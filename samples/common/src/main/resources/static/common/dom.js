@@ -48,15 +48,35 @@ export function byId(id, type) {
 }
 
 /**
- * A time of day, with its date unless that is today.
+ * A time of day, with its date unless that is today. It gains the date at midnight.
  * @param {string} instant in ISO 8601
  */
 export function time(instant) {
-  const date = new Date(instant);
-  const today = date.toDateString() === new Date().toDateString();
-  const words = date.toLocaleString([], { dateStyle: today ? undefined : 'medium', timeStyle: 'short' });
-  return element('time', { datetime: instant }, words);
+  return element('time', { datetime: instant }, timeInWords(instant));
 }
+
+/** Brings the page's times up to date. Call it after putting back a part that was out of the page. */
+export function refreshTimes() {
+  for (const node of document.querySelectorAll('time')) {
+    const words = timeInWords(node.dateTime);
+    if (node.textContent !== words) {
+      node.textContent = words;
+    }
+  }
+}
+
+const TIME = new Intl.DateTimeFormat([], { timeStyle: 'short' });
+const DATE_AND_TIME = new Intl.DateTimeFormat([], { dateStyle: 'medium', timeStyle: 'short' });
+
+/** @param {string} instant */
+function timeInWords(instant) {
+  const date = new Date(instant);
+  return (date.toDateString() === new Date().toDateString() ? TIME : DATE_AND_TIME).format(date);
+}
+
+// A timer set for midnight would not count the time for which the device slept.
+setInterval(refreshTimes, 60_000);
+document.addEventListener('visibilitychange', refreshTimes);
 
 /**
  * A modal dialog that is already in the page, with a heading and a button that closes it.

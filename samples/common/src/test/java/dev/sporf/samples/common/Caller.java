@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.CookieManager;
+import java.net.HttpCookie;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -14,6 +15,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** One user of a sample over plain HTTP, with a session and its CSRF token. Paths are like {@code api/session}. */
 public final class Caller {
@@ -43,7 +45,11 @@ public final class Caller {
     public static Caller signedIn(RunningSample sample, String name) {
         Caller caller = new Caller(sample);
         if (!sample.bean(Accounts.class).exists(name)) {
-            sample.bean(Accounts.class).create(name, Accounts.DEMO_PASSWORD);
+            // Not hashed, since bcrypt is slow by design.
+            sample.bean(JdbcClient.class)
+                    .sql("insert into account (name, password_hash) values (?, ?)")
+                    .params(name, "{noop}" + Accounts.DEMO_PASSWORD)
+                    .update();
         }
         assertThat(caller.signIn(name, Accounts.DEMO_PASSWORD).status()).isEqualTo(204);
         return caller;
@@ -92,7 +98,11 @@ public final class Caller {
 
     /** The session cookie's value. */
     public String session() {
-        return cookies.getCookieStore().getCookies().get(0).getValue();
+        return cookie().getValue();
+    }
+
+    HttpCookie cookie() {
+        return cookies.getCookieStore().getCookies().get(0);
     }
 
     private HttpRequest.Builder withToken(String path) {

@@ -1,20 +1,22 @@
 package dev.sporf.samples.common;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sporf.testing.Chromium;
 import java.io.IOException;
+import java.net.HttpCookie;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
-import org.openqa.selenium.By;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.awaitility.core.ConditionTimeoutException;
 import org.openqa.selenium.Cookie;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
@@ -35,6 +37,16 @@ public final class Visitor implements AutoCloseable {
               return real(input, init);
             };
             """;
+    // Waiting in the page costs one call of the driver, where polling from here would cost several each time.
+    private static final String WAIT = """
+            const shown = (selector) => [...document.querySelectorAll(selector)]
+              .filter((each) => each.checkVisibility({ visibilityProperty: true }));
+            for (const end = performance.now() + 500; performance.now() < end; ) {
+              const found = %s;
+              if (found) return found;
+              await new Promise((again) => setTimeout(again, 10));
+            }
+            return null;""";
     private static final String SEALS = "/sporf/v1/seals/";
 
     private final Chromium browser = Chromium.start();
@@ -52,10 +64,23 @@ public final class Visitor implements AutoCloseable {
 
     /** The same at the page's URL behind a proxy. */
     public void arrive(URI page) {
-        browser.open(page.resolve("common/style.css"));
-        run("sessionStorage.clear()");
-        driver.manage().deleteAllCookies();
+        forget(page);
         browser.open(page);
+    }
+
+    /** Opens a page such as {@code sample.url().resolve("#bob")} in this caller's session, with nothing saved. */
+    public void arriveAs(Caller caller, URI page) {
+        forget(page);
+        HttpCookie session = caller.cookie();
+        driver.executeCdpCommand(
+                "Network.setCookie",
+                Map.of(
+                        "name", session.getName(),
+                        "value", session.getValue(),
+                        "path", session.getPath(),
+                        "url", page.toString()));
+        browser.open(page);
+        find("#app");
     }
 
     /** Fills in the sign-in form, with the demo password. */
@@ -67,20 +92,16 @@ public final class Visitor implements AutoCloseable {
 
     /** The first element that matches and is shown. */
     public WebElement find(String selector) {
-        return eventually(selector)
-                .until(() -> shown(selector).findFirst(), Optional::isPresent)
-                .orElseThrow();
+        return (WebElement) waitFor("shown(args[0])[0]", selector);
     }
 
     public void click(String selector) {
-        eventually(selector).until(() -> clickFirst(shown(selector)));
+        clickOn("shown(args[0])[0]", selector);
     }
 
     /** Clicks the button that has this label. */
     public void press(String label) {
-        By button = By.xpath("//button[normalize-space()='" + label + "']");
-        eventually(label)
-                .until(() -> clickFirst(driver.findElements(button).stream().filter(WebElement::isDisplayed)));
+        clickOn("shown('button').find((each) => each.textContent.trim() === args[0])", label);
     }
 
     public void type(String selector, CharSequence... keys) {
@@ -99,14 +120,16 @@ public final class Visitor implements AutoCloseable {
 
     /** Waits until some match shows this text. */
     public void sees(String selector, String text) {
-        eventually(selector)
-                .untilAsserted(() -> assertThat(texts(selector))
-                        .as(() -> selector + " in: " + texts("body"))
-                        .anyMatch(each -> each.contains(text)));
+        waitFor("shown(args[0]).some((each) => each.innerText.includes(args[1]))", selector, text);
     }
 
     public void seesNo(String selector) {
-        eventually(selector).untilAsserted(() -> assertThat(texts(selector)).isEmpty());
+        waitFor("shown(args[0]).length === 0", selector);
+    }
+
+    /** Waits until a JavaScript expression is truthy, and returns its value. It finds its arguments in {@code args}. */
+    public Object waitFor(String expression, Object... arguments) {
+        return eventually(expression, arguments, found -> {});
     }
 
     /** Works one control of the demo panel: {@code #demo-slow}, {@code #demo-alter} or {@code #demo-code}. */
@@ -162,21 +185,31 @@ public final class Visitor implements AutoCloseable {
         browser.close();
     }
 
-    private Stream<WebElement> shown(String selector) {
-        return driver.findElements(By.cssSelector(selector)).stream().filter(WebElement::isDisplayed);
+    private void forget(URI page) {
+        browser.open(page.resolve("common/style.css"));
+        run("sessionStorage.clear(); localStorage.clear()");
+        driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
     }
 
-    private static boolean clickFirst(Stream<WebElement> elements) {
-        Optional<WebElement> first = elements.findFirst();
-        first.ifPresent(WebElement::click);
-        return first.isPresent();
+    private void clickOn(String expression, String argument) {
+        eventually(expression, new Object[] {argument}, found -> ((WebElement) found).click());
     }
 
-    private static ConditionFactory eventually(String what) {
-        return await(what)
-                .atMost(Duration.ofSeconds(45))
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(100))
-                .ignoreExceptionsInstanceOf(WebDriverException.class);
+    private Object eventually(String expression, Object[] arguments, Consumer<Object> action) {
+        Callable<Object> attempt = () -> {
+            Object found = run(WAIT.formatted(expression), arguments);
+            Optional.ofNullable(found).ifPresent(action);
+            return found;
+        };
+        try {
+            return await().atMost(Duration.ofSeconds(45))
+                    .pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(20))
+                    .ignoreExceptionsInstanceOf(WebDriverException.class)
+                    .until(attempt, Objects::nonNull);
+        } catch (ConditionTimeoutException late) {
+            throw new AssertionError(expression + " with " + Arrays.toString(arguments) + " in " + texts("body"), late);
+        }
     }
 }
