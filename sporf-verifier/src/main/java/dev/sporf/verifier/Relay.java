@@ -1,5 +1,7 @@
 package dev.sporf.verifier;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sporf.internal.protocol.http.SignedFields;
 import dev.sporf.internal.protocol.wire.Hash;
 import dev.sporf.verifier.Sender.Sent;
@@ -15,6 +17,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Verifies on behalf of another client, such as a browser: cookies and security fields too, and whichever kind of
@@ -47,7 +51,7 @@ public final class Relay {
      * @throws IllegalArgumentException as {@link SporfClient#send(HttpRequest)}
      */
     public RelayedResponse send(HttpRequest request) throws VerificationException {
-        Sent sent = Verifier.attempt(() -> sender.relay(request, Map.of()));
+        Sent sent = Verifier.attempt(() -> sendFirst(request));
         if (StaticExchange.isClaimedBy(sent.exchange()) && sent.feed().isEmpty()) {
             return Verifier.attempt(() -> staticFile(request, sent));
         }
@@ -64,16 +68,42 @@ public final class Relay {
         Map<AttestUrl, StreamProofs> runs = new HashMap<>();
         List<VerifiedResponse.Sealer> sealers = new ArrayList<>();
         for (SealClaim claim : claims) {
-            sealers.add(claim.sealer(runs.computeIfAbsent(claim.run(), verifier.exchanges()::proofsOfRun)));
+            sealers.add(claim.sealer(
+                    runs.computeIfAbsent(claim.run(), verifier.exchanges()::proofsOfRun),
+                    verifier.exchanges().proofs()));
         }
         for (VerifiedResponse.Sealer sealer : sealers) {
             var unused = sealer.seal();
         }
     }
 
+    /**
+     * Has each claim keep its seal, unverified, if that can be had. A server soon forgets a seal, and
+     * {@link #awaitSeals} can then still judge it, as under a later policy that allows what this one rejects.
+     */
+    public void keepSeals(List<SealClaim> claims) {
+        claims.stream()
+                .filter(claim -> !claim.keepsItsSeal())
+                .collect(Collectors.groupingBy(SealClaim::run))
+                .forEach((run, ofRun) -> {
+                    Set<Long> leaves = ofRun.stream().map(SealClaim::index).collect(Collectors.toSet());
+                    var asked = verifier.exchanges().proofs().askForSeals(run, leaves, Optional.empty());
+                    ofRun.forEach(claim -> claim.keep(requireNonNull(asked.get(claim.index()))));
+                });
+    }
+
     /** The policy's maximum age, which is how long one seal is waited for. */
     public Duration maxAge() {
         return verifier.policies().maxAge();
+    }
+
+    private Sent sendFirst(HttpRequest request) throws FetchException {
+        try {
+            var unused = verifier.policies().get();
+        } catch (FetchException noPolicy) {
+            throw noPolicy.unsent();
+        }
+        return sender.relay(request, Map.of());
     }
 
     private RelayedResponse signed(Sent sent) throws RejectedException, FetchException {
@@ -105,7 +135,11 @@ public final class Relay {
             stream = Optional.of(new RelayedStream(check, sent.feed().get(), where, maxAge()));
         }
         VerifiedResponse verified = new VerifiedResponse(
-                first, passed, () -> claims.get(0).sealer(proofs).seal());
+                first,
+                passed,
+                () -> claims.get(0)
+                        .sealer(proofs, verifier.exchanges().proofs())
+                        .seal());
         return relayed(verified, second.covered(), sent, claims, stream);
     }
 

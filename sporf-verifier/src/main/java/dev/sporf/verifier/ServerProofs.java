@@ -21,6 +21,7 @@ import dev.sporf.verifier.internal.message.Target;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -111,6 +112,14 @@ final class ServerProofs {
             throws RejectedException, FetchException {
         Iterator<SealBatcher.Pending> first = asked.stream().iterator();
         return policies.judge(policy -> seal(policy, new Prover(where.base()), where, key, leaf, now, first));
+    }
+
+    /** Step 6 with a seal that has been kept, which each policy judges anew. */
+    ProvedSeal keptSeal(AttestUrl where, ProvedKey key, Hash leaf, Instant now, Arrived<Seal> kept)
+            throws RejectedException, FetchException {
+        Prover server = new Prover(where.base());
+        List<SealBatcher.Pending> asked = List.of(() -> kept);
+        return policies.judge(policy -> seal(policy, server, where, key, leaf, now, asked.iterator()));
     }
 
     /** Step 6 under one policy. */

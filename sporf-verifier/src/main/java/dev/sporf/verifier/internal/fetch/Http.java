@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -143,7 +144,12 @@ public final class Http {
     private Fetched sendSolving(HttpRequest.Builder builder, Feeding feed, int limit, Deadline deadline)
             throws FetchException {
         HttpRequest first = builder.build();
-        Fetched answer = sendOnce(first, feed, limit, deadline);
+        Fetched answer;
+        try {
+            answer = sendOnce(first, feed, limit, deadline);
+        } catch (FetchException e) {
+            throw neverLeft(first, e) ? e.unsent() : e;
+        }
         if (answer.status() != Rounds.TOO_MANY_REQUESTS) {
             return answer;
         }
@@ -162,6 +168,17 @@ public final class Http {
             answer = sendOnce(
                     builder.setHeader(PuzzleFields.SOLUTION, solution.get()).build(), feed, limit, deadline);
         }
+    }
+
+    /**
+     * The JDK's client repeats a GET or HEAD whose connection broke, so one that it then cannot connect for may have
+     * arrived. That rules out every request for a proof too.
+     */
+    private static boolean neverLeft(HttpRequest request, FetchException failure) {
+        boolean mayBeRepeated = List.of("GET", "HEAD").contains(request.method())
+                || System.getProperty("jdk.httpclient.enableAllMethodRetry") != null;
+        Throwable cause = failure.getCause();
+        return !mayBeRepeated && (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException);
     }
 
     private Fetched sendOnce(HttpRequest request, Feeding feed, int limit, Deadline deadline) throws FetchException {

@@ -1,8 +1,11 @@
 package dev.sporf.verifier.internal.proxy;
 
+import dev.sporf.internal.protocol.wire.Text;
 import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.Verdict;
+import dev.sporf.verifier.Verdict.Outcome;
 import dev.sporf.verifier.VerificationException;
+import dev.sporf.verifier.internal.fetch.FetchException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,27 +14,44 @@ final class BlockedException extends Exception {
     private static final long serialVersionUID = 1L;
 
     private final int status;
-    private final Verdict.@Nullable Outcome outcome;
+    private final @Nullable Outcome outcome;
     private final @Nullable Reason reason;
+    private final boolean wasSent;
 
-    private BlockedException(int status, String detail, Verdict.@Nullable Outcome outcome, @Nullable Reason reason) {
-        super(detail, null, false, false);
+    private BlockedException(
+            int status,
+            String detail,
+            @Nullable Outcome outcome,
+            @Nullable Reason reason,
+            boolean wasSent,
+            @Nullable Throwable cause) {
+        super(detail, cause, false, false);
         this.status = status;
         this.outcome = outcome;
         this.reason = reason;
+        this.wasSent = wasSent;
     }
 
-    /** Of a request that never left the proxy. */
+    /** Of a request that never left the proxy. The detail is in plain sentences, which a page may show. */
     static BlockedException notSent(int status, String detail) {
-        return new BlockedException(status, detail, null, null);
+        return notSent(status, detail, null);
+    }
+
+    /** The same, with the reason for which an earlier response has no seal. */
+    static BlockedException notSent(int status, String detail, @Nullable Reason reason) {
+        return new BlockedException(status, detail, null, reason, false, null);
     }
 
     static BlockedException rejected(Reason reason, String detail) {
-        return new BlockedException(502, detail, Verdict.Outcome.REJECTED, reason);
+        return new BlockedException(502, detail, Outcome.REJECTED, reason, true, null);
     }
 
     static BlockedException unavailable(String detail) {
-        return new BlockedException(503, detail, Verdict.Outcome.UNAVAILABLE, null);
+        return new BlockedException(503, detail, Outcome.UNAVAILABLE, null, true, null);
+    }
+
+    static BlockedException ofFault(RuntimeException fault) {
+        return unavailable("a fault in the verifier: " + Text.printable(fault.toString()));
     }
 
     static BlockedException of(VerificationException failure) {
@@ -40,10 +60,17 @@ final class BlockedException extends Exception {
                 ? ". To sign a whole site for this proxy, set sporf.verifier-paths=/** and sporf.static.enabled=true"
                 : "";
         return new BlockedException(
-                verdict.outcome() == Verdict.Outcome.REJECTED ? 502 : 503,
+                verdict.outcome() == Outcome.REJECTED ? 502 : 503,
                 verdict.detail().orElse("") + advice,
                 verdict.outcome(),
-                verdict.reason().orElse(null));
+                verdict.reason().orElse(null),
+                !(failure.getCause() instanceof FetchException fetch && fetch.isUnsent()),
+                failure.getCause());
+    }
+
+    /** The same failure, as that of a request which it kept from leaving. */
+    BlockedException holdingBack(String detail) {
+        return new BlockedException(status, detail, outcome, reason, false, getCause());
     }
 
     int status() {
@@ -52,16 +79,25 @@ final class BlockedException extends Exception {
 
     /** Whether the request may have reached the upstream. */
     boolean wasSent() {
-        return outcome != null;
+        return wasSent;
+    }
+
+    /** Empty if the proxy refused by itself. */
+    Optional<Outcome> outcome() {
+        return Optional.ofNullable(outcome);
     }
 
     String verdict() {
         return outcome == null ? "refused" : outcome.toString();
     }
 
-    @Nullable
-    String reason() {
-        return reason == null ? null : reason.toString();
+    Optional<Reason> reason() {
+        return Optional.ofNullable(reason);
+    }
+
+    /** The request to the upstream that failed, if that is the cause. */
+    Optional<FetchException> fetch() {
+        return getCause() instanceof FetchException fetch ? Optional.of(fetch) : Optional.empty();
     }
 
     String detail() {

@@ -3,24 +3,17 @@ package dev.sporf.verifier.internal.proxy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sporf.internal.protocol.http.Protocol;
-import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.Release;
-import dev.sporf.verifier.SourceVerdict;
-import dev.sporf.verifier.Verdict;
 import dev.sporf.verifier.internal.fetch.Http;
 import dev.sporf.verifier.internal.message.Target;
-import dev.sporf.verifier.internal.message.VerdictJson;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.URI;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
@@ -30,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Listens on loopback, and chooses each request's route. */
 public final class LocalProxy implements AutoCloseable {
-    /** The proxy's own page. */
+    /** The proxy's state, under each of its names. A browser is sent on to the {@link OwnPage}. */
     public static final String STATUS_PATH = "/.sporf-proxy";
 
     private static final int MAX_REQUESTS = 128;
@@ -46,10 +39,10 @@ public final class LocalProxy implements AutoCloseable {
     private final List<HttpServer> servers;
     private final List<String> authorities;
     private final String ownOrigin;
-    private final Subjects subjects;
     private final SealLedger ledger;
     private final ProofRoute proofs;
     private final SiteRoute site;
+    private final OwnPage ownPage;
     private final Semaphore places = new Semaphore(MAX_REQUESTS);
 
     // The threads beyond the places read heads and send refusals. Past those, a connection is closed.
@@ -61,15 +54,17 @@ public final class LocalProxy implements AutoCloseable {
         this.upstream = Target.of(settings.upstream());
         this.servers = servers;
         int port = servers.get(0).getAddress().getPort();
-        this.authorities = Stream.of("127.0.0.1", "localhost", LocalNames.spelt(upstream), LocalNames.own(upstream))
+        this.authorities = Stream.of(
+                        "127.0.0.1", "localhost", OwnPage.HOST, LocalNames.spelt(upstream), LocalNames.own(upstream))
                 .map(host -> Protocol.authority("http", host, port))
                 .toList();
         this.ownOrigin = "http://" + authorities.get(authorities.size() - 1);
-        this.subjects = new Subjects(settings.subject(), settings.notes());
-        this.ledger = new SealLedger(settings.client().relay(), settings.warnings());
+        Subjects subjects = new Subjects(settings.subject(), settings.notes());
+        this.ledger = new SealLedger(settings.client().relay(), OwnPage.url(port), settings.warnings());
         Http http = new Http(Http.newClient(), Clock.systemUTC(), settings.puzzles());
         this.proofs = new ProofRoute(http, upstream, settings.maxBodySize());
         this.site = new SiteRoute(settings, upstream, ledger, subjects);
+        this.ownPage = new OwnPage(settings, port, browserUrl(), ledger, subjects, site);
     }
 
     public static LocalProxy start(ProxySettings settings) throws IOException {
@@ -124,7 +119,7 @@ public final class LocalProxy implements AutoCloseable {
         } catch (BlockedException refusal) {
             refuse(exchange, refusal);
         } catch (RuntimeException e) {
-            refuse(exchange, BlockedException.unavailable("a fault in the verifier: " + Text.printable(e.toString())));
+            refuse(exchange, BlockedException.ofFault(e));
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
             throw new IOException("The proxy is stopping", stopping);
@@ -132,22 +127,23 @@ public final class LocalProxy implements AutoCloseable {
     }
 
     private void route(LocalRequest request) throws IOException, BlockedException, InterruptedException {
-        if (request.path().equals(STATUS_PATH)) {
-            showStatus(request.exchange());
+        if (ownPage.takes(request)) {
+            ownPage.answer(request);
             return;
         }
         if (request.path().equals("/favicon.ico") && !upstream.path().equals("/")) {
             // Browsers ask by themselves. Outside the application nothing can sign the answer, and a warning would
             // mislead.
             Pages.refuse(
-                    request.exchange(), BlockedException.notSent(404, "The icon is outside " + upstream.path() + "."));
+                    request.exchange(),
+                    BlockedException.notSent(404, "The icon is outside " + upstream.path() + "."),
+                    ownPage.url());
             return;
         }
         boolean isForAProof = proofs.takes(request);
         if (request.isOfABrowser() && !request.origin().equals(ownOrigin)) {
             // Under any other name, a browser would share the site's cookies with other local servers.
-            request.exchange().getResponseHeaders().set("Location", ownOrigin + request.target());
-            Pages.send(request.exchange(), 307, "text/plain", new byte[0]);
+            Pages.redirect(request.exchange(), 307, ownOrigin + request.target());
             return;
         }
         if (!places.tryAcquire()) {
@@ -167,56 +163,12 @@ public final class LocalProxy implements AutoCloseable {
     private void refuse(HttpExchange exchange, BlockedException refusal) throws IOException {
         String request =
                 exchange.getRequestMethod() + " " + exchange.getRequestURI().getRawPath();
-        settings.warnings().accept(Text.printable(request) + ": " + refusal.summary());
+        String line = Text.printable(request) + ": " + refusal.summary();
+        settings.warnings().accept(line);
+        ownPage.noteBlocked(line);
         if (exchange.getResponseCode() > 0) {
             throw new IOException("The stream is cut", refusal);
         }
-        Pages.refuse(exchange, refusal);
-    }
-
-    private void showStatus(HttpExchange exchange) throws IOException {
-        Optional<String> subject = subjects.newest();
-        int unsealed = ledger.unsealed();
-        List<String> sentences = new ArrayList<>(List.of(
-                "It verifies " + upstream.url() + ", and passes a response on once that is " + settings.until() + ".",
-                Subjects.describe(subject)));
-        Optional<Verdict> newest = site.newest();
-        Optional<Release> release = newest.flatMap(Verdict::release);
-        newest.ifPresent(verdict -> sentences.add(describe(verdict)));
-        List<SourceVerdict> sources = newest.map(Verdict::sources).orElse(List.of());
-        sources.forEach(source -> sentences.add("It was made from " + source + "."));
-        sentences.add(ledger.failure().orElse("Signatures that wait for their seal: " + unsealed + "."));
-        JsonObject facts = new JsonObject()
-                .put("upstream", upstream.url())
-                .put("until", settings.until().toString())
-                .put("subject", subject.orElse(null))
-                .put("release", release.map(Release::name).orElse(null))
-                .put("sourceUrl", release.flatMap(Release::sourceUrl).orElse(null))
-                .put("commit", release.flatMap(Release::commit).orElse(null))
-                .put("issuer", newest.flatMap(Verdict::issuer).orElse(null))
-                .put("policySequence", newest.flatMap(Verdict::policySequence).orElse(null))
-                .put(
-                        "sources",
-                        sources.stream()
-                                .map(SourceVerdict::toJson)
-                                .map(VerdictJson::read)
-                                .toList())
-                .put("unsealed", unsealed)
-                .put("failure", ledger.failure().orElse(null));
-        Pages.status(exchange, sentences, facts);
-    }
-
-    private static String describe(Verdict verdict) {
-        String software = verdict.release()
-                .map(release -> "release " + release
-                        + release.sourceUrl().map(url -> " (" + url + ")").orElse(""))
-                .orElse("no release that the policy lists");
-        return "The last response came from " + software
-                + verdict.issuer()
-                        .map(issuer -> ", on a machine that " + issuer + " certified")
-                        .orElse("")
-                + verdict.policySequence()
-                        .map(sequence -> ", under policy " + sequence)
-                        .orElse("") + ".";
+        Pages.refuse(exchange, refusal, ownPage.url());
     }
 }

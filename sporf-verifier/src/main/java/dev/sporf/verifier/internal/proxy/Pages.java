@@ -1,73 +1,55 @@
 package dev.sporf.verifier.internal.proxy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.sporf.verifier.internal.proxy.Html.element;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonObject;
 import dev.sporf.internal.protocol.wire.Problem;
+import dev.sporf.verifier.Reason;
+import dev.sporf.verifier.Verdict.Outcome;
 import java.io.IOException;
-import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /** The proxy's own answers: a page for a browser, and JSON for anyone else. */
 final class Pages {
-    private static final String PAGE = """
-            <!doctype html>
-            <html lang="en">
-            <meta charset="utf-8">
-            <meta name="viewport" content="width=device-width, initial-scale=1">
-            <title>%1$s</title>
-            <style>
-            :root { color-scheme: light dark; }
-            body { font: 1rem/1.5 system-ui, sans-serif; max-width: 40rem; margin: 4rem auto; padding: 0 1rem; }
-            p { overflow-wrap: anywhere; }
-            </style>
-            <h1>%1$s</h1>
-            %2$s
-            </html>
-            """;
+    private static final String INERT = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
     private Pages() {}
 
-    static void refuse(HttpExchange exchange, BlockedException refusal) throws IOException {
+    /** @param details the URL of the proxy's own page */
+    static void refuse(HttpExchange exchange, BlockedException refusal, String details) throws IOException {
         exchange.getResponseHeaders().clear();
         exchange.getResponseHeaders().set(PassedFields.VERDICT, refusal.verdict());
         if (wantsPage(exchange)) {
-            String fate = refusal.wasSent()
-                    ? "Nothing of the response was passed on. The request may still have been carried out."
-                    : "The request was not sent.";
-            page(exchange, refusal.status(), "Blocked by Sporf's proxy", List.of(refusal.summary(), fate));
+            send(exchange, refusal.status(), Html.MEDIA_TYPE, blockPage(exchange.getRequestMethod(), refusal, details));
             return;
         }
         JsonObject problem = new Problem(refusal.status(), refusal.detail())
                 .toJson()
                 .put("verdict", refusal.verdict())
-                .put("reason", refusal.reason())
+                .put("reason", refusal.reason().map(Reason::toString).orElse(null))
                 .put("sent", refusal.wasSent());
         send(exchange, refusal.status(), Problem.MEDIA_TYPE, Json.write(problem));
     }
 
-    static void status(HttpExchange exchange, List<String> sentences, JsonObject facts) throws IOException {
-        if (wantsPage(exchange)) {
-            page(exchange, 200, "Sporf's proxy", sentences);
-        } else {
-            send(exchange, 200, "application/json", Json.write(facts));
-        }
+    static void redirect(HttpExchange exchange, int status, String location) throws IOException {
+        exchange.getResponseHeaders().set("Location", location);
+        send(exchange, status, "text/plain", new byte[0]);
     }
 
     /** Sends what has not been verified, so that nothing in it can run, load anything, or be framed. */
     static void send(HttpExchange exchange, int status, String type, byte[] body) throws IOException {
-        Headers fields = exchange.getResponseHeaders();
-        fields.set("Content-Type", type);
-        fields.set("Cache-Control", "no-store");
-        fields.set(
-                "Content-Security-Policy",
-                "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox");
-        fields.set("Cross-Origin-Resource-Policy", "same-origin");
-        fields.set("X-Content-Type-Options", "nosniff");
+        confine(exchange, type, INERT + "; sandbox");
         sendWhole(exchange, status, body);
+    }
+
+    /** The same for a page that posts to its own origin, which a sandbox would take from it. Its opener loses it. */
+    static void sendForm(HttpExchange exchange, byte[] page) throws IOException {
+        confine(exchange, Html.MEDIA_TYPE, INERT + "; form-action 'self'");
+        exchange.getResponseHeaders().set("Cross-Origin-Opener-Policy", "same-origin");
+        sendWhole(exchange, 200, page);
     }
 
     static void sendWhole(HttpExchange exchange, int status, byte[] body) throws IOException {
@@ -79,27 +61,28 @@ final class Pages {
         exchange.close();
     }
 
-    private static boolean wantsPage(HttpExchange exchange) {
+    static boolean wantsPage(HttpExchange exchange) {
         String accept = exchange.getRequestHeaders().getFirst("Accept");
         return accept != null && accept.contains("text/html");
     }
 
-    private static void page(HttpExchange exchange, int status, String title, List<String> paragraphs)
-            throws IOException {
-        String body =
-                paragraphs.stream().map(text -> "<p>" + escape(text) + "</p>").collect(Collectors.joining("\n"));
-        send(
-                exchange,
-                status,
-                "text/html;charset=UTF-8",
-                PAGE.formatted(escape(title), body).getBytes(UTF_8));
+    private static void confine(HttpExchange exchange, String type, String contentPolicy) {
+        Headers fields = exchange.getResponseHeaders();
+        fields.set("Content-Type", type);
+        fields.set("Cache-Control", "no-store");
+        fields.set("Content-Security-Policy", contentPolicy);
+        fields.set("Cross-Origin-Resource-Policy", "same-origin");
+        fields.set("X-Content-Type-Options", "nosniff");
     }
 
-    private static String escape(String text) {
-        return text.replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("\"", "&quot;")
-                .replace("'", "&#39;");
+    private static byte[] blockPage(String method, BlockedException refusal, String details) {
+        boolean isOutage = refusal.outcome().equals(Optional.of(Outcome.UNAVAILABLE));
+        String fate = refusal.wasSent() ? "Your request may have been carried out." : "Your request was not sent.";
+        boolean isRead = method.equals("GET");
+        String body = "<p>" + element("strong", PlainWords.of(refusal)) + "</p>"
+                + (isRead ? "" : element("p", fate))
+                + "<p>" + (isRead ? Html.link("", "Try again") : "") + Html.link(details, "Details") + "</p>"
+                + (refusal.outcome().isPresent() ? Html.finePrint(refusal.summary()) : "");
+        return Html.page(isOutage ? "Not available" : "Blocked by Sporf's proxy", body);
     }
 }

@@ -51,6 +51,8 @@ final class PassedFields {
                 .ifPresent(rest -> out.set("Location", localOrigin + rest));
         out.set("Cache-Control", "no-store");
         out.set(UPSTREAM, upstream.origin());
+        // The one field of its own document that a script can read. By it, sporf.js knows whose refusals these are.
+        out.add("Server-Timing", "sporf-proxy");
     }
 
     /**

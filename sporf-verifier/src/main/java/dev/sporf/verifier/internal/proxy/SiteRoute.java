@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.http.HttpRequest;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ final class SiteRoute {
             if (stream == null) {
                 Pages.sendWhole(request.exchange(), response.status(), response.body());
             } else {
-                passOn(request.exchange(), stream);
+                passOn(request, stream);
             }
         }
     }
@@ -89,7 +90,10 @@ final class SiteRoute {
     private void writeFields(LocalRequest request, RelayedResponse response) throws VerificationException {
         Headers fields = request.exchange().getResponseHeaders();
         PassedFields.write(response, upstream, request.origin(), fields);
-        fields.set(PassedFields.VERDICT, release(response.claims()).toString());
+        // A page waits for its seal. If that failed once it was out, so would its scripts, and nothing could say why.
+        boolean isPage = request.isNavigation() && response.status() / 100 != 3;
+        State state = isPage ? seal(response.claims()) : release(request, response.claims());
+        fields.set(PassedFields.VERDICT, state.toString());
         PassedFields.redirectAway(response, upstream)
                 .ifPresent(away -> settings.warnings()
                         .accept("A redirect leaves the proxy, and nothing is verified there: "
@@ -97,25 +101,30 @@ final class SiteRoute {
     }
 
     /** Only a signed end ends the response. After a failure the caller breaks the connection, which shows as a cut. */
-    private void passOn(HttpExchange exchange, RelayedStream stream) throws IOException, VerificationException {
+    private void passOn(LocalRequest request, RelayedStream stream) throws IOException, VerificationException {
+        HttpExchange exchange = request.exchange();
         exchange.sendResponseHeaders(200, 0);
         OutputStream out = exchange.getResponseBody();
         RelayedStream.Blocks blocks;
         do {
             out.flush();
             blocks = stream.next();
-            var unused = release(blocks.claims());
+            var unused = release(request, blocks.claims());
             out.write(blocks.wire());
         } while (!blocks.areLast());
         exchange.close();
     }
 
     /** Leaves the seals to the ledger, or waits for them. */
-    private State release(List<SealClaim> claims) throws VerificationException {
-        if (!claims.isEmpty() && settings.until() == State.PROVISIONAL && ledger.add(claims)) {
-            return State.PROVISIONAL;
-        }
+    private State release(LocalRequest request, List<SealClaim> claims) throws VerificationException {
+        var passed = new SealLedger.Passed(Text.printable(request.method() + " " + request.path()), Instant.now());
+        boolean isLeft = !claims.isEmpty() && settings.until() == State.PROVISIONAL && ledger.add(claims, passed);
+        return isLeft ? State.PROVISIONAL : seal(claims);
+    }
+
+    private State seal(List<SealClaim> claims) throws VerificationException {
         relay.awaitSeals(claims);
+        ledger.noteServerIsUp();
         return State.SEALED;
     }
 }

@@ -2,6 +2,7 @@ package dev.sporf.verifier.internal.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.sporf.SporfTopic;
 import dev.sporf.internal.AtomicFile;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,7 +105,7 @@ class FollowingTest {
     @Test
     void theProxyStartsWithoutAPolicyAndThenFollowsIt() throws Exception {
         Curl proxy = site.proxy(site.server.url("/"), client, State.SEALED, Optional.empty());
-        assertThat(proxy.get("/api/a").body()).contains("there is no policy");
+        assertThat(proxy.get("/api/a").isNotSent(503).body()).contains("there is no policy");
 
         publish(site.policy.toJson(), 1);
         assertThat(proxy.get("/api/a").field("Sporf-Verdict")).containsExactly("sealed");
@@ -111,6 +113,29 @@ class FollowingTest {
         publish(Envelopes.POLICY, 2);
         publishing.pass(60);
         proxy.get("/api/a").isRejectedAs("unknown-machine");
+    }
+
+    @Test
+    void theProxyGoesOnByItselfOnceAPolicyAllowsWhatFailedEvenIfTheServerHasForgottenIt() throws Exception {
+        publish(site.policy.toJson(), 1);
+        Curl proxy = site.proxy(site.liar.url(), client, State.PROVISIONAL, Optional.empty());
+        String seals = site.sealsPath();
+        CompletableFuture<Void> dropped = new CompletableFuture<>();
+        site.liar.change(seals, reply -> reply.status = dropped.isDone() ? reply.status : 503);
+        assertThat(proxy.get("/api/a").status()).isEqualTo(200);
+        assertThat(proxy.get("/api/b").status()).isEqualTo(200);
+
+        publish(Envelopes.POLICY, 2);
+        publishing.pass(60);
+        await().until(() -> proxy.get("/api/a").status() == 502);
+        dropped.complete(null);
+        assertThat(proxy.send("POST /api/act", "").isNotSent(409).body()).contains("unknown-machine");
+        assertThat(proxy.send("POST /api/act", "").isNotSent(409).body()).contains("unknown-machine");
+
+        site.liar.change(seals, reply -> reply.status = 410);
+        publish(site.policy.toJson(), 3);
+
+        assertThat(proxy.send("POST /api/act", "").status()).isEqualTo(200);
     }
 
     private void publish(String policy, long sequence) throws IOException {

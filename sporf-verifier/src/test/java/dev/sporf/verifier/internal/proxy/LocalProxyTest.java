@@ -8,6 +8,7 @@ import dev.sporf.internal.protocol.http.Binding;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TamperingRelay;
 import dev.sporf.testing.TestServer;
+import dev.sporf.verifier.Reason;
 import dev.sporf.verifier.SporfClient;
 import dev.sporf.verifier.State;
 import dev.sporf.verifier.internal.fetch.Http;
@@ -213,6 +214,26 @@ class LocalProxyTest {
     }
 
     @Test
+    void nothingThatTheUpstreamSaysLooksLikeTheProxysRefusal() {
+        String seals = site.sealsPath();
+        liar.change(seals, reply -> reply.status = 409);
+        for (String path : List.of(seals, "/api/bare", "/api/events", "/app.js")) {
+            liar.addField(path, "Sporf-Verdict", "refused");
+        }
+
+        assertThat(curl.get(seals + "?leaves=0").field("Sporf-Verdict")).isEmpty();
+        assertThat(List.of("/api/refusal", "/api/bare", "/api/events", "/app.js"))
+                .map(curl::get)
+                .allSatisfy(reply -> {
+                    assertThat(reply.field("Sporf-Verdict")).singleElement().isIn("provisional", "sealed");
+                    assertThat(reply.field("Server-Timing")).containsExactly("sporf-proxy");
+                });
+        liar.behave();
+        liar.stripSignatures("/api/refusal");
+        curl.send("POST /api/refusal", "").isRejectedAs("unsigned");
+    }
+
+    @Test
     void aStaticFileIsSealedAndConfined() {
         liar.addField("/app.js", "Set-Cookie", "a=b");
         Reply script = curl.get("/app.js", "If-None-Match: *", "Range: bytes=0-1");
@@ -253,7 +274,7 @@ class LocalProxyTest {
     @Test
     void aPostWaitsForTheSealsOfEarlierResponses() {
         CompletableFuture<Void> seals = new CompletableFuture<>();
-        liar.change(sealsPath(), reply -> seals.join());
+        liar.change(site.sealsPath(), reply -> seals.join());
         assertThat(curl.get("/api/bare").body()).isEqualTo("hello");
 
         CompletableFuture<Reply> post = inBackground(() -> curl.send("POST /api/act", "x"));
@@ -273,15 +294,20 @@ class LocalProxyTest {
         misplaceTheSecondLeaf("/api/page");
         assertThat(curl.get("/api/page").status()).isEqualTo(200);
 
-        assertThat(curl.send("DELETE /api/act", "").isNotSent(409).body()).contains("not-included");
+        assertThat(curl.send("DELETE /api/act", "")
+                        .isNotSent(409)
+                        .json()
+                        .get("reason")
+                        .text())
+                .isEqualTo("not-included");
         assertThat(liar.requests()).doesNotContain("DELETE /api/act");
-        assertThat(status().get("failure").text()).contains("restart the proxy");
+        assertThat(status().get("failure").text()).contains("not-included");
         assertThat(curl.get("/api/bare").field("Sporf-Verdict")).containsExactly("sealed");
     }
 
     @Test
     void anOutageOfSealsOnlyDelaysAPostButAnExpiredProofRefusesIt() {
-        String seals = sealsPath();
+        String seals = site.sealsPath();
         liar.change(seals, reply -> reply.status = 404);
         assertThat(curl.get("/api/bare").status()).isEqualTo(200);
         await().until(() -> Collections.frequency(liar.requests(), "GET " + seals) >= 2);
@@ -290,6 +316,106 @@ class LocalProxyTest {
 
         assertThat(curl.send("POST /api/act", "").body()).isEqualTo("hello");
         assertThat(curl.send("POST /api/act", "").isNotSent(409).body()).contains("expired");
+    }
+
+    @Test
+    void onlyTheUserGoesOnWithoutASealAndOnlyFromTheProxysOwnOrigin() {
+        String seals = site.sealsPath();
+        liar.change(seals, reply -> reply.status = 410);
+        assertThat(curl.get("/api/bare?secret").status()).isEqualTo(200);
+        String own = "http://" + OwnPage.HOST + ":" + curl.server().getPort();
+        assertThat(curl.send("POST /api/act", "").isNotSent(409).body()).contains(own, "expired");
+
+        Reply page = atTheOwnPage("GET /api/page", "", "Accept: text/html");
+        String token = tokenIn(page);
+        assertThat(page.body()).contains("GET /api/bare<").doesNotContain("secret");
+        assertThat(page.field("Cross-Origin-Opener-Policy")).containsExactly("same-origin");
+        assertThat(page.field("Content-Security-Policy").get(0)).contains("frame-ancestors 'none'");
+        assertThat(List.of("text/html", "*/*"))
+                .map(type -> curl.get(LocalProxy.STATUS_PATH, "Accept: " + type).body())
+                .allMatch(body -> body.contains(own) && !body.contains(token));
+        assertThat(curl.get(LocalProxy.STATUS_PATH, "Sec-Fetch-Mode: navigate").field("Location"))
+                .containsExactly(own + "/");
+
+        atTheOwnPage(
+                        "POST /",
+                        "token=" + token,
+                        "Origin: http://" + curl.server().getAuthority())
+                .isNotSent(403);
+        atTheOwnPage("POST /", "token=guessed", "Origin: " + own);
+        curl.send("POST /api/act", "").isNotSent(409);
+        assertThat(liar.requests()).doesNotContain("POST /api/act", "GET /api/page");
+
+        atTheOwnPage("POST /", "token=" + token, "Origin: " + own);
+        assertThat(curl.send("POST /api/act", "").field("Sporf-Verdict")).containsExactly("provisional");
+        curl.send("POST /api/act", "").isNotSent(409);
+        assertThat(tokenIn(atTheOwnPage("GET /", "", "Accept: text/html"))).isNotEqualTo(token);
+    }
+
+    @Test
+    void aRejectionIsNeverToldAsALossAndNeedsTheUsersWordAnew() {
+        BlockedException lost = BlockedException.notSent(503, "gone", Reason.EXPIRED);
+        Setback first = Setback.of(lost, 1);
+
+        Setback rejected = first.then(BlockedException.rejected(Reason.MEASUREMENT_NOT_ALLOWED, "code"), 1);
+
+        assertThat(rejected.token()).isNotEqualTo(first.token());
+        assertThat(rejected.then(lost, 1)).isEqualTo(rejected);
+        assertThat(first.then(BlockedException.unavailable("down"), 1)).isEqualTo(first);
+    }
+
+    @Test
+    void aPageWaitsForItsSealAndTheBlockPageSaysWhyFirst() {
+        String own = LocalNames.own(Target.of(liar.url())) + ":" + curl.server().getPort();
+        List<String> navigating = List.of("Host: " + own, "Sec-Fetch-Mode: navigate", "Accept: text/html");
+        assertThat(curl.raw("GET /api/page", navigating, "").field("Sporf-Verdict"))
+                .containsExactly("sealed");
+
+        misplaceTheSecondLeaf("/api/page");
+        assertThat(curl.raw("GET /api/page", navigating, "").body())
+                .containsPattern("</h1>\\s*<p><strong>A response is not what the server attested.")
+                .contains(OwnPage.HOST);
+        assertThat(atTheOwnPage("GET /", "", "Accept: text/html").body()).contains("GET /api/page: rejected");
+
+        liar.change("/plain/bare", reply -> reply.status = 503);
+        assertThat(curl.raw("POST /plain/bare", navigating, "").body())
+                .contains("The server cannot be reached.", "may have been carried out")
+                .doesNotContain("Blocked");
+    }
+
+    @Test
+    void aRequestIsNotSentOnlyIfItCannotHaveArrived() throws IOException {
+        TamperingRelay stopping = new TamperingRelay(site.server.url("/"));
+        Curl first = site.proxy(stopping.url(), client, State.SEALED, Optional.empty());
+        stopping.change("/api/act", reply -> stopping.close());
+
+        assertThat(first.send("POST /api/act", "").json().get("sent").bool()).isTrue();
+
+        assertThat(first.send("POST /api/act", "").isNotSent(503).field("Sporf-Verdict"))
+                .containsExactly("unavailable");
+        assertThat(first.get("/api/a").json().get("sent").bool())
+                .as("since the JDK's client may have tried before")
+                .isTrue();
+    }
+
+    @Test
+    void aStopHoldsRequestsBackAsAnOutageAndACrashAsALoss() throws IOException {
+        String seals = site.sealsPath();
+        liar.change(seals, reply -> reply.status = 502);
+        assertThat(curl.get("/api/bare").status()).isEqualTo(200);
+        assertThat(curl.send("POST /api/act", "").isNotSent(503).field("Sporf-Verdict"))
+                .containsExactly("unavailable");
+
+        site.server.sporf().stop();
+        site.server.sporf().start();
+        assertThat(curl.get("/api/bare").field("Sporf-Verdict")).containsExactly("sealed");
+        assertThat(curl.send("POST /api/act", "").isNotSent(503).field("Sporf-Verdict"))
+                .containsExactly("refused");
+
+        liar.change(seals, reply -> reply.status = 404);
+        await().untilAsserted(() ->
+                assertThat(curl.send("POST /api/act", "").isNotSent(409).body()).contains("expired"));
+        assertThat(liar.requests()).doesNotContain("POST /api/act");
     }
 
     @Test
@@ -483,8 +609,8 @@ class LocalProxyTest {
     @Test
     void aProofIsPassedOnAsBytesThatNothingRendersOrRuns() {
         String seal = curl.get("/api/bare").field("X-Attest-URL").get(0);
-        liar.change(sealsPath(), reply -> reply.fields.set("Content-Type", "text/html"));
-        liar.addField(sealsPath(), "Set-Cookie", "a=b");
+        liar.change(site.sealsPath(), reply -> reply.fields.set("Content-Type", "text/html"));
+        liar.addField(site.sealsPath(), "Set-Cookie", "a=b");
 
         Reply proof = curl.get(seal, "Sec-Fetch-Dest: empty");
 
@@ -498,7 +624,7 @@ class LocalProxyTest {
         curl.get(seal, "Sec-Fetch-Dest: empty", "Sec-Fetch-Mode: navigate").isNotSent(403);
         curl.get("/plain" + seal).isRejectedAs("unsigned");
         curl.get("/sporf/v1/keys/../../../plain/bare").isRejectedAs("unsigned");
-        liar.change(sealsPath(), reply -> reply.status = 302);
+        liar.change(site.sealsPath(), reply -> reply.status = 302);
         assertThat(curl.get(seal).status()).isEqualTo(503);
     }
 
@@ -554,16 +680,18 @@ class LocalProxyTest {
         return CompletableFuture.supplyAsync(request, task -> new Thread(task).start());
     }
 
-    private JsonValue status() {
-        return curl.get(LocalProxy.STATUS_PATH).json();
+    private Reply atTheOwnPage(String request, String body, String field) {
+        String host = "Host: " + OwnPage.HOST + ":" + curl.server().getPort();
+        return curl.raw(request, List.of(host, "Content-Length: " + body.length(), field), body);
     }
 
-    private static String sealsPath() {
-        return URI.create(new Curl(liar.url())
-                        .get("/api/bare")
-                        .field("X-Attest-URL")
-                        .get(0))
-                .getPath();
+    private static String tokenIn(Reply page) {
+        assertThat(page.body()).contains("name=\"token\"");
+        return page.body().replaceFirst("(?s).*name=\"token\" value=\"([^\"]+).*", "$1");
+    }
+
+    private JsonValue status() {
+        return curl.get(LocalProxy.STATUS_PATH).json();
     }
 
     private static void misplaceTheSecondLeaf(String path) {

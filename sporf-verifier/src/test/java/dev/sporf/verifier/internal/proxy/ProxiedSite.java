@@ -63,6 +63,12 @@ final class ProxiedSite implements AutoCloseable {
         return new Curl(proxy.url());
     }
 
+    /** Where the seals of the present run are. */
+    String sealsPath() {
+        String url = new Curl(liar.url()).get("/api/bare").field("X-Attest-URL").get(0);
+        return URI.create(url).getPath();
+    }
+
     /** Stops the proxies and the lies. */
     void reset() {
         proxies.forEach(LocalProxy::close);
@@ -83,6 +89,11 @@ final class ProxiedSite implements AutoCloseable {
             case "/page" -> page(request, response);
             case "/redirect" -> response.sendRedirect(request.getParameter("to"));
             case "/events" -> events(response);
+            case "/refusal" -> {
+                response.setStatus(409);
+                response.setHeader("Sporf-Verdict", "refused");
+                response.getWriter().print("{\"verdict\": \"refused\", \"sent\": false}");
+            }
             case "/echo" -> {
                 for (String name : Collections.list(request.getHeaderNames())) {
                     response.getWriter().println(name.toLowerCase(Locale.ROOT) + "=" + request.getHeader(name));
