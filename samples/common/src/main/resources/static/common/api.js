@@ -1,5 +1,6 @@
 /** The page's one way to the server: every answer is verified, and must be for the user who is signed in. */
 import { createSporf, SporfError } from '../sporf/v1/sporf.js';
+import { publisher } from '../publisher.js';
 
 /** @typedef {Awaited<ReturnType<ReturnType<typeof createSporf>['fetch']>>['sporf']} Proof */
 
@@ -29,7 +30,8 @@ let user;
 let csrf = '';
 
 export const sporf = createSporf({
-  policy: () => unverified('policy'),
+  policy: publisher ? new URL('sporf/v1/policy', root) : () => unverified('policy'),
+  publisher,
   subject: () => user,
   onVerdict: (_verdict, proof) => events.dispatchEvent(new CustomEvent('change', { detail: proof })),
 });

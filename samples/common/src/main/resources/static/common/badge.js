@@ -1,10 +1,12 @@
 /** The badge that shows a proof's state, and opens the proof in plain words. */
+import { publisher } from '../publisher.js';
 import { explainRejection, sporf } from './api.js';
 import { dialog, element } from './dom.js';
 
 /** @typedef {import('./api.js').Proof} Proof */
 
 const STATES = { provisional: 'Provisional', sealed: 'Sealed', rejected: 'Rejected', unavailable: 'No proof yet' };
+const MAX_RELEASE_LENGTH = 10;
 
 /** @type {Record<string, string>} */
 const ROOTS = {
@@ -22,7 +24,7 @@ const view = dialog('proof', 'Proof', summary, facts, worth);
 let opened;
 
 /**
- * A button that follows the proof's state. To highlight the content itself, use `sporf.mark(element, proof)`.
+ * A button that follows the proof's state, and names the release. To highlight the content itself, use `sporf.mark(element, proof)`.
  * @param {Proof} proof
  */
 export function badge(proof) {
@@ -33,8 +35,11 @@ export function badge(proof) {
     click: () => open(proof),
   });
   const label = () => {
-    node.textContent = proof.expired ? 'Expired' : STATES[proof.state];
-    node.setAttribute('aria-label', `${node.textContent}: show the proof`);
+    const state = proof.expired ? 'Expired' : STATES[proof.state];
+    const release = proof.state !== 'rejected' && proof.verdict.release;
+    // A longer name, such as one that enrolment made up, is left to the dialog.
+    node.textContent = release && release.length <= MAX_RELEASE_LENGTH ? `${state} · ${release}` : state;
+    node.setAttribute('aria-label', `${state}${release ? `, release ${release}` : ''}: show the proof`);
     if (opened === proof) {
       describe(proof);
     }
@@ -51,7 +56,7 @@ export function badge(proof) {
  */
 export function describePolicy(own) {
   const source = own
-    ? 'The policy is the server’s own, taken when it started.'
+    ? `The policy is the server’s own, taken when it started${publisher ? ' and signed with a key that it holds' : ''}.`
     : 'The policy is a file that the server’s operator enrolled.';
   worth.textContent = `${source} It and this page come from the server that they check, so they catch drift and
     tampering on the way, but not a server that lies about the page.`;

@@ -21,7 +21,10 @@ import org.springframework.boot.web.context.WebServerInitializedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.web.util.UriComponentsBuilder;
 
-/** The policy that pages verify against: a file, or under the software root the server as it was at start-up. */
+/**
+ * The policy that pages verify against: a file, or under the software root the server as it was at start-up. In the
+ * demo, pages get the latter as {@link DemoPublisher} has signed it.
+ */
 class PagePolicy {
     private static final Logger log = LoggerFactory.getLogger(PagePolicy.class);
 
@@ -45,6 +48,10 @@ class PagePolicy {
     /** Whether no file was named, so that the server vouches for itself. */
     boolean isOwn() {
         return file == null;
+    }
+
+    boolean isTaken() {
+        return own != null;
     }
 
     /** Taken once, so that code which is loaded later is not in it. */
@@ -71,7 +78,7 @@ class PagePolicy {
         return policy;
     }
 
-    /** For the demo panel: adds a digest as a release would, but in memory only. */
+    /** For the demo panel: allows a plug-in, until the next start. */
     void allow(String name, String digest) {
         alsoAllowed.put(name, digest);
     }

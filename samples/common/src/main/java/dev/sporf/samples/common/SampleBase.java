@@ -2,7 +2,6 @@ package dev.sporf.samples.common;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.sporf.Sporf;
-import java.nio.file.Path;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.jdbc.DataSourceBuilder;
@@ -21,6 +20,8 @@ import org.springframework.core.env.Environment;
     Accounts.class,
     AlteringFilter.class,
     DemoController.class,
+    DemoDeployer.class,
+    DemoPublisher.class,
     PagePolicy.class,
     PageRedirect.class,
     SecurityRules.class,
@@ -31,11 +32,10 @@ import org.springframework.core.env.Environment;
 public class SampleBase {
     @Bean
     HikariDataSource dataSource(SampleProperties properties, Environment environment) {
-        Path file = Path.of(properties.dataDir(), environment.getRequiredProperty("spring.application.name"));
         // With no write delay, what was acknowledged outlives a killed process.
         return DataSourceBuilder.create()
                 .type(HikariDataSource.class)
-                .url("jdbc:h2:file:" + file.toAbsolutePath() + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE")
+                .url("jdbc:h2:file:" + properties.file(environment, "") + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE")
                 .username("sa")
                 .build();
     }

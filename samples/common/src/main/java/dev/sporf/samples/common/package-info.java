@@ -8,7 +8,7 @@
  *   <li>{@link dev.sporf.samples.common.Accounts}, and the table {@code account(name)} to refer to.
  *   <li>A {@code JdbcClient} on an H2 file in {@code samples.data-dir}. Flyway runs {@code db/migration}: version 1 is
  *       this module's, so a sample starts at 2, and a later migration takes a number that no module has used.
- *   <li>The page's policy at {@code /policy}, and the demo panel under the profile {@code demo}.
+ *   <li>The page's policy at {@code /policy}, and under the profile {@code demo} a signed one and the demo panel.
  *   <li>Under {@code static/common}: {@code shell.js} (start here), {@code api.js}, {@code badge.js}, {@code dom.js},
  *       {@code notices.js}, {@code saved.js} and {@code style.css}. Pages run under a strict content security policy:
  *       no inline script or style, and no {@code innerHTML}.

@@ -16,7 +16,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 public final class RunningSample implements AutoCloseable {
     private final Class<?> application;
     private final List<String> arguments = new ArrayList<>();
-    private ConfigurableApplicationContext context;
+    private volatile ConfigurableApplicationContext context;
     private int port;
 
     private RunningSample(Class<?> application) {
@@ -49,7 +49,10 @@ public final class RunningSample implements AutoCloseable {
     public void restart() {
         close();
         Stream<String> all = Stream.concat(arguments.stream(), Stream.of("--server.port=" + port));
-        context = SpringApplication.run(application, all.toArray(String[]::new));
+        SpringApplication spring = new SpringApplication(application);
+        // The demo panel runs it again to deploy a release, which makes another context.
+        spring.addInitializers(next -> context = next);
+        spring.run(all.toArray(String[]::new));
         port = context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
     }
 

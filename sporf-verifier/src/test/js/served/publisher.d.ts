@@ -1,0 +1,2 @@
+// What the samples' StartUpController serves.
+export const publisher: string | undefined;
