@@ -211,7 +211,7 @@ public final class ServletExchange {
     }
 
     /** Asks who the user is. Security filters know only while they are on the stack, so this is asked as they write. */
-    void noteSubject() {
+    public void noteSubject() {
         noteSubject(request);
     }
 

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 
@@ -35,6 +36,16 @@ final class SignedHandlers implements HandlerInterceptor {
         }
         Door.routed(request);
         return !declared.streams() || mayStream(request);
+    }
+
+    /** A handler that writes nothing has given no occasion to ask who the user is. */
+    @Override
+    public void afterCompletion(
+            HttpServletRequest request, HttpServletResponse response, Object handler, @Nullable Exception failure) {
+        ServletExchange exchange = ServletExchange.of(request);
+        if (exchange != null) {
+            exchange.noteSubject();
+        }
     }
 
     // Asked of every stream, since sporf.paths may be what has its route signed.
