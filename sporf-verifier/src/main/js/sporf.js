@@ -7,6 +7,7 @@ export { openFile, verifyReceipt } from './parts/functions.js';
  * @typedef {import('./client/options.js').Options} SporfOptions
  * @typedef {import('./client/options.js').Init} SporfInit
  * @typedef {import('./client/proof.js').Proof} Proof
+ * @typedef {import('./client/servers.js').Server} Server
  * @typedef {import('./sources/tree.js').SourceVerdict} SourceVerdict
  * @typedef {import('./stream/event-source.js').SporfEventSource} SporfEventSource
  * @typedef {import('./stream/event-source.js').SporfEvent} SporfEvent

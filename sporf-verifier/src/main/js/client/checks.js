@@ -2,7 +2,7 @@
 
 import { MessageSignature } from '../http/message-signature.js';
 import { looksStatic } from './attest-url.js';
-import { Outage } from './error.js';
+import { Outage, Unreachable } from './error.js';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 
@@ -42,7 +42,7 @@ export function requireNoRedirect(request, response) {
  */
 export function requireNoOutage({ status, headers }) {
   if (FROM_A_GATEWAY.includes(status) && !MessageSignature.find(new Map(headers))) {
-    throw new Outage(`the server, or a proxy before it, answered ${status} without a signature. Try again later`);
+    throw new Unreachable(`the server, or a proxy before it, answered ${status} without a signature. Try again later`);
   }
 }
 

@@ -1,12 +1,14 @@
 import { sendSolving } from '../puzzle/rounds.js';
-import { discard, readBody } from './body.js';
+import { discard } from './body.js';
 import { looksSigned, requireNoRedirect, requireVerifiable } from './checks.js';
+import { readInTime, sendInTime } from './deadline.js';
 import { Outage } from './error.js';
 import { HoldQueue, proofsOf } from './hold-queue.js';
-import { subjectOf } from './options.js';
-import { begin, end, NetworkFailure, pursueSeal } from './outcome.js';
+import { subjectOf, timeoutOf } from './options.js';
+import { begin, end, pursueSeal } from './outcome.js';
 import { Outgoing } from './outgoing.js';
 import { verifiedResponse } from './response.js';
+import { requireNotBlocked } from './upstream.js';
 import { unlessAborted } from './waiting.js';
 
 /**
@@ -36,17 +38,20 @@ export class Enforcing {
   async fetch(input, init) {
     const proofs = init?.after === undefined || init.after === null ? undefined : proofsOf(init.after);
     const subject = subjectOf(init, this.#settings);
+    const timeout = timeoutOf(init, this.#settings.timeout);
     const request = new Request(input, init);
     const reading = Outgoing.read(request, this.#settings.maxBodySize);
     /** @param {Outgoing} outgoing */
-    const send = (outgoing) => this.#send(request, outgoing);
+    const send = (outgoing) => this.#send(request, outgoing, timeout);
     const { wire, response, arrival, ended } = await (proofs
       ? this.#queue.hold(reading, proofs, send)
       : send(await reading));
 
     try {
       requireNoRedirect(request, response);
-      const body = looksSigned(response) ? await this.#read(response, request.signal) : new Uint8Array();
+      const read = () => readInTime(this.#settings, response, request.signal, timeout);
+      await requireNotBlocked(request, response, read);
+      const body = looksSigned(response) ? await read() : new Uint8Array();
       const verifying = this.#verifier.verifyWhole({ request: wire, response, body, arrival, subject });
       const provisional = await unlessAborted(verifying, request.signal);
       const progress = begin(request, this.#settings.onVerdict);
@@ -65,20 +70,19 @@ export class Enforcing {
    *
    * @param {Request} request
    * @param {Outgoing} outgoing
+   * @param {number} timeout
    */
-  async #send(request, outgoing) {
+  async #send(request, outgoing, timeout) {
     const { wire, ended } = await this.#prepare(request, outgoing).catch((failure) => {
       throw this.#fail(request, failure, { sent: false, request: outgoing.handBack() });
     });
     const how = { maxBits: this.#settings.maxPuzzleBits, signal: request.signal, body: outgoing.body };
     try {
-      const response = await sendSolving(wire, this.#settings.fetch, how);
+      const response = await sendSolving(wire, (each) => sendInTime(this.#settings, each, timeout), how);
       return { wire, response, arrival: Date.now(), ended };
     } catch (cause) {
       ended();
-      const isRefused = cause instanceof Outage;
-      const facts = { sent: true, status: isRefused ? cause.status : undefined };
-      throw this.#fail(request, isRefused ? cause : new NetworkFailure(cause), facts);
+      throw this.#fail(request, cause, { sent: true, status: cause instanceof Outage ? cause.status : undefined });
     }
   }
 
@@ -89,17 +93,8 @@ export class Enforcing {
   async #prepare(request, outgoing) {
     requireVerifiable(request);
     const wire = await outgoing.toWire(this.#settings.exemptFields);
+    await unlessAborted(this.#verifier.requireAllowed(new URL(request.url).origin), request.signal);
     return { wire, ended: await this.#verifier.expect(request) };
-  }
-
-  /**
-   * @param {Response} response
-   * @param {AbortSignal} signal
-   */
-  #read(response, signal) {
-    return readBody(response, this.#settings.maxBodySize, "the response's body", signal).catch((failure) => {
-      throw failure instanceof Outage ? failure : new NetworkFailure(failure);
-    });
   }
 
   /**

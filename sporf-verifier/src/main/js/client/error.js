@@ -2,22 +2,37 @@
 /** @import { Verdict } from '../verifier/verdict.js' */
 
 /** @typedef {'rejected' | 'unavailable' | 'expired' | 'network' | 'policy'} Kind */
+/** @typedef {'rejected' | 'unavailable' | 'refused'} ProxyVerdict */
+
+/**
+ * What became of a request.
+ *
+ * @typedef {{ sent: boolean, delivered?: boolean, request?: Request, status?: number, proxy?: ProxyVerdict }} Facts
+ */
 
 /** Why there is no verified response, or no seal. */
 export class SporfError extends Error {
   /**
    * @param {Kind} kind
    * @param {string} message
-   * @param {{ sent: boolean, verdict?: Verdict, request?: Request, status?: number, cause?: unknown }} facts
+   * @param {Facts & { verdict?: Verdict, cause?: unknown }} facts
    */
-  constructor(kind, message, { sent, verdict, request, status, cause }) {
+  constructor(kind, message, { sent, delivered, verdict, request, status, proxy, cause }) {
     super(message, cause === undefined ? {} : { cause });
     this.name = 'SporfError';
     this.kind = kind;
     /** Whether the server may have got the request. */
     this.sent = sent;
+    /**
+     * Only the server's signed answer shows that a request was delivered.
+     *
+     * @type {'unsent' | 'unknown' | 'delivered'}
+     */
+    this.delivery = sent ? (delivered ? 'delivered' : 'unknown') : 'unsent';
+    /** What the user's own proxy said, if it answered in the server's place. */
+    this.proxy = proxy;
     this.verdict = verdict;
-    /** A held request that was never sent, handed back. */
+    /** A request that was held back and never sent, handed back. */
     this.request = request;
     /** The status of a response that was not verified. It is a hint, and may be forged. */
     this.status = status;
@@ -37,6 +52,19 @@ export class Outage extends Error {
     super(message, cause === undefined ? {} : { cause });
     this.status = status;
   }
+}
+
+/** Nothing came in time, or only the word of a gateway that it has no server. */
+export class Unreachable extends Outage {}
+
+/**
+ * A failure that knows better than its catcher what became of the request.
+ *
+ * @param {Error} failure
+ * @param {Facts} facts
+ */
+export function knowing(failure, facts) {
+  return Object.assign(failure, { facts });
 }
 
 /** @param {unknown} failure */

@@ -6,6 +6,7 @@ import { Enforcing } from './enforcing.js';
 import { mark } from './mark.js';
 import { readOptions } from './options.js';
 import { Reporting } from './reporting.js';
+import { Servers } from './servers.js';
 import { Verifier } from './verifier.js';
 
 export { SporfError } from './error.js';
@@ -14,6 +15,7 @@ export { SporfError } from './error.js';
  * @import { StreamInit } from '../stream/subscription.js'
  * @import { Init, Options } from './options.js'
  * @import { ProvedResponse } from './response.js'
+ * @import { Server } from './servers.js'
  */
 
 /**
@@ -23,6 +25,8 @@ export { SporfError } from './error.js';
  * @property {(url: string | URL, init?: StreamInit) => SporfEventSource} subscribe follows an event stream
  * @property {(urls: Iterable<RequestInfo | URL>, init?: RequestInit) => Promise<ProvedResponse[]>} fetchStatic gets
  *   static files through the browser's cache, and resolves once one proof has sealed them all
+ * @property {(url?: string | URL) => Server} server follows how the server at this origin stands, from now on. By
+ *   default that is the page's own
  * @property {typeof mark} mark
  */
 
@@ -35,6 +39,12 @@ export { SporfError } from './error.js';
 export function createSporf(options) {
   const settings = readOptions({ ...options });
   const verifier = new Verifier(settings);
+  const servers = new Servers(verifier);
+  const { onVerdict } = settings;
+  settings.onVerdict = (verdict, proof) => {
+    servers.note(proof);
+    return onVerdict?.(verdict, proof);
+  };
   const client = settings.reportOnly ? new Reporting(settings, verifier) : new Enforcing(settings, verifier);
   return {
     fetch: (input, init) => client.fetch(input, init),
@@ -43,6 +53,7 @@ export function createSporf(options) {
       settings.reportOnly
         ? Promise.all(Array.from(urls, (url) => client.fetch(url, { ...init, subject: null })))
         : parts.static().then((part) => part.fetchStatic(settings, verifier, urls, init), unavailable),
+    server: (url = '/') => servers.at(url),
     mark,
   };
 }

@@ -27,15 +27,17 @@ import { readDemand } from '../verifier/demand.js';
  * @property {Listener} [onVerdict] is told of every change of state
  * @property {string | URL} [timeUrl] a time server to ask when this device's clock is wrong
  * @property {CredentialsSource} [proofCredentials] for an origin whose proofs are behind a login
+ * @property {number} [timeout] in milliseconds, for a response's head and then for its body. There is none by default
  * @property {number} [maxBodySize] of a request or a response, in bytes
  * @property {number} [maxPuzzleBits] the hardest puzzle to solve for a busy server. Each bit doubles the work
  * @property {typeof fetch} [fetch] the underlying one
  */
 
 /**
- * What `fetch` takes, and: whom this response must be for (`null` for anyone), and the proofs to wait for.
+ * What `fetch` takes, and: whom this response must be for (`null` for anyone), the proofs to wait for, and its own
+ * timeout.
  *
- * @typedef {RequestInit & { subject?: Subject, after?: Proof | Iterable<Proof> | null }} Init
+ * @typedef {RequestInit & { subject?: Subject, after?: Proof | Iterable<Proof> | null, timeout?: number }} Init
  */
 
 /** @typedef {ReturnType<typeof readOptions>} Settings */
@@ -59,6 +61,7 @@ const TYPES = {
   onVerdict: ['function'],
   timeUrl: ['string', 'object'],
   proofCredentials: ['function'],
+  timeout: ['number'],
   maxBodySize: ['number'],
   maxPuzzleBits: ['number'],
   fetch: ['function'],
@@ -79,6 +82,7 @@ export function readOptions({ policy: given, ...others }) {
   if (!Number.isInteger(maxPuzzleBits) || maxPuzzleBits < 0 || maxPuzzleBits > MAX_BITS) {
     throw new TypeError(`The option maxPuzzleBits must be a whole number from 0 to ${MAX_BITS}`);
   }
+  const timeout = timeoutOf(others, Infinity);
   const exemptFields = readNames('exemptFields', others.exemptFields);
   const passUnverified = readNames('passUnverified', others.passUnverified);
   const ofTheWire = OF_THE_WIRE.find((name) => passUnverified.has(name));
@@ -93,7 +97,7 @@ export function readOptions({ policy: given, ...others }) {
   const fetchProof = (request) => sendSolving(request, fetch, { maxBits: maxPuzzleBits });
   const timeBase = others.timeUrl ? timeBaseOf(others.timeUrl) : undefined;
   const demand = readDemand(others);
-  return { ...others, policy, demand, exemptFields, passUnverified, maxBodySize, maxPuzzleBits, fetch, fetchProof, timeBase };
+  return { ...others, policy, demand, timeout, exemptFields, passUnverified, maxBodySize, maxPuzzleBits, fetch, fetchProof, timeBase };
 }
 
 /**
@@ -110,6 +114,18 @@ export function subjectOf(init, settings) {
     throw new TypeError('The option subject must be a name, or a function that returns one at once');
   }
   return subject;
+}
+
+/**
+ * @param {{ timeout?: number } | undefined} given
+ * @param {number} otherwise
+ */
+export function timeoutOf(given, otherwise) {
+  const timeout = given?.timeout ?? otherwise;
+  if (typeof timeout !== 'number' || !(timeout > 0)) {
+    throw new TypeError('The option timeout must be a positive number of milliseconds, or Infinity');
+  }
+  return timeout;
 }
 
 /**

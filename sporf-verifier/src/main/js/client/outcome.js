@@ -3,12 +3,12 @@
 import { PolicyError } from '../policy/policy.js';
 import { failed } from '../verifier/verdict.js';
 import { Rejection } from '../wire/rejection.js';
-import { messageOf, Outage, SporfError } from './error.js';
+import { messageOf, Outage, SporfError, Unreachable } from './error.js';
 import { Progress } from './proof.js';
 import { pause } from './waiting.js';
 
 /**
- * @import { Kind } from './error.js'
+ * @import { Facts, Kind } from './error.js'
  * @import { Listener } from './proof.js'
  * @import { Provisional } from './verifier.js'
  */
@@ -24,7 +24,7 @@ export class NetworkFailure extends Error {
   /** @param {unknown} cause */
   constructor(cause) {
     const causes = 'The network or CORS failed, or the browser itself found that the body does not match its digest';
-    super(`no response came (${messageOf(cause)}). ${causes}`, { cause });
+    super(`no response came (${messageOf(cause)})${cause instanceof Unreachable ? '' : `. ${causes}`}`, { cause });
   }
 }
 
@@ -41,7 +41,7 @@ export function begin({ method, url }, listener) {
  *
  * @param {Progress} progress
  * @param {unknown} failure
- * @param {{ sent: boolean, request?: Request, status?: number }} facts
+ * @param {Facts} facts
  * @param {Kind} [kind]
  */
 export function end(progress, failure, facts, kind = kindOf(failure)) {
@@ -51,7 +51,7 @@ export function end(progress, failure, facts, kind = kindOf(failure)) {
       : failed('unavailable', kind === 'expired' ? 'expired' : null, messageOf(failure), sourcesOf(failure));
   const message = `${verdict.reason ?? kind}: ${verdict.detail}`;
   const cause = failure instanceof Error ? (failure.cause ?? failure) : failure;
-  const error = new SporfError(kind, message, { ...facts, verdict, cause });
+  const error = new SporfError(kind, message, { ...facts, ...Object(failure).facts, verdict, cause });
   progress.fail(verdict, error);
   return error;
 }
@@ -73,7 +73,8 @@ export async function pursueSeal(progress, { verdict, details, maxAge, seal }) {
       return;
     } catch (failure) {
       if (failure instanceof Rejection || isLost(failure, age, maxAge)) {
-        end(progress, failure, { sent: true }, failure instanceof Rejection ? 'rejected' : 'expired');
+        const kind = failure instanceof Rejection ? 'rejected' : 'expired';
+        end(progress, failure, { sent: true, delivered: true }, kind);
         return;
       }
       progress.report(failed('unavailable', null, messageOf(failure), sourcesOf(failure)));

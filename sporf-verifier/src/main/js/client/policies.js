@@ -1,5 +1,6 @@
 import { Follower } from '../published/follower.js';
 import { Rejection } from '../wire/rejection.js';
+import { Doubts } from './doubts.js';
 import { Outage } from './error.js';
 import { PlainSource } from './plain-source.js';
 import { Trust } from './trust.js';
@@ -13,7 +14,7 @@ import { Trust } from './trust.js';
 /** @typedef {object | string | URL | (() => object | string | Promise<object | string>)} PolicySource */
 
 /** The reasons that a release or a new node can cause, and its policy cure. */
-const CURABLE = [
+export const CURABLE = [
   'unknown-machine',
   'pcr-not-allowed',
   'measurement-not-allowed',
@@ -33,6 +34,7 @@ export class Policies {
   #demand;
   /** @type {Trust | undefined} */
   #trust;
+  doubts = new Doubts();
 
   /**
    * @param {Settings} settings
@@ -54,7 +56,7 @@ export class Policies {
   async current(evenExpired) {
     const policy = await this.#source.current(evenExpired);
     if (policy !== this.#trust?.policy) {
-      this.#trust = new Trust(policy, this.#clock, this.#demand, this.#trust);
+      this.#trust = new Trust(policy, this.#clock, this.#demand, this.doubts, this.#trust);
     }
     return this.#trust;
   }

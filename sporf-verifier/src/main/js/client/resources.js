@@ -129,8 +129,8 @@ export function jsonOf(body) {
 /**
  * The problem document of a refusal, or nothing. It is not signed.
  *
- * @param {Answer} answer
- * @returns {{ detail?: unknown, forgotten?: unknown }}
+ * @param {Pick<Answer, 'body'>} answer
+ * @returns {Record<string, unknown>}
  */
 export function problemOf(answer) {
   try {

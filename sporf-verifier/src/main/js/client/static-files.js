@@ -1,10 +1,12 @@
 import { Rejection } from '../wire/rejection.js';
 import { looksStatic } from './attest-url.js';
-import { discard, readBody } from './body.js';
+import { discard } from './body.js';
 import { requireNoOutage, requireNoRedirect, requireVerifiable } from './checks.js';
+import { readInTime, sendInTime } from './deadline.js';
 import { Outage } from './error.js';
-import { begin, end, NetworkFailure, pursueSeal } from './outcome.js';
+import { begin, end, pursueSeal } from './outcome.js';
 import { verifiedResponse } from './response.js';
+import { requireNotBlocked } from './upstream.js';
 import { unlessAborted } from './waiting.js';
 
 export { StaticBatches } from './static-batches.js';
@@ -66,7 +68,7 @@ export async function fetchStatic(settings, verifier, urls, init) {
  * @param {RequestCache} [cache]
  */
 async function verifyAll(settings, verifier, requests, cache) {
-  const files = await Promise.all(requests.map((request) => blame(request, receive(settings, request, cache))));
+  const files = await Promise.all(requests.map((request) => blame(request, receive(settings, verifier, request, cache))));
   const batches = await verifier.staticBatches();
   return Promise.all(
     files.map(async (file) => {
@@ -78,38 +80,33 @@ async function verifyAll(settings, verifier, requests, cache) {
 
 /**
  * @param {Settings} settings
+ * @param {Verifier} verifier
  * @param {Request} request
  * @param {RequestCache} [cache]
  */
-async function receive(settings, request, cache) {
+async function receive(settings, verifier, request, cache) {
   requireVerifiable(request);
   if (request.method !== 'GET') {
     throw new Outage('static files are fetched with GET');
   }
-  const response = await settings.fetch(new Request(request, { cache, redirect: 'manual' })).catch(lost);
+  await unlessAborted(verifier.requireAllowed(new URL(request.url).origin), request.signal);
+  const response = await sendInTime(settings, new Request(request, { cache, redirect: 'manual' }), settings.timeout);
+  const read = () => readInTime(settings, response, request.signal, settings.timeout);
   const arrival = Date.now();
   try {
     requireNoRedirect(request, response);
+    await requireNotBlocked(request, response, read);
     requireNoOutage(response);
     if (!looksStatic(response)) {
       // Not even a signed answer will do, since without a nonce it could be a replayed one.
       const path = new URL(request.url).pathname;
       throw new Rejection('unsigned', `${path} (status ${response.status}, not verified) is no attested static file`);
     }
-    const body = await readBody(response, settings.maxBodySize, "the response's body", request.signal).catch(lost);
-    return { request, response, body, arrival };
+    return { request, response, body: await read(), arrival };
   } catch (failure) {
     discard(response);
     throw failure;
   }
-}
-
-/**
- * @param {unknown} cause
- * @returns {never}
- */
-function lost(cause) {
-  throw cause instanceof Outage ? cause : new NetworkFailure(cause);
 }
 
 /**

@@ -16,6 +16,7 @@ import { pause, within } from './waiting.js';
  * @import { CheckedEpoch } from '../verifier/epoch.js'
  * @import { ProvedKey } from '../verifier/key.js'
  * @import { Clock } from './clock.js'
+ * @import { Doubts } from './doubts.js'
  * @import { Resources } from './resources.js'
  */
 
@@ -26,6 +27,7 @@ const REFETCH_PAUSE = 250;
 export class Trust {
   #clock;
   #demand;
+  #doubts;
   /** @type {Logs} */
   #logs;
   /** @type {Cache<KeyRing>} */
@@ -43,13 +45,15 @@ export class Trust {
    * @param {Policy} policy
    * @param {Clock} clock
    * @param {Demand} demand
+   * @param {Doubts} doubts is told of each epoch
    * @param {Trust} [previous] whose place this takes
    */
-  constructor(policy, clock, demand, previous) {
+  constructor(policy, clock, demand, doubts, previous) {
     this.policy = policy;
     this.maxAge = 1000 * policy.maxAgeSeconds;
     this.#clock = clock;
     this.#demand = demand;
+    this.#doubts = doubts;
     this.#logs = new Logs(previous && previous.#logs);
     this.#inFlight = previous ? previous.#inFlight : new Set();
     if (previous) {
@@ -165,6 +169,12 @@ export class Trust {
     const demand = resources.isSource ? {} : this.#demand; // No epoch's object comes both ways.
     const checking = this.#epochs.get(epoch) ?? checkEpoch(this.policy, epoch, this.logsAt(resources), demand);
     this.#epochs.set(epoch, checking);
+    await checking
+      .then((checked) => checked.requireSpeaksFor(resources.signedOrigin))
+      .then(
+        () => this.#doubts.passed(resources, epoch),
+        (failure) => failure instanceof Rejection && this.#doubts.failed(resources, epoch, this.#clock.now()),
+      );
     const checked = await checking;
     return checked.requireNotAheadOf(await this.#clock.catchUp(arrival, checked.time));
   }

@@ -1,4 +1,5 @@
 import { parts } from '../parts/parts.js';
+import { readEpoch } from '../proof/proofs.js';
 import { bothPassed, SourcesOnDemand } from '../sources/on-demand.js';
 import { checkResponseFields } from '../verifier/bound-fields.js';
 import { checkSeal } from '../verifier/seal.js';
@@ -9,12 +10,12 @@ import { Rejection } from '../wire/rejection.js';
 import { looksStatic, parseAttestUrl } from './attest-url.js';
 import { requireNoOutage } from './checks.js';
 import { Clock } from './clock.js';
-import { Outage } from './error.js';
+import { knowing, messageOf, Outage, Unreachable } from './error.js';
 import { Policies } from './policies.js';
-import { Resources } from './resources.js';
+import { jsonOf, Resources } from './resources.js';
 import { SealBatcher } from './seal-batcher.js';
 import { signedTarget } from './upstream.js';
-import { unlessAborted } from './waiting.js';
+import { unlessAborted, within } from './waiting.js';
 
 /**
  * @import { Policy } from '../policy/policy.js'
@@ -89,6 +90,38 @@ export class Verifier {
   async expect(request) {
     const trust = await unlessAborted(this.policies.current(), request.signal);
     return trust.expect(new URL(request.url).origin);
+  }
+
+  /**
+   * Lets nothing go to an origin whose newest epoch has failed, until a later look passes. That look carries nothing of
+   * the application's, and is judged under the newest policy.
+   *
+   * @param {string} origin
+   */
+  async requireAllowed(origin) {
+    const { doubts } = this.policies;
+    const resources = doubts.of(origin);
+    if (!resources) {
+      return;
+    }
+    const late = () => 'its identity did not come in time';
+    try {
+      await this.policies.apply(async (trust) => {
+        const identity = await within(trust.maxAge, late, (deadline) => resources.get('identity', deadline));
+        const epoch = await trust.check(readEpoch(jsonOf(identity).get('epoch')), Date.now(), resources);
+        epoch.requireSpeaksFor(resources.signedOrigin);
+      });
+      if (doubts.of(origin)) {
+        throw new Outage('it shows only an older epoch');
+      }
+    } catch (failure) {
+      const unsent = 'The request was not sent';
+      if (failure instanceof Rejection) {
+        throw knowing(failure.adding(unsent), { sent: false });
+      }
+      const why = `the server was rejected, and has not passed since: ${messageOf(failure)}. ${unsent}`;
+      throw failure instanceof Outage ? knowing(new Unreachable(why), { sent: false }) : failure;
+    }
   }
 
   /**

@@ -1,4 +1,4 @@
-import { Outage } from './error.js';
+import { Unreachable } from './error.js';
 
 /** A longer timer would fire at once. */
 const LONGEST_TIMER = 2 ** 31 - 1;
@@ -14,7 +14,7 @@ const LONGEST_TIMER = 2 ** 31 - 1;
  */
 export async function within(millis, complaint, task) {
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(new Outage(complaint())), Math.min(millis, LONGEST_TIMER));
+  const timer = setTimeout(() => deadline.abort(new Unreachable(complaint())), Math.min(millis, LONGEST_TIMER));
   try {
     return await unlessAborted(task(deadline.signal), deadline.signal);
   } finally {

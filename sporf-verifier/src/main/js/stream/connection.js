@@ -2,6 +2,7 @@ import { readBody } from '../client/body.js';
 import { FROM_A_GATEWAY, looksSigned, requireNoOutage } from '../client/checks.js';
 import { Outage } from '../client/error.js';
 import { NetworkFailure } from '../client/outcome.js';
+import { requireNotBlocked } from '../client/upstream.js';
 import { Rejection } from '../wire/rejection.js';
 import { cut, Hopeless, Inbox } from './inbox.js';
 import { Sequence } from './sequence.js';
@@ -86,6 +87,7 @@ async function* readParts(verifier, answer, inbox) {
  */
 async function refusalOf(verifier, answer, limit) {
   const { response } = answer;
+  await requireNotBlocked(answer.request, response, () => readRefusal(answer, limit));
   requireNoOutage(response);
   const body = looksSigned(response) ? await readRefusal(answer, limit) : new Uint8Array();
   await verifier.verify({ ...answer, body });

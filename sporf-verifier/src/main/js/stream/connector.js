@@ -2,7 +2,7 @@ import { discard } from '../client/body.js';
 import { requireNoRedirect, requireVerifiable } from '../client/checks.js';
 import { messageOf, Outage, SporfError } from '../client/error.js';
 import { begin, end, NetworkFailure } from '../client/outcome.js';
-import { within } from '../client/waiting.js';
+import { unlessAborted, within } from '../client/waiting.js';
 import { PolicyError } from '../policy/policy.js';
 import { sendSolving } from '../puzzle/rounds.js';
 import { utf8 } from '../wire/bytes.js';
@@ -10,6 +10,7 @@ import { readStream } from './connection.js';
 import { Hopeless } from './inbox.js';
 
 /**
+ * @import { Facts } from '../client/error.js'
  * @import { Part } from './connection.js'
  * @import { Subscription } from './subscription.js'
  */
@@ -35,12 +36,13 @@ export class Connector {
    * @returns {Promise<Interruption | undefined>} nothing after an end marker or an abort
    */
   async connect(lastEventId, deliver) {
-    /** @type {{ sent: boolean, status?: number }} */
+    /** @type {Facts} */
     const facts = { sent: false };
     const hangUp = new AbortController();
     let ended = () => {};
     try {
       const request = await this.#toWire(lastEventId);
+      await unlessAborted(this.#of.verifier.requireAllowed(new URL(request.url).origin), this.#of.signal);
       ended = await this.#of.verifier.expect(request);
       facts.sent = true;
       const response = await this.#send(request, hangUp);
@@ -48,6 +50,7 @@ export class Connector {
       const answer = { request, response, arrival: Date.now(), subject: this.#of.subject };
       for await (const part of readStream(this.#of.verifier, answer, this.#of.settings.maxBodySize)) {
         this.#of.signal.throwIfAborted();
+        facts.delivered = true;
         deliver(part);
       }
       return undefined;
@@ -82,15 +85,16 @@ export class Connector {
     this.#of.signal.throwIfAborted();
     this.#of.signal.addEventListener('abort', () => hangUp.abort(), { signal: hangUp.signal });
     const { referrer, referrerPolicy } = wire;
+    const timeout = Math.min(this.#of.timeout, HEAD_TIMEOUT);
     const late = () =>
-      `no answer came within ${HEAD_TIMEOUT / 1000} s. Over HTTP/1.1, a browser's six connections may all be in use`;
+      `no answer came within ${timeout / 1000} s. Over HTTP/1.1, a browser's six connections may all be in use`;
     /** @param {Request} request */
     const send = (request) =>
       this.#of.settings.fetch(request, { referrer, referrerPolicy, signal: hangUp.signal }).catch((cause) => {
         throw new NetworkFailure(cause);
       });
     const how = { maxBits: this.#of.settings.maxPuzzleBits, signal: hangUp.signal, body };
-    const response = await within(HEAD_TIMEOUT, late, () => sendSolving(wire, send, how));
+    const response = await within(timeout, late, () => sendSolving(wire, send, how));
     hangUp.signal.addEventListener('abort', () => discard(response));
     forGood(() => requireNoRedirect(this.#of.request, response));
     return response;
@@ -98,7 +102,7 @@ export class Connector {
 
   /**
    * @param {unknown} failure
-   * @param {{ sent: boolean, status?: number }} facts
+   * @param {Facts} facts
    * @returns {Interruption}
    */
   #interruption(failure, facts) {

@@ -1,5 +1,5 @@
 import { HoldQueue, proofsOf } from '../client/hold-queue.js';
-import { subjectOf } from '../client/options.js';
+import { subjectOf, timeoutOf } from '../client/options.js';
 import { begin, end, pursueSeal } from '../client/outcome.js';
 import { Outgoing } from '../client/outgoing.js';
 import { unlessAborted } from '../client/waiting.js';
@@ -37,6 +37,7 @@ export class Subscription {
     this.settings = settings;
     this.verifier = verifier;
     this.subject = subjectOf(init, settings);
+    this.timeout = timeoutOf(init, settings.timeout);
     this.request = new Request(url, { ...init, signal: this.signal });
     if (this.request.headers.has('Last-Event-ID')) {
       throw new TypeError('sporf.subscribe sets Last-Event-ID itself. Give the first one as the option lastEventId');

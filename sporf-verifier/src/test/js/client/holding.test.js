@@ -56,9 +56,8 @@ test('a request waits for every proof that it depends on', async (t) => {
 test('on rejection a held request is dropped and handed back, and the line moves on', async (t) => {
   const { site, time, seal, proof, reply, sent } = await unsealed(t);
   const dropped = reply('a');
-  reply('b', { after: [] });
+  const next = reply('b', { after: [] });
   site.web.measure('unknown.jar');
-  site.on.api = offLine;
   seal();
   await time.pass();
   const { kind, sent: wasSent, verdict, request } = dropped.error;
@@ -68,7 +67,7 @@ test('on rejection a held request is dropped and handed back, and the line moves
   );
   assert.equal(await request.text(), 'a');
   assert.equal(request.headers.has('Sporf-Nonce'), false);
-  assert.equal(sent(), '?b');
+  assert.deepEqual([await next.error.request.text(), sent()], ['b', '']);
 });
 
 test('while the proof is unavailable a held request is kept', async (t) => {

@@ -67,7 +67,7 @@ export class Site {
   unboundIn = unboundIn;
   /** The application's own response fields. */
   fields = {};
-  /** By kind of resource (`api`, `keys`, `seals`, `measurements`, `time`): (request, answerHonestly) => response. */
+  /** By kind of resource (`api`, `keys`, `seals`, `measurements`, `time`, `identity`): (request, honestly) => response. */
   on = {};
   #asked = [];
   #leaves = [];
@@ -97,6 +97,8 @@ export class Site {
     switch (kind) {
       case 'keys':
         return Response.json(this.#keyProof(Number(name.split('.')[1])));
+      case 'identity':
+        return Response.json({ epoch: this.#epoch() });
       case 'seals':
         return this.#seal(query.getAll('leaf').map(Number), query.get('have'));
       case 'measurements': {

@@ -25,6 +25,7 @@ final class ProofRoute {
             Resource.OfSeal.class,
             Resource.OfLog.class,
             Resource.OfSource.class,
+            Resource.OfIdentity.class,
             Resource.OfLease.class,
             Resource.OfStaticFiles.class,
             Resource.OfTime.class);
