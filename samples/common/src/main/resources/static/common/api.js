@@ -7,7 +7,10 @@ import { publisher } from '../publisher.js';
 /** Where the application is, with its context path. */
 export const root = new URL('..', import.meta.url);
 
-/** A verified answer with an error status. Its message is the server's own words. */
+const TIMEOUT_MILLIS = 10_000;
+const UNREACHABLE = 'The server cannot be reached.';
+
+/** An answer with an error status. Its message is the server's own words. */
 export class ApiError extends Error {
   /**
    * @param {number} status
@@ -21,20 +24,26 @@ export class ApiError extends Error {
 
 /**
  * Fires `lost` once the server no longer takes this page's user for the one signed in, with the name that it takes
- * instead, or null, as its detail. Fires `change` as proofs do, with the proof as its detail.
+ * instead, or null, as its detail. Fires `change` as proofs do, with the proof as its detail. Fires `recovered` when a
+ * server that was rejected or away is ok again.
  */
 export const events = new EventTarget();
 
 /** @type {string | undefined} */
 let user;
 let csrf = '';
+const calls = new AbortController();
 
 export const sporf = createSporf({
   policy: publisher ? new URL('sporf/v1/policy', root) : () => unverified('policy'),
   publisher,
   subject: () => user,
+  timeout: TIMEOUT_MILLIS,
   onVerdict: (_verdict, proof) => events.dispatchEvent(new CustomEvent('change', { detail: proof })),
 });
+
+export const server = sporf.server(root);
+server.addEventListener('change', () => server.state === 'ok' && events.dispatchEvent(new Event('recovered')));
 
 /**
  * Calls `<context>/api/<path>`, and resolves once the answer is provisional.
@@ -44,11 +53,12 @@ export const sporf = createSporf({
  * @param {unknown} [options.body] sent as JSON, or as a form if it is a URLSearchParams
  * @param {Proof | Proof[]} [options.after] holds the request until these are sealed
  * @param {AbortSignal} [options.signal]
- * @param {boolean} [options.anyone] takes an answer for any user or none, as signing in and out must
+ * @param {number} [options.timeout] in milliseconds; a long poll needs a longer one
+ * @param {boolean} [options.anyone] takes an answer for any user or none, as signing in must
  * @returns {Promise<{ data: any, proof: Proof }>}
- * @throws {ApiError | SporfError} see {@link explain}
+ * @throws {ApiError | SporfError} see {@link explain} and {@link deliveryOf}
  */
-export async function api(path, { method, body, after, signal, anyone = false } = {}) {
+export async function api(path, { method, body, after, signal, timeout, anyone = false } = {}) {
   const json = body !== undefined && !(body instanceof URLSearchParams);
   try {
     const response = await sporf.fetch(new URL(`api/${path}`, root), {
@@ -56,11 +66,15 @@ export async function api(path, { method, body, after, signal, anyone = false } 
       headers: { 'X-CSRF-TOKEN': csrf, ...(json && { 'Content-Type': 'application/json' }) },
       body: json ? JSON.stringify(body) : body,
       after,
-      signal,
+      signal: AbortSignal.any(signal ? [signal, calls.signal] : [calls.signal]),
+      timeout,
       ...(anyone && { subject: null }),
     });
     return { data: await read(response), proof: response.sporf };
   } catch (error) {
+    if (calls.signal.aborted) {
+      return new Promise(() => {});
+    }
     if (!anyone && suggestsLostSession(error)) {
       await checkSession();
     }
@@ -68,13 +82,22 @@ export async function api(path, { method, body, after, signal, anyone = false } 
   }
 }
 
+/** For a page that is about to go. From now on no call is sent, and none ends. */
+export function stopCalls() {
+  calls.abort();
+}
+
 /**
- * Fetches JSON that is not signed: what the page needs before it can verify, and the demo panel.
+ * Fetches JSON without verifying it: for what the page needs before it can verify, signing out, and the demo panel.
  * @param {string} path
  * @param {RequestInit} [init]
  */
 export async function unverified(path, init) {
-  return read(await fetch(new URL(path, root), init));
+  const signal = AbortSignal.timeout(TIMEOUT_MILLIS);
+  const response = await fetch(new URL(path, root), { signal, ...init }).catch((cause) => {
+    throw new Error(UNREACHABLE, { cause });
+  });
+  return read(response);
 }
 
 /**
@@ -108,18 +131,25 @@ export async function signIn(name, password, isNew) {
   return signedIn;
 }
 
-export async function signOut() {
-  if ((await whoIsSignedIn()) === user) {
-    await api('logout', { method: 'POST', anyone: true });
-  }
-}
-
 /**
  * From now on, an answer for anyone else is rejected.
  * @param {string} name
  */
 export function expectUser(name) {
   user = name;
+}
+
+/**
+ * What became of the request whose call, or whose answer's seal, has failed. One that the server refused is as good as
+ * unsent.
+ * @param {unknown} error
+ * @returns {SporfError['delivery']}
+ */
+export function deliveryOf(error) {
+  if (error instanceof SporfError) {
+    return error.delivery;
+  }
+  return error instanceof ApiError && error.status < 500 ? 'unsent' : 'unknown';
 }
 
 /**
@@ -130,15 +160,16 @@ export function explain(error) {
   if (!(error instanceof SporfError)) {
     return error instanceof Error ? error.message : String(error);
   }
+  const advice = error.proxy === 'refused' ? `The proxy says: ${error.verdict?.detail}` : '';
   switch (error.kind) {
     case 'rejected':
-      return explainRejection(error.verdict?.reason);
+      return `${explainRejection(error.verdict?.reason)} ${advice}`.trim();
     case 'expired':
       return 'The proof did not arrive in time, and the server no longer keeps it.';
     case 'unavailable':
-      return 'The server cannot give a proof just now.';
+      return advice || (server.state === 'unavailable' ? UNREACHABLE : 'The server cannot give a proof just now.');
     case 'network':
-      return 'The server cannot be reached.';
+      return UNREACHABLE;
     default:
       return error.message;
   }

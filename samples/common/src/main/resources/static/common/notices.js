@@ -31,3 +31,7 @@ export function dismiss(topic) {
   shown.get(topic)?.node.remove();
   shown.delete(topic);
 }
+
+export function dismissAll() {
+  [...shown.keys()].forEach(dismiss);
+}

@@ -6,16 +6,18 @@
  *
  * and its script begins with `const user = await start();`.
  */
-import { SporfError } from '../sporf/v1/sporf.js';
-import { ApiError, events, expectUser, explain, explainRejection, signOut, unverified, whoIsSignedIn } from './api.js';
+import { api, events, expectUser, server, stopCalls, unverified, whoIsSignedIn } from './api.js';
 import { describePolicy } from './badge.js';
 import { button, byId, element } from './dom.js';
-import { dismiss, notices, notify } from './notices.js';
+import { dismissAll, notices } from './notices.js';
 import { forgetSaved, hasSaved } from './saved.js';
 import { askToSignIn } from './sign-in.js';
+import { endSession, forgetSignOut, isSigningOut, noteSignOut, whenAnotherTabSignsOut } from './sign-out.js';
+import { reportFailure, reportSuccess, reportTrouble } from './trouble.js';
 
 const RETRY_MILLIS = 1000;
 const MAX_RETRY_MILLIS = 8000;
+const MAX_PROBE_MILLIS = 4000;
 
 const top = byId('top', HTMLElement);
 const app = byId('app', HTMLElement);
@@ -26,6 +28,9 @@ const app = byId('app', HTMLElement);
  */
 let signingIn;
 
+/** @type {Promise<void> | undefined} */
+let probing;
+
 /**
  * Resolves with the user's name once someone is signed in, and shows `#app`. If the session is lost later, the
  * page is hidden until the same user is back, and reloaded for another.
@@ -33,6 +38,8 @@ let signingIn;
  */
 export async function start() {
   top.after(notices);
+  reportTrouble();
+  server.addEventListener('change', () => (probing ??= probe()));
   const about = await persist(() => unverified('about'));
   describePolicy(about.ownPolicy);
   if (about.demoPanel) {
@@ -44,15 +51,15 @@ export async function start() {
       element('footer', {}, 'Software root: the server vouches for itself, which proves nothing about hardware.'),
     );
   }
-  events.addEventListener('change', (event) => reportRejection(/** @type {CustomEvent} */ (event).detail));
 
   const user =
-    (await persist(whoIsSignedIn)) ??
+    (await awaitSession(about.demoPanel)) ??
     (await askToSignIn(document.body, about, 'Every response here is checked in your browser.'));
   expectUser(user);
   events.addEventListener('lost', (event) => {
     signingIn ??= signInAgain(user, about, /** @type {CustomEvent} */ (event).detail);
   });
+  whenAnotherTabSignsOut(user, close);
   top.append(
     element('span', { id: 'user' }, user),
     button('Sign out', () => leave(user), 'quiet'),
@@ -72,13 +79,13 @@ export async function persist(step) {
     await signingIn;
     try {
       const result = await step();
-      dismiss('connection');
+      reportSuccess();
       return result;
     } catch (error) {
       if (!signingIn) {
         reportFailure(error);
       }
-      await (signingIn ?? pause(delay));
+      await (signingIn ?? pause(delay, 'recovered'));
     }
   }
 }
@@ -104,21 +111,39 @@ async function checkThatItCanVerify() {
   await unverified('policy');
 }
 
-/** @param {unknown} error */
-function reportFailure(error) {
-  if (error instanceof SporfError && error.kind === 'rejected') {
-    notify('rejection', `Rejected. ${explain(error)}`);
-  } else {
-    notify('connection', `${explain(error)} Trying again…`);
+/** A long poll can be silent for a long time, so it is a quick request that shows when the server is back. */
+async function probe() {
+  for (let delay = RETRY_MILLIS; server.state !== 'ok'; delay = Math.min(2 * delay, MAX_PROBE_MILLIS)) {
+    await pause(delay);
+    await api('status', { anyone: true }).catch(() => {});
   }
+  probing = undefined;
 }
 
-/** @param {import('./api.js').Proof} proof */
-function reportRejection({ state, verdict }) {
-  // A wrong subject may be no more than a session that has ended; its caller learns which.
-  if (state === 'rejected' && verdict.reason !== 'wrong-subject') {
-    notify('rejection', `Rejected. ${explainRejection(verdict.reason)}`);
-  }
+/**
+ * Asks who is signed in. While a rejected server keeps the page from opening, a card says so.
+ * @param {boolean} hasDemo
+ */
+async function awaitSession(hasDemo) {
+  const card = element(
+    'section',
+    { id: 'shut', class: 'card' },
+    element('h2', {}, 'This server is rejected'),
+    element('p', {}, 'It failed verification, so nothing from it is shown. The page opens by itself once it passes.'),
+    hasDemo ? element('p', {}, 'Someone has used a switch of the demo. To undo that, press Demo at the top.') : '',
+  );
+  document.body.append(card);
+  const user = await persist(async () => {
+    await endSession();
+    const found = await whoIsSignedIn();
+    if (isSigningOut(found)) {
+      throw new Error('The server has not yet signed you out.');
+    }
+    forgetSignOut();
+    return found;
+  });
+  card.remove();
+  return user;
 }
 
 /**
@@ -143,19 +168,37 @@ async function leave(user) {
   if (hasSaved(user) && !confirm('Sign out, and discard what you have not sent?')) {
     return;
   }
-  try {
-    await signOut();
-    forgetSaved(user);
-    location.replace(location.pathname);
-  } catch (error) {
-    notify(
-      'sign-out',
-      `${error instanceof ApiError ? 'You are still signed in.' : 'You may still be signed in.'} ${explain(error)}`,
-    );
-  }
+  noteSignOut(user);
+  await close(() => forgetSaved(user));
 }
 
-/** @param {number} millis */
-function pause(millis) {
-  return new Promise((resolve) => setTimeout(resolve, millis));
+/**
+ * What each of a user's tabs does when one signs out. The others keep their unsent text, since nobody was asked about
+ * it, and show it only when that user is back.
+ * @param {() => void} [forget]
+ */
+async function close(forget) {
+  stopCalls();
+  signingIn = undefined;
+  app.hidden = true;
+  document.querySelectorAll('dialog').forEach((each) => each.close());
+  document.querySelectorAll('#user, #user + button, #sign-in').forEach((each) => each.remove());
+  dismissAll();
+  addEventListener('beforeunload', (event) => event.stopImmediatePropagation(), { capture: true });
+  addEventListener('pagehide', () => forget?.());
+  await persist(endSession);
+  location.replace(location.pathname);
+}
+
+/**
+ * @param {number} millis
+ * @param {string} [until] an event that cuts it short
+ */
+function pause(millis, until) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, millis);
+    if (until) {
+      events.addEventListener(until, resolve, { signal: AbortSignal.timeout(millis) });
+    }
+  });
 }

@@ -1,6 +1,7 @@
 /** The form that signs in or up. It lies over the page, so whatever was being written is still there afterwards. */
 import { explain, signIn } from './api.js';
 import { button, element } from './dom.js';
+import { forgetSignOut } from './sign-out.js';
 
 /**
  * Resolves with the user's name once someone has signed in.
@@ -61,6 +62,7 @@ export function askToSignIn(parent, about, greeting) {
       problem.textContent = '';
       try {
         resolve(await signIn(name.value, password.value, event.submitter === signUp));
+        forgetSignOut();
         form.remove();
       } catch (error) {
         problem.textContent = explain(error);

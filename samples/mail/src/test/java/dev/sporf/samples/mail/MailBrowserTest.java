@@ -459,7 +459,7 @@ class MailBrowserTest {
 
     /** Leaves the next request to the test. */
     private static void stopPolling() {
-        ben.failRequests("/api/mailbox");
+        ben.failRequests("/api/(mailbox|status)");
         ben.sees("#notices", "cannot be reached");
     }
 
