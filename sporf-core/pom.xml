@@ -86,6 +86,7 @@
               <skip>false</skip>
               <includes>
                 <include>dev/sporf/testing/**</include>
+                <include>dev/sporf/OtherClients.class</include>
                 <include>dev/sporf/TestDaemon.class</include>
                 <include>dev/sporf/internal/machine/root/PatientRoot.class</include>
                 <include>dev/sporf/internal/paper/scheme/TestKeys.class</include>
