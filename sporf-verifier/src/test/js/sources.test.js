@@ -76,6 +76,15 @@ test('unknown code in a source rejects the response, naming its machine', async 
   assert.equal(verdict.sources[0].reason, 'measurement-not-allowed');
 });
 
+test('a rejected source does not put its gateway in doubt', async (t) => {
+  const { stock, client } = chain(t);
+  stock.web.measure('unknown.jar');
+  const sporf = client();
+  const server = sporf.server(API);
+  const deliver = () => sporf.fetch(API).catch((error) => error.delivery);
+  assert.deepEqual([await deliver(), await deliver(), server.state], ['unknown', 'unknown', 'ok']);
+});
+
 test('a key that passed for one origin counts for no other', async (t) => {
   const { terms, client } = chain(t);
   const sporf = client();

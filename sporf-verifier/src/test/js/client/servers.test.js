@@ -95,6 +95,42 @@ test('a rejected server gains nothing by showing an epoch from before, or none',
   assert.deepEqual(states, ['rejected', 'unavailable', 'ok']);
 });
 
+test('nor by an earlier epoch under the same attested time', async (t) => {
+  const { site, call } = followed(t);
+  await call({}, 0);
+  const earlier = await site.fetch(`${ORIGIN}/sporf/v1/identity`);
+  site.on.identity = () => earlier.clone();
+  site.web.measure('implant.so');
+  await call();
+  assert.deepEqual(summary(await call(POST)), ['unavailable', null, 'unsent']);
+});
+
+test('nor by a late answer under a key that had passed', async (t) => {
+  const { site, call, time, states } = followed(t);
+  await call();
+  const answer = stall(site, 'api');
+  const poll = await call({}, 0);
+  site.on.api = undefined;
+  site.web.measure('implant.so');
+  await call();
+  stall(site, 'seals');
+  answer();
+  await time.pass();
+  assert.deepEqual([poll.value.sporf.state, states], ['provisional', ['rejected']]);
+});
+
+test('nothing more is sent to a machine that may not speak for the origin', async (t) => {
+  const { site, sporf } = stage(t, (site) => {
+    const policy = site.policy();
+    policy.machines[0].origins = ['https://other.example'];
+    return { policy: { ...policy, version: 2 } };
+  });
+  const call = () => sporf.fetch(API, POST).catch((error) => summary({ error }));
+  assert.deepEqual(await call(), ['rejected', 'wrong-origin', 'unknown']);
+  assert.deepEqual(await call(), ['rejected', 'wrong-origin', 'unsent']);
+  assert.equal(site.asked('api').length, 1);
+});
+
 test('a forged epoch from the future keeps no good server out for long', async (t) => {
   const { site, call, time } = followed(t);
   site.on.seals = async () => {

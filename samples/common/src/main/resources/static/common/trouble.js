@@ -34,7 +34,7 @@ function reportServer() {
   document.body.dataset.server = state;
   dismiss('connection');
   if (state === 'rejected') {
-    notify('server', `Rejected. ${explain(error)} Nothing is sent to it until that changes.`);
+    notify('server', `Rejected. ${explain(error)} Nothing that you write is sent until that changes.`);
   } else if (state === 'unavailable') {
     notify('server', `${explain(error)} Trying again…`);
   } else {

@@ -161,7 +161,7 @@ class ShellBrowserTest {
         CompletableFuture<Void> silence = new CompletableFuture<>();
         try (TamperingServer hop = new TamperingServer(sample)) {
             enter(hop.url());
-            assertThat(alice.find(".live").isDisplayed()).isTrue();
+            alice.find(".live");
             hop.change("api/notes", reply -> silence.join());
             hop.change("api/status", reply -> silence.join());
 
@@ -172,8 +172,7 @@ class ShellBrowserTest {
 
             assertThat(outcome).isEqualTo("unknown: " + UNREACHABLE);
             alice.sees("#notices", UNREACHABLE);
-            assertThat(alice.run("return getComputedStyle(document.querySelector('.live')).visibility"))
-                    .isEqualTo("hidden");
+            alice.seesNo(".live");
             silence.complete(null);
             alice.find(".live");
             alice.seesNo(".notice");
@@ -201,9 +200,36 @@ class ShellBrowserTest {
         }
     }
 
+    @Test
+    void theProxyIsBelievedThatItDidNotSendToAServerThatIsAway() throws Exception {
+        TamperingServer hop = new TamperingServer(sample);
+        try (hop;
+                SampleProxy proxy = new SampleProxy(sample, hop.url())) {
+            alice.arrive(proxy.url());
+            alice.signIn("alice");
+            hop.close();
+
+            alice.sees("#notices", UNREACHABLE);
+            assertThat(send("Kept")).isEqualTo("unsent: " + UNREACHABLE);
+        }
+    }
+
+    @Test
+    void theProxyIsBelievedAboutUnknownCodeThatThePageHasNotSeen() throws Exception {
+        try (SampleProxy proxy = new SampleProxy(sample, sample.url())) {
+            alice.arrive(proxy.url());
+            alice.signIn("alice");
+            alice.run("network.holding = /v1.(seals|keys)/");
+            flip("load");
+
+            alice.sees("#notices", "Rejected. " + UNKNOWN_CODE);
+            assertThat((String) send("Kept")).startsWith("unsent: " + UNKNOWN_CODE + " The proxy says: ");
+            assertThat(NOTES).isEmpty();
+        }
+    }
+
     private static void enter(URI page) {
-        alice.arrive(page);
-        alice.signIn("alice");
+        alice.arriveAs(Caller.signedIn(sample, "alice"), page);
     }
 
     private static Object send(String text) {
