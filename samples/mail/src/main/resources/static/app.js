@@ -4,8 +4,9 @@ import { keepPolling, start } from './common/shell.js';
 import { composer } from './composer.js';
 import { refresh, showMailbox } from './mailbox.js';
 import { Outbox } from './outbox.js';
-import { here, linkTo } from './place.js';
+import { here, linkTo, say } from './place.js';
 import { reader } from './reader.js';
+import { nameOf } from './text.js';
 
 const POLL_MILLIS = 2000;
 
@@ -15,18 +16,27 @@ const page = byId('page', HTMLElement);
 
 const outbox = new Outbox(await start());
 
+/** @type {string | undefined} the id of the message that is open */
+let opened;
+
 function show() {
-  const { label, before, message, draft } = here();
-  const content = message ? reader(message, draft, outbox) : draft ? composer(outbox.open(draft), outbox) : undefined;
+  const { label, before, draft: draftId, ...place } = here();
+  const draft = draftId ? outbox.open(draftId) : undefined;
+  // A reply opens only under its message, whose seal it must wait for.
+  const message = draft?.replyTo?.toString() ?? place.message;
+  const content = message ? reader(message, draftId, outbox) : draft && composer(draft, outbox);
   page.replaceChildren(content ?? '');
+  page.scrollTop = 0;
   page.hidden = back.hidden = !content;
-  byId('mailbox', HTMLElement).hidden = !page.hidden;
-  byId('status', HTMLElement).textContent = '';
+  say('');
   back.href = linkTo({ label, before });
-  back.textContent = label;
-  heading.textContent = message ? 'Message' : draft ? 'New message' : label;
-  (page.querySelector('input') ?? heading).focus();
+  back.textContent = nameOf(label);
+  heading.textContent = message ? 'Message' : draft ? 'New message' : nameOf(label);
   showMailbox();
+  /** @type {HTMLElement | null} */
+  const next = content ? page.querySelector('input') : document.querySelector(`[data-id="${opened}"] a`);
+  (next ?? heading).focus({ preventScroll: true });
+  opened = message;
 }
 
 byId('compose', HTMLElement).addEventListener('click', () => {

@@ -1,6 +1,8 @@
 import { api, explain, sporf } from './common/api.js';
 import { element } from './common/dom.js';
 import { ownLabels, refreshSoon } from './mailbox.js';
+import { MAX_LABEL } from './place.js';
+import { nameOf } from './text.js';
 
 /**
  * The labels of an open message, to add to and remove.
@@ -10,13 +12,14 @@ import { ownLabels, refreshSoon } from './mailbox.js';
 export function labelEditor(message, proof) {
   const chips = element('ul', { class: 'chips', 'aria-label': 'Its labels' }, ...ownLabels(message).map(chip));
   const input = element('input', { id: 'label', placeholder: 'Label', 'aria-label': 'Label to add', required: true });
+  input.maxLength = MAX_LABEL;
   const state = element('p', { role: 'status' });
 
   /** @param {string} name */
   function chip(name) {
     const click = () => change('DELETE', name);
-    const remove = element('button', { type: 'button', 'aria-label': `Remove the label ${name}`, click }, '×');
-    return element('li', { class: 'chip' }, name, remove);
+    const remove = element('button', { type: 'button', 'aria-label': `Remove the label ${nameOf(name)}`, click }, '×');
+    return element('li', { class: 'chip' }, nameOf(name), remove);
   }
 
   /**

@@ -4,7 +4,8 @@ import { badge } from './common/badge.js';
 import { byId, element, time } from './common/dom.js';
 import { persist } from './common/shell.js';
 import { LiveList } from './live-list.js';
-import { here, linkTo, query } from './place.js';
+import { here, linkTo, query, redirect, say } from './place.js';
+import { nameOf, subjectOf } from './text.js';
 
 /**
  * @typedef {{ name: string, unread: number }} Label
@@ -22,19 +23,19 @@ let listed = '';
 let asked = 0;
 let shown = 0;
 
-/** Follows the address to another label or page. */
+/** Follows the address. The list stays as it is under an open message, so Back finds it where it was. */
 export function showMailbox() {
   const { label, before } = here();
   const wanted = query({ label, before });
-  if (listed === wanted) {
-    return;
+  if (listed !== wanted) {
+    listed = wanted;
+    messages.keepOnly([]);
+    byId('mailbox', HTMLElement).scrollTop = 0;
+    nothing.hidden = older.hidden = true;
+    newest.hidden = !before;
+    newest.href = linkTo({ label });
+    refreshSoon();
   }
-  listed = wanted;
-  messages.keepOnly([]);
-  nothing.hidden = older.hidden = true;
-  newest.hidden = !before;
-  newest.href = linkTo({ label });
-  refreshSoon();
 }
 
 /** Shows a change without waiting for the next poll. */
@@ -45,14 +46,14 @@ export function refreshSoon() {
 export async function refresh() {
   const [turn, wanted] = [++asked, listed];
   const { data, proof } = await api(`mailbox?${wanted}`);
-  if (turn < shown || wanted !== listed) {
+  const { label, before } = here();
+  if (turn < shown || wanted !== query({ label, before })) {
     return; // Overtaken by a later answer, or by the user.
   }
   shown = turn;
   labels.show(data.labels, proof);
   messages.show(data.messages, proof);
 
-  const { label } = here();
   for (const link of document.querySelectorAll('#labels a')) {
     link.ariaCurrent = link.getAttribute('href') === linkTo({ label }) ? 'page' : null;
   }
@@ -61,6 +62,25 @@ export async function refresh() {
   older.href = linkTo({ label, before: data.messages.at(-1)?.id });
   const [inbox] = data.labels;
   document.title = inbox.unread ? `(${inbox.unread}) Sporf Mail` : 'Sporf Mail';
+  if (byId('page', HTMLElement).hidden) {
+    leaveIfNothing(data.labels, data.messages);
+  }
+}
+
+/**
+ * An address may be mistyped, or have outlived its label.
+ * @param {Label[]} known
+ * @param {Message[]} found
+ */
+function leaveIfNothing(known, found) {
+  const { label, before } = here();
+  const name = known.find((each) => each.name.toLowerCase() === label.toLowerCase())?.name;
+  if (!name) {
+    redirect({ label: 'Inbox' });
+    say('You have no such label.');
+  } else if (name !== label || (before && found.length === 0)) {
+    redirect({ label: name });
+  }
 }
 
 /**
@@ -71,14 +91,14 @@ export function ownLabels(message) {
   return message.labels.filter((name) => name !== 'Inbox' && name !== 'Sent');
 }
 
-/** @param {{ subject: string }} message */
-export function subjectOf(message) {
-  return message.subject || '(no subject)';
+/** @param {string} label */
+function drawChip(label) {
+  return element('span', { class: 'chip' }, nameOf(label));
 }
 
 /** @param {Label} label */
 function drawLabel({ name, unread }) {
-  const link = element('a', { href: linkTo({ label: name }) }, element('span', { class: 'name' }, name));
+  const link = element('a', { href: linkTo({ label: name }) }, element('span', { class: 'name' }, nameOf(name)));
   if (unread) {
     link.append(element('span', { class: 'count' }, `${unread}`, unseen(' unread')));
   }
@@ -91,17 +111,20 @@ function drawLabel({ name, unread }) {
  */
 function drawMessage(message, proof) {
   const { label, before } = here();
+  // Mail to oneself is under both, but arrives only in the Inbox.
+  const received = label !== 'Sent' && message.labels.includes('Inbox');
+  const unread = received && message.unread;
   const link = element(
     'a',
     { href: linkTo({ label, before, message: `${message.id}` }) },
-    unseen(message.unread ? 'Unread' : ''),
-    element('span', { class: 'who' }, message.labels.includes('Inbox') ? message.from : `To ${message.to.join(', ')}`),
+    unseen(unread ? 'Unread' : ''),
+    element('span', { class: 'who' }, received ? message.from : `To ${message.to.join(', ')}`),
     element('span', { class: 'subject' }, subjectOf(message)),
-    element('span', { class: 'chips' }, ...ownLabels(message).map((name) => element('span', { class: 'chip' }, name))),
+    element('span', { class: 'chips' }, ...ownLabels(message).map(drawChip)),
     element('span', { class: 'preview' }, message.body),
   );
   const side = element('div', { class: 'side' }, time(message.sentAt), badge(proof));
-  return element('li', { class: message.unread ? 'unread' : '', 'data-id': `${message.id}` }, link, side);
+  return element('li', { class: unread ? 'unread' : '', 'data-id': `${message.id}` }, link, side);
 }
 
 /** @param {string} words for screen readers */
