@@ -23,9 +23,15 @@ import org.springframework.web.server.ResponseStatusException;
 @Service
 class Updates {
     /** The next poll gives back {@code after} and {@code listTag}, to say what the page has. */
-    record Update(List<Message> messages, long after, List<Buddy> buddies, String listTag) {}
+    record Update(List<Message> messages, boolean more, long after, List<Buddy> buddies, String listTag) {}
 
-    private record Poll(String user, HttpSession session, long after, String listTag, DeferredResult<Update> result) {}
+    private record Poll(
+            String user,
+            HttpSession session,
+            String sessionId,
+            long after,
+            String listTag,
+            DeferredResult<Update> result) {}
 
     static final int MAX_POLLS_PER_USER = 8;
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
@@ -47,7 +53,8 @@ class Updates {
             buddies.watching(user).forEach(this::wake);
         }
         DeferredResult<Update> result = new DeferredResult<>(TIMEOUT.toMillis());
-        Poll poll = new Poll(user, session, after == null ? messages.newestId() : after, listTag, result);
+        long from = after == null ? messages.newestId() : after;
+        Poll poll = new Poll(user, session, session.getId(), from, listTag, result);
         result.onTimeout(() -> answer(poll, read(poll)));
         result.onCompletion(() -> open.remove(poll));
 
@@ -75,11 +82,15 @@ class Updates {
                 .toList();
     }
 
+    /** Ends that session's polls. The user stays online if another session has one. */
     @EventListener
     void signedOut(LogoutSuccessEvent event) {
         String user = event.getAuthentication().getName();
-        presence.leave(user);
-        buddies.watching(user).forEach(this::wake);
+        wake(user);
+        if (waiting(user).isEmpty()) {
+            presence.leave(user);
+            buddies.watching(user).forEach(this::wake);
+        }
     }
 
     /** Sporf waits for signed requests before it stops, so open polls would hold up Ctrl-C until they time out. */
@@ -91,24 +102,25 @@ class Updates {
 
     private void answerIfNew(Poll poll) {
         Update update = read(poll);
-        if (!update.messages().isEmpty() || !update.listTag().equals(poll.listTag())) {
+        if (!update.messages().isEmpty() || !update.listTag().equals(poll.listTag()) || !lasts(poll)) {
             answer(poll, update);
         }
     }
 
     /** A poll was let in when it came, and its user may have signed out since. */
     private static void answer(Poll poll, Update update) {
-        if (lasts(poll.session())) {
+        if (lasts(poll)) {
             poll.result().setResult(update);
         } else {
             refuse(poll, HttpStatus.UNAUTHORIZED, "Sign in first.");
         }
     }
 
-    private static boolean lasts(HttpSession session) {
+    /** A session gets a new id when someone else signs in on it. */
+    private static boolean lasts(Poll poll) {
         try {
-            var unused = session.getCreationTime();
-            return true;
+            var unused = poll.session().getCreationTime();
+            return poll.session().getId().equals(poll.sessionId());
         } catch (IllegalStateException invalidated) {
             return false;
         }
@@ -119,7 +131,7 @@ class Updates {
         long after = news.isEmpty() ? poll.after() : news.get(news.size() - 1).id();
         List<Buddy> list = buddies.of(poll.user());
         String tag = DigestUtils.md5DigestAsHex(list.toString().getBytes(UTF_8));
-        return new Update(news, after, list, tag);
+        return new Update(news, news.size() == Messages.PAGE, after, list, tag);
     }
 
     private static void refuse(Poll poll, HttpStatus status, String why) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sporf.samples.common.Accounts;
 import dev.sporf.samples.common.Caller;
 import dev.sporf.samples.common.Caller.Reply;
 import dev.sporf.samples.common.RunningSample;
@@ -100,18 +101,37 @@ class ImApiTest {
     void neitherTheRoomNorAnOpenPollBringsAnythingAfterSigningOut() {
         Caller lea = user("lea");
         Caller max = user("max");
-        JsonNode known = lea.get("api/updates").json();
-        CompletableFuture<Reply> poll = CompletableFuture.supplyAsync(() -> lea.get("api/updates?after="
-                + known.get("after") + "&listTag=" + known.get("listTag").asText()));
-        await().until(() -> sample.bean(Updates.class).waiting("lea").size() == 1);
+        CompletableFuture<Reply> poll = openPoll(lea, "lea");
         try (Stream<String> room = lea.follow("api/room/events")) {
             lea.post("api/logout", Map.of());
+            assertThat(sample.bean(Updates.class).waiting("lea")).isEmpty();
             send(max, "lea", "private");
             max.post("api/room/messages", Map.of("token", UUID.randomUUID(), "text", "private"));
 
             assertThat(poll.join().status()).isEqualTo(401);
             assertThat(room.anyMatch(line -> line.contains("private"))).isFalse();
         }
+    }
+
+    @Test
+    void aPollBringsNothingOnceSomeoneElseHasSignedInOnItsSession() {
+        Caller browser = user("ned");
+        Caller oz = user("oz");
+        CompletableFuture<Reply> poll = openPoll(browser, "ned");
+        browser.signIn("oz", Accounts.DEMO_PASSWORD);
+        send(oz, "ned", "private");
+
+        assertThat(poll.join().status()).isEqualTo(401);
+    }
+
+    @Test
+    void signingOutLeavesAnotherSessionOnline() {
+        CompletableFuture<Reply> poll = openPoll(user("pat"), "pat");
+        user("pat").post("api/logout", Map.of());
+
+        assertThat(sample.bean(Presence.class).isOnline("pat")).isTrue();
+        send(user("cy"), "pat", "still here");
+        assertThat(texts(poll.join())).containsExactly("still here");
     }
 
     @Test
@@ -160,6 +180,15 @@ class ImApiTest {
 
     private static Caller user(String name) {
         return Caller.signedIn(sample, name);
+    }
+
+    private static CompletableFuture<Reply> openPoll(Caller caller, String name) {
+        JsonNode known = caller.get("api/updates").json();
+        String path = "api/updates?after=" + known.get("after") + "&listTag="
+                + known.get("listTag").asText();
+        CompletableFuture<Reply> poll = CompletableFuture.supplyAsync(() -> caller.get(path));
+        await().until(() -> sample.bean(Updates.class).waiting(name).size() == 1);
+        return poll;
     }
 
     private static Reply send(Caller from, String to, String text) {
