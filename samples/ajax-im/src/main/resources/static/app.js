@@ -1,12 +1,14 @@
 /** Wires the messenger together: the long poll, the room, the open conversation and the forms. */
 import { BuddyList } from './buddies.js';
-import { api, explain } from './common/api.js';
-import { byId } from './common/dom.js';
+import { api, events, explain } from './common/api.js';
+import { byId, refreshTimes } from './common/dom.js';
 import { dismiss, notify } from './common/notices.js';
 import { saved } from './common/saved.js';
-import { keepPolling, persist, start } from './common/shell.js';
+import { start } from './common/shell.js';
 import { Conversation } from './conversation.js';
 import { Room, ROOM } from './room.js';
+import { scrollToEnd, thread } from './thread.js';
+import { Updates } from './updates.js';
 
 const MAX_TEXT = 2000;
 
@@ -16,51 +18,84 @@ const text = byId('text', HTMLTextAreaElement);
 const compose = byId('compose', HTMLFormElement);
 const buddyName = byId('buddy-name', HTMLInputElement);
 const roomLink = byId('room-link', HTMLElement);
-const room = new Room(user, edit);
+const room = new Room(user, { edit, fetchAgain });
+const updates = new Updates(user, show);
 
-/** @type {Map<string, Conversation>} */
+/** @type {Map<string, Conversation>} with the room, and everyone who has been a buddy while the page was open */
 const conversations = new Map([[ROOM, room]]);
 /** @type {Conversation | undefined} */
 let open;
-let pollQuery = '';
+let isOpening = false;
 
-async function poll() {
-  const { data, proof } = await api(`updates${pollQuery}`);
-  pollQuery = `?after=${data.after}&listTag=${data.listTag}`;
-  for (const message of data.messages) {
-    conversationWith(message.sender === user ? message.recipient : message.sender).add(message, proof);
+/**
+ * @param {import('./updates.js').Update} update
+ * @param {import('./common/api.js').Proof} proof
+ */
+function show(update, proof) {
+  for (const message of update.messages) {
+    conversationWith(message.sender === user ? String(message.recipient) : message.sender).add(message, proof);
   }
-  buddies.update(data.buddies, proof);
-  markRead();
+  for (const buddy of update.buddies) {
+    conversationWith(buddy.name).firstUnread = buddy.firstUnread;
+  }
+  buddies.update(update.buddies, proof);
+  noteWhatIsSeen();
+}
+
+/** A response that could not be sealed may also have left something out. */
+async function fetchAgain() {
+  room.listen(false);
+  followRoom();
+  await updates.follow();
+  if (open !== room) {
+    await open?.load();
+    noteWhatIsSeen();
+  }
 }
 
 /** @param {string} buddy */
 function conversationWith(buddy) {
-  const conversation = conversations.get(buddy) ?? new Conversation(user, buddy, edit);
+  const conversation = conversations.get(buddy) ?? new Conversation(user, buddy, { edit, fetchAgain });
   conversations.set(buddy, conversation);
   return conversation;
 }
 
 /** Opens the conversation that the address names, so that Back and a reload work. */
 async function route() {
-  const name = location.hash === `#${ROOM}` ? ROOM : /^#(\w+)$/.exec(location.hash)?.[1];
+  const name = location.hash.slice(1).toLowerCase();
   const previous = open;
-  open = name ? conversationWith(name) : undefined;
-  byId('chat', HTMLElement).hidden = !open;
-  byId('no-chat', HTMLElement).hidden = Boolean(open);
-  byId('remove-buddy', HTMLElement).hidden = open === room;
-  buddies.select(name);
+  const next = (open = conversations.get(name));
+  history.replaceState(null, '', `#${next?.name ?? ''}`);
+  if (name && !next) {
+    notify('address', name === user ? 'That is your own name.' : 'Nobody on your buddy list has that name.');
+  } else {
+    dismiss('address');
+  }
+  byId('chat', HTMLElement).hidden = !next;
+  byId('no-chat', HTMLElement).hidden = Boolean(next);
+  buddies.select(next?.name);
   followRoom();
-  if (!open) {
+  if (!next) {
+    thread.replaceChildren();
     return previous === room ? roomLink.focus() : buddies.focus(previous?.name);
   }
 
-  byId('chat-title', HTMLElement).textContent = open.title;
-  byId('thread', HTMLElement).replaceChildren(open.node);
-  text.value = draft(open).read();
+  byId('chat-title', HTMLElement).textContent = next.title;
+  thread.replaceChildren(next.node);
+  refreshTimes();
+  text.value = draft(next).read();
   text.focus();
-  await open.loadOnce();
-  markRead();
+  isOpening = true;
+  next.scrollToUnread();
+  next.outbox.withdrawNotice();
+  if (next !== room) {
+    await next.load();
+  }
+  if (open === next) {
+    isOpening = false;
+    next.scrollToUnread();
+    noteWhatIsSeen();
+  }
 }
 
 function followRoom() {
@@ -69,9 +104,10 @@ function followRoom() {
   room.listen(open === room && !document.hidden);
 }
 
-function markRead() {
-  if (open && !document.hidden && buddies.hasUnread(open.name)) {
-    open.markRead();
+function noteWhatIsSeen() {
+  open?.outbox.withdrawNotice();
+  if (!document.hidden && !isOpening) {
+    open?.noteWhatIsSeen();
   }
 }
 
@@ -107,7 +143,7 @@ function send(event) {
   dismiss('form');
   open.outbox.add(words);
   setText('');
-  byId('thread', HTMLElement).scrollTop = 0;
+  scrollToEnd();
 }
 
 /** @param {Event} event */
@@ -117,7 +153,7 @@ async function addBuddy(event) {
     const { data } = await api('buddies', { body: { name: buddyName.value } });
     dismiss('form');
     buddyName.value = '';
-    location.hash = data.name;
+    location.hash = conversationWith(data.name).name;
   } catch (error) {
     notify('form', explain(error));
   }
@@ -142,10 +178,13 @@ text.addEventListener('keydown', (event) => {
 byId('add-buddy', HTMLFormElement).addEventListener('submit', addBuddy);
 byId('remove-buddy', HTMLElement).addEventListener('click', removeBuddy);
 byId('chat-title', HTMLElement).after(room.status);
-document.addEventListener('visibilitychange', markRead);
+thread.addEventListener('scroll', noteWhatIsSeen);
+new ResizeObserver(noteWhatIsSeen).observe(thread);
+document.addEventListener('visibilitychange', noteWhatIsSeen);
 document.addEventListener('visibilitychange', followRoom);
 
-// The first poll fixes where live messages begin, so history that is read after it leaves no gap.
-await persist(poll);
+await updates.follow();
+events.addEventListener('recovered', fetchAgain);
 addEventListener('hashchange', route);
-await Promise.all([route(), keepPolling(poll)]);
+await route();
+conversations.forEach((conversation) => conversation.outbox.pointOutFailure());

@@ -4,7 +4,7 @@ import { badge } from './common/badge.js';
 import { byId, element } from './common/dom.js';
 
 /** @typedef {import('./common/api.js').Proof} Proof */
-/** @typedef {{ name: string, online: boolean, unread: number }} Buddy */
+/** @typedef {{ name: string, online: boolean, unread: number, firstUnread: number }} Buddy */
 
 export class BuddyList {
   /** @type {Map<string, { buddy: Buddy, link: HTMLAnchorElement, proof: Proof }>} */
@@ -34,6 +34,7 @@ export class BuddyList {
     }
 
     byId('buddies', HTMLElement).replaceChildren(...rows.map((row) => element('li', {}, row.link)));
+    byId('no-buddies', HTMLElement).hidden = rows.length > 0;
     byId('buddies-proof', HTMLElement).replaceChildren(badge(proof));
     const unread = buddies.reduce((sum, buddy) => sum + buddy.unread, 0);
     document.title = unread > 0 ? `(${unread}) ${this.#title}` : this.#title;
@@ -47,17 +48,14 @@ export class BuddyList {
     for (const [each, row] of this.#rows) {
       row.link.ariaCurrent = each === name ? 'page' : null;
     }
-    showPresence(byId('chat-presence', HTMLElement), this.#rows.get(name ?? '')?.buddy);
+    const buddy = this.#rows.get(name ?? '')?.buddy;
+    showPresence(byId('chat-presence', HTMLElement), buddy);
+    byId('remove-buddy', HTMLElement).hidden = !buddy;
   }
 
   /** @param {string | undefined} name */
   focus(name) {
     this.#rows.get(name ?? '')?.link.focus();
-  }
-
-  /** @param {string} name */
-  hasUnread(name) {
-    return Boolean(this.#rows.get(name)?.buddy.unread);
   }
 }
 
@@ -66,7 +64,7 @@ export class BuddyList {
  * @param {Proof} proof
  */
 function link(buddy, proof) {
-  const presence = element('span', { class: 'presence' });
+  const presence = element('span', { class: 'presence live' });
   showPresence(presence, buddy);
   const node = element(
     'a',

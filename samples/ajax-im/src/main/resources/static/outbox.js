@@ -1,17 +1,30 @@
 /** What the user has written in one conversation and the server has not yet confirmed. It is saved until then. */
-import { SporfError } from './sporf/v1/sporf.js';
-import { api, ApiError, explain } from './common/api.js';
+import { api, deliveryOf, explain } from './common/api.js';
 import { button, element } from './common/dom.js';
 import { dismiss, notify } from './common/notices.js';
 import { saved } from './common/saved.js';
+import { isInView } from './thread.js';
 
-/** @typedef {{ token: string, text: string, failure?: string }} Unsent */
+/** @typedef {import('./common/api.js').Proof} Proof */
+/** @typedef {ReturnType<typeof deliveryOf>} Delivery */
+/**
+ * @typedef {object} Entry
+ * @property {string} token the same for each try, so that the server stores the message once
+ * @property {string} text
+ * @property {Delivery} delivery the furthest that any try has got
+ * @property {string} [why] the last try failed
+ */
+
+/** From the least far to the furthest. */
+const OUTCOMES = { unsent: 'Not sent', unknown: 'May have been sent', delivered: 'Sent, but not confirmed' };
+const MAX_HOLD_MILLIS = 15_000;
 
 export class Outbox {
   node = element('ol', { 'aria-live': 'polite' });
-  /** @type {Map<string, { unsent: Unsent, node: HTMLElement }>} by token */
-  #entries = new Map();
-  #last = Promise.resolve();
+  /** @type {Map<string, { entry: Entry, node: HTMLElement }>} by token */
+  #rows = new Map();
+  /** @type {Promise<string | undefined> | undefined} why the last message in line has failed, while there is a line */
+  #last;
   #conversation;
   #edit;
   #saved;
@@ -23,100 +36,153 @@ export class Outbox {
   constructor(conversation, edit) {
     this.#conversation = conversation;
     this.#edit = edit;
-    this.#saved = saved(conversation.user, `outbox ${conversation.name}`, /** @type {Unsent[]} */ ([]));
-    for (const unsent of this.#saved.read()) {
-      this.#showFailed({ failure: 'Not confirmed before the page was left.', ...unsent });
+    this.#saved = saved(conversation.user, `outbox ${conversation.name}`, /** @type {Entry[]} */ ([]));
+    for (const entry of this.#saved.read()) {
+      const delivery = entry.why ? entry.delivery : furthest(entry.delivery, 'unknown');
+      this.#showFailed({ why: 'The page was left before the server answered.', ...entry, delivery });
     }
   }
 
+  /** @param {string} text */
+  add(text) {
+    this.#queue({ token: crypto.randomUUID(), text, delivery: 'unsent' });
+  }
+
+  /** @param {string} token of a message that the server has, or that the user no longer wants here */
+  remove(token) {
+    this.#rows.get(token)?.node.remove();
+    if (this.#rows.delete(token)) {
+      this.#save();
+      this.withdrawNotice();
+    }
+  }
+
+  /** Tells the user of a failure that they cannot see. */
+  pointOutFailure() {
+    const { name, title } = this.#conversation;
+    const row = this.#failedOutOfView();
+    if (row) {
+      const run = () => (row.node.isConnected ? row.node.scrollIntoView() : location.assign(`#${name}`));
+      notify(`outbox ${name}`, `${OUTCOMES[row.entry.delivery]}: your message to ${title}.`, { label: 'Show', run });
+    }
+  }
+
+  /** Once there is nothing left to point out. */
+  withdrawNotice() {
+    if (!this.#failedOutOfView()) {
+      dismiss(`outbox ${this.#conversation.name}`);
+    }
+  }
+
+  #failedOutOfView() {
+    const last = [...this.#rows.values()].findLast((row) => row.entry.why);
+    return last && !isInView(last.node) ? last : undefined;
+  }
+
   /**
-   * Sends a message once all that it replies to is sealed.
-   * @param {string} text
-   * @param {string} [token] the same for each try, so that the server stores the message once
+   * Sends a message once all that it replies to is sealed. If one before it fails, it would overtake, and so stays.
+   * @param {Entry} entry
    */
-  add(text, token = crypto.randomUUID()) {
+  async #queue(entry) {
     const after = this.#conversation.unsealed();
     const words = after.length > 0 ? 'Queued until what it replies to is sealed' : 'Sending…';
-    this.#show({ token, text }, 'queued', element('span', { class: 'icon-waiting' }, words));
-    this.#last = this.#last.then(() => this.#send({ token, text }, after));
-  }
-
-  /** @param {string} token of a message that the server has */
-  arrived(token) {
-    this.#entries.get(token)?.node.remove();
-    if (this.#entries.delete(token)) {
-      this.#save();
-    }
-    if (this.#entries.size === 0) {
-      dismiss(this.#topic());
+    this.#show({ ...entry, why: undefined }, 'queued', element('span', { class: 'icon-waiting' }, words));
+    const turn = Promise.resolve(this.#last).then((why) =>
+      why ? this.#fail(entry, 'unsent', why) : this.#send(entry, after),
+    );
+    this.#last = turn;
+    await turn;
+    if (this.#last === turn) {
+      this.#last = undefined;
     }
   }
 
   /**
-   * @param {Unsent} unsent
-   * @param {import('./common/api.js').Proof[]} after
+   * @param {Entry} entry
+   * @param {Proof[]} after
    */
-  async #send(unsent, after) {
-    const { name, title, path, address } = this.#conversation;
+  async #send(entry, after) {
+    const { path, address } = this.#conversation;
+    const { token, text } = entry;
+    const held = new AbortController();
+    const timer = setTimeout(() => after.some((proof) => proof.state !== 'sealed') && held.abort(), MAX_HOLD_MILLIS);
     try {
-      const { data, proof } = await api(path, { body: { ...address, ...unsent }, after });
+      const options = after.length > 0 ? { after, signal: held.signal } : {};
+      const { data, proof } = await api(path, { body: { ...address, token, text }, ...options });
       this.#conversation.add(data, proof);
+      return undefined;
     } catch (error) {
-      if (!this.#entries.has(unsent.token)) {
-        return;
-      } // The poll or the stream has confirmed it meanwhile.
-      const outcome = mayHaveArrived(error) ? 'Not confirmed' : 'Not sent';
-      this.#showFailed({ ...unsent, failure: `${outcome}. ${explain(error)}` });
-      if (location.hash !== `#${name}`) {
-        notify(this.#topic(), `${outcome}: your message to ${title}.`, {
-          label: 'Show',
-          run: () => location.assign(`#${name}`),
-        });
-      }
+      return held.signal.aborted
+        ? this.#fail(entry, 'unsent', 'What it replies to has not been sealed yet.')
+        : this.#fail(entry, deliveryOf(error), explain(error));
+    } finally {
+      clearTimeout(timer);
     }
   }
 
-  /** @param {Unsent} unsent */
-  #showFailed(unsent) {
+  /**
+   * @param {Entry} entry
+   * @param {Delivery} delivery of this try
+   * @param {string} why
+   */
+  #fail(entry, delivery, why) {
+    if (!this.#rows.has(entry.token)) {
+      return undefined; // The poll or the stream has confirmed it meanwhile.
+    }
+    this.#showFailed({ ...entry, delivery: furthest(entry.delivery, delivery), why });
+    this.pointOutFailure();
+    return why;
+  }
+
+  /** @param {Entry} entry */
+  #showFailed(entry) {
     const takeBack = () => {
-      this.#edit(unsent.text);
-      this.arrived(unsent.token);
+      this.remove(entry.token);
+      this.#edit(entry.text);
+    };
+    const discard = () => {
+      const topic = `discarded ${entry.token}`;
+      const run = () => {
+        dismiss(topic);
+        this.#showFailed(entry);
+      };
+      this.remove(entry.token);
+      notify(topic, `Discarded: your message to ${this.#conversation.title}.`, { label: 'Undo', run });
     };
     this.#show(
-      unsent,
+      entry,
       'failed',
-      element('span', { class: 'icon-alert' }, unsent.failure ?? ''),
-      button('Edit', takeBack, 'quiet'),
-      button('Send again', () => this.add(unsent.text, unsent.token), 'quiet'),
+      element('span', { class: 'icon-alert' }, `${OUTCOMES[entry.delivery]}. ${entry.why}`),
+      button('Discard', discard, 'quiet'),
+      // What is edited gets a new token, and so could arrive beside this.
+      entry.delivery === 'unsent' ? button('Edit', takeBack, 'quiet') : '',
+      button('Send again', () => this.#queue(entry), 'quiet'),
     );
   }
 
   /**
-   * @param {Unsent} unsent
+   * @param {Entry} entry
    * @param {'queued' | 'failed'} state
-   * @param {...Node} footer
+   * @param {...(Node | string)} footer
    */
-  #show(unsent, state, ...footer) {
-    const node = this.#entries.get(unsent.token)?.node ?? this.node.appendChild(element('li'));
+  #show(entry, state, ...footer) {
+    const node = this.#rows.get(entry.token)?.node ?? this.node.appendChild(element('li'));
     node.className = `message own unsent ${state}`;
-    node.replaceChildren(element('p', { class: 'text' }, unsent.text), element('footer', {}, ...footer));
-    this.#entries.set(unsent.token, { unsent, node });
+    node.replaceChildren(element('p', { class: 'text' }, entry.text), element('footer', {}, ...footer));
+    this.#rows.set(entry.token, { entry, node });
     this.#save();
   }
 
   #save() {
-    this.#saved.write([...this.#entries.values()].map((entry) => entry.unsent));
-  }
-
-  #topic() {
-    return `outbox ${this.#conversation.name}`;
+    this.#saved.write([...this.#rows.values()].map((row) => row.entry));
   }
 }
 
-/** @param {unknown} error */
-function mayHaveArrived(error) {
-  if (error instanceof SporfError) {
-    return error.sent;
-  }
-  return !(error instanceof ApiError && error.status < 500);
+/**
+ * @param {Delivery} one
+ * @param {Delivery} other
+ */
+function furthest(one, other) {
+  const order = Object.keys(OUTCOMES);
+  return order.indexOf(one) > order.indexOf(other) ? one : other;
 }

@@ -1,25 +1,23 @@
 /** The room: a conversation whose messages come as the signed events of a topic. */
 import { api, root, sporf } from './common/api.js';
 import { element } from './common/dom.js';
-import { persist } from './common/shell.js';
 import { Conversation } from './conversation.js';
+import { followInOneTab } from './tabs.js';
 
 /** Its place in the address. No user can have this name. */
 export const ROOM = '/room';
 
 export class Room extends Conversation {
-  status = element('span', { id: 'room-status', class: 'presence', role: 'status' });
+  status = element('span', { id: 'room-status', class: 'presence live', role: 'status' });
   /** @type {AbortController | undefined} */
   #listening;
-  /** @type {import('./sporf/v1/sporf.js').SporfEventSource | undefined} */
-  #stream;
 
   /**
    * @param {string} user
-   * @param {(text: string) => void} edit
+   * @param {import('./conversation.js').Page} page
    */
-  constructor(user, edit) {
-    super(user, ROOM, edit);
+  constructor(user, page) {
+    super(user, ROOM, page);
   }
 
   /** @override */
@@ -38,13 +36,7 @@ export class Room extends Conversation {
   }
 
   /**
-   * History is read once the stream is open, so that nothing falls between the two.
-   * @override
-   */
-  async loadOnce() {}
-
-  /**
-   * Over HTTP/1.1 all of a browser's tabs share six connections, so the stream is open only while it is looked at.
+   * The stream is open only while the room is looked at, and in one tab. The others read the history when it says so.
    * @param {boolean} isWanted
    */
   listen(isWanted) {
@@ -54,28 +46,30 @@ export class Room extends Conversation {
     } else if (!this.#listening) {
       const { signal } = (this.#listening = new AbortController());
       this.#showLive(false);
-      persist(() => this.#follow(signal));
+      const look = () => this.load().then(() => this.#showLive(true));
+      followInOneTab('room', { listen: (tell) => this.#follow(tell, signal), look }, signal);
     }
   }
 
   /**
    * sporf.js reconnects after a cut. After a rejection that is left to the page, which tells its user first.
+   * @param {() => void} tell
    * @param {AbortSignal} signal
    */
-  async #follow(signal) {
-    if (signal.aborted) {
-      return;
-    }
-    const lastEventId = this.#stream?.lastEventId;
-    const stream = sporf.subscribe(new URL('api/room/events', root), { lastEventId, signal });
-    this.#stream = stream;
+  async #follow(tell, signal) {
+    const stream = sporf.subscribe(new URL('api/room/events', root), { signal });
     stream.onopen = ({ lost }) => {
       this.#showLive(true);
+      // History is read once the stream is open, so that nothing falls between the two.
       if (lost || !stream.lastEventId) {
-        this.loadAnew();
+        this.load();
       }
+      tell();
     };
-    stream.onmessage = (event) => this.add(JSON.parse(event.data), event.sporf);
+    stream.onmessage = (event) => {
+      this.add(JSON.parse(event.data), event.sporf);
+      tell();
+    };
     stream.onerror = () => this.#showLive(false);
     try {
       if (await stream.closed) {

@@ -8,7 +8,8 @@ import org.springframework.stereotype.Repository;
 /** Each user's buddy list. */
 @Repository
 class Buddies {
-    record Buddy(String name, boolean online, int unread) {}
+    /** With nothing unread, {@code firstUnread} is 0. */
+    record Buddy(String name, boolean online, int unread, long firstUnread) {}
 
     static final int MAX = 200;
 
@@ -28,20 +29,20 @@ class Buddies {
 
     List<Buddy> of(String owner) {
         return database.sql("""
-                        select name, (select count(*) from message
-                                      where sender = name and recipient = owner and id > read_up_to) as unread
-                        from buddy where owner = ? order by name""")
+                        select name, count(id) as unread, min(id) as first_unread
+                        from buddy left join message on sender = name and recipient = owner and id > read_up_to
+                        where owner = ? and listed group by name order by name""")
                 .param(owner)
                 .query((row, number) -> {
                     String name = row.getString("name");
-                    return new Buddy(name, presence.isOnline(name), row.getInt("unread"));
+                    return new Buddy(name, presence.isOnline(name), row.getInt("unread"), row.getLong("first_unread"));
                 })
                 .list();
     }
 
     /** Those who have this user on their list. */
     List<String> watching(String name) {
-        return database.sql("select owner from buddy where name = ?")
+        return database.sql("select owner from buddy where name = ? and listed")
                 .param(name)
                 .query(String.class)
                 .list();
@@ -49,7 +50,7 @@ class Buddies {
 
     /** Returns false if the list is full. */
     synchronized boolean add(String owner, String name) {
-        List<String> names = database.sql("select name from buddy where owner = ?")
+        List<String> names = database.sql("select name from buddy where owner = ? and listed")
                 .param(owner)
                 .query(String.class)
                 .list();
@@ -59,14 +60,14 @@ class Buddies {
         if (names.size() >= MAX) {
             return false;
         }
-        database.sql("insert into buddy (owner, name) values (?, ?)")
+        database.sql("merge into buddy (owner, name, listed) values (?, ?, true)")
                 .params(owner, name)
                 .update();
         return true;
     }
 
     void remove(String owner, String name) {
-        database.sql("delete from buddy where owner = ? and name = ?")
+        database.sql("update buddy set listed = false where owner = ? and name = ?")
                 .params(owner, name)
                 .update();
     }

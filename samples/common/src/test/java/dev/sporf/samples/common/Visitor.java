@@ -29,11 +29,12 @@ public final class Visitor implements AutoCloseable {
     // Stands between sporf.js and the network, so that a test decides when a seal, or anything else, gets through.
     private static final String NETWORK = """
             const real = fetch;
-            window.network = { held: [], holding: null, failing: null };
+            window.network = { held: [], holding: null, failing: null, gone: null };
             window.fetch = async (input, init) => {
               const request = `${init?.method ?? input.method ?? 'GET'} ${input.url ?? input}`;
               if (network.failing?.test(request)) throw new TypeError('Failed to fetch');
               if (network.holding?.test(request)) await new Promise((go) => network.held.push(go));
+              if (network.gone?.test(request)) return new Response('{}', { status: 410 });
               return real(input, init);
             };
             """;
@@ -145,13 +146,18 @@ public final class Visitor implements AutoCloseable {
         run("network.holding = new RegExp(args[0])", SEALS);
     }
 
+    /** Makes new responses expire, as if the server no longer had their seals, until {@link #restoreNetwork}. */
+    public void loseSeals() {
+        run("network.gone = new RegExp(args[0])", SEALS);
+    }
+
     /** Fails each new request whose "METHOD url" matches, until {@link #restoreNetwork}. */
     public void failRequests(String regex) {
         run("network.failing = new RegExp(args[0])", regex);
     }
 
     public void restoreNetwork() {
-        run("network.holding = network.failing = null; network.held.splice(0).forEach((go) => go())");
+        run("network.holding = network.failing = network.gone = null; network.held.splice(0).forEach((go) => go())");
     }
 
     /** Puts another session's cookie in place of this one's. */
