@@ -79,6 +79,7 @@ class MailIT {
         user.driver().switchTo().window(tabs.iterator().next());
         user.sees("section", "The server no longer has the proof of a response");
         user.sees("section li", "GET /api/status");
+        user.resize(1100, 900);
         user.screenshot("proxy-go-on");
         user.click("[name=token]");
         user.press("Go on");

@@ -129,9 +129,9 @@ final class OwnPage {
                 + element("p", doubt.setback().inPlainWords())
                 + element("p", "These reached your browser, and nothing proves that allowed software made them:")
                 + Html.list(lines)
-                + Html.finePrint(doubt.setback().cause().summary())
                 + element("p", "The proxy sends no changes, such as a sign-in, until they are sealed or you go on.")
                 + FORM.formatted(doubt.setback().token())
+                + Html.finePrint(doubt.setback().cause().summary())
                 + "</section>";
     }
 

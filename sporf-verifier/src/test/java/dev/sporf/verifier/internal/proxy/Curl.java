@@ -28,6 +28,12 @@ record Curl(URI server) {
             return Json.parse(body);
         }
 
+        /** That of the form with which the user goes on. */
+        String token() {
+            assertThat(body).contains("name=\"token\"");
+            return body.replaceFirst("(?s).*name=\"token\" value=\"([^\"]+).*", "$1");
+        }
+
         Reply isRejectedAs(String reason) {
             assertThat(status).as(body).isEqualTo(502);
             assertThat(json().get("reason").text()).as(body).isEqualTo(reason);
@@ -50,6 +56,19 @@ record Curl(URI server) {
     Reply send(String methodAndTarget, String body, String... fields) {
         Stream<String> own = Stream.of("Host: " + server.getAuthority(), "Content-Length: " + body.length());
         return raw(methodAndTarget, Stream.concat(own, Stream.of(fields)).toList(), body);
+    }
+
+    Reply ownPage() {
+        return atTheOwnPage("GET /", "", "Accept: text/html");
+    }
+
+    void goOn(String token) {
+        atTheOwnPage("POST /", "token=" + token, "Origin: http://" + OwnPage.HOST + ":" + server.getPort());
+    }
+
+    Reply atTheOwnPage(String methodAndTarget, String body, String field) {
+        String host = "Host: " + OwnPage.HOST + ":" + server.getPort();
+        return raw(methodAndTarget, List.of(host, "Content-Length: " + body.length(), field), body);
     }
 
     Reply raw(String methodAndTarget, List<String> fields, String body) {

@@ -117,18 +117,8 @@ class FollowingTest {
 
     @Test
     void theProxyGoesOnByItselfOnceAPolicyAllowsWhatFailedEvenIfTheServerHasForgottenIt() throws Exception {
-        publish(site.policy.toJson(), 1);
-        Curl proxy = site.proxy(site.liar.url(), client, State.PROVISIONAL, Optional.empty());
         String seals = site.sealsPath();
-        CompletableFuture<Void> dropped = new CompletableFuture<>();
-        site.liar.change(seals, reply -> reply.status = dropped.isDone() ? reply.status : 503);
-        assertThat(proxy.get("/api/a").status()).isEqualTo(200);
-        assertThat(proxy.get("/api/b").status()).isEqualTo(200);
-
-        publish(Envelopes.POLICY, 2);
-        publishing.pass(60);
-        await().until(() -> proxy.get("/api/a").status() == 502);
-        dropped.complete(null);
+        Curl proxy = dropTheServerBeforeItsSealsCome();
         assertThat(proxy.send("POST /api/act", "").isNotSent(409).body()).contains("unknown-machine");
         assertThat(proxy.send("POST /api/act", "").isNotSent(409).body()).contains("unknown-machine");
 
@@ -136,6 +126,34 @@ class FollowingTest {
         publish(site.policy.toJson(), 3);
 
         assertThat(proxy.send("POST /api/act", "").status()).isEqualTo(200);
+    }
+
+    @Test
+    void whatADroppedServerLeftUnsealedIsListedUntilTheUserGoesOn() throws Exception {
+        Curl proxy = dropTheServerBeforeItsSealsCome();
+        proxy.send("POST /api/act", "").isNotSent(409);
+        Curl.Reply page = proxy.ownPage();
+        assertThat(page.body()).contains("your policy does not know", "GET /api/a<", "GET /api/b<");
+
+        proxy.goOn(page.token());
+
+        assertThat(proxy.ownPage().body()).contains("wait for their seal: 0.").doesNotContain("<form");
+        proxy.get("/api/a").isRejectedAs("unknown-machine");
+    }
+
+    private Curl dropTheServerBeforeItsSealsCome() throws IOException {
+        publish(site.policy.toJson(), 1);
+        Curl proxy = site.proxy(site.liar.url(), client, State.PROVISIONAL, Optional.empty());
+        CompletableFuture<Void> dropped = new CompletableFuture<>();
+        site.liar.change(site.sealsPath(), reply -> reply.status = dropped.isDone() ? reply.status : 503);
+        assertThat(proxy.get("/api/a").status()).isEqualTo(200);
+        assertThat(proxy.get("/api/b").status()).isEqualTo(200);
+
+        publish(Envelopes.POLICY, 2);
+        publishing.pass(60);
+        await().until(() -> proxy.get("/api/a").status() == 502);
+        dropped.complete(null);
+        return proxy;
     }
 
     private void publish(String policy, long sequence) throws IOException {

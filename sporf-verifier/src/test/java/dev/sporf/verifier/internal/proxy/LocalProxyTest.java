@@ -326,8 +326,8 @@ class LocalProxyTest {
         String own = "http://" + OwnPage.HOST + ":" + curl.server().getPort();
         assertThat(curl.send("POST /api/act", "").isNotSent(409).body()).contains(own, "expired");
 
-        Reply page = atTheOwnPage("GET /api/page", "", "Accept: text/html");
-        String token = tokenIn(page);
+        Reply page = curl.atTheOwnPage("GET /api/page", "", "Accept: text/html");
+        String token = page.token();
         assertThat(page.body()).contains("GET /api/bare<").doesNotContain("secret");
         assertThat(page.field("Cross-Origin-Opener-Policy")).containsExactly("same-origin");
         assertThat(page.field("Content-Security-Policy").get(0)).contains("frame-ancestors 'none'");
@@ -337,19 +337,19 @@ class LocalProxyTest {
         assertThat(curl.get(LocalProxy.STATUS_PATH, "Sec-Fetch-Mode: navigate").field("Location"))
                 .containsExactly(own + "/");
 
-        atTheOwnPage(
+        curl.atTheOwnPage(
                         "POST /",
                         "token=" + token,
                         "Origin: http://" + curl.server().getAuthority())
                 .isNotSent(403);
-        atTheOwnPage("POST /", "token=guessed", "Origin: " + own);
+        curl.goOn("guessed");
         curl.send("POST /api/act", "").isNotSent(409);
         assertThat(liar.requests()).doesNotContain("POST /api/act", "GET /api/page");
 
-        atTheOwnPage("POST /", "token=" + token, "Origin: " + own);
+        curl.goOn(token);
         assertThat(curl.send("POST /api/act", "").field("Sporf-Verdict")).containsExactly("provisional");
         curl.send("POST /api/act", "").isNotSent(409);
-        assertThat(tokenIn(atTheOwnPage("GET /", "", "Accept: text/html"))).isNotEqualTo(token);
+        assertThat(curl.ownPage().token()).isNotEqualTo(token);
     }
 
     @Test
@@ -375,7 +375,7 @@ class LocalProxyTest {
         assertThat(curl.raw("GET /api/page", navigating, "").body())
                 .containsPattern("</h1>\\s*<p><strong>A response is not what the server attested.")
                 .contains(OwnPage.HOST);
-        assertThat(atTheOwnPage("GET /", "", "Accept: text/html").body()).contains("GET /api/page: rejected");
+        assertThat(curl.ownPage().body()).contains("GET /api/page: rejected");
 
         liar.change("/plain/bare", reply -> reply.status = 503);
         assertThat(curl.raw("POST /plain/bare", navigating, "").body())
@@ -387,9 +387,9 @@ class LocalProxyTest {
     void aRequestIsNotSentOnlyIfItCannotHaveArrived() throws IOException {
         TamperingRelay stopping = new TamperingRelay(site.server.url("/"));
         Curl first = site.proxy(stopping.url(), client, State.SEALED, Optional.empty());
-        stopping.change("/api/act", reply -> stopping.close());
+        stopping.change(site.sealsPath(), reply -> stopping.close());
 
-        assertThat(first.send("POST /api/act", "").json().get("sent").bool()).isTrue();
+        assertThat(first.send("POST /api/act", "").json().get("sent").bool()).as("though its seal found no server").isTrue();
 
         assertThat(first.send("POST /api/act", "").isNotSent(503).field("Sporf-Verdict"))
                 .containsExactly("unavailable");
@@ -678,16 +678,6 @@ class LocalProxyTest {
 
     private static CompletableFuture<Reply> inBackground(Supplier<Reply> request) {
         return CompletableFuture.supplyAsync(request, task -> new Thread(task).start());
-    }
-
-    private Reply atTheOwnPage(String request, String body, String field) {
-        String host = "Host: " + OwnPage.HOST + ":" + curl.server().getPort();
-        return curl.raw(request, List.of(host, "Content-Length: " + body.length(), field), body);
-    }
-
-    private static String tokenIn(Reply page) {
-        assertThat(page.body()).contains("name=\"token\"");
-        return page.body().replaceFirst("(?s).*name=\"token\" value=\"([^\"]+).*", "$1");
     }
 
     private JsonValue status() {
