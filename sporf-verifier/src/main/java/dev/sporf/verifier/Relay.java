@@ -63,14 +63,13 @@ public final class Relay {
         }
     }
 
-    /** Waits for these seals, and verifies them. Up to 256 of one run share a request. */
+    /** Waits for these seals, and verifies them, whichever relay they are from. Up to 256 of one run share a request. */
     public void awaitSeals(List<SealClaim> claims) throws VerificationException {
         Map<AttestUrl, StreamProofs> runs = new HashMap<>();
         List<VerifiedResponse.Sealer> sealers = new ArrayList<>();
         for (SealClaim claim : claims) {
             sealers.add(claim.sealer(
-                    runs.computeIfAbsent(claim.run(), verifier.exchanges()::proofsOfRun),
-                    verifier.exchanges().proofs()));
+                    runs.computeIfAbsent(claim.run(), verifier.exchanges()::proofsOfRun), verifier.exchanges()));
         }
         for (VerifiedResponse.Sealer sealer : sealers) {
             var unused = sealer.seal();
@@ -137,9 +136,7 @@ public final class Relay {
         VerifiedResponse verified = new VerifiedResponse(
                 first,
                 passed,
-                () -> claims.get(0)
-                        .sealer(proofs, verifier.exchanges().proofs())
-                        .seal());
+                () -> claims.get(0).sealer(proofs, verifier.exchanges()).seal());
         return relayed(verified, second.covered(), sent, claims, stream);
     }
 

@@ -50,10 +50,11 @@ public final class SealClaim {
         }
     }
 
-    VerifiedResponse.Sealer sealer(StreamProofs proofsOfRun, ServerProofs proofs) {
-        sources.askForSeals();
+    VerifiedResponse.Sealer sealer(StreamProofs proofsOfRun, ExchangeCheck check) {
+        ServerSources judged = sources.judgedBy(check);
+        judged.askForSeals();
         VerifiedResponse.Sealer fetching = proofsOfRun.sealer(index, leaf, key, arrival);
-        return sources.after(() -> {
+        return judged.after(() -> {
             try {
                 return fetching.seal();
             } catch (UnavailableException e) {
@@ -62,7 +63,7 @@ public final class SealClaim {
                     throw e;
                 }
                 AttestUrl where = new AttestUrl(head.base(), head.run(), index);
-                return Verifier.attempt(() -> proofs.keptSeal(where, key, leaf, arrival, seal));
+                return Verifier.attempt(() -> check.proofs().keptSeal(where, key, leaf, arrival, seal));
             }
         });
     }

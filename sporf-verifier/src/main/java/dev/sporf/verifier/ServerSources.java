@@ -54,12 +54,29 @@ final class ServerSources {
 
     /** @param base the URL of the server's proof resources */
     ServerSources(PolicyInForce policies, ServerProofs proofs, SignedExchange signed, Target base, Instant arrival) {
+        this(policies, proofs, SourceTree.listedBy(signed), signed.target(), new Prover(base), arrival);
+    }
+
+    private ServerSources(
+            PolicyInForce policies,
+            ServerProofs proofs,
+            SourceTree listed,
+            Target target,
+            Prover server,
+            Instant arrival) {
         this.policies = policies;
         this.proofs = proofs;
-        this.listed = SourceTree.listedBy(signed);
-        this.target = signed.target();
-        this.server = new Prover(base);
+        this.listed = listed;
+        this.target = target;
+        this.server = server;
         this.arrival = arrival;
+    }
+
+    /** The same sources for another verifier, which takes nothing over that has passed here. */
+    ServerSources judgedBy(ExchangeCheck check) {
+        return check.proofs() == proofs
+                ? this
+                : new ServerSources(check.policies(), check.proofs(), listed, target, server, arrival);
     }
 
     /** Steps T2 to T4. They are taken once for each policy. */

@@ -21,10 +21,11 @@ public final class SampleProxy implements AutoCloseable {
 
     /** The upstream is the sample, or what stands in front of it. */
     public SampleProxy(RunningSample sample, URI upstream) throws IOException, VerificationException {
+        SporfClient client = SporfClient.of(Policy.trustOnFirstUse(sample.url()).withAnyOrigin());
         proxy = LocalProxy.start(new ProxySettings(
                 upstream,
                 0,
-                SporfClient.of(Policy.trustOnFirstUse(sample.url()).withAnyOrigin()),
+                () -> client,
                 PuzzleSolver.DEFAULT,
                 State.PROVISIONAL,
                 Optional.empty(),

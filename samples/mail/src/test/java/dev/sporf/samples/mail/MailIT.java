@@ -74,7 +74,9 @@ class MailIT {
         await().atMost(Duration.ofSeconds(45))
                 .until(() -> user.run("return opened.closed").equals(true));
         Set<String> tabs = user.driver().getWindowHandles();
-        assertThat(tabs).as("the page is open, though the site has lost hold of it").hasSize(2);
+        assertThat(tabs)
+                .as("the page is open, though the site has lost hold of it")
+                .hasSize(2);
         tabs.remove(siteTab);
         user.driver().switchTo().window(tabs.iterator().next());
         user.sees("section", "The server no longer has the proof of a response");

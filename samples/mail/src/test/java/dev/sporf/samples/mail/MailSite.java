@@ -72,12 +72,15 @@ final class MailSite implements AutoCloseable {
         String policy = Files.readString(directory.resolve("policy.json"));
         AtomicFile.write(
                 directory.resolve("signed.json"),
-                PolicyEnvelope.unsigned(term, policy, List.of()).signedBy(publisher).write());
+                PolicyEnvelope.unsigned(term, policy, List.of())
+                        .signedBy(publisher)
+                        .write());
     }
 
     /** Returns the page's URL through it. */
     URI startProxy() throws IOException {
-        Files.writeString(directory.resolve("publisher.pem"), publisher.publicKey().pem());
+        Files.writeString(
+                directory.resolve("publisher.pem"), publisher.publicKey().pem());
         Service proxy =
                 Service.start(directory, verifier("proxy " + url + " --policy signed.json --publisher publisher.pem"));
         started.add(proxy);

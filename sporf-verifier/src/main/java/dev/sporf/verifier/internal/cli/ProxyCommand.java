@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -118,7 +119,7 @@ final class ProxyCommand implements Callable<Integer> {
         }
     }
 
-    private ProxySettings settings(URI server) {
+    private SporfClient client(URI server) {
         PolicySource source = policy.open(console);
         warnAbout(source);
         SporfClient.Builder client = demand.applyTo(SporfClient.builder(source)).httpClient(Http.newDirectClient());
@@ -127,10 +128,23 @@ final class ProxyCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             throw new Failure(Exit.USAGE, "--exempt: " + e.getMessage(), e);
         }
+        return serverOptions.client(client, server);
+    }
+
+    /** A signed policy is followed by its client. A plain one gets a new client when its file changes. */
+    private Supplier<SporfClient> clients(URI server) {
+        if (!policy.isSigned()) {
+            return new Rereading<>(policy.plainFile(), () -> client(server), console);
+        }
+        SporfClient following = client(server);
+        return () -> following;
+    }
+
+    private ProxySettings settings(URI server) {
         return new ProxySettings(
                 server,
                 port,
-                serverOptions.client(client, server),
+                clients(server),
                 serverOptions.puzzles.solver(server),
                 until,
                 Optional.ofNullable(subject),

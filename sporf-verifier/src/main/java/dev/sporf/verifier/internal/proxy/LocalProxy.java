@@ -60,7 +60,7 @@ public final class LocalProxy implements AutoCloseable {
                 .toList();
         this.ownOrigin = "http://" + authorities.get(authorities.size() - 1);
         Subjects subjects = new Subjects(settings.subject(), settings.notes());
-        this.ledger = new SealLedger(settings.client().relay(), OwnPage.url(port), settings.warnings());
+        this.ledger = new SealLedger(settings::relay, OwnPage.url(port), settings.warnings());
         Http http = new Http(Http.newClient(), Clock.systemUTC(), settings.puzzles());
         this.proofs = new ProofRoute(http, upstream, settings.maxBodySize());
         this.site = new SiteRoute(settings, upstream, ledger, subjects);

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ final class SealLedger implements Runnable {
 
     private record Entry(long number, SealClaim claim, Passed response) {}
 
-    private final Relay relay;
+    private final Supplier<Relay> relay;
     private final String advice;
     private final Consumer<String> warnings;
     private final Queue<Entry> unsealed = new ArrayDeque<>();
@@ -54,7 +55,7 @@ final class SealLedger implements Runnable {
     private String warned = "";
 
     /** @param ownPage the URL at which the user can go on */
-    SealLedger(Relay relay, String ownPage, Consumer<String> warnings) {
+    SealLedger(Supplier<Relay> relay, String ownPage, Consumer<String> warnings) {
         this.relay = relay;
         this.advice =
                 "An earlier response could not be sealed, so no changes are sent. To see which, and to go on, open "
@@ -83,7 +84,7 @@ final class SealLedger implements Runnable {
     synchronized void awaitEarlier() throws BlockedException, InterruptedException {
         long due = added;
         long triesBefore = triesBegun;
-        Deadline deadline = Deadline.after(relay.maxAge());
+        Deadline deadline = Deadline.after(relay.get().maxAge());
         Deadline patience = Deadline.after(Setback.PATIENCE);
         held++;
         try {
@@ -168,12 +169,13 @@ final class SealLedger implements Runnable {
     private void seal(List<Entry> batch) {
         long last = batch.get(batch.size() - 1).number();
         try {
-            relay.awaitSeals(batch.stream().map(Entry::claim).toList());
+            relay.get().awaitSeals(batch.stream().map(Entry::claim).toList());
             settle(last);
         } catch (VerificationException e) {
             noteFailure(BlockedException.of(e), last);
             if (e instanceof RejectedException) {
-                relay.keepSeals(claims()); // The policy may come to allow them only when the server has forgotten them.
+                // A policy may come to allow them only when the server has forgotten them.
+                relay.get().keepSeals(claims());
             }
         } catch (RuntimeException e) {
             noteFailure(BlockedException.ofFault(e), last);

@@ -4,7 +4,6 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import dev.sporf.internal.protocol.http.SignedFields;
 import dev.sporf.internal.protocol.wire.Text;
-import dev.sporf.verifier.Relay;
 import dev.sporf.verifier.RelayedResponse;
 import dev.sporf.verifier.RelayedStream;
 import dev.sporf.verifier.SealClaim;
@@ -28,7 +27,6 @@ final class SiteRoute {
 
     private final ProxySettings settings;
     private final Target upstream;
-    private final Relay relay;
     private final SealLedger ledger;
     private final Subjects subjects;
     private volatile @Nullable Verdict newest;
@@ -36,7 +34,6 @@ final class SiteRoute {
     SiteRoute(ProxySettings settings, Target upstream, SealLedger ledger, Subjects subjects) {
         this.settings = settings;
         this.upstream = upstream;
-        this.relay = settings.client().relay();
         this.ledger = ledger;
         this.subjects = subjects;
     }
@@ -66,7 +63,7 @@ final class SiteRoute {
 
     private RelayedResponse send(HttpRequest outgoing) throws VerificationException, BlockedException {
         try {
-            return relay.send(outgoing);
+            return settings.relay().send(outgoing);
         } catch (IllegalArgumentException e) {
             throw BlockedException.notSent(400, Text.printable(String.valueOf(e.getMessage())));
         }
@@ -123,7 +120,7 @@ final class SiteRoute {
     }
 
     private State seal(List<SealClaim> claims) throws VerificationException {
-        relay.awaitSeals(claims);
+        settings.relay().awaitSeals(claims);
         ledger.noteServerIsUp();
         return State.SEALED;
     }

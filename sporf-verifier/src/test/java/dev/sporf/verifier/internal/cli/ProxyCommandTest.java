@@ -54,6 +54,14 @@ class ProxyCommandTest {
                         .contains("software root", "cannot listen on " + url.getAuthority());
                 assertThat(Run.of(command, "--exempt", "Cookie: a=b").exits(2).err())
                         .contains("--exempt: ");
+
+                String allowing = Files.readString(policy);
+                Files.writeString(policy, allowing.replace(hop.url().getAuthority(), "other.example"));
+                assertThat(AlteringProxy.get(url + "api/a").body()).contains("wrong-origin");
+                Files.writeString(policy, "{");
+                assertThat(AlteringProxy.get(url + "api/a").body()).contains("wrong-origin");
+                Files.writeString(policy, allowing);
+                assertThat(AlteringProxy.get(url + "api/a").body()).isEqualTo("hello");
             } finally {
                 proxy.interrupt();
                 proxy.join();

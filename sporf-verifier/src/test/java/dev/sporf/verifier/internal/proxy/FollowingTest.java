@@ -103,6 +103,17 @@ class FollowingTest {
     }
 
     @Test
+    void aClaimIsJudgedByTheRelayThatSealsIt() throws Exception {
+        publish(site.policy.toJson(), 1);
+        List<SealClaim> claims = client.relay().send(request("/api/a")).claims();
+
+        assertThatThrownBy(() ->
+                        SporfClient.of(Policy.parse(Envelopes.POLICY)).relay().awaitSeals(claims))
+                .hasFieldOrPropertyWithValue("reason", Reason.UNKNOWN_MACHINE);
+        SporfClient.of(site.policy).relay().awaitSeals(claims);
+    }
+
+    @Test
     void theProxyStartsWithoutAPolicyAndThenFollowsIt() throws Exception {
         Curl proxy = site.proxy(site.server.url("/"), client, State.SEALED, Optional.empty());
         assertThat(proxy.get("/api/a").isNotSent(503).body()).contains("there is no policy");

@@ -389,7 +389,9 @@ class LocalProxyTest {
         Curl first = site.proxy(stopping.url(), client, State.SEALED, Optional.empty());
         stopping.change(site.sealsPath(), reply -> stopping.close());
 
-        assertThat(first.send("POST /api/act", "").json().get("sent").bool()).as("though its seal found no server").isTrue();
+        assertThat(first.send("POST /api/act", "").json().get("sent").bool())
+                .as("though its seal found no server")
+                .isTrue();
 
         assertThat(first.send("POST /api/act", "").isNotSent(503).field("Sporf-Verdict"))
                 .containsExactly("unavailable");

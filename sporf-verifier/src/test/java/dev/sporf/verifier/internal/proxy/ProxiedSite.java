@@ -58,7 +58,7 @@ final class ProxiedSite implements AutoCloseable {
 
     Curl proxy(URI upstream, SporfClient client, State until, Optional<String> subject) throws IOException {
         LocalProxy proxy = LocalProxy.start(new ProxySettings(
-                upstream, 0, client, PuzzleSolver.DEFAULT, until, subject, MAX_BODY, said::add, said::add));
+                upstream, 0, () -> client, PuzzleSolver.DEFAULT, until, subject, MAX_BODY, said::add, said::add));
         proxies.add(proxy);
         return new Curl(proxy.url());
     }
