@@ -1,3 +1,4 @@
+import { Unreachable } from '../../js/client/error.js';
 import { begin, end, pursueSeal } from '../../js/client/outcome.js';
 
 /**
@@ -33,6 +34,8 @@ export class Entry {
   #envelope;
   /** Kept for a receipt, while the page has room. @type {Uint8Array<ArrayBuffer> | undefined} */
   body;
+  /** Whether it failed because the server is away. */
+  isUnreachable = false;
   id = crypto.randomUUID();
 
   /**
@@ -116,6 +119,7 @@ export class Entry {
   /** @param {unknown} failure */
   async fail(failure) {
     const { verdict } = end(begin(this.#request), failure, { sent: true });
+    this.isUnreachable = failure instanceof Unreachable;
     if (this.#request.type === 'image' && new URL(this.#request.url).pathname === '/favicon.ico') {
       this.withdraw(); // Firefox asks for it unbidden, and most sites have none to attest.
     } else {

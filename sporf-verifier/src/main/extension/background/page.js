@@ -108,7 +108,7 @@ export class Page {
     }
     if (this.tabId !== undefined && this.site.blocks && entry.isVital && !this.#isBlocked) {
       this.#isBlocked = true;
-      await showBlocked(this.tabId, { url, verdict, retry: this.#address() });
+      await showBlocked(this.tabId, { url, verdict, isUnreachable: entry.isUnreachable, retry: this.#address() });
     }
   }
 

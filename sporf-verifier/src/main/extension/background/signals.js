@@ -51,10 +51,13 @@ export function showWarning(tabId) {
 
 /**
  * @param {number} tabId
- * @param {{ url: string, verdict: Verdict, retry?: string }} why
+ * @param {{ url: string, verdict: Verdict, isUnreachable: boolean, retry?: string }} why
  */
-export async function showBlocked(tabId, { url, verdict, retry = '' }) {
+export async function showBlocked(tabId, { url, verdict, isUnreachable, retry = '' }) {
   const query = new URLSearchParams({ url, reason: verdict.reason ?? verdict.verdict, detail: `${verdict.detail}`, retry });
+  if (isUnreachable) {
+    query.set('meaning', 'unreachable');
+  }
   await browser.tabs.update(tabId, { url: `${BLOCKED_PAGE}?${query}` }).catch(() => {});
 }
 

@@ -1,9 +1,10 @@
 import { byId, sentence } from './common.js';
 import { meaningOf } from './words.js';
 
-const { url = '', reason = '', detail = '', retry = '' } = Object.fromEntries(new URLSearchParams(location.search));
+const query = Object.fromEntries(new URLSearchParams(location.search));
+const { url = '', reason = '', meaning = reason, detail = '', retry = '' } = query;
 
-byId('meaning').textContent = meaningOf(reason);
+byId('meaning').textContent = meaningOf(meaning);
 byId('url').textContent = url;
 byId('reason').textContent = reason;
 byId('detail').textContent = sentence(detail);

@@ -21,6 +21,7 @@ const MEANINGS = {
   'pcr-not-allowed': NOT_ALLOWED,
   'measurement-not-allowed': NOT_ALLOWED,
   'measurement-missing': NOT_ALLOWED,
+  unreachable: 'The server cannot be reached.',
   unavailable: 'Something could not be verified. That is no verdict on the server.',
   expired: 'The server no longer has the proof of a response.',
 };

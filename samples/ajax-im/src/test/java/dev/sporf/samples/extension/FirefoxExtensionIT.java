@@ -233,11 +233,13 @@ class FirefoxExtensionIT {
     }
 
     @Test
-    void anUnsignedAnswerOfAGatewayIsAnOutage() {
+    void anUnsignedAnswerOfAGatewayIsAnOutage() throws IOException {
         guarded.stripSignatures("lab/plain");
         guarded.change("lab/plain", reply -> reply.status = 503);
         firefox.open(at("lab/plain"));
         extension.hasBlocked("unavailable");
+        firefox.sees("#meaning", "The server cannot be reached.");
+        firefox.screenshot("extension-outage");
         extension.showsBadge("!");
     }
 
