@@ -2,24 +2,16 @@ package dev.sporf.samples.mail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sporf.internal.AtomicFile;
-import dev.sporf.internal.protocol.envelope.P256PrivateKey;
-import dev.sporf.internal.protocol.envelope.PolicyTerm;
 import dev.sporf.testing.Programs;
 import dev.sporf.testing.Service;
 import dev.sporf.testing.Swtpm;
-import dev.sporf.verifier.internal.publishing.PolicyEnvelope;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The mail sample's jar on swtpm and HTTPS, its operator, and a user's proxy, which follows the operator's policy. */
+/** The mail sample's jar on swtpm and HTTPS, and a user's proxy. It and the pages share one policy file. */
 final class MailSite implements AutoCloseable {
     private static final List<String> TRUSTING =
             List.of("-Djavax.net.ssl.trustStore=tls.p12", "-Djavax.net.ssl.trustStorePassword=password");
@@ -27,10 +19,8 @@ final class MailSite implements AutoCloseable {
     private final Path directory;
     private final Swtpm tpm;
     private final URI url = URI.create("https://127.0.0.1:" + Programs.freePort() + "/");
-    private final P256PrivateKey publisher = P256PrivateKey.generate();
     private final List<Service> started = new ArrayList<>();
     private Service server;
-    private long sequence;
 
     MailSite(Path directory) throws IOException {
         this.directory = directory;
@@ -64,25 +54,14 @@ final class MailSite implements AutoCloseable {
         server.awaitOutput("(Started MailApplication)");
     }
 
-    /** Allows the server as it is now, in the pages' policy and in the signed one. */
+    /** Allows the server as it is now. */
     void enrol() throws IOException, InterruptedException {
         run(verifier("enroll " + url + " --policy policy.json --first-use"));
-        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-        PolicyTerm term = new PolicyTerm(++sequence, now, now.plus(Duration.ofDays(1)));
-        String policy = Files.readString(directory.resolve("policy.json"));
-        AtomicFile.write(
-                directory.resolve("signed.json"),
-                PolicyEnvelope.unsigned(term, policy, List.of())
-                        .signedBy(publisher)
-                        .write());
     }
 
     /** Returns the page's URL through it. */
     URI startProxy() throws IOException {
-        Files.writeString(
-                directory.resolve("publisher.pem"), publisher.publicKey().pem());
-        Service proxy =
-                Service.start(directory, verifier("proxy " + url + " --policy signed.json --publisher publisher.pem"));
+        Service proxy = Service.start(directory, verifier("proxy " + url + " --policy policy.json"));
         started.add(proxy);
         return URI.create(proxy.awaitOutput("In a browser, open (\\S+)\\s"));
     }
