@@ -77,9 +77,9 @@ test('unknown code in a source rejects the response, naming its machine', async 
 });
 
 test('a rejected source does not put its gateway in doubt', async (t) => {
-  const { stock, client } = chain(t);
+  const { stock, policy, client } = chain(t);
   stock.web.measure('unknown.jar');
-  const sporf = client();
+  const sporf = client({ policy: policy() });
   const server = sporf.server(API);
   const deliver = () => sporf.fetch(API).catch((error) => error.delivery);
   assert.deepEqual([await deliver(), await deliver(), server.state], ['unknown', 'unknown', 'ok']);
