@@ -40,6 +40,7 @@ class ImBrowserTest {
     private static final String UNREAD_OF_BOB = "a[href='#bob'] .count";
 
     private static RunningSample sample;
+    private static Path publisherKey;
     private static Visitor alice;
     private static Caller bob;
     private static Caller carol;
@@ -48,6 +49,7 @@ class ImBrowserTest {
     static void start(@TempDir Path directory) {
         alice = new Visitor();
         sample = RunningSample.start(ImApplication.class, directory, "--spring.profiles.active=demo");
+        publisherKey = directory.resolve("data/ajax-im-publisher.key");
         sql("update account set password_hash = '{noop}" + Accounts.DEMO_PASSWORD + "'"); // bcrypt is slow by design.
         signInTheOthers();
     }
@@ -210,6 +212,8 @@ class ImBrowserTest {
         assertThat(stored()).containsExactly("Forgotten");
         alice.press("Send again");
         alice.sees(SEALED, "Too late");
+        alice.click("#open-demo");
+        alice.sees("#demo-release", "lost the key that this page pins");
     }
 
     @Test
@@ -375,11 +379,38 @@ class ImBrowserTest {
     }
 
     @Test
-    void aRestartKeepsTheHistoryAndHandsBackAReplyWhoseProofItLost() {
+    void anOpenPageFollowsANewReleaseAndRejectsADroppedOneByName() throws IOException {
+        talkToBob();
+        write(bob, "From the first");
+        alice.sees(SEALED + " .badge", "Sealed · 1.0");
+
+        alice.click("#open-demo");
+        alice.sees("#demo", "holds its own publisher’s key");
+        alice.press("Publish and deploy 1.1");
+        alice.sees("#demo-outcome", "Sealed · 1.1");
+        write(bob, "From the second");
+        alice.sees(SEALED + " .badge", "Sealed · 1.1");
+        alice.seesNo(".notice");
+
+        alice.press("Roll back to 1.0");
+        alice.sees("#demo-outcome", "the application log has demo/release-1.0");
+        alice.sees("#notices", "Rejected. The server runs code that the policy does not allow.");
+        alice.sees("#demo-roll-back", "Publish 1.0 again");
+        alice.screenshot("rolled-back");
+        write(bob, "From the dropped one");
+
+        bob.post("demo/publish-again", Map.of());
+        alice.sees(SEALED, "From the dropped one");
+        alice.seesNo(".notice");
+    }
+
+    @Test
+    void aRestartKeepsTheHistoryAndHandsBackAReplyWhoseProofItLost() throws IOException {
         talkToBob();
         queueAReply("Before the restart", "Too late");
         enterTheRoom();
 
+        Files.delete(publisherKey);
         sample.restart();
         signInTheOthers();
         sayInTheRoom("While alice was away");
