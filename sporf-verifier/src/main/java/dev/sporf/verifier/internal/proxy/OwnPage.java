@@ -137,7 +137,8 @@ final class OwnPage {
 
     private String state() {
         List<String> sentences = new ArrayList<>(List.of(
-                "It verifies " + upstream() + ", and passes a response on once that is " + settings.until() + ".",
+                "The proxy verifies " + upstream() + ", and passes a response on once that is " + settings.until()
+                        + ".",
                 Subjects.describe(subjects.newest())));
         site.newest().ifPresent(verdict -> {
             sentences.add(describe(verdict));
