@@ -46,9 +46,11 @@ class MailBrowserTest {
             window.setTimeout = (task, millis, ...rest) => {
               if (new Error().stack.includes('/shell.js')) {
                 pauses.push(task);
-                millis = isHurried ? 0 : document.body.dataset.server === 'ok' ? millis : millis / 10;
+                millis = isHurried ? 0 : millis;
                 isHurried = false;
               }
+              const isRetry = /rejected|unavailable/.test(document.body?.dataset.server) && millis <= 4000;
+              if (isRetry) millis /= 10;
               const id = set(task, millis, ...rest);
               if (millis === 10_000) deadlines.set(id, () => task(...rest));
               return id;
