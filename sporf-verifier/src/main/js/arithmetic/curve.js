@@ -1,6 +1,7 @@
 // NIST curves, on public values only.
 
-import { bitLength, modInverse, toBigInt } from './numbers.js';
+import { bitLength, modInverse } from './modular.js';
+import { toBigInt } from './numbers.js';
 
 /**
  * @import { Bytes } from '../wire/bytes.js'

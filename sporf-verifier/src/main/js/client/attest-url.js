@@ -2,7 +2,7 @@ import { malformed, within } from '../wire/rejection.js';
 import { parseNumber } from '../wire/text.js';
 
 const SEAL = /^(.*\/sporf\/v1\/)seals\/([0-9a-f]{32})$/;
-const STATIC = '/sporf/v1/static';
+export const STATIC = '/sporf/v1/static';
 
 /**
  * Reads `X-Attest-URL`. It is not signed, so it may only locate proofs on the request's own origin.
@@ -32,26 +32,10 @@ export function looksStatic({ headers }) {
 }
 
 /**
- * Where a static file's proof is. The field's query is not read, since the path to ask for is the request's own.
- *
- * @param {string | undefined} field
- * @param {string} requestUrl
- */
-export function staticBaseOf(field, requestUrl) {
-  return within('X-Attest-URL', () => {
-    const url = resolve(field, requestUrl);
-    if (!url.pathname.endsWith(STATIC)) {
-      throw malformed(`expected a URL whose path ends in ${STATIC}`);
-    }
-    return ownOrigin(url, requestUrl) + url.pathname.slice(0, -'static'.length);
-  });
-}
-
-/**
  * @param {URL} url
  * @param {string} requestUrl
  */
-function ownOrigin({ origin }, requestUrl) {
+export function ownOrigin({ origin }, requestUrl) {
   if (origin !== new URL(requestUrl).origin) {
     throw malformed('proofs are not fetched from another origin than the response');
   }
@@ -62,7 +46,7 @@ function ownOrigin({ origin }, requestUrl) {
  * @param {string | undefined} field
  * @param {string} requestUrl
  */
-function resolve(field, requestUrl) {
+export function resolve(field, requestUrl) {
   if (field === undefined) {
     throw malformed('the field is missing. Check that no proxy drops it');
   }

@@ -36,7 +36,7 @@ export function readInTime(settings, response, signal, timeout) {
  * @param {(signal: AbortSignal) => Promise<T>} task
  */
 async function inTime(timeout, signal, task) {
-  const late = () => `the timeout of ${timeout / 1000} s has passed`;
+  const late = () => `the timeout of ${timeout / 1000} s passed`;
   try {
     return await (timeout === Infinity
       ? task(signal)

@@ -6,7 +6,7 @@ import { Enforcing } from './enforcing.js';
 import { mark } from './mark.js';
 import { readOptions } from './options.js';
 import { Reporting } from './reporting.js';
-import { Servers } from './servers.js';
+import { Observer } from './servers.js';
 import { Verifier } from './verifier.js';
 
 export { SporfError } from './error.js';
@@ -39,10 +39,11 @@ export { SporfError } from './error.js';
 export function createSporf(options) {
   const settings = readOptions({ ...options });
   const verifier = new Verifier(settings);
-  const servers = new Servers(verifier);
+  /** @type {Map<string, Observer>} */
+  const observers = new Map();
   const { onVerdict } = settings;
   settings.onVerdict = (verdict, proof) => {
-    servers.note(proof);
+    observers.forEach((observer) => observer.note(proof));
     return onVerdict?.(verdict, proof);
   };
   const client = settings.reportOnly ? new Reporting(settings, verifier) : new Enforcing(settings, verifier);
@@ -53,7 +54,12 @@ export function createSporf(options) {
       settings.reportOnly
         ? Promise.all(Array.from(urls, (url) => client.fetch(url, { ...init, subject: null })))
         : parts.static().then((part) => part.fetchStatic(settings, verifier, urls, init), unavailable),
-    server: (url = '/') => servers.at(url),
+    server(url = '/') {
+      const { origin } = new URL(url, globalThis.location?.href);
+      const observer = observers.get(origin) ?? new Observer(origin, verifier);
+      observers.set(origin, observer);
+      return observer.server;
+    },
     mark,
   };
 }

@@ -35,90 +35,81 @@ export class Server extends EventTarget {
   }
 }
 
-/** Tells from each verdict how its server stands, for the origins that the application has asked about. */
-export class Servers {
+/** Tells from each verdict how the server at one origin stands. */
+export class Observer {
+  #origin;
   #verifier;
-  /** @type {Map<string, { server: Server, standing: Standing, isWatched?: boolean }>} */
-  #known = new Map();
+  #isWatching = false;
+  /** @type {Standing} */
+  #standing = { state: 'ok' };
+  server = new Server(() => this.#standing);
 
-  /** @param {Verifier} verifier */
-  constructor(verifier) {
+  /**
+   * @param {string} origin
+   * @param {Verifier} verifier
+   */
+  constructor(origin, verifier) {
+    this.#origin = origin;
     this.#verifier = verifier;
   }
 
-  /** @param {string | URL} url */
-  at(url) {
-    const { origin } = new URL(url, globalThis.location?.href);
-    /** @type {{ server: Server, standing: Standing }} */
-    const known = this.#known.get(origin) ?? { server: new Server(() => known.standing), standing: { state: 'ok' } };
-    this.#known.set(origin, known);
-    return known.server;
-  }
-
-  /** @param {Proof} proof that has just changed */
+  /** @param {Proof} proof that has just changed, of any origin */
   note({ state, error, details }) {
-    const origin = [...this.#known.keys()].find((each) => details.url.startsWith(`${each}/`));
-    if (!origin) {
+    if (!details.url.startsWith(`${this.#origin}/`)) {
       return;
-    }
-    const isDoubted = this.#isDoubted(origin);
-    if (!error) {
+    } else if (!error) {
       // A seal is of a response from before, and so says nothing of whether the server still answers.
-      if (state === 'provisional' && !isDoubted) {
-        this.#set(origin, { state: 'ok' });
+      if (state === 'provisional' && !this.#isDoubted()) {
+        this.#set('ok');
       }
-    } else if (error.kind === 'rejected' && (isDoubted || isBlamedByTheProxy(error))) {
-      this.#set(origin, { state: 'rejected', error });
+    } else if (error.kind === 'rejected' && (this.#isDoubted() || isBlamedByTheProxy(error))) {
+      this.#set('rejected', error);
     } else if (error.kind === 'network' || (error.kind === 'unavailable' && error.cause instanceof Unreachable)) {
-      this.#set(origin, { state: 'unavailable', error });
+      this.#set('unavailable', error);
     }
   }
 
   /**
-   * @param {string} origin
-   * @param {Standing} standing
+   * @param {Standing['state']} state
+   * @param {SporfError} [error]
    */
-  #set(origin, standing) {
-    const known = this.#known.get(origin);
-    if (!known) {
-      return;
+  #set(state, error) {
+    const changed = state !== this.#standing.state;
+    this.#standing = { state, error };
+    if (!this.#isWatching && this.#isDoubted()) {
+      this.#watch(FIRST_PAUSE);
     }
-    const isNew = standing.state !== known.standing.state;
-    known.standing = standing;
-    if (!known.isWatched && this.#isDoubted(origin)) {
-      known.isWatched = true;
-      this.#watch(origin).finally(() => (known.isWatched = false));
-    }
-    if (isNew) {
-      known.server.dispatchEvent(new Event('change'));
+    if (changed) {
+      this.server.dispatchEvent(new Event('change'));
     }
   }
 
   /**
    * A page that asks for nothing must still learn that its server is allowed again.
    *
-   * @param {string} origin
+   * @param {number} wait
    */
-  async #watch(origin) {
-    for (let wait = FIRST_PAUSE; ; wait = Math.min(2 * wait, LONGEST_PAUSE)) {
-      await new Promise((resolve) => inBackground(wait, () => resolve(undefined)));
-      const looks = this.#isDoubted(origin);
+  #watch(wait) {
+    this.#isWatching = true;
+    inBackground(wait, async () => {
+      const isNews = this.#isDoubted() || this.#standing.state === 'rejected';
       try {
-        await this.#verifier.requireAllowed(origin);
-        if (looks || this.#known.get(origin)?.standing.state === 'rejected') {
-          this.#set(origin, { state: 'ok' });
+        await this.#verifier.requireAllowed(this.#origin);
+        this.#isWatching = false;
+        if (isNews) {
+          this.#set('ok');
         }
-        return;
       } catch (failure) {
-        const progress = begin({ method: 'GET', url: `${origin}/` }, (_, proof) => this.note(proof));
+        const progress = begin({ method: 'GET', url: `${this.#origin}/` });
         end(progress, failure, { sent: false });
+        this.note(progress.proof);
+        this.#watch(Math.min(2 * wait, LONGEST_PAUSE));
       }
-    }
+    });
   }
 
-  /** @param {string} origin */
-  #isDoubted(origin) {
-    return this.#verifier.policies.doubts.of(origin) !== undefined;
+  #isDoubted() {
+    return this.#verifier.policies.doubts.of(this.#origin);
   }
 }
 

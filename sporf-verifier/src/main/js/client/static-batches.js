@@ -1,6 +1,6 @@
-import { readStaticProof } from '../proof/proofs.js';
-import { StaticFile } from '../verifier/static-file.js';
-import { staticBaseOf } from './attest-url.js';
+import { readStaticProof, StaticFile } from '../verifier/static-file.js';
+import { malformed, within } from '../wire/rejection.js';
+import { ownOrigin, resolve, STATIC } from './attest-url.js';
 import { jsonOf, Resources } from './resources.js';
 import { detailsOf, exchangeOf } from './verifier.js';
 
@@ -100,4 +100,20 @@ export class StaticBatches {
  */
 function hasRoom({ parameters }, parameter) {
   return parameters.length < MAX_PATHS && [...parameters, parameter].join('&').length <= MAX_QUERY_LENGTH;
+}
+
+/**
+ * Where a static file's proof is. The field's query is not read, since the path to ask for is the request's own.
+ *
+ * @param {string | undefined} field
+ * @param {string} requestUrl
+ */
+function staticBaseOf(field, requestUrl) {
+  return within('X-Attest-URL', () => {
+    const url = resolve(field, requestUrl);
+    if (!url.pathname.endsWith(STATIC)) {
+      throw malformed(`expected a URL whose path ends in ${STATIC}`);
+    }
+    return ownOrigin(url, requestUrl) + url.pathname.slice(0, -'static'.length);
+  });
 }

@@ -46,7 +46,7 @@ export async function requireNotBlocked(request, response, read) {
     return;
   }
   const { reason, detail, sent } = problemOf({ body: await read() });
-  const words = String(detail ?? 'the proxy gave no details');
+  const words = String(detail ?? proxy);
   const failure =
     typeof reason === 'string' && reason !== 'expired'
       ? new Rejection(/** @type {Reason} */ (reason), words)

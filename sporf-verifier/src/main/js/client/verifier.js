@@ -104,7 +104,7 @@ export class Verifier {
     if (!resources) {
       return;
     }
-    const late = () => 'its identity did not come in time';
+    const late = () => `the identity did not come in time from ${resources.base}`;
     try {
       await this.policies.apply(async (trust) => {
         const identity = await within(trust.maxAge, late, (deadline) => resources.get('identity', deadline));
@@ -115,12 +115,8 @@ export class Verifier {
         throw new Outage('it shows only an older epoch');
       }
     } catch (failure) {
-      const unsent = 'The request was not sent';
-      if (failure instanceof Rejection) {
-        throw knowing(failure.adding(unsent), { sent: false });
-      }
-      const why = `the server was rejected, and has not passed since: ${messageOf(failure)}. ${unsent}`;
-      throw failure instanceof Outage ? knowing(new Unreachable(why), { sent: false }) : failure;
+      const why = `the server was rejected, and has not passed since: ${messageOf(failure)}`;
+      throw knowing(failure instanceof Outage ? new Unreachable(why) : /** @type {Error} */ (failure), { sent: false });
     }
   }
 

@@ -81,25 +81,6 @@ export function readSeal(json) {
 
 /**
  * @param {JsonValue} json
- * @returns {StaticProof}
- */
-export function readStaticProof(json) {
-  const tree = json.get('tree');
-  const files = json.get('files').items();
-  return {
-    epoch: readEpoch(json.get('epoch')),
-    tree: {
-      size: tree.get('size').number(),
-      root: tree.get('root').hash(),
-      currentAt: tree.get('currentAt').number(),
-      ...readInclusion(tree),
-    },
-    files: files.map((file) => ({ name: file.get('name').text(), ...readInclusion(file) })),
-  };
-}
-
-/**
- * @param {JsonValue} json
  * @param {AttestedTime} [held] what fills in a dense seal
  * @returns {AttestedTime}
  */

@@ -10,6 +10,7 @@ import { readSource } from './source.js';
  * @import { PolicySource } from '../client/policies.js'
  * @import { Judge } from '../verifier/receipt.js'
  * @import { Pin } from './publishers.js'
+ * @import { SignedPolicy } from './signed-policy.js'
  */
 
 /**
@@ -32,7 +33,7 @@ export async function judgeUnder(source, given) {
     }
     const revoked = newest?.policy.revoked ?? new Map();
     if (newest) {
-      own.checkPublishers(newest, (id) => revoked.has(id));
+      checkPublishers(own, newest, (id) => revoked.has(id));
     }
     return {
       policy: { ...own.policy, revoked: new Map([...own.policy.revoked, ...revoked]) },
@@ -43,4 +44,22 @@ export async function judgeUnder(source, given) {
       },
     };
   };
+}
+
+/**
+ * Holds a receipt's policy against what the newest known one, under the same pin, says of its publishers.
+ *
+ * @param {SignedPolicy} own
+ * @param {SignedPolicy} newest
+ * @param {(id: string) => boolean} isRevoked
+ */
+function checkPublishers(own, newest, isRevoked) {
+  const { handovers, publishers, signers } = own.signed;
+  const known = newest.signed.handovers.filter(({ sequence }) => sequence <= own.sequence);
+  own.requireHandovers(known);
+  // A handover that the newest policy carries stands, even if the keys that made it were revoked since.
+  const givers = handovers.slice(known.length).flatMap(({ from }) => from.keys);
+  if (givers.some(({ id }) => isRevoked(id)) || signers.filter(({ id }) => !isRevoked(id)).length < publishers.threshold) {
+    throw new Rejection('wrong-publisher', `policy ${own.sequence} rests on a publisher's key that was revoked`);
+  }
 }

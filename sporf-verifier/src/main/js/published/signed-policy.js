@@ -89,15 +89,13 @@ async function readHandover(json) {
 
 /** A policy that has verified under a pin. */
 export class SignedPolicy {
-  #signed;
-
   /**
    * @param {{ envelope: Envelope, handovers: Handover[], publishers: Publishers, signers: EnvelopeKey[] }} signed
    * @param {Policy & { sequence: number, envelope: object }} policy
    * @param {number} expires in Unix milliseconds
    */
   constructor(signed, policy, expires) {
-    this.#signed = signed;
+    this.signed = signed;
     this.policy = policy;
     this.sequence = policy.sequence;
     this.expires = expires;
@@ -120,37 +118,20 @@ export class SignedPolicy {
     if (this.sequence < held.sequence) {
       throw new Rejection('lower-sequence', `the policy has sequence ${this.sequence}, but ${held.sequence} was seen`);
     }
-    const isSame = equal(this.#signed.envelope.payload, held.#signed.envelope.payload);
-    if (isSame && startsWith(held.#signed.handovers, this.#signed.handovers)) {
+    const isSame = equal(this.signed.envelope.payload, held.signed.envelope.payload);
+    if (isSame && startsWith(held.signed.handovers, this.signed.handovers)) {
       return false;
     }
-    this.#requireHandovers(held.#signed.handovers);
+    this.requireHandovers(held.signed.handovers);
     if (this.sequence === held.sequence && !isSame) {
       throw new Rejection('reused-sequence', `another policy with sequence ${this.sequence} was seen before`);
     }
     return true;
   }
 
-  /**
-   * Holds a receipt's policy against what the newest known one, under the same pin, says of its publishers.
-   *
-   * @param {SignedPolicy} newest
-   * @param {(id: string) => boolean} isRevoked
-   */
-  checkPublishers(newest, isRevoked) {
-    const { handovers, publishers, signers } = this.#signed;
-    const known = newest.#signed.handovers.filter(({ sequence }) => sequence <= this.sequence);
-    this.#requireHandovers(known);
-    // A handover that the newest policy carries stands, even if the keys that made it were revoked since.
-    const givers = handovers.slice(known.length).flatMap(({ from }) => from.keys);
-    if (givers.some(({ id }) => isRevoked(id)) || signers.filter(({ id }) => !isRevoked(id)).length < publishers.threshold) {
-      throw new Rejection('wrong-publisher', `policy ${this.sequence} rests on a publisher's key that was revoked`);
-    }
-  }
-
   /** @param {Handover[]} known */
-  #requireHandovers(known) {
-    if (!startsWith(this.#signed.handovers, known)) {
+  requireHandovers(known) {
+    if (!startsWith(this.signed.handovers, known)) {
       throw new Rejection('wrong-publisher', `policy ${this.sequence} lacks a handover that led to ${known.at(-1)?.to}`);
     }
   }

@@ -1,4 +1,5 @@
-import { bitLength, byteLength, modInverse, toBigInt } from '../arithmetic/numbers.js';
+import { bitLength, byteLength, modInverse } from '../arithmetic/modular.js';
+import { toBigInt } from '../arithmetic/numbers.js';
 import { equal, utf8 } from '../wire/bytes.js';
 import { Rejection } from '../wire/rejection.js';
 

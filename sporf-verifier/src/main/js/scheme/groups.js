@@ -1,7 +1,7 @@
 // The groups of the DL schemes.
 
 import { P256, readPoint, sumOfProducts, toAffine } from '../arithmetic/curve.js';
-import { modPow } from '../arithmetic/numbers.js';
+import { modPow } from '../arithmetic/modular.js';
 import { demand, Fields } from './fields.js';
 
 /**

@@ -1,6 +1,7 @@
 // The family that signs one-time verification keys. Each reads its public key, and returns the check of sigma.
 
-import { byteLength, modInverse, modPow, toBigInt, toBytes } from '../arithmetic/numbers.js';
+import { byteLength, modInverse, modPow } from '../arithmetic/modular.js';
+import { toBigInt, toBytes } from '../arithmetic/numbers.js';
 import { demand } from './fields.js';
 import { mgf } from './mgf.js';
 

@@ -1,6 +1,7 @@
 // The family that signs documents. Each reads its public key and then C, and returns the check of pi.
 
-import { modPow, toBigInt } from '../arithmetic/numbers.js';
+import { modPow } from '../arithmetic/modular.js';
+import { toBigInt } from '../arithmetic/numbers.js';
 import { concat, equal } from '../wire/bytes.js';
 import { demand } from './fields.js';
 import { mgf } from './mgf.js';

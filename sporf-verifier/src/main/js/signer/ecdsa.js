@@ -1,7 +1,8 @@
 // ECDSA over a digest that is already computed. WebCrypto cannot check that, since it hashes the message itself.
 
 import { sumOfProducts, toAffine } from '../arithmetic/curve.js';
-import { modPow, toBigInt } from '../arithmetic/numbers.js';
+import { modPow } from '../arithmetic/modular.js';
+import { toBigInt } from '../arithmetic/numbers.js';
 import { readPair } from './der-pair.js';
 
 /**

@@ -1,7 +1,8 @@
 // A vendor's key, which signs a digest that is already computed.
 
 import { P256, P384, readPoint } from '../arithmetic/curve.js';
-import { modPow, toBigInt } from '../arithmetic/numbers.js';
+import { modPow } from '../arithmetic/modular.js';
+import { toBigInt } from '../arithmetic/numbers.js';
 import { BIT_STRING, contents, SEQUENCE } from '../quote/der.js';
 import { malformed } from '../wire/rejection.js';
 import { toHex } from '../wire/text.js';

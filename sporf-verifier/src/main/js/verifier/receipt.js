@@ -2,7 +2,7 @@ import { Outage } from '../client/error.js';
 import { parseTarget } from '../http/target.js';
 import { ReplayedLog } from '../measurement/replayed-log.js';
 import { parsePolicy } from '../policy/policy.js';
-import { readKeyProof, readSeal, readStaticProof } from '../proof/proofs.js';
+import { readKeyProof, readSeal } from '../proof/proofs.js';
 import { checkPin } from '../published/publishers.js';
 import { judgeUnder } from '../published/receipts.js';
 import { readSourceOption } from '../published/source.js';
@@ -14,7 +14,7 @@ import { checkEpoch } from './epoch.js';
 import { findKey } from './key.js';
 import { checkSeal } from './seal.js';
 import { checkExchange } from './signed-exchange.js';
-import { StaticFile } from './static-file.js';
+import { readStaticProof, StaticFile } from './static-file.js';
 import { failed, verified } from './verdict.js';
 
 /**

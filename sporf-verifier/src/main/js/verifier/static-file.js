@@ -1,4 +1,5 @@
 import { includes, staticFileLeafHash, staticTreeLeafHash } from '../proof/merkle.js';
+import { readEpoch, readInclusion } from '../proof/proofs.js';
 import { requirePassed } from '../sources/tree.js';
 import { utf8 } from '../wire/bytes.js';
 import { malformed, Rejection } from '../wire/rejection.js';
@@ -8,6 +9,7 @@ import { verified } from './verdict.js';
 /**
  * @import { Exchange } from '../http/exchange.js'
  * @import { StaticProof, StaticTree } from '../proof/proofs.js'
+ * @import { JsonValue } from '../wire/json-value.js'
  * @import { CheckedEpoch } from './epoch.js'
  */
 
@@ -113,4 +115,23 @@ function checkTree(tree, epoch, now) {
         `${toInstant(now)}. The server cannot scan its files, or an old tree was replayed`,
     );
   }
+}
+
+/**
+ * @param {JsonValue} json
+ * @returns {StaticProof}
+ */
+export function readStaticProof(json) {
+  const tree = json.get('tree');
+  const files = json.get('files').items();
+  return {
+    epoch: readEpoch(json.get('epoch')),
+    tree: {
+      size: tree.get('size').number(),
+      root: tree.get('root').hash(),
+      currentAt: tree.get('currentAt').number(),
+      ...readInclusion(tree),
+    },
+    files: files.map((file) => ({ name: file.get('name').text(), ...readInclusion(file) })),
+  };
 }
