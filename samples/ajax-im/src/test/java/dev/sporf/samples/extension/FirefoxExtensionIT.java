@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WindowType;
 
 /** One Firefox, and two lying servers in front of one messenger. Only the {@code guarded} one has a policy. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -122,6 +123,47 @@ class FirefoxExtensionIT {
         firefox.driver().manage().deleteAllCookies();
         assertThat(fetch("../api/session")).contains("csrf").doesNotContain("alice");
         extension.showsBadge("✓");
+    }
+
+    @Test
+    void whereTheExtensionHasNoPolicyTheMessengerVerifiesForItselfInTwoTabs() {
+        // An origin of its own, since Firefox has cached the script that another test swapped.
+        try (TamperingServer site = new TamperingServer(sample)) {
+            forgetTheSession();
+            chatInTwoTabs(site.url() + "#carol");
+        } finally {
+            forgetTheSession();
+        }
+    }
+
+    private static void chatInTwoTabs(String page) {
+        String first = firefox.driver().getWindowHandle();
+        Caller carol = Caller.signedIn(sample, "carol");
+        firefox.open(page);
+        firefox.find("#name").sendKeys("bob");
+        firefox.find("#password").sendKeys(Accounts.DEMO_PASSWORD + Keys.ENTER);
+        firefox.sees("#chat-title", "carol");
+        firefox.driver().switchTo().newWindow(WindowType.TAB);
+        try {
+            firefox.open(page);
+            firefox.sees("#chat-title", "carol");
+            carol.post("api/messages", Map.of("to", "bob", "token", UUID.randomUUID(), "text", "Which browser?"));
+            firefox.sees(SEALED, "Which browser?");
+            firefox.find("#text").sendKeys("Firefox." + Keys.ENTER);
+            firefox.sees(SEALED, "Firefox.");
+        } finally {
+            firefox.driver().close();
+            firefox.driver().switchTo().window(first);
+        }
+        firefox.sees(SEALED, "Firefox.");
+        firefox.until("return !document.querySelector('#buddies .count')");
+
+        firefox.find("#open-demo").click();
+        firefox.find("#demo-alter").click();
+        firefox.until("return !document.querySelector('#demo[aria-busy]')");
+        carol.post("api/messages", Map.of("to", "bob", "token", UUID.randomUUID(), "text", "Unchanged"));
+        firefox.sees("#notices", "A response was altered on its way.");
+        firefox.sees(SEALED, "Unchanged");
     }
 
     @Test
@@ -609,6 +651,11 @@ class FirefoxExtensionIT {
                 firefox.screenshot("extension-following");
             });
         }
+    }
+
+    private static void forgetTheSession() {
+        firefox.open(open.url().resolve("lab/plain"));
+        firefox.driver().manage().deleteAllCookies();
     }
 
     private static void publish(TamperingServer host, long sequence, String json, P256PrivateKey key) {
