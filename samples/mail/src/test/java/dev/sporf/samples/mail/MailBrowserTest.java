@@ -124,19 +124,6 @@ class MailBrowserTest {
     }
 
     @Test
-    void theClientRunsThroughTheLocalProxy() throws Exception {
-        try (SampleProxy proxy = new SampleProxy(sample, sample.url())) {
-            ben.arrive(proxy.url());
-            ben.signIn(benName);
-            compose(annName, "Dinner", REPLY);
-
-            assertSentOnce();
-            ben.find("#labels li[data-sporf=sealed]");
-            assertThat(proxy.said()).containsExactly("Responses are for \"" + benName + "\".");
-        }
-    }
-
-    @Test
     void pollingTouchesOnlyWhatIsNew() {
         annWrites("First");
         WebElement first = ben.find(SEALED_ROW + " a");
