@@ -2,6 +2,7 @@ import { SLOW_CLOCK_ALLOWANCE } from '../verifier/time.js';
 
 /**
  * @import { Epoch } from '../proof/proofs.js'
+ * @import { Rejection } from '../wire/rejection.js'
  * @import { Resources } from './resources.js'
  */
 
@@ -12,27 +13,28 @@ import { SLOW_CLOCK_ALLOWANCE } from '../verifier/time.js';
  * still has the good epochs of its past.
  */
 export class Doubts {
-  /** @type {Map<string, Age & { resources: Resources }>} */
+  /** @type {Map<string, Age & { resources: Resources, rejection: Rejection }>} */
   #byOrigin = new Map();
 
   /**
-   * Where a newer epoch is to be had, if this origin is in doubt.
+   * Why this origin is in doubt, if it is, and where a newer epoch is to be had.
    *
    * @param {string} origin
    */
   of(origin) {
-    return this.#byOrigin.get(origin)?.resources;
+    return this.#byOrigin.get(origin);
   }
 
   /**
    * @param {Resources} resources
    * @param {Epoch} epoch
    * @param {number} now which bounds a time that nothing vouches for
+   * @param {Rejection} rejection
    */
-  failed(resources, { time, size }, now) {
+  failed(resources, { time, size }, now, rejection) {
     const age = { time: Math.min(time.unixMillis, now + SLOW_CLOCK_ALLOWANCE), size };
     if (this.#isNews(resources, age)) {
-      this.#byOrigin.set(resources.origin, { ...age, resources });
+      this.#byOrigin.set(resources.origin, { ...age, resources, rejection });
     }
   }
 

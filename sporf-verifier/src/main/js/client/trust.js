@@ -173,7 +173,7 @@ export class Trust {
       .then((checked) => checked.requireSpeaksFor(resources.signedOrigin))
       .then(
         () => this.#doubts.passed(resources, epoch),
-        (failure) => failure instanceof Rejection && this.#doubts.failed(resources, epoch, this.#clock.now()),
+        (failure) => failure instanceof Rejection && this.#doubts.failed(resources, epoch, this.#clock.now(), failure),
       );
     const checked = await checking;
     return checked.requireNotAheadOf(await this.#clock.catchUp(arrival, checked.time));

@@ -100,7 +100,7 @@ export class Verifier {
    */
   async requireAllowed(origin) {
     const { doubts } = this.policies;
-    const resources = doubts.of(origin);
+    const resources = doubts.of(origin)?.resources;
     if (!resources) {
       return;
     }
@@ -111,8 +111,9 @@ export class Verifier {
         const epoch = await trust.check(readEpoch(jsonOf(identity).get('epoch')), Date.now(), resources);
         epoch.requireSpeaksFor(resources.signedOrigin);
       });
-      if (doubts.of(origin)) {
-        throw new Outage('it shows only an older epoch');
+      const standing = doubts.of(origin);
+      if (standing) {
+        throw standing.rejection.adding('No later epoch has passed');
       }
     } catch (failure) {
       const why = `the server was rejected, and has not passed since: ${messageOf(failure)}`;

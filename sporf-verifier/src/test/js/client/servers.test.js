@@ -84,7 +84,9 @@ test('a page that asks for nothing learns that the code is allowed, and then sto
 
 test('a rejected server gains nothing by showing an epoch from before, or none', async (t) => {
   const { site, call, goodEpoch, sent, states, allow, time } = await rejected(t);
-  for (const answer of [() => goodEpoch.clone(), refuse(404), offLine]) {
+  site.on.identity = () => goodEpoch.clone();
+  assert.deepEqual(summary(await call(POST)), ['rejected', 'measurement-not-allowed', 'unsent']);
+  for (const answer of [refuse(404), offLine]) {
     site.on.identity = answer;
     assert.deepEqual(summary(await call(POST)), ['unavailable', null, 'unsent']);
   }
@@ -102,7 +104,7 @@ test('nor by an earlier epoch under the same attested time', async (t) => {
   site.on.identity = () => earlier.clone();
   site.web.measure('implant.so');
   await call();
-  assert.deepEqual(summary(await call(POST)), ['unavailable', null, 'unsent']);
+  assert.deepEqual(summary(await call(POST)), ['rejected', 'measurement-not-allowed', 'unsent']);
 });
 
 test('nor by a late answer under a key that had passed', async (t) => {

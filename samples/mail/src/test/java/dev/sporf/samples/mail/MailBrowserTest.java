@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sporf.Sporf;
 import dev.sporf.samples.common.Caller;
 import dev.sporf.samples.common.RunningSample;
-import dev.sporf.samples.common.SampleProxy;
 import dev.sporf.samples.common.Visitor;
 import java.io.IOException;
 import java.nio.file.Path;
