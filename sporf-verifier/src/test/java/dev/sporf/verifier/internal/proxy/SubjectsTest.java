@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sporf.internal.protocol.wire.Json;
 import dev.sporf.internal.protocol.wire.JsonValue;
 import dev.sporf.testing.TestData;
+import dev.sporf.verifier.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
@@ -62,7 +63,7 @@ class SubjectsTest {
                     step.find("for").map(JsonValue::text));
             return false;
         } catch (BlockedException refusal) {
-            assertThat(refusal.reason()).isEqualTo("wrong-subject");
+            assertThat(refusal.reason()).hasValue(Reason.WRONG_SUBJECT);
             return true;
         }
     }
