@@ -40,6 +40,8 @@ final class SmallHeapServer extends HttpServlet {
     private static final int BACKLOG = 4096;
     // A client here is slow by not reading at all, for as long as a loaded machine takes.
     private static final int TIMEOUT_MILLIS = 300_000;
+    // Jetty loses a time-out that fires before it has stored the scheduled task.
+    private static final int ASYNC_TIMEOUT_MILLIS = 500;
     private static final int NARROW = 1024;
 
     private final transient Map<String, SporfTopic> topics = new ConcurrentHashMap<>();
@@ -120,7 +122,7 @@ final class SmallHeapServer extends HttpServlet {
             case "error" -> throw new AssertionError("for the test");
             case "sendError" -> response.sendError(409);
             case "reset" -> response.reset();
-            case "timeout" -> request.startAsync().setTimeout(1);
+            case "timeout" -> request.startAsync().setTimeout(ASYNC_TIMEOUT_MILLIS);
             case "complete" -> {
                 AsyncContext async = request.startAsync();
                 async.start(async::complete);
