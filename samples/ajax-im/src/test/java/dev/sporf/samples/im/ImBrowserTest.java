@@ -212,8 +212,6 @@ class ImBrowserTest {
         assertThat(stored()).containsExactly("Forgotten");
         alice.press("Send again");
         alice.sees(SEALED, "Too late");
-        alice.click("#open-demo");
-        alice.sees("#demo-release", "lost the key that this page pins");
     }
 
     @Test
@@ -427,6 +425,8 @@ class ImBrowserTest {
         alice.sees(SEALED, "Before the restart");
         alice.press("Send again");
         alice.sees(SEALED, "Too late");
+        alice.click("#open-demo");
+        alice.sees("#demo-release", "lost the key that this page pins");
     }
 
     @Test
