@@ -23,7 +23,10 @@ public final class PuzzleSimulation extends Simulation {
     private static final int CLIENTS = 64;
     private static final int FLOOD = 2048;
     private static final int ROUNDS = 3;
-    private static final int SOLVED_AHEAD = 4500;
+
+    /** More than a stage can spend, which is a key for each. */
+    private static final int SOLVED_AHEAD = 9000;
+
     private static final Duration LONGEST = Duration.ofMinutes(6);
 
     private final Servers servers = new Servers();

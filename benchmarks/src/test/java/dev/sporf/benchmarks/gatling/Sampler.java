@@ -4,6 +4,7 @@ import dev.sporf.verifier.Exchange;
 import dev.sporf.verifier.VerificationException;
 import dev.sporf.verifier.VerifiedResponse;
 import dev.sporf.verifier.Verifier;
+import io.gatling.http.client.Request;
 import io.gatling.http.response.Response;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.net.URI;
@@ -36,6 +37,13 @@ final class Sampler {
     Sampler(Optional<Verifier> verifier, URI target) {
         this.verifier = verifier;
         this.target = target;
+    }
+
+    /** Comes last, since Gatling adds fields of its own, such as {@code Accept} and {@code Cookie}. */
+    Request bind(Request request) {
+        HttpHeaders sent = request.getHeaders();
+        verifier.orElseThrow().freshFields("GET", fields(sent), new byte[0]).forEach(sent::set);
+        return request;
     }
 
     /** Runs on Gatling's event loop, so it only copies. */

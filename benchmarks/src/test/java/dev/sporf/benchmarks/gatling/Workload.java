@@ -11,7 +11,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.proof.Lease;
-import dev.sporf.verifier.Exchange;
 import io.gatling.http.response.Response;
 import io.gatling.javaapi.core.ChainBuilder;
 import io.gatling.javaapi.core.PopulationBuilder;
@@ -101,7 +100,7 @@ final class Workload {
         if (stage.mode() == Mode.LEASED) {
             request = request.header(Protocol.LEASE, session -> client(session).lease());
         }
-        return stage.mode().isSigned() ? request.header(Protocol.NONCE, session -> nonce()) : request;
+        return stage.mode().isSigned() ? request.sign(sampler::bind) : request;
     }
 
     private Response inspect(Stage stage, Client client, Response response) {
@@ -154,9 +153,5 @@ final class Workload {
 
     private static Client client(Session session) {
         return session.get(CLIENT);
-    }
-
-    private static String nonce() {
-        return Exchange.freshFields(new byte[0]).get(Protocol.NONCE);
     }
 }
