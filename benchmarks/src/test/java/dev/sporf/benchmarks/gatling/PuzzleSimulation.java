@@ -53,6 +53,8 @@ public final class PuzzleSimulation extends Simulation {
         restart(SMALL_POOL, "always");
         garbage();
         restart(POOL, "auto");
+        mixed("warm-up", Identity.NONE, FLOOD);
+        mixed("warm-up", Identity.RSA, FLOOD);
         for (Identity identity : Identity.values()) {
             mixed("5: guarded, " + identity, identity, FLOOD);
         }
