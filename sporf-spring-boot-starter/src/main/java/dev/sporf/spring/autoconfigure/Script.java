@@ -1,7 +1,7 @@
 package dev.sporf.spring.autoconfigure;
 
 import dev.sporf.internal.protocol.wire.Sha256;
-import dev.sporf.internal.servlet.FieldValues;
+import dev.sporf.internal.servlet.ContentCoding;
 import dev.sporf.verifier.Verifier;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -19,9 +18,6 @@ import org.springframework.web.context.request.ServletWebRequest;
 
 /** One file of sporf.js, compressed ahead. */
 final class Script {
-    private static final Pattern ACCEPTS_BROTLI = accepting("br");
-    private static final Pattern ACCEPTS_GZIP = accepting("gzip");
-
     private final String type;
     private final String etag;
     private final byte[] plain;
@@ -55,12 +51,11 @@ final class Script {
 
     /** The body, in the smallest coding that the client takes. */
     void write(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        String codings = FieldValues.of(request, HttpHeaders.ACCEPT_ENCODING);
         byte[] body = plain;
-        if (codings != null && brotli != null && ACCEPTS_BROTLI.matcher(codings).find()) {
+        if (brotli != null && ContentCoding.BROTLI.isAcceptedBy(request)) {
             response.setHeader(HttpHeaders.CONTENT_ENCODING, "br");
             body = brotli;
-        } else if (codings != null && ACCEPTS_GZIP.matcher(codings).find()) {
+        } else if (ContentCoding.GZIP.isAcceptedBy(request)) {
             response.setHeader(HttpHeaders.CONTENT_ENCODING, "gzip");
             body = gzip;
         }
@@ -68,10 +63,6 @@ final class Script {
         if (request.getMethod().equals("GET")) {
             response.getOutputStream().write(body);
         }
-    }
-
-    private static Pattern accepting(String coding) {
-        return Pattern.compile("(?i)(?:^|,)\\s*+" + coding + "\\s*+(?:$|,|;\\s*+q=(?:1|0\\.0*+[1-9]))");
     }
 
     private static byte @Nullable [] read(String name) throws IOException {

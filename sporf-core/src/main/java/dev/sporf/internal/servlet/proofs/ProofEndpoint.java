@@ -7,8 +7,8 @@ import dev.sporf.internal.epoch.resource.Question;
 import dev.sporf.internal.protocol.http.Protocol;
 import dev.sporf.internal.protocol.wire.Problem;
 import dev.sporf.internal.servlet.AllowedOrigins;
+import dev.sporf.internal.servlet.ContentCoding;
 import dev.sporf.internal.servlet.Cors;
-import dev.sporf.internal.servlet.FieldValues;
 import dev.sporf.internal.servlet.Problems;
 import dev.sporf.internal.servlet.Routes;
 import jakarta.servlet.ServletRequest;
@@ -18,13 +18,9 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** The resources under {@code /sporf/v1/}. Every request is a stranger's: nothing here reads a body or a session. */
 public final class ProofEndpoint {
-    private static final Pattern ACCEPTS_GZIP =
-            Pattern.compile("(?i)(?:^|,)\\s*+gzip\\s*+(?:$|,|;\\s*+q=(?:1|0\\.0*+[1-9]))");
-
     private static final String UNGUARDED = ProofEndpoint.class.getName() + ".unguarded";
 
     /** How many more requests may be held than may wait, for what the daemon has at hand. */
@@ -71,12 +67,11 @@ public final class ProofEndpoint {
     }
 
     private static Question question(HttpServletRequest request) {
-        String codings = FieldValues.of(request, "Accept-Encoding");
         return new Question(
                 Routes.isForProofs(request)
                         ? Routes.pathInApplication(request).substring(Protocol.RESOURCES.length())
                         : "",
                 Objects.requireNonNullElse(request.getQueryString(), ""),
-                codings != null && ACCEPTS_GZIP.matcher(codings).find());
+                ContentCoding.GZIP.isAcceptedBy(request));
     }
 }
